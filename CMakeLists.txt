@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(cuweft VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CUWEFT_BUILD_TESTS "Build the tests" ON)
+
+include(cmake/Settings.cmake)
+include(cmake/Toolkit.cmake)
+
+# In order of dependency: a folder uses only those before it.
+foreach(component support ptx jit cpu driver runtime libdevice compiler cli)
+  add_subdirectory(src/${component})
+endforeach()
+
+if(CUWEFT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,33 @@
+# How the project's own code is compiled, and the libraries that it uses.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+# Assertions stay on: a broken invariant must not become a wrong result.
+set(CMAKE_CXX_FLAGS_RELEASE -O2)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+include_directories(${PROJECT_SOURCE_DIR}/src)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+add_library(cuweft_llvm INTERFACE)
+target_include_directories(cuweft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(cuweft_llvm INTERFACE LLVM)
+# Code that drives LLVM spends its time inside the library, so optimising it only slows the build.
+target_compile_options(cuweft_llvm INTERFACE $<$<CONFIG:Release>:-O1>)
+
+# The headers that users include. They come before any of NVIDIA's on the system's path.
+add_library(cuweft_headers INTERFACE)
+target_include_directories(cuweft_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)

@@ -1,0 +1,19 @@
+// Work that generated code leaves to the CPU device's C++, one thread at a time.
+#pragma once
+
+#include <cstdint>
+
+namespace cuweft::abi {
+
+// Arguments and results are 64-bit words. Results overwrite the arguments.
+inline constexpr unsigned kServiceWords = 16;
+
+enum class Service : uint32_t {
+  Clock,  // () -> nanoseconds
+  Printf, // (format, arguments) -> printf's result
+  Assert, // (message, file, line, function)
+  Malloc, // (bytes) -> address
+  Free,   // (address)
+};
+
+} // namespace cuweft::abi

@@ -1,0 +1,15 @@
+// Turns the signals that a kernel raises into CUDA errors. Others go to the program's own handler.
+#pragma once
+
+#include "abi/device.h"
+
+namespace cuweft::cpu {
+
+// Ends the kernel that this thread is running, without unwinding: hold no lock and own nothing.
+[[noreturn]] void raiseFault(abi::Fault fault);
+
+// `explain` sees each memory fault outside a kernel first. It runs in the signal handler, and
+// returns true if it has mended the cause. Installs the handlers if nothing has yet.
+void onHostFault(bool (*explain)(void *address, bool isWrite));
+
+} // namespace cuweft::cpu

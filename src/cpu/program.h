@@ -1,0 +1,65 @@
+// A PTX module loaded on a device: its variables have memory, and its kernels can be launched.
+#pragma once
+
+#include "abi/device.h"
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cuweft::cpu {
+
+class Program;
+class KernelCode;
+
+struct Kernel {
+  struct Parameter {
+    uint32_t offset, bytes;
+  };
+
+  const Program *program = nullptr;
+  std::string name;
+  std::vector<Parameter> parameters;
+  uint32_t parameterBytes = 0;
+  uint32_t staticSharedBytes = 0;
+  uint32_t dynamicSharedOffset = abi::kSharedStart;
+  uint32_t localBytes = 0;
+  uint32_t registers = 0; // An estimate.
+  uint32_t maxThreads = abi::kMaxBlockThreads;
+  std::optional<abi::Dim3> requiredBlock, requiredCluster;
+
+  // Native code, which the first launch makes.
+  mutable std::shared_ptr<KernelCode> code;
+};
+
+struct Variable {
+  std::string name;
+  uint64_t address = 0, bytes = 0;
+};
+
+class Program {
+public:
+  // Throws ptx::Error for bad PTX, and std::bad_alloc if the variables do not fit.
+  Program(std::string ptx, int device);
+  Program(const Program &) = delete;
+  ~Program();
+
+  const std::string &ptx() const { return ptx_; }
+  std::span<const Kernel> kernels() const { return kernels_; }
+  const Kernel *findKernel(std::string_view name) const;
+  const Variable *findVariable(std::string_view name) const;
+
+  // What the SymbolAddress primitive indexes.
+  std::span<const uint64_t> symbolAddresses() const { return symbolAddresses_; }
+
+private:
+  std::string ptx_;
+  std::vector<Kernel> kernels_;
+  std::vector<Variable> variables_;
+  std::vector<uint64_t> symbolAddresses_;
+};
+
+} // namespace cuweft::cpu

@@ -1,0 +1,2 @@
+add_library(cuweft_support STATIC environment.cpp)
+target_link_libraries(cuweft_support PUBLIC fmt::fmt-header-only)
