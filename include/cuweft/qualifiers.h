@@ -71,3 +71,11 @@
 #else
 #define __CUWEFT_HOST_DEVICE static __inline__
 #endif
+
+/* The same for members, operators and templates, which cannot or need not be static. */
+#if defined(__CUDA__)
+#define __CUWEFT_DEVICE_INLINE __inline__ __attribute__((device, always_inline, nodebug))
+#define __CUWEFT_HOST_DEVICE_INLINE __inline__ __attribute__((host, device, always_inline, nodebug))
+#else
+#define __CUWEFT_HOST_DEVICE_INLINE __inline__
+#endif
