@@ -1,0 +1,4 @@
+/* cuProfilerStart and cuProfilerStop, which cuda.h declares. */
+#pragma once
+
+#include "cuda.h"
