@@ -1,0 +1,67 @@
+#include "cpu/memory/shared_pages.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace cuweft::cpu {
+namespace {
+
+// A mapping of a file that shrank would raise SIGBUS. The seals also tell our files from others.
+constexpr int kSeals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
+
+struct stat statusOf(int descriptor) {
+  struct stat status = {};
+  fstat(descriptor, &status);
+  return status;
+}
+
+} // namespace
+
+SharedPages::SharedPages(uint64_t bytes) : SharedPages() {
+  descriptor_ = memfd_create("cuweft", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  if (descriptor_ < 0 || ftruncate(descriptor_, bytes) || fcntl(descriptor_, F_ADD_SEALS, kSeals))
+    throw std::bad_alloc();
+}
+
+SharedPages::~SharedPages() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+std::optional<SharedPages> SharedPages::adopt(int descriptor) {
+  SharedPages pages;
+  pages.descriptor_ = descriptor;
+  const int seals = fcntl(descriptor, F_GET_SEALS);
+  if (seals < 0 || (seals & kSeals) != kSeals) return std::nullopt;
+  return pages;
+}
+
+std::optional<SharedPages> SharedPages::open(const Name &name) {
+  const std::string path = fmt::format("/proc/{}/fd/{}", name.process, name.descriptor);
+  // The descriptor may by now stand for something else, which opening could disturb.
+  struct stat status = {};
+  if (stat(path.c_str(), &status) || !S_ISREG(status.st_mode) || status.st_ino != name.inode)
+    return std::nullopt;
+  return adopt(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+}
+
+std::optional<SharedPages> SharedPages::duplicate(int descriptor) {
+  return adopt(fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+}
+
+uint64_t SharedPages::size() const { return statusOf(descriptor_).st_size; }
+
+SharedPages::Name SharedPages::name() const {
+  return {getpid(), descriptor_, statusOf(descriptor_).st_ino};
+}
+
+std::shared_ptr<std::byte> SharedPages::map() const {
+  const uint64_t bytes = size();
+  void *start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  return {static_cast<std::byte *>(start), [bytes](std::byte *mapped) { munmap(mapped, bytes); }};
+}
+
+} // namespace cuweft::cpu
