@@ -1,0 +1,3 @@
+add_library(cuweft_ptx STATIC
+  bind_operands.cpp constants.cpp error.cpp isa.cpp layout.cpp lexer.cpp module.cpp
+  parse_body.cpp parse_debug.cpp parse_module.cpp parse_operands.cpp parse_variables.cpp scopes.cpp)
