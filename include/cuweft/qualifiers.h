@@ -34,7 +34,7 @@
 #define __device_builtin_surface_type__ __attribute__((device_builtin_surface_type))
 
 /* Clang has no counterpart of these three, so a pass of the compiler driver reads them. */
-#define __managed__ __attribute__((device, annotate("cuweft.managed")))
+#define __managed__ __attribute__((device, section("cuweft.managed")))
 #define __maxnreg__(registers) __attribute__((annotate("cuweft.maxnreg", registers)))
 /* It has up to three arguments: the sizes that are left out are 1. */
 #undef __cluster_dims__

@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(cuweft main.cpp run.cpp)
+target_link_libraries(cuweft PRIVATE cuweft_compiler CLI11::CLI11)
+# CLI11 takes three times as long to compile with optimisation.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(nvcc nvcc.cpp)
+target_link_libraries(nvcc PRIVATE cuweft_compiler)
+add_dependencies(nvcc cuweft_passes)
+
+set_target_properties(cuweft nvcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUWEFT_BIN_DIR})

@@ -1,0 +1,17 @@
+add_library(cuweft_device_symbols STATIC device_symbols.cpp)
+
+# Clang loads this, and provides the LLVM that it calls.
+add_library(cuweft_passes MODULE passes/plugin.cpp passes/device_passes.cpp passes/host_passes.cpp)
+target_link_libraries(cuweft_passes PRIVATE cuweft_llvm cuweft_device_symbols)
+set_target_properties(cuweft_passes PROPERTIES
+  PREFIX "" OUTPUT_NAME passes LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})
+
+add_library(cuweft_compiler STATIC
+  architecture.cpp build.cpp clang_command.cpp cuda_source.cpp diagnostics.cpp dialect.cpp files.cpp
+  flags.cpp host_tools.cpp options.cpp process.cpp program_cache.cpp toolkit.cpp words.cpp)
+target_link_libraries(cuweft_compiler PUBLIC cuweft_support cuweft_device_symbols ${CMAKE_DL_LIBS})
+target_compile_definitions(cuweft_compiler
+  PUBLIC CUWEFT_VERSION="${PROJECT_VERSION}"
+  PRIVATE CUWEFT_LLVM_ROOT="${LLVM_INSTALL_PREFIX}" CUWEFT_LLVM_MAJOR=${LLVM_VERSION_MAJOR})
+# The driver spends its time waiting for Clang, so optimising it only slows our own build.
+target_compile_options(cuweft_compiler PRIVATE $<$<CONFIG:Release>:-O1>)

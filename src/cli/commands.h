@@ -1,0 +1,19 @@
+// The subcommands of `cuweft`. Each gets the arguments after its name, and returns the exit status.
+#pragma once
+
+#include "compiler/words.h"
+
+namespace cuweft::cli {
+
+using compiler::Words;
+
+// FILE... [FLAG...] [-- ARGUMENT...]: builds the program if need be, and runs it in our place.
+int run(const Words &arguments);
+
+// Prints the shell commands that put this toolkit in the place of NVIDIA's.
+int env(const Words &arguments);
+
+// Says what is installed and what is missing, and tries a small program.
+int doctor(const Words &arguments);
+
+} // namespace cuweft::cli

@@ -1,0 +1,144 @@
+#include "compiler/clang_command.h"
+
+#include "compiler/error.h"
+#include "compiler/toolkit.h"
+#include "support/toolkit.h"
+
+namespace cuweft::compiler {
+namespace {
+
+Words llvmOption(const std::string &option) { return {"-mllvm", option}; }
+Words frontEndOption(const std::string &option) { return {"-Xclang", option}; }
+
+// What nvcc and GCC accept in silence.
+constexpr const char *kTolerated[] = {
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    "-Wno-reserved-user-defined-literal",
+    "-Wno-vla-cxx-extension",
+    "-Wno-missing-template-arg-list-after-template-kw",
+    "-Wno-invalid-source-encoding",
+    "-Wno-deprecated-literal-operator",
+    "-Wno-unused-result",
+    "-Wno-pass-failed", // A loop that "#pragma unroll" could not unroll.
+    "-Wno-cuda-compat",
+    "-Wno-unknown-cuda-version",
+    "-Wno-unknown-warning-option",
+    "-Wno-ignored-optimization-argument",
+    "-Wno-unused-command-line-argument",
+    "-Wno-error=non-pod-varargs",
+    "-Wno-error=address-of-temporary",
+};
+
+Words bothSides(const Options &options, const std::string &unit) {
+  const std::string passes = toolkitPath(toolkit::kCompilerPasses);
+  Words command = {llvmTool("clang++"),
+                   "-x",
+                   "cuda",
+                   "-nocudainc",
+                   "-nocudalib",
+                   "--cuda-path=/nonexistent",
+                   "--no-offload-new-driver",
+                   "-cuid=" + unit,
+                   "--cuda-gpu-arch=" + chooseArchitecture(options.device.architectures).name(),
+                   "-fplugin=" + passes,
+                   "-fpass-plugin=" + passes};
+  // This selects the calls that host code makes to launch and register kernels.
+  command += frontEndOption("-target-sdk-version=12.8");
+  command += frontEndOption("-fcuda-allow-variadic-functions");
+  // Our headers need C++11, and nvcc allows GCC's extensions under every standard.
+  const bool ancient = options.standard == "c++98" || options.standard == "c++03";
+  command += {"-std=gnu" + (ancient ? "++11" : options.standard.substr(1))};
+  // Programs that nvcc builds as their authors meant must not be emptied for undefined behaviour.
+  command += {"-fno-strict-return", "-fno-strict-aliasing", "-fno-finite-loops",
+              "-fno-delete-null-pointer-checks"};
+  command += frontEndOption("-no-enable-noundef-analysis");
+  command.insert(command.end(), std::begin(kTolerated), std::end(kTolerated));
+
+  command += {"-D__CUDACC__"};
+  if (options.device.relocatable) command += {"-fgpu-rdc", "-D__CUDACC_RDC__"};
+  if (options.device.debug) command += {"-D__CUDACC_DEBUG__"};
+  command += {"-include", toolkitPath(toolkit::kIncludeFolder) / "cuda_runtime.h"};
+  return command + preprocessorArguments(options) + options.cudaArguments;
+}
+
+// The host's flags that decide what the source means, which the two sides must agree on.
+Words sharedHostArguments(const Words &arguments) {
+  Words shared;
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    const std::string &flag = arguments[at];
+    const bool valueFollows = flag == "-D" || flag == "-U" || flag == "-I" || flag == "-isystem" ||
+                              flag == "-iquote" || flag == "-idirafter" || flag == "-include";
+    if (valueFollows && at + 1 < arguments.size())
+      shared += {flag, arguments[++at]};
+    else if (flag.starts_with("-fopenmp"))
+      shared += {"-D_OPENMP=202011"};
+    else if (flag.starts_with("-m"))
+      shared += {"-Xarch_host", flag};
+    else if (flag == "-w" ||
+             startsWithAny(flag, {"-D", "-U", "-I", "-i", "-std=", "-Wno-", "-pthread",
+                                  "--sysroot=", "--gcc-", "-fsigned-char", "-funsigned-char",
+                                  "-fshort-", "-fpack-struct", "-fms-extensions", "-fno-exceptions",
+                                  "-fno-rtti", "-fwrapv", "-fconstexpr-", "-ftemplate-"}))
+      shared += {flag};
+  }
+  return shared;
+}
+
+Words arithmeticArguments(const DeviceOptions &device) {
+  const bool fast = device.fastMath;
+  const bool preciseDivision = device.preciseDivision.value_or(!fast);
+  const bool preciseSquareRoot = device.preciseSquareRoot.value_or(!fast);
+  Words arguments = {device.fuseMultiplyAdd.value_or(true) ? "-ffp-contract=fast"
+                                                           : "-ffp-contract=off"};
+  arguments += llvmOption(fmt::format("-nvptx-prec-divf32={}", preciseDivision ? 2 : fast ? 0 : 1));
+  arguments += llvmOption(fmt::format("-nvptx-prec-sqrtf32={}", int(preciseSquareRoot)));
+  if (device.flushToZero.value_or(fast)) arguments += {"-fgpu-flush-denormals-to-zero"};
+  if (fast) arguments += {"-D__CUWEFT_FAST_MATH__"};
+  return arguments;
+}
+
+Words optimisationArguments(const DeviceOptions &device) {
+  if (device.debug && !device.optimiseDebug) return {"-O0", "-g"};
+  Words arguments = {"-O3"};
+  if (device.debug || device.lineInfo) arguments += {"-gline-directives-only"};
+  return arguments;
+}
+
+} // namespace
+
+Words preprocessorArguments(const Options &options) {
+  Words arguments = {"-isystem",
+                     toolkitPath(toolkit::kIncludeFolder),
+                     "-D__NVCC__",
+                     fmt::format("-D__CUDACC_VER_MAJOR__={}", kCudaMajor),
+                     fmt::format("-D__CUDACC_VER_MINOR__={}", kCudaMinor),
+                     fmt::format("-D__CUDACC_VER_BUILD__={}", kCudaBuild)};
+  arguments += options.preprocessor;
+  // Last, so that a project's own copy is found first.
+  if (const auto cccl = findBundledCccl()) arguments += {"-isystem", *cccl};
+  return arguments;
+}
+
+Words deviceCommand(const Options &options, const std::string &unit) {
+  const DeviceOptions &device = options.device;
+  Words command = bothSides(options, unit) + sharedHostArguments(options.hostArguments);
+  command += {"--cuda-device-only", "--cuda-feature=+ptx87", "-fno-math-errno"};
+  command +=
+      frontEndOption("-mlink-builtin-bitcode") + frontEndOption(toolkitPath(toolkit::kLibdevice));
+  if (!device.relocatable && !device.keepFunctions) command += llvmOption("-cuweft-whole-program");
+  return command + arithmeticArguments(device) + optimisationArguments(device) +
+         device.clangArguments;
+}
+
+Words hostCommand(const Options &options, const std::string &unit) {
+  Words command = bothSides(options, unit) + Words{"--cuda-host-only"};
+  // This makes Clang write the code that registers kernels. Our pass puts the real image in.
+  command += frontEndOption("-fcuda-include-gpubinary") + frontEndOption("/dev/null");
+  for (const std::string &flag : options.hostArguments)
+    // GCC, which may do the link, cannot read Clang's bitcode.
+    if (!startsWithAny(flag, {"-flto", "-ffat-lto", "-fno-fat-lto"})) command.push_back(flag);
+  return command;
+}
+
+} // namespace cuweft::compiler

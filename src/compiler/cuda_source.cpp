@@ -1,0 +1,120 @@
+#include "compiler/cuda_source.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cxxabi.h>
+#include <memory>
+
+#include "abi/module_image.h"
+#include "compiler/clang_command.h"
+#include "compiler/device_symbols.h"
+#include "compiler/dialect.h"
+#include "compiler/error.h"
+#include "compiler/process.h"
+#include "compiler/toolkit.h"
+
+namespace cuweft::compiler {
+namespace {
+
+// Each try mends every error that it sees, but one kind of error can hide another.
+constexpr int kMaxTries = 8;
+
+std::string makeImage(const std::string &ptx, bool relocatable) {
+  using Header = abi::ModuleImageHeader;
+  const std::string root = toolkitRoot();
+  Header header{{},
+                Header::kVersion,
+                relocatable ? Header::kRelocatable : 0,
+                root.size() + 1,
+                ptx.size() + 1};
+  std::ranges::copy(Header::kMagic, header.magic);
+  return std::string(reinterpret_cast<const char *>(&header), sizeof header) + root + '\0' + ptx +
+         '\0';
+}
+
+std::string demangle(const std::string &name) {
+  const std::unique_ptr<char, void (*)(void *)> text(
+      __cxxabiv1::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text && name.starts_with("_Z") ? text.get() : name;
+}
+
+// Without this, the mistake would only show when the program loads its device code.
+std::string describeUndefined(const Path &source, std::string_view ptx) {
+  std::string errors;
+  for (const auto &[kind, name] : deviceSymbols(ptx))
+    if (kind == DeviceSymbol::Needed)
+      errors += fmt::format("{}: error: device code uses '{}', which this file does not define "
+                            "(if another does, build both with -rdc=true)\n",
+                            source.string(), demangle(std::string(name)));
+  return errors;
+}
+
+// It keeps apart the static names of two sources, or of one source that is compiled twice.
+std::string unitName(const Options &options, const CudaJob &job) {
+  const std::string identity = absolute(job.source).string() + joinWords(options.preprocessor);
+  return fmt::format("{:x}", std::hash<std::string>()(identity));
+}
+
+struct Commands {
+  Words device, host;
+};
+
+struct Attempt {
+  bool succeeded = false;
+  std::string ptx;
+  std::vector<Diagnostic> diagnostics;
+
+  bool record(const Outcome &outcome) {
+    std::ranges::move(parseDiagnostics(outcome.output), std::back_inserter(diagnostics));
+    return succeeded = outcome.status == 0;
+  }
+};
+
+Attempt attempt(const Options &options, const CudaJob &job, const Commands &commands,
+                const Path &ptxFile) {
+  const bool withHost = !job.object.empty();
+  if (withHost) announce(options, commands.host);
+  if (!announce(options, commands.device)) return {true};
+
+  Process device(commands.device);
+  std::optional<Process> host;
+  if (withHost) host.emplace(commands.host);
+
+  Attempt result;
+  if (!result.record(device.finish())) return result;
+  result.ptx = readFile(ptxFile);
+  if (!host) return result;
+  if (!options.device.relocatable) {
+    const std::string errors = describeUndefined(job.source, result.ptx);
+    if (!result.record({int(!errors.empty()), errors})) return result;
+  }
+  result.record(host->finish(makeImage(result.ptx, options.device.relocatable)));
+  return result;
+}
+
+} // namespace
+
+bool announce(const Options &options, const Words &command) {
+  if (options.verbose) fmt::print(stderr, "#$ {}\n", joinWords(command));
+  return !options.dryRun;
+}
+
+CudaResult compileCuda(const Options &options, const CudaJob &job, ScratchFolder &scratch) {
+  const std::string unit = unitName(options, job);
+  const Path ptxFile = scratch.newFile("device.ptx");
+  const Words common = {job.source, job.colours ? "-fcolor-diagnostics" : "-fno-color-diagnostics"};
+  Commands commands = {deviceCommand(options, unit) + common + Words{"-S", "-o", ptxFile},
+                       hostCommand(options, unit) + common + Words{"-c", "-o", job.object}};
+  commands.device += job.dependencyArguments;
+
+  Dialect dialect;
+  for (int tries = 1;; ++tries) {
+    const Commands mended = {dialect.apply(commands.device, true, scratch),
+                             dialect.apply(commands.host, false, scratch)};
+    Attempt result = attempt(options, job, mended, ptxFile);
+    if (result.succeeded || tries == kMaxTries || !dialect.mend(result.diagnostics))
+      return {result.succeeded, std::move(result.ptx), formatDistinct(result.diagnostics)};
+  }
+}
+
+} // namespace cuweft::compiler

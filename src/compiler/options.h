@@ -1,0 +1,90 @@
+// What an nvcc command line asks for.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "compiler/architecture.h"
+#include "compiler/files.h"
+#include "compiler/words.h"
+
+namespace cuweft::compiler {
+
+enum class Goal : uint8_t {
+  Program, // Or a shared library.
+  Run,
+  Archive,
+  DeviceLink,
+  Object,
+  Ptx,
+  Preprocessed,
+  Dependencies,
+  // These read no input.
+  Help,
+  Version,
+  ListCodes,
+  ListArchitectures,
+};
+
+enum class Language : uint8_t { Cuda, Cpp, C, Linkable, Unknown };
+
+struct Input {
+  Path path;
+  Language language;
+};
+
+struct DeviceOptions {
+  std::vector<Architecture> architectures;
+  bool relocatable = false;
+  bool debug = false;
+  bool optimiseDebug = false;
+  bool lineInfo = false;
+  bool keepFunctions = false;
+  bool fastMath = false;
+  // What is not set follows fastMath.
+  std::optional<bool> flushToZero, preciseDivision, preciseSquareRoot, fuseMultiplyAdd;
+  Words clangArguments;
+};
+
+struct DependencyOptions {
+  bool wanted = false; // Beside another goal.
+  bool systemHeaders = true;
+  bool phonyTargets = false;
+  std::string file, target;
+};
+
+struct Options {
+  Goal goal = Goal::Program;
+  std::vector<Input> inputs;
+  std::vector<Path> optionFiles;
+  Path output, outputFolder;
+  std::string ptxExtension = ".ptx";
+
+  Words preprocessor;  // -I, -D and their like, for every source.
+  Words cudaArguments; // For Clang, on both sides of a CUDA source.
+  std::string standard = "c++17";
+  DeviceOptions device;
+  DependencyOptions dependencies;
+
+  std::string hostCompiler, archiver = "ar";
+  Words hostArguments, archiverArguments;
+
+  bool shared = false;
+  bool partialLink = false;
+  std::string runtime = "static";
+  Words linkerArguments, libraryFolders, libraries;
+  Words runArguments;
+
+  bool verbose = false;
+  bool dryRun = false;
+  bool keep = false;
+  Path keepFolder;
+};
+
+// Reads nvcc's arguments, after NVCC_PREPEND_FLAGS and before NVCC_APPEND_FLAGS. Throws Error.
+Options parseCommandLine(const Words &arguments);
+
+// What --help prints.
+std::string describeFlags();
+
+} // namespace cuweft::compiler

@@ -1,0 +1,188 @@
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/passes/passes.h"
+
+using namespace llvm;
+
+namespace cuweft::compiler {
+namespace {
+
+// The integers after the name in annotate("name", ...).
+SmallVector<std::string, 3> annotationArguments(const Constant &annotation) {
+  SmallVector<std::string, 3> arguments;
+  if (const auto *holder = dyn_cast<GlobalVariable>(annotation.getOperand(4)->stripPointerCasts()))
+    for (unsigned at = 0; const Constant *value = holder->getInitializer()->getAggregateElement(at);
+         ++at)
+      arguments.push_back(utostr(value->getUniqueInteger().getZExtValue()));
+  return arguments;
+}
+
+void annotateKernel(Function &kernel, StringRef name, SmallVector<std::string, 3> arguments) {
+  if (name == "cuweft.maxnreg" && !arguments.empty())
+    kernel.addFnAttr("nvvm.maxnreg", arguments[0]);
+  if (name != "cuweft.cluster_dims") return;
+  // With no sizes, the launch must give them. The back end takes zeros to mean that.
+  arguments.resize(3, arguments.empty() ? "0" : "1");
+  kernel.addFnAttr("nvvm.cluster_dim", join(arguments, ","));
+}
+
+void markManaged(GlobalVariable &variable) {
+  LLVMContext &context = variable.getContext();
+  Metadata *one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
+  variable.getParent()
+      ->getOrInsertNamedMetadata("nvvm.annotations")
+      ->addOperand(MDNode::get(
+          context, {ValueAsMetadata::get(&variable), MDString::get(context, "managed"), one}));
+  variable.setSection("");
+}
+
+// SROA dissolves the copy.
+Value *copyOfSpecialRegister(Function &function, StringRef name) {
+  BasicBlock &entry = function.getEntryBlock();
+  IRBuilder<> builder(&entry, entry.begin());
+  Type *word = builder.getInt32Ty();
+  Value *copy = builder.CreateAlloca(ArrayType::get(word, 3));
+  builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const std::string reader = ("llvm.nvvm.read.ptx.sreg." + name + "." + Twine("xyz"[axis])).str();
+    builder.CreateStore(builder.CreateCall(function.getParent()->getOrInsertFunction(reader, word)),
+                        builder.CreateConstGEP1_32(word, copy, axis));
+  }
+  return copy;
+}
+
+constexpr unsigned kVectorBytes = 16;
+
+// Lanes of the type that the data has, where that shows, spare the conversions to and from it.
+Type *vectorFor(const MemTransferInst &copy) {
+  Type *lane = Type::getInt32Ty(copy.getContext());
+  for (const Value *pointer : {copy.getRawSource(), copy.getRawDest()}) {
+    const auto *variable = dyn_cast<AllocaInst>(getUnderlyingObject(pointer));
+    if (!variable) continue;
+    Type *first = variable->getAllocatedType();
+    while (first->isAggregateType() && first->getNumContainedTypes())
+      first = first->getContainedType(0);
+    if (first->isFloatTy() || first->isDoubleTy() || first->isIntegerTy(64)) lane = first;
+  }
+  return FixedVectorType::get(lane, kVectorBytes * 8 / lane->getPrimitiveSizeInBits());
+}
+
+void widen(MemTransferInst &copy) {
+  constexpr uint64_t kMaxBytes = 8 * kVectorBytes;
+  const Align alignment(kVectorBytes);
+  const auto *length = dyn_cast<ConstantInt>(copy.getLength());
+  if (!length || length->getZExtValue() > kMaxBytes || length->getZExtValue() % kVectorBytes ||
+      copy.getSourceAlign().valueOrOne() < alignment ||
+      copy.getDestAlign().valueOrOne() < alignment)
+    return;
+
+  IRBuilder<> builder(&copy);
+  Type *vector = vectorFor(copy);
+  SmallVector<Value *> parts;
+  for (unsigned at = 0; at < length->getZExtValue() / kVectorBytes; ++at)
+    parts.push_back(builder.CreateAlignedLoad(
+        vector, builder.CreateConstInBoundsGEP1_32(vector, copy.getRawSource(), at), alignment,
+        copy.isVolatile()));
+  for (const auto [at, part] : enumerate(parts))
+    builder.CreateAlignedStore(part,
+                               builder.CreateConstInBoundsGEP1_32(vector, copy.getRawDest(), at),
+                               alignment, copy.isVolatile());
+  copy.eraseFromParent();
+}
+
+bool seesOtherThreads(const Instruction &instruction) {
+  if (instruction.isAtomic() || instruction.isVolatile()) return true;
+  // Scoped atomics and barrier tests are inline assembly or intrinsics that may write.
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && (call->isInlineAsm() || isa<IntrinsicInst>(call)) && call->mayWriteToMemory();
+}
+
+// Whether leaving the loop depends on a value that another thread may change.
+bool polls(const Loop &loop) {
+  SmallVector<BasicBlock *> exiting;
+  loop.getExitingBlocks(exiting);
+  SetVector<const Instruction *> causes;
+  for (const BasicBlock *block : exiting) causes.insert(block->getTerminator());
+  for (size_t at = 0; at < causes.size(); ++at) {
+    if (seesOtherThreads(*causes[at])) return true;
+    for (const Value *operand : causes[at]->operands())
+      if (const auto *cause = dyn_cast<Instruction>(operand); cause && loop.contains(cause))
+        causes.insert(cause);
+  }
+  return false;
+}
+
+} // namespace
+
+void applyQualifiers(Module &module) {
+  for (GlobalVariable &variable : module.globals())
+    if (variable.getSection() == kManagedSection) markManaged(variable);
+
+  GlobalVariable *annotations = module.getNamedGlobal("llvm.global.annotations");
+  if (!annotations) return;
+  for (const Use &entry : annotations->getInitializer()->operands()) {
+    const auto &annotation = *cast<Constant>(entry);
+    auto *kernel = dyn_cast<Function>(annotation.getOperand(0)->stripPointerCasts());
+    StringRef name;
+    if (kernel && getConstantStringInfo(annotation.getOperand(1)->stripPointerCasts(), name))
+      annotateKernel(*kernel, name, annotationArguments(annotation));
+  }
+  annotations->eraseFromParent();
+  for (GlobalVariable &text : make_early_inc_range(module.globals())) {
+    text.removeDeadConstantUsers();
+    if (text.getSection() == "llvm.metadata" && text.hasPrivateLinkage() && text.use_empty())
+      text.eraseFromParent();
+  }
+}
+
+void lowerBuiltinVariables(Module &module) {
+  constexpr std::pair<const char *, const char *> kRegisters[] = {
+      {"threadIdx", "tid"}, {"blockIdx", "ctaid"}, {"blockDim", "ntid"}, {"gridDim", "nctaid"}};
+  for (const auto &[name, specialRegister] : kRegisters) {
+    GlobalVariable *variable = module.getNamedGlobal(name);
+    if (!variable || !variable->isDeclaration()) continue;
+    convertUsersOfConstantsToInstructions({variable});
+    DenseMap<Function *, Value *> copies;
+    for (User *user : to_vector(variable->users())) {
+      // Clang reaches a device variable only through a cast to the generic address space.
+      auto *cast = dyn_cast<AddrSpaceCastInst>(user);
+      if (!cast) continue;
+      Value *&copy = copies[cast->getFunction()];
+      if (!copy) copy = copyOfSpecialRegister(*cast->getFunction(), specialRegister);
+      cast->replaceAllUsesWith(copy);
+      cast->eraseFromParent();
+    }
+    if (variable->use_empty()) variable->eraseFromParent();
+  }
+}
+
+void internaliseFunctions(Module &module) {
+  for (Function &function : module) {
+    if (function.isDeclaration() || function.getCallingConv() == CallingConv::PTX_Kernel) continue;
+    function.setLinkage(GlobalValue::InternalLinkage);
+    function.setComdat(nullptr);
+  }
+}
+
+void widenAlignedCopies(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
+      if (auto *copy = dyn_cast<MemTransferInst>(&instruction)) widen(*copy);
+}
+
+void keepPollingLoopsRolled(LoopInfo &loops) {
+  for (Loop *loop : loops.getLoopsInPreorder())
+    if (hasUnrollTransformation(loop) == TM_Unspecified && polls(*loop))
+      loop->setLoopAlreadyUnrolled();
+}
+
+} // namespace cuweft::compiler

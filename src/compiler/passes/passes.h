@@ -1,0 +1,53 @@
+// What we do to Clang's code, as a plugin in both of its runs over a CUDA source.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace llvm {
+class Function;
+class LoopInfo;
+class Module;
+} // namespace llvm
+
+namespace cuweft::compiler {
+
+// The section that the definition of __managed__ names. Unlike an annotation, it also shows on a
+// declaration.
+inline constexpr llvm::StringLiteral kManagedSection = "cuweft.managed";
+
+// Device code, before it is optimised.
+
+// Carries __managed__, __cluster_dims__ and __maxnreg__ over to the back end.
+void applyQualifiers(llvm::Module &module);
+
+// Reads threadIdx and its like, which are declared as variables, from the special registers.
+void lowerBuiltinVariables(llvm::Module &module);
+
+// Without -rdc=true, nothing outside the file can call a device function.
+void internaliseFunctions(llvm::Module &module);
+
+// Makes a copy of a float4 or its like one access, as programs expect for speed and atomicity.
+void widenAlignedCopies(llvm::Module &module);
+
+// Device code, while it is optimised.
+
+// Keeps a loop that waits for another thread from being unrolled: a GPU lets the other lanes of a
+// warp run only where it recognises such a loop.
+void keepPollingLoopsRolled(llvm::LoopInfo &loops);
+
+// Host code, before it is optimised.
+
+// Registers relocatable device code as any other, and all of it before static constructors run.
+void prepareRegistration(llvm::Module &module);
+
+// Reaches each __managed__ variable through a pointer that the runtime fills.
+void redirectManagedVariables(llvm::Module &module);
+
+// Host code, after it is optimised.
+
+// Puts in the image of the device code. If that is relocatable, what it defines and needs become
+// symbols of the object, so that the host's linker finds it in libraries and reports what is
+// missing.
+void embedImage(llvm::Module &module, llvm::StringRef image);
+
+} // namespace cuweft::compiler

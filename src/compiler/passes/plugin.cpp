@@ -1,0 +1,74 @@
+// Where each of our passes runs in Clang's pipeline.
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "compiler/passes/passes.h"
+
+using namespace llvm;
+
+namespace cuweft::compiler {
+namespace {
+
+cl::opt<bool> wholeProgram("cuweft-whole-program",
+                           cl::desc("No other file calls device functions"));
+
+bool isDevice(const Module &module) { return module.getTargetTriple().isNVPTX(); }
+
+struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    if (isDevice(module)) {
+      applyQualifiers(module);
+      lowerBuiltinVariables(module);
+      if (wholeProgram) internaliseFunctions(module);
+      widenAlignedCopies(module);
+    } else {
+      prepareRegistration(module);
+      redirectManagedVariables(module);
+    }
+    return PreservedAnalyses::none();
+  }
+};
+
+// It runs after inlining has shown a loop's atomics, and before each round of loop passes.
+struct WhileOptimising : PassInfoMixin<WhileOptimising> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    if (isDevice(*function.getParent()))
+      keepPollingLoopsRolled(analyses.getResult<LoopAnalysis>(function));
+    return PreservedAnalyses::all();
+  }
+};
+
+struct AfterOptimising : PassInfoMixin<AfterOptimising> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    if (isDevice(module)) return PreservedAnalyses::all();
+    const auto image = MemoryBuffer::getSTDIN();
+    embedImage(module, image ? (*image)->getBuffer() : "");
+    return PreservedAnalyses::none();
+  }
+};
+
+void extendPipeline(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(BeforeOptimising()); });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(WhileOptimising()); });
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        passes.addPass(AfterOptimising());
+      });
+}
+
+} // namespace
+} // namespace cuweft::compiler
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "cuweft", "1", cuweft::compiler::extendPipeline};
+}

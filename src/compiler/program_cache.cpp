@@ -1,0 +1,171 @@
+// An entry is a folder named by a hash of the request. It holds the program, and a manifest of the
+// files that went into it. Both are renamed into place under a lock, the manifest last.
+#include "compiler/program_cache.h"
+
+#include <algorithm>
+#include <fcntl.h>
+#include <set>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "compiler/build.h"
+#include "compiler/error.h"
+#include "compiler/toolkit.h"
+#include "support/environment.h"
+#include "support/toolkit.h"
+
+namespace cuweft::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kManifestHeading = "cuweft program manifest 1\n";
+constexpr char kManifestName[] = ".manifest";
+constexpr size_t kMaxEntries = 200;
+
+// The variables that change what a command line builds.
+constexpr const char *kBuildVariables[] = {
+    "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",  "NVCC_CCBIN",   "CUWEFT_LLVM", "CPATH",
+    "C_INCLUDE_PATH",     "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
+};
+
+// A file that is rewritten within one tick of its clock keeps its times. So the contents count
+// too, but for the large and the many that belong to the system.
+std::string stampOf(const Path &file) {
+  constexpr off_t kMaxHashedBytes = 1 << 18;
+  struct stat status;
+  if (stat(file.c_str(), &status)) return "absent";
+  const bool hashed = status.st_size <= kMaxHashedBytes && !file.string().starts_with("/usr/") &&
+                      S_ISREG(status.st_mode) && access(file.c_str(), R_OK) == 0;
+  if (hashed) return fmt::format("{:x}", std::hash<std::string>()(readFile(file)));
+  return fmt::format("{}:{}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+std::string manifestLine(const Path &file) {
+  return fmt::format("{} {}\n", stampOf(file), file.string());
+}
+
+bool isCurrent(const Path &manifest) {
+  if (access(manifest.c_str(), R_OK)) return false;
+  const std::string text = readFile(manifest);
+  if (!text.starts_with(kManifestHeading) || !text.ends_with("\nend\n")) return false;
+  std::string_view lines = std::string_view(text).substr(kManifestHeading.size());
+  while (lines != "end\n") {
+    const std::string_view line = lines.substr(0, lines.find('\n') + 1);
+    const size_t space = line.find(' ');
+    if (space == std::string_view::npos ||
+        line != manifestLine(line.substr(space + 1, line.size() - space - 2)))
+      return false;
+    lines.remove_prefix(line.size());
+  }
+  return true;
+}
+
+// What goes into a program besides its sources and headers. Files that are absent count too.
+std::vector<Path> toolsAndLibraries(const Options &options) {
+  std::vector<Path> files = {fs::canonical("/proc/self/exe"), llvmTool("clang++"),
+                             toolkitPath(toolkit::kCompilerPasses),
+                             toolkitPath(toolkit::kLibdevice),
+                             toolkitPath(toolkit::kLibraryFolder) / "libcudart_static.a"};
+  for (const std::string &folder : options.libraryFolders)
+    for (const std::string &library : options.libraries)
+      files.push_back(Path(folder.substr(2)) / fmt::format("lib{}.a", library.substr(2)));
+  files.insert(files.end(), options.optionFiles.begin(), options.optionFiles.end());
+  return files;
+}
+
+std::string entryName(const Words &arguments) {
+  std::string request = joinWords(Words{toolkitRoot(), fs::current_path()} + arguments);
+  for (const char *variable : kBuildVariables)
+    request += fmt::format("\n{}", environmentValue(variable).value_or(""));
+  return fmt::format("{:016x}", std::hash<std::string>()(request));
+}
+
+// We run what we find there, so nobody else may be able to write to it.
+std::optional<Path> openCache() {
+  const auto root = cacheRoot();
+  if (!root) return std::nullopt;
+  const Path folder = fs::absolute(*root / "programs");
+  std::error_code ignored;
+  fs::create_directories(folder.parent_path().parent_path(), ignored);
+  for (const Path &level : {folder.parent_path(), folder}) {
+    mkdir(level.c_str(), S_IRWXU);
+    struct stat status;
+    if (stat(level.c_str(), &status) || status.st_uid != geteuid() ||
+        (status.st_mode & (S_IWGRP | S_IWOTH)) || access(level.c_str(), W_OK))
+      return std::nullopt;
+  }
+  return folder;
+}
+
+void evictOldest(const Path &cache) {
+  std::error_code ignored;
+  std::vector<std::pair<fs::file_time_type, Path>> entries;
+  for (const auto &entry : fs::directory_iterator(cache, ignored))
+    entries.emplace_back(entry.last_write_time(ignored), entry.path());
+  std::ranges::sort(entries, std::greater());
+  for (size_t at = kMaxEntries; at < entries.size(); ++at)
+    fs::remove_all(entries[at].second, ignored);
+}
+
+class FolderLock {
+public:
+  explicit FolderLock(const Path &folder)
+      : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+    flock(descriptor_, LOCK_EX);
+  }
+  FolderLock(const FolderLock &) = delete;
+  FolderLock &operator=(const FolderLock &) = delete;
+  ~FolderLock() { close(descriptor_); }
+
+private:
+  int descriptor_;
+};
+
+void buildEntry(Options options, const Path &program) {
+  const Path manifest = program.parent_path() / kManifestName;
+  const ScratchFolder scratch(program.parent_path());
+  options.output = scratch.path() / "program";
+  writeFile(scratch.path() / "start", {});
+  const auto start = fs::last_write_time(scratch.path() / "start");
+
+  std::vector<Path> files = toolsAndLibraries(options);
+  build(options, &files);
+  fs::remove(manifest);
+  fs::rename(options.output, program);
+
+  std::string text(kManifestHeading);
+  for (const Path &file : std::set(files.begin(), files.end())) {
+    // The compiler may have read what was there before an edit during the build.
+    std::error_code absent;
+    if (fs::last_write_time(file, absent) > start) return;
+    text += manifestLine(file);
+  }
+  writeFile(scratch.path() / kManifestName, text + manifestLine(program) + "end\n");
+  fs::rename(scratch.path() / kManifestName, manifest);
+}
+
+} // namespace
+
+CachedProgram::CachedProgram(const Words &arguments) {
+  Options options = parseCommandLine(arguments);
+  if (options.goal != Goal::Program || options.shared || options.dryRun || !options.output.empty())
+    throw Error("these flags do not build a program to run: give them to 'cuweft cc'");
+  const Path name = options.inputs.empty() ? Path("program") : options.inputs.front().path.stem();
+
+  const auto cache = openCache();
+  if (!cache) {
+    options.output = path_ = temporary_.emplace().path() / name;
+    build(options);
+    return;
+  }
+  const Path entry = *cache / entryName(arguments);
+  path_ = entry / name;
+  if (fs::create_directory(entry)) evictOldest(*cache);
+  const FolderLock lock(entry);
+  fs::last_write_time(entry, fs::file_time_type::clock::now());
+  if (!isCurrent(entry / kManifestName)) buildEntry(options, path_);
+}
+
+} // namespace cuweft::compiler

@@ -1,0 +1,53 @@
+#include "compiler/toolkit.h"
+
+#include <dlfcn.h>
+
+#include "compiler/error.h"
+#include "compiler/process.h"
+#include "support/environment.h"
+#include "support/toolkit.h"
+
+namespace cuweft::compiler {
+namespace {
+
+// The program in bin or the library in lib64 that this code is linked into.
+Path thisBinary() {
+  Dl_info self;
+  if (dladdr(reinterpret_cast<void *>(&thisBinary), &self) &&
+      Path(self.dli_fname).filename().string().find(".so") != std::string::npos)
+    return std::filesystem::canonical(self.dli_fname);
+  return std::filesystem::canonical("/proc/self/exe");
+}
+
+Path llvmRoot() { return environmentValue("CUWEFT_LLVM").value_or(CUWEFT_LLVM_ROOT); }
+
+std::optional<Path> ifExists(const Path &path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored) ? std::optional(path) : std::nullopt;
+}
+
+} // namespace
+
+const Path &toolkitRoot() {
+  static const Path root = thisBinary().parent_path().parent_path();
+  return root;
+}
+
+Path toolkitPath(const char *relative) { return toolkitRoot() / relative; }
+
+std::optional<Path> findLlvmTool(const char *name) {
+  if (auto tool = findProgram(llvmRoot() / "bin" / name)) return tool;
+  return findProgram(fmt::format("{}-{}", name, CUWEFT_LLVM_MAJOR));
+}
+
+Path llvmTool(const char *name) {
+  if (auto tool = findLlvmTool(name)) return *tool;
+  throw Error("{0} {1} is not in {2}/bin: install it, or set CUWEFT_LLVM to the root of LLVM {1}",
+              name, CUWEFT_LLVM_MAJOR, llvmRoot().string());
+}
+
+std::optional<Path> findOpenMpLibrary() { return ifExists(llvmRoot() / "lib" / "libomp.so"); }
+
+std::optional<Path> findBundledCccl() { return ifExists(toolkitPath(toolkit::kCcclFolder)); }
+
+} // namespace cuweft::compiler

@@ -1,0 +1,27 @@
+// Where this cuweft is, and the tools that it builds with.
+#pragma once
+
+#include <optional>
+
+#include "compiler/files.h"
+
+namespace cuweft::compiler {
+
+// The version of CUDA that programs and build systems are told.
+inline constexpr int kCudaMajor = 13, kCudaMinor = 0, kCudaBuild = 0;
+
+// The built or installed tree that holds this code, and a place in it (see support/toolkit.h).
+const Path &toolkitRoot();
+Path toolkitPath(const char *relative);
+
+// One of LLVM's programs, of the version that our passes were built for.
+std::optional<Path> findLlvmTool(const char *name);
+Path llvmTool(const char *name);
+
+// The OpenMP library that Clang's code calls. It serves GCC's code too.
+std::optional<Path> findOpenMpLibrary();
+
+// The folder of Thrust, CUB and libcu++, when they came with cuweft.
+std::optional<Path> findBundledCccl();
+
+} // namespace cuweft::compiler
