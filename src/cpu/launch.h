@@ -10,9 +10,12 @@
 
 namespace cuweft::cpu {
 
+class ContextServices;
+
 struct Launch {
   const Kernel *kernel = nullptr;
   int device = 0;
+  ContextServices *services = nullptr;
   abi::Dim3 grid, block;
   std::optional<abi::Dim3> cluster;
   uint32_t dynamicSharedBytes = 0;

@@ -12,8 +12,9 @@
 
 namespace cuweft::cpu {
 
-class Program;
 class KernelCode;
+class Memory;
+class Program;
 
 struct Kernel {
   struct Parameter {
@@ -38,17 +39,21 @@ struct Kernel {
 struct Variable {
   std::string name;
   uint64_t address = 0, bytes = 0;
+  std::shared_ptr<Memory> memory;
 };
 
 class Program {
 public:
   // Throws ptx::Error for bad PTX, and std::bad_alloc if the variables do not fit.
-  Program(std::string ptx, int device);
+  // `managed` are variables of an earlier load of this PTX, which keep their memory and values.
+  Program(std::string ptx, int device, std::span<const Variable> managed = {});
   Program(const Program &) = delete;
-  ~Program();
 
   const std::string &ptx() const { return ptx_; }
   std::span<const Kernel> kernels() const { return kernels_; }
+  std::span<const Variable> variables() const { return variables_; }
+  unsigned target() const { return target_; } // 90 for sm_90
+  uint64_t constantBytes() const { return constantBytes_; }
   const Kernel *findKernel(std::string_view name) const;
   const Variable *findVariable(std::string_view name) const;
 
@@ -57,6 +62,8 @@ public:
 
 private:
   std::string ptx_;
+  unsigned target_ = 0;
+  uint64_t constantBytes_ = 0;
   std::vector<Kernel> kernels_;
   std::vector<Variable> variables_;
   std::vector<uint64_t> symbolAddresses_;

@@ -1,6 +1,7 @@
 #include "ptx/layout.h"
 
 #include "ptx/bounds.h"
+#include "support/alignment.h"
 
 #include <algorithm>
 #include <set>
@@ -32,7 +33,7 @@ uint32_t frameBytes(const Module &module, const Function &function) {
   uint64_t bytes = 0;
   for (const uint32_t index : function.variables)
     if (const Variable &variable = module.variables[index]; variable.space == Space::Local)
-      kLocalBytes.check(bytes = alignUp(bytes, variable.alignment) + variable.bytes, variable.line);
+      kLocalBytes.check(bytes = roundUp(bytes, variable.alignment) + variable.bytes, variable.line);
   return bytes;
 }
 
@@ -50,13 +51,13 @@ void layOutShared(const Module &module, KernelLayout &layout) {
       dynamicAlignment = std::max(dynamicAlignment, variable.alignment);
       continue;
     }
-    end = alignUp(end, variable.alignment);
+    end = roundUp(end, variable.alignment);
     layout.offsets[index] = end;
     end += variable.bytes;
     kStaticSharedBytes.check(end - abi::kSharedStart, variable.line);
   }
   layout.staticSharedBytes = end - abi::kSharedStart;
-  layout.dynamicSharedOffset = alignUp(end, dynamicAlignment);
+  layout.dynamicSharedOffset = roundUp(end, dynamicAlignment);
   for (const uint32_t index : shared) layout.offsets.emplace(index, layout.dynamicSharedOffset);
 }
 
@@ -76,7 +77,7 @@ KernelLayout layOut(const Module &module, const Function &kernel) {
   KernelLayout layout{reachableFrom(module, kernel)};
   for (const Operand &parameter : kernel.parameters) {
     const Variable &variable = module.variables[parameter.index];
-    const uint32_t offset = alignUp(layout.parameterBytes, variable.alignment);
+    const uint32_t offset = roundUp(layout.parameterBytes, variable.alignment);
     layout.offsets[parameter.index] = offset;
     layout.parameterBytes = offset + variable.bytes;
     kParameterBytes.check(layout.parameterBytes, variable.line);
@@ -112,7 +113,7 @@ uint32_t estimateRegisters(const Function &kernel) {
   for (const int change : changes) peak = std::max(peak, live += change);
 
   // Registers are granted eight at a time, to four warps at a time.
-  const uint32_t fitting = kPerBlock / alignUp(maxThreadsOf(kernel), 4 * abi::kWarpSize) / 8 * 8;
+  const uint32_t fitting = kPerBlock / roundUp(maxThreadsOf(kernel), 4 * abi::kWarpSize) / 8 * 8;
   return std::max(
       kFewest, std::min({peak + kReserved, fitting, kMost, kernel.maxRegisters.value_or(kMost)}));
 }

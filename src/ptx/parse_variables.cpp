@@ -1,5 +1,6 @@
 // Declarations of registers and variables, and initialisers.
 #include "ptx/parser.h"
+#include "support/alignment.h"
 
 #include <bit>
 
@@ -112,7 +113,7 @@ Operand Parser::parseVariable(Qualifiers qualifiers) {
     if (kindOf(variable.type) == TypeKind::Handle)
       lexer_.skipPast("}");
     else if (const uint64_t end = parseInitialiser(variable, extents, 0); isUnsized)
-      variable.bytes = alignUp(end, rowBytes);
+      variable.bytes = roundUp(end, rowBytes);
   }
   variable.tail.end = lexer_.lastEnd();
   if (variable.space == Space::Parameter) kParameterBytes.check(variable.bytes, variable.line);

@@ -115,8 +115,5 @@ constexpr std::optional<unsigned> vectorLengthNamed(std::string_view spelling) {
   return std::nullopt;
 }
 
-constexpr uint64_t alignUp(uint64_t offset, uint64_t alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
 
 } // namespace cuweft::ptx

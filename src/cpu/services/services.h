@@ -4,8 +4,37 @@
 #include "abi/services.h"
 #include "cpu/launch.h"
 #include "cpu/memory/view.h"
+#include "cpu/services/device_heap.h"
+
+#include <atomic>
 
 namespace cuweft::cpu {
+
+// What services keep between the launches of one context. Any thread may call.
+class ContextServices {
+public:
+  explicit ContextServices(int device) : device_(device) {}
+
+  // cudaLimitMallocHeapSize and cudaLimitPrintfFifoSize. Set them before they are used.
+  size_t heapBytes = 8 << 20, printfBytes = 8 << 20;
+  bool heapUsed() const { return heapUsed_; }
+  bool printfUsed() const { return printfUsed_; }
+
+  // As on a GPU, the text waits for flushOutput. A full buffer is written early, rather than lost.
+  void print(std::string_view text);
+  void flushOutput();
+
+  DeviceHeap &heap();
+
+private:
+  void writeOutput();
+
+  const int device_;
+  std::atomic<bool> heapUsed_ = false, printfUsed_ = false;
+  std::mutex mutex_;
+  std::string output_;
+  std::optional<DeviceHeap> heap_;
+};
 
 // What services keep for one running grid. All of its workers share it.
 class GridServices {
@@ -16,9 +45,8 @@ public:
   void serve(abi::Service service, const View &view, abi::Dim3 blockIndex, abi::Dim3 threadIndex,
              std::span<uint64_t, abi::kServiceWords> words);
 
-  // After the last block, with the grid's fault if any: does what was put off, such as the grids
-  // that it launched, and returns the outcome of the whole.
-  abi::Fault finish(abi::Fault fault);
+  // After the last block, with the grid's fault if any. Returns the outcome of the whole.
+  abi::Fault finish(abi::Fault fault) { return fault; }
 
 private:
   const Launch &launch_;
