@@ -10,6 +10,7 @@ include(cmake/Toolkit.cmake)
 foreach(component support ptx jit cpu driver runtime libdevice compiler cli)
   add_subdirectory(src/${component})
 endforeach()
+include(cmake/Install.cmake)
 
 if(CUWEFT_BUILD_TESTS)
   enable_testing()

@@ -7,3 +7,5 @@ set(CUWEFT_PRIVATE_DIR ${CUWEFT_LIB_DIR}/cuweft)
 
 file(MAKE_DIRECTORY ${CUWEFT_BIN_DIR} ${CUWEFT_PRIVATE_DIR})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+# CMake knows the root of a toolkit by this folder.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/nvvm/libdevice)

@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(cuweft main.cpp run.cpp)
+add_executable(cuweft main.cpp doctor.cpp env.cpp run.cpp)
 target_link_libraries(cuweft PRIVATE cuweft_compiler CLI11::CLI11)
 # CLI11 takes three times as long to compile with optimisation.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

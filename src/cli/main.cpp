@@ -19,6 +19,10 @@ constexpr Command kCommands[] = {
     {"run", "Build a CUDA program if it has changed, and run it",
      "cuweft run FILE... [NVCC FLAG...] [-- PROGRAM ARGUMENT...]", run},
     {"cc", "Compile and link, with nvcc's flags", nullptr, compiler::runNvcc},
+    {"env", "Print the settings with which make and CMake find this toolkit",
+     "eval \"$(cuweft env)\"", env},
+    {"doctor", "Say what is installed and what is missing, and try a program", "cuweft doctor",
+     doctor},
 };
 
 // A command's own arguments are mostly another program's, so only its name is parsed here.

@@ -1,0 +1,29 @@
+#include "cli/commands.h"
+#include "compiler/error.h"
+#include "compiler/toolkit.h"
+#include "support/toolkit.h"
+
+namespace cuweft::cli {
+
+int env(const Words &arguments) {
+  using compiler::toolkitPath;
+  if (!arguments.empty()) throw compiler::Error("'cuweft env' takes no arguments");
+  const auto set = [](const char *name, const std::string &value) {
+    fmt::print("export {}={}\n", name, compiler::joinWords({value}));
+  };
+  const auto prepend = [](const char *name, const std::string &folder) {
+    fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, compiler::joinWords({folder}));
+  };
+
+  // Each build system has its own name for the toolkit.
+  for (const char *name :
+       {"CUWEFT_HOME", "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT", "CUDA_BIN_PATH"})
+    set(name, compiler::toolkitRoot());
+  set("CUDACXX", toolkitPath("bin") / "nvcc");
+  prepend("PATH", toolkitPath("bin"));
+  prepend("LIBRARY_PATH", toolkitPath(toolkit::kLibraryFolder));
+  prepend("LD_LIBRARY_PATH", toolkitPath(toolkit::kLibraryFolder));
+  return 0;
+}
+
+} // namespace cuweft::cli
