@@ -13,6 +13,7 @@
 #endif
 
 #include "cuda_runtime_api.h"
+#include "device_types.h"
 #include "driver_functions.h"
 #include "library_types.h"
 #include "vector_functions.h"
@@ -23,9 +24,7 @@ extern "C++" {
 #include "channel_descriptor.h"
 #include "cuweft/runtime/occupancy.h"
 #include "cuweft/runtime/typed_calls.h"
-#if __has_include("cuweft/texture/reference.h")
 #include "cuweft/texture/reference.h"
-#endif
 }
 #endif
 
@@ -41,8 +40,6 @@ extern "C++" {
 #include <time.h>
 #include <utility>
 
-#if __has_include("cuweft/texture/fetch.h")
 #include "cuweft/texture/fetch.h"
 #include "cuweft/texture/surface.h"
-#endif
 #endif

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../vector_types.h"
-#include "../qualifiers.h"
+#include "../bit_cast.h"
 
 // Without debug information of its own, such a function's instructions get the caller's line.
 #define __CUWEFT_INTRINSIC static __inline__ __attribute__((device, always_inline, nodebug))
@@ -45,13 +45,6 @@ template <> struct WordOfSize<16> {
   typedef unsigned type __attribute__((ext_vector_type(4)));
 };
 template <class _Type> using Word = typename WordOfSize<sizeof(_Type)>::type;
-
-template <class _To, class _From> __CUWEFT_HOST_DEVICE _To bitCast(const _From &from) {
-  static_assert(sizeof(_To) == sizeof(_From), "the sizes differ");
-  _To to;
-  __builtin_memcpy(&to, &from, sizeof to);
-  return to;
-}
 
 template <class _Type> __CUWEFT_HOST_DEVICE Word<_Type> toWord(const _Type &value) {
   return bitCast<Word<_Type>>(value);
