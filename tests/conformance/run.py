@@ -1,0 +1,162 @@
+#!/usr/bin/env python3
+"""Build each CUDA program once, run it in several modes, and compare its output with its .out file.
+
+A case passes when it builds, and in each mode exits with 0 and prints exactly that file.
+Its comments may say
+  // flags: -rdc=true -lcublas    extra compiler arguments
+  // env: NAME=VALUE              environment for the runs
+  // expected: derived ...        the .out follows the documentation, and was not recorded on a GPU
+"""
+
+import argparse
+import difflib
+import fnmatch
+import os
+import platform
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+BUILD_TIMEOUT_S = 600
+
+CPU = {"CUWEFT_DEVICE": "cpu"}
+MODES = {
+    "default": CPU,
+    "thread": CPU | {"CUWEFT_EXECUTOR": "thread"},
+    "warp": CPU | {"CUWEFT_EXECUTOR": "warp"},
+    "one-core": CPU | {"CUWEFT_THREADS": "1"},
+    "avx2": CPU | {"CUWEFT_CPU": "x86-64-v3"},
+    "gpu": {"CUWEFT_DEVICE": "gpu"},
+}
+
+
+class Failure(Exception):
+    """Why a step did not pass."""
+
+
+@dataclass(frozen=True)
+class Excuse:
+    cases: str
+    when: str
+
+
+def read_excuses() -> list[Excuse]:
+    rows = [line.split(maxsplit=2) for line in (HERE / "excused.txt").read_text().splitlines()]
+    rows = [row for row in rows if row and not row[0].startswith("#")]
+    for row in rows:
+        if len(row) < 3 or row[1] not in (*MODES, "old-cccl"):
+            sys.exit(f"excused.txt: '{' '.join(row)}' needs a case, a mode and a reason")
+    return [Excuse(row[0], row[1]) for row in rows]
+
+
+def usual_modes() -> list[str]:
+    has_avx2 = platform.machine() == "x86_64" and " avx2" in Path("/proc/cpuinfo").read_text()
+    return [mode for mode in MODES if mode != "gpu" and (has_avx2 or mode != "avx2")]
+
+
+def case_name(source: Path) -> str:
+    return f"{source.resolve().parent.name}/{source.stem}"
+
+
+def directive(source: Path, name: str) -> list[str]:
+    lines = re.findall(rf"^// {name}: (.*)$", source.read_text(), re.MULTILINE)
+    return [word for line in lines for word in shlex.split(line.replace("'", ""))]
+
+
+def execute(command: list[str], timeout: float, env: dict[str, str], folder: str | None = None) -> str:
+    inherited = {name: value for name, value in os.environ.items()
+                 if not any(name in settings for settings in MODES.values())}
+    try:
+        done = subprocess.run(command, env=inherited | env, cwd=folder, stdin=subprocess.DEVNULL,
+                              capture_output=True, text=True, errors="replace", timeout=timeout)
+    except subprocess.TimeoutExpired:
+        raise Failure(f"took over {timeout:g} s") from None
+    except OSError as error:
+        raise Failure(f"did not start: {error}") from None
+    if done.returncode:
+        tail = (done.stdout + done.stderr).splitlines()[-12:]
+        raise Failure("\n".join([f"exited with {done.returncode}", *tail]))
+    return done.stdout
+
+
+def compare(printed: str, expected_file: Path) -> None:
+    if not expected_file.exists():
+        raise Failure(f"there is no {expected_file.name}")
+    expected = expected_file.read_text()
+    if printed != expected:
+        diff = difflib.unified_diff(expected.splitlines(), printed.splitlines(),
+                                    "expected", "printed", lineterm="", n=0)
+        raise Failure("\n".join(["printed something else", *list(diff)[:14]]))
+
+
+def try_case(source: Path, modes: list[str], args: argparse.Namespace) -> list[str]:
+    """What went wrong, a paragraph for each step."""
+    failures = []
+    with tempfile.TemporaryDirectory() as scratch:
+        program = f"{scratch}/{source.stem}"
+        env = dict(word.split("=", 1) for word in directive(source, "env"))
+        env["CUWEFT_CACHE"] = f"{scratch}/cache"
+        try:
+            execute([*args.nvcc, str(source), *directive(source, "flags"), "-o", program],
+                    BUILD_TIMEOUT_S, {})
+        except Failure as failure:
+            return [f"build: {failure}"]
+        for mode in modes:
+            try:
+                printed = execute([program], args.timeout, MODES[mode] | env, scratch)
+                compare(printed, source.with_suffix(".out"))
+            except Failure as failure:
+                failures.append(f"{mode}: {failure}")
+    return failures
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    add = parser.add_argument
+    add("paths", nargs="*", type=Path, default=[HERE], help="cases or folders of cases")
+    add("--nvcc", type=Path, default=HERE.parent.parent / "build/bin/nvcc", help="the compiler")
+    add("--flags", type=shlex.split, default=[], help="more compiler arguments, as in --flags=-G")
+    add("--modes", type=lambda text: text.split(","), default=usual_modes(),
+        help=f"some of {','.join(MODES)} (all but gpu)")
+    add("--timeout", type=float, default=120, help="seconds for one run")
+    add("-j", type=int, default=len(os.sched_getaffinity(0)), help="cases at a time")
+    args = parser.parse_args()
+    if unknown := set(args.modes) - set(MODES):
+        parser.error(f"there is no mode called {unknown.pop()}")
+    args.old_cccl = not (args.nvcc.resolve().parent.parent / "cccl").exists()
+    args.nvcc = [str(args.nvcc), *args.flags]
+    return args
+
+
+def main() -> int:
+    args = parse_arguments()
+    excuses = read_excuses()
+
+    def modes_of(source: Path) -> list[str]:
+        excused = {excuse.when for excuse in excuses if fnmatch.fnmatch(case_name(source), excuse.cases)}
+        if args.old_cccl and "old-cccl" in excused:
+            return []
+        return [mode for mode in args.modes if mode not in excused]
+
+    sources = sorted(s for path in args.paths for s in ([path] if path.is_file() else path.rglob("*.cu")))
+    cases = {source: modes for source in sources if (modes := modes_of(source))}
+    passed = 0
+    with ThreadPoolExecutor(args.j) as pool:
+        results = pool.map(lambda source: try_case(source, cases[source], args), cases)
+        for source, failures in zip(cases, results, strict=True):
+            passed += not failures
+            for failure in failures:
+                print(f"FAIL {case_name(source)}, " + failure.replace("\n", "\n    "), flush=True)
+    excused_runs = len(sources) * len(args.modes) - sum(map(len, cases.values()))
+    print(f"{passed}/{len(cases)} cases pass ({', '.join(args.modes)}); {excused_runs} runs excused")
+    return 0 if sources and passed == len(cases) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
