@@ -668,4 +668,7 @@ unsigned int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedByt
 }
 #endif
 
+/* For code that needs each name to be one function. */
+#ifndef CUWEFT_NO_OLDER_SIGNATURES
 #include "cuweft/runtime/older_signatures.h"
+#endif

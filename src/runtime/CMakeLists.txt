@@ -1,0 +1,44 @@
+# libcuda.a, which forwards to the chosen driver, holds these objects too.
+add_library(cuweft_driver_choice OBJECT driver_choice.cpp ../support/environment.cpp)
+target_link_libraries(cuweft_driver_choice PUBLIC cuweft_headers ${CMAKE_DL_LIBS})
+set_source_files_properties(driver_choice.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUWEFT_BUILD_ROOT="${PROJECT_BINARY_DIR}")
+
+add_library(cuweft_runtime OBJECT
+  api/arrays.cpp
+  api/copies.cpp
+  api/devices.cpp
+  api/graphs.cpp
+  api/kernels.cpp
+  api/memory.cpp
+  api/opengl.cpp
+  api/properties.cpp
+  api/texture_objects.cpp
+  api/texture_references.cpp
+  contexts.cpp
+  copy.cpp
+  driver.cpp
+  entry_points.cpp
+  errors.cpp
+  formats.cpp
+  launch.cpp
+  module.cpp
+  registry.cpp
+  sampling.cpp)
+target_link_libraries(cuweft_runtime PUBLIC cuweft_headers Threads::Threads)
+target_compile_definitions(cuweft_runtime PRIVATE CUWEFT_NO_OLDER_SIGNATURES)
+
+add_library(cudart_static STATIC)
+add_library(cudart SHARED)
+target_link_libraries(cudart_static PUBLIC cuweft_runtime cuweft_driver_choice)
+target_link_libraries(cudart PRIVATE cuweft_runtime cuweft_driver_choice)
+# NVIDIA's runtime cannot read our programs' device code, so the loader must not take it for ours.
+set_target_properties(cudart PROPERTIES SOVERSION 13.cuweft)
+# Threads, and handlers at exit, may still need it after the last plug-in that used it is closed.
+target_link_options(cudart PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+set_target_properties(cudart cudart_static PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR}
+  LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR})
+
+# Build systems name it, but the device's runtime is all in headers. This is an empty archive.
+file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/libcudadevrt.a CONTENT "!<arch>\n")
