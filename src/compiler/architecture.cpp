@@ -9,6 +9,8 @@
 namespace cuweft::compiler {
 namespace {
 
+constexpr int kArchitectures[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
+
 // Makefiles name older ones out of habit, and then use what only newer ones have, such as
 // libcu++. A real GPU of that age is reached through "native".
 constexpr int kOldestByName = 60;
@@ -27,6 +29,10 @@ template <class... Args> bool callDriver(void *driver, const char *name, Args...
 
 std::string Architecture::name() const {
   return fmt::format("sm_{}{}", number, specific ? "a" : "");
+}
+
+std::span<const int> namedArchitectures() {
+  return {std::ranges::find(kArchitectures, kOldestByName), std::end(kArchitectures)};
 }
 
 Architecture parseArchitecture(std::string_view name) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,8 +17,8 @@ struct Architecture {
   friend bool operator==(const Architecture &, const Architecture &) = default;
 };
 
-// The architectures that we compile for, oldest first.
-inline constexpr int kArchitectures[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
+// Those that are compiled just as they are named, oldest first.
+std::span<const int> namedArchitectures();
 
 // The one that stands for sm_NN, compute_NN, lto_NN, all, all-major or native.
 Architecture parseArchitecture(std::string_view name);

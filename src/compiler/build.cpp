@@ -7,6 +7,7 @@
 
 #include "compiler/clang_command.h"
 #include "compiler/cuda_source.h"
+#include "compiler/dialect/encoding.h"
 #include "compiler/error.h"
 #include "compiler/host_tools.h"
 #include "compiler/process.h"
@@ -117,13 +118,20 @@ private:
     return std::move(compiled.ptx);
   }
 
+  void compileHostSource(const Input &input, const Path &object, const Path &result) {
+    if (const auto encoding = options_.dryRun ? std::nullopt : wideEncodingOf(readFile(input.path)))
+      throw Error("'{}' is saved as {}, which the host compiler cannot read: save it as UTF-8",
+                  input.path.string(), *encoding);
+    execute(hostSourceCommand(options_, input.language) + dependencyArguments(result) +
+            Words{"-c", input.path, "-o", object});
+  }
+
   void compile(const Input &input, const Path &object) {
     const Path result = options_.goal == Goal::Object ? object : outputFor(input, ".o");
     if (input.language == Language::Cuda)
       compileCudaSource(input, object, result);
     else
-      execute(hostSourceCommand(options_, input.language) + dependencyArguments(result) +
-              Words{"-c", input.path, "-o", object});
+      compileHostSource(input, object, result);
     if (filesRead_ && !options_.dryRun)
       std::ranges::move(readPrerequisites(scratch_.path() / "rule"),
                         std::back_inserter(*filesRead_));
@@ -218,9 +226,7 @@ void describeToolkit(const Options &options) {
 }
 
 void listArchitectures(std::string_view prefix) {
-  for (const int number : kArchitectures)
-    if (parseArchitecture(fmt::format("sm_{}", number)).number == number)
-      fmt::print("{}{}\n", prefix, number);
+  for (const int number : namedArchitectures()) fmt::print("{}{}\n", prefix, number);
 }
 
 void printVersion() {

@@ -85,6 +85,15 @@ Words sharedHostArguments(const Words &arguments) {
   return shared;
 }
 
+// Flags of GCC's optimiser, which Clang lacks. It has -flto, but GCC could not link the result.
+bool tunesGcc(std::string_view flag) {
+  if (!flag.starts_with("-f")) return flag.starts_with("--param=");
+  flag.remove_prefix(flag.starts_with("-fno-") ? 5 : 2);
+  return startsWithAny(flag,
+                       {"lto", "fat-lto", "use-linker-plugin", "tree-", "ipa-", "graphite", "loop-",
+                        "opt-info", "vect-cost", "sched", "aggressive-loop", "var-tracking"});
+}
+
 Words arithmeticArguments(const DeviceOptions &device) {
   const bool fast = device.fastMath;
   const bool preciseDivision = device.preciseDivision.value_or(!fast);
@@ -136,8 +145,7 @@ Words hostCommand(const Options &options, const std::string &unit) {
   // This makes Clang write the code that registers kernels. Our pass puts the real image in.
   command += frontEndOption("-fcuda-include-gpubinary") + frontEndOption("/dev/null");
   for (const std::string &flag : options.hostArguments)
-    // GCC, which may do the link, cannot read Clang's bitcode.
-    if (!startsWithAny(flag, {"-flto", "-ffat-lto", "-fno-fat-lto"})) command.push_back(flag);
+    if (!tunesGcc(flag)) command.push_back(flag);
   return command;
 }
 

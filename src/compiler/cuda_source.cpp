@@ -8,7 +8,7 @@
 #include "abi/module_image.h"
 #include "compiler/clang_command.h"
 #include "compiler/device_symbols.h"
-#include "compiler/dialect.h"
+#include "compiler/dialect/dialect.h"
 #include "compiler/error.h"
 #include "compiler/process.h"
 #include "compiler/toolkit.h"
@@ -107,10 +107,10 @@ CudaResult compileCuda(const Options &options, const CudaJob &job, ScratchFolder
                        hostCommand(options, unit) + common + Words{"-c", "-o", job.object}};
   commands.device += job.dependencyArguments;
 
-  Dialect dialect;
+  Dialect dialect(scratch);
   for (int tries = 1;; ++tries) {
-    const Commands mended = {dialect.apply(commands.device, true, scratch),
-                             dialect.apply(commands.host, false, scratch)};
+    const Commands mended = {commands.device + dialect.deviceArguments(),
+                             commands.host + dialect.hostArguments()};
     Attempt result = attempt(options, job, mended, ptxFile);
     if (result.succeeded || tries == kMaxTries || !dialect.mend(result.diagnostics))
       return {result.succeeded, std::move(result.ptx), formatDistinct(result.diagnostics)};

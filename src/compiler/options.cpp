@@ -144,10 +144,12 @@ Words environmentWords(const char *name) { return splitWords(environmentValue(na
 
 } // namespace
 
+Options parseArguments(const Words &arguments) { return Parser(arguments).parse(); }
+
 Options parseCommandLine(const Words &arguments) {
   const Words all =
       environmentWords("NVCC_PREPEND_FLAGS") + arguments + environmentWords("NVCC_APPEND_FLAGS");
-  Options options = Parser(all).parse();
+  Options options = parseArguments(all);
   if (options.hostCompiler.empty())
     options.hostCompiler = environmentValue("NVCC_CCBIN").value_or("");
   return options;

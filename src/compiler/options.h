@@ -81,7 +81,10 @@ struct Options {
   Path keepFolder;
 };
 
-// Reads nvcc's arguments, after NVCC_PREPEND_FLAGS and before NVCC_APPEND_FLAGS. Throws Error.
+// Reads nvcc's arguments. Throws Error.
+Options parseArguments(const Words &arguments);
+
+// The same with NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS and NVCC_CCBIN.
 Options parseCommandLine(const Words &arguments);
 
 // What --help prints.

@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/passes/passes.h"
@@ -165,11 +166,17 @@ void lowerBuiltinVariables(Module &module) {
   }
 }
 
-void internaliseFunctions(Module &module) {
+void internalise(Module &module) {
   for (Function &function : module) {
     if (function.isDeclaration() || function.getCallingConv() == CallingConv::PTX_Kernel) continue;
     function.setLinkage(GlobalValue::InternalLinkage);
     function.setComdat(nullptr);
+  }
+  for (GlobalVariable &variable : module.globals()) {
+    if (variable.isDeclaration() || variable.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED)
+      continue;
+    variable.setLinkage(GlobalValue::InternalLinkage);
+    variable.setComdat(nullptr);
   }
 }
 

@@ -93,7 +93,7 @@ void redirect(GlobalVariable &variable) {
     }
     const auto *merge = dyn_cast<PHINode>(user);
     IRBuilder<> builder(merge ? merge->getIncomingBlock(use)->getTerminator() : user);
-    use.set(builder.CreateLoad(pointer, slot));
+    use.set(callRuntime(builder, "__cuweftManagedAddress", pointer, {slot}));
   }
 }
 

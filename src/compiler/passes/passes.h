@@ -23,8 +23,8 @@ void applyQualifiers(llvm::Module &module);
 // Reads threadIdx and its like, which are declared as variables, from the special registers.
 void lowerBuiltinVariables(llvm::Module &module);
 
-// Without -rdc=true, nothing outside the file can call a device function.
-void internaliseFunctions(llvm::Module &module);
+// Without -rdc=true, nothing outside the file can use a device function or a shared variable.
+void internalise(llvm::Module &module);
 
 // Makes a copy of a float4 or its like one access, as programs expect for speed and atomicity.
 void widenAlignedCopies(llvm::Module &module);
@@ -40,7 +40,7 @@ void keepPollingLoopsRolled(llvm::LoopInfo &loops);
 // Registers relocatable device code as any other, and all of it before static constructors run.
 void prepareRegistration(llvm::Module &module);
 
-// Reaches each __managed__ variable through a pointer that the runtime fills.
+// Reaches each __managed__ variable through a pointer that the runtime fills at its first use.
 void redirectManagedVariables(llvm::Module &module);
 
 // Host code, after it is optimised.

@@ -25,7 +25,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
     if (isDevice(module)) {
       applyQualifiers(module);
       lowerBuiltinVariables(module);
-      if (wholeProgram) internaliseFunctions(module);
+      if (wholeProgram) internalise(module);
       widenAlignedCopies(module);
     } else {
       prepareRegistration(module);

@@ -1,0 +1,128 @@
+#include "compiler/dialect/dialect.h"
+
+#include <algorithm>
+#include <unistd.h>
+
+#include "compiler/dialect/encoding.h"
+#include "compiler/dialect/remedies.h"
+#include "compiler/toolkit.h"
+#include "support/toolkit.h"
+
+namespace cuweft::compiler {
+namespace {
+
+bool holds(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string::npos;
+}
+
+bool belongsToSystem(const std::string &file) {
+  return startsWithAny(
+      file, {"/usr/include/", "/usr/lib/", toolkitPath(toolkit::kIncludeFolder).string()});
+}
+
+// An error inside a macro may need mending where the macro is used, or in any macro on the way.
+std::vector<Location> placesOf(const Diagnostic &diagnostic) {
+  std::vector<Location> places = {diagnostic.location};
+  for (const auto &[location, message] : diagnostic.notes) {
+    if (!message.starts_with("expanded from macro")) break;
+    places.push_back(location);
+  }
+  return places;
+}
+
+// The error for a byte-order mark has the file's name in its message.
+std::string fileOf(const Diagnostic &diagnostic) {
+  const std::string_view message = diagnostic.message, before = "byte order mark detected in '";
+  const size_t start = message.find(before);
+  if (start == std::string::npos) return diagnostic.location.file;
+  return std::string(message.substr(0, message.rfind('\'')).substr(start + before.size()));
+}
+
+} // namespace
+
+std::optional<std::string> Dialect::currentText(const std::string &file) const {
+  if (const auto copy = copies_.find(file); copy != copies_.end()) return readFile(copy->second);
+  if (belongsToSystem(file) || access(file.c_str(), R_OK) || !is_regular_file(Path(file)))
+    return std::nullopt;
+  return readFile(file);
+}
+
+void Dialect::keep(const std::string &file, const std::string &text) {
+  writeFile(copies_[file] = scratch_.newFile("mended"), text);
+}
+
+bool Dialect::convertWideFiles(const std::vector<Diagnostic> &diagnostics) {
+  std::set<std::string> files;
+  for (const Diagnostic &diagnostic : diagnostics) files.insert(fileOf(diagnostic));
+  bool converted = false;
+  for (const std::string &file : files) {
+    const auto text = currentText(file);
+    const auto encoding = text ? wideEncodingOf(*text) : std::nullopt;
+    if (const auto utf8 = encoding ? toUtf8(*text, *encoding) : std::nullopt) {
+      keep(file, *utf8);
+      converted = true;
+    }
+  }
+  return converted;
+}
+
+bool Dialect::mend(const std::vector<Diagnostic> &diagnostics) {
+  if (convertWideFiles(diagnostics)) return true;
+
+  std::map<std::string, SourceText> sources;
+  const auto siteOf = [&](const Location &place) -> Site {
+    if (!sources.contains(place.file)) {
+      auto text = currentText(place.file);
+      if (!text) return {};
+      sources.emplace(place.file, std::move(*text));
+    }
+    SourceText &source = sources.at(place.file);
+    return {&source, source.offsetOf(place.line, place.column)};
+  };
+
+  for (const Diagnostic &diagnostic : diagnostics) {
+    const auto noted = [&](std::string_view part) {
+      std::vector<Site> sites;
+      for (const auto &[location, message] : diagnostic.notes)
+        if (holds(message, part)) sites.push_back(siteOf(location));
+      return sites;
+    };
+    for (const auto &[message, remedy] : allRemedies()) {
+      if (!diagnostic.isError || !holds(diagnostic.message, message)) continue;
+      for (const Location &place : placesOf(diagnostic))
+        if (const Site site = siteOf(place); site.source)
+          remedy({diagnostic, *site.source, site.offset, noted});
+    }
+  }
+
+  bool mended = false;
+  for (const auto &[file, source] : sources)
+    if (const std::string text = source.edited(); text != source.text()) {
+      keep(file, text);
+      mended = true;
+    }
+  if (mended || dropsUnusedFunctions_) return mended;
+
+  // The last resort, since it makes errors of some correct declarations.
+  return dropsUnusedFunctions_ = std::ranges::any_of(diagnostics, [](const Diagnostic &diagnostic) {
+           return diagnostic.message.starts_with("reference to __host__") &&
+                  diagnostic.message.ends_with("in __host__ __device__ function");
+         });
+}
+
+Words Dialect::hostArguments() const {
+  Words arguments;
+  for (const auto &[file, copy] : copies_)
+    arguments += {"-Xclang", "-remap-file", "-Xclang", file + ';' + copy.string()};
+  return arguments;
+}
+
+// A function for both sides may call host code as long as no kernel calls it. Clang agrees if it
+// need not compile the function for other files.
+Words Dialect::deviceArguments() const {
+  if (!dropsUnusedFunctions_) return hostArguments();
+  return hostArguments() +
+         Words{"-D__host__=__attribute__((host, internal_linkage))", "-Wno-ignored-attributes"};
+}
+
+} // namespace cuweft::compiler

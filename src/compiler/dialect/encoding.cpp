@@ -1,0 +1,34 @@
+#include "compiler/dialect/encoding.h"
+
+#include <iconv.h>
+
+namespace cuweft::compiler {
+
+std::optional<std::string> wideEncodingOf(std::string_view text) {
+  using namespace std::string_view_literals;
+  // A source starts with a byte-order mark, or else with ASCII, for which '?' stands here.
+  constexpr std::pair<std::string_view, const char *> kStarts[] = {
+      {"\xff\xfe\0\0"sv, "UTF-32LE"}, {"\0\0\xfe\xff"sv, "UTF-32BE"}, {"\xff\xfe"sv, "UTF-16LE"},
+      {"\xfe\xff"sv, "UTF-16BE"},     {"?\0?\0"sv, "UTF-16LE"},       {"\0?\0?"sv, "UTF-16BE"}};
+  std::string start(text.substr(0, 4));
+  for (char &c : start)
+    if (c != 0 && !(c & 0x80)) c = '?';
+  for (const auto &[pattern, encoding] : kStarts)
+    if (start.starts_with(pattern)) return encoding;
+  return std::nullopt;
+}
+
+std::optional<std::string> toUtf8(std::string text, const std::string &encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (converter == iconv_t(-1)) return std::nullopt;
+  std::string converted(2 * text.size(), '\0');
+  char *from = text.data(), *to = converted.data();
+  size_t left = text.size(), room = converted.size();
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  if (left) return std::nullopt;
+  converted.resize(converted.size() - room);
+  return converted;
+}
+
+} // namespace cuweft::compiler

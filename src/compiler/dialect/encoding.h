@@ -1,0 +1,16 @@
+// Sources that Windows editors have saved as "Unicode".
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cuweft::compiler {
+
+// The name of the encoding if the text is UTF-16 or UTF-32, which compilers do not read.
+std::optional<std::string> wideEncodingOf(std::string_view text);
+
+// Nothing if the text is not valid in that encoding.
+std::optional<std::string> toUtf8(std::string text, const std::string &encoding);
+
+} // namespace cuweft::compiler
