@@ -1,0 +1,22 @@
+add_library(cuweft_jit_translate STATIC
+  async.cpp
+  atomics.cpp
+  bits.cpp
+  calling_convention.cpp
+  comparisons.cpp
+  control.cpp
+  conversions.cpp
+  emitter.cpp
+  expr.cpp
+  floats.cpp
+  integers.cpp
+  memory.cpp
+  operands.cpp
+  rounding.cpp
+  special_registers.cpp
+  transcendentals.cpp
+  translate.cpp
+  translator.cpp
+  video.cpp
+  warps.cpp)
+target_link_libraries(cuweft_jit_translate PUBLIC cuweft_jit_ir cuweft_ptx)

@@ -1,0 +1,175 @@
+// The walk over a function's body, and its registers.
+#include "jit/translate/translator.h"
+
+#include "jit/translate/calling_convention.h"
+#include "ptx/bounds.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace cuweft::jit {
+namespace {
+
+void refuse(Translator &t) {
+  t.fail("cuweft does not support " + std::string(t.mnemonic().refusedFeature));
+}
+
+constexpr void (*kHandlers[])(Translator &) = {
+#define OPERATION(name, ...) translate##name,
+#include "ptx/isa.inc"
+    refuse,
+};
+
+} // namespace
+
+Translator::Translator(llvm::IRBuilderBase &builder, const KernelContext &kernel,
+                       const ptx::Function &function)
+    : Emitter(builder), kernel_(kernel), function_(function) {
+  for (const Type type : function.registers) registers_.push_back({type});
+  for (const Type hidden : {Type::Pred, Type::U32}) registers_.push_back({hidden});
+
+  llvm::Function *const code = kernel.functions.at(&function);
+  const auto addBlock = [&] { return llvm::BasicBlock::Create(builder.getContext(), "", code); };
+  entry_ = addBlock();
+  llvm::BasicBlock *const first = addBlock();
+  llvm::BranchInst::Create(first, entry_);
+  builder.SetInsertPoint(first);
+  for (const uint32_t position : function.labels)
+    if (!blocks_.contains(position)) blocks_[position] = addBlock();
+}
+
+void Translator::translateBody(llvm::function_ref<void(const ptx::Instruction &)> beforeEach) {
+  const auto enterLabel = [&](uint32_t position) {
+    const auto labelled = blocks_.find(position);
+    if (labelled == blocks_.end()) return;
+    builder().CreateBr(labelled->second);
+    labelled->second->moveAfter(builder().GetInsertBlock());
+    builder().SetInsertPoint(labelled->second);
+    ++run_;
+  };
+
+  if (!function_.isKernel) {
+    Exprs arguments;
+    llvm::Argument *argument = kernel_.functions.at(&function_)->arg_begin();
+    for (const Type piece : piecesOf(kernel_.module, function_.parameters))
+      arguments.emplace_back(builder(), argument++, piece);
+    scatterPieces(*this, function_.parameters, function_.parameters, arguments);
+  }
+  for (const ptx::Instruction &instruction : function_.body) {
+    enterLabel(&instruction - function_.body.data());
+    beforeEach(instruction);
+    instruction_ = &instruction;
+    translateInstruction();
+  }
+  enterLabel(function_.body.size());
+  returnToCaller();
+  builder().CreateUnreachable();
+}
+
+void Translator::translateInstruction() {
+  const auto handler = kHandlers[unsigned(mnemonic().operation)];
+  if (instruction_->guard == ptx::kNoIndex) return handler(*this);
+  const Expr predicate = readRegister(instruction_->guard);
+  const Expr guard = instruction_->guardIsNegated ? !predicate : predicate;
+  if (describe(mnemonic().operation).effect == ptx::Effect::Acts)
+    return ifThen(guard, [&] { handler(*this); });
+  guard_ = guard;
+  handler(*this);
+  guard_.reset();
+}
+
+Space Translator::space(size_t index) const {
+  return index < mnemonic().spaces.size() ? mnemonic().spaces[index] : Space::Generic;
+}
+
+void Translator::fail(const std::string &message) const {
+  if (!instruction_) throw ptx::Error(function_.line, ptx::quote(function_.name) + ": " + message);
+  throw ptx::Error(instruction_->line, ptx::quote(mnemonic().spelling) + ": " + message);
+}
+
+llvm::Value *Translator::allocate(llvm::Type *type, unsigned alignment) {
+  llvm::AllocaInst *const memory = llvm::IRBuilder<>(entry_, entry_->begin()).CreateAlloca(type);
+  if (alignment) memory->setAlignment(llvm::Align(alignment));
+  return memory;
+}
+
+llvm::Value *Translator::slotOf(Register &target) {
+  if (!target.slot) target.slot = allocate(irTypeOf(target.type, builder().getContext()));
+  return target.slot;
+}
+
+Expr Translator::readRegister(uint32_t index) {
+  Register &source = registers_[index];
+  if (source.latestRun == run_) return source.latest;
+  llvm::Value *const zero = constant(source.type, 0).ir();
+  // A register that was never written reads as zero, so that no undefined value spreads.
+  if (!std::exchange(source.isCleared, true))
+    llvm::IRBuilder<>(entry_->getTerminator()).CreateStore(zero, slotOf(source));
+  return {builder(), builder().CreateLoad(zero->getType(), slotOf(source)), source.type};
+}
+
+void Translator::writeRegister(uint32_t index, Expr value) {
+  Register &target = registers_[index];
+  value = resize(value, target.type);
+  if (guard_) value = select(*guard_, value, readRegister(index));
+  builder().CreateStore(value.ir(), slotOf(target));
+  target.latest = value;
+  target.latestRun = isConditional() ? 0 : run_;
+}
+
+Expr Translator::localAddress(llvm::Value *memory) const {
+  return {builder(), callPrimitive(builder(), Primitive::LocalAddress, memory), Type::U32};
+}
+
+Address Translator::locate(uint32_t index) {
+  const ptx::Variable &variable = kernel_.module.variables[index];
+  if (variable.isInDeviceMemory())
+    return {variable.space, primitive(Primitive::SymbolAddress, {index})};
+  if (variable.space == Space::Shared)
+    return {Space::Shared,
+            blockValue(BlockValue::SharedOrigin).to(Type::U32) + kernel_.layout.offsets.at(index)};
+  if (variable.isKernelParameter)
+    return {Space::Parameter, constant(Type::U64, kernel_.layout.offsets.at(index))};
+
+  llvm::Value *&memory = variables_[index];
+  if (!memory)
+    memory = allocate(llvm::ArrayType::get(builder().getInt8Ty(), variable.bytes), variable.alignment);
+  // As on a GPU, a parameter moves to local memory when its address is taken.
+  if (variable.space == Space::Local || variable.isAddressTaken)
+    return {Space::Local, localAddress(memory)};
+  return {Space::Parameter, constant(Type::U64, 0), memory};
+}
+
+Expr Translator::dynamicStack() {
+  constexpr unsigned kAlignment = 16;
+  if (!dynamicStack_)
+    dynamicStack_ = allocate(
+        llvm::ArrayType::get(builder().getInt8Ty(), ptx::kDynamicStackBytes.most), kAlignment);
+  return localAddress(dynamicStack_);
+}
+
+void Translator::jump(const ptx::Operand &label) {
+  builder().CreateBr(blocks_.at(function_.labels[label.index]));
+  startDeadBlock();
+}
+
+void Translator::returnToCaller() {
+  llvm::SmallVector<llvm::Value *> results;
+  for (const Expr &piece : gatherPieces(*this, function_.results, function_.results))
+    results.push_back(piece.ir());
+  if (results.empty())
+    builder().CreateRetVoid();
+  else if (results.size() == 1)
+    builder().CreateRet(results[0]);
+  else
+    builder().CreateAggregateRet(results.data(), results.size());
+  startDeadBlock();
+}
+
+void Translator::exitThread() {
+  if (function_.isKernel) return returnToCaller();
+  primitive(Primitive::Exit);
+  builder().CreateUnreachable();
+  startDeadBlock();
+}
+
+} // namespace cuweft::jit
