@@ -41,6 +41,7 @@ constexpr Description kPrimitives[] = {
     {"weft.warp.reduce", 32, Effect::Synchronises},
     {"weft.lockstep.read", 32, Effect::Convergent},
     {"weft.active.mask", 32, Effect::Convergent},
+    {"weft.exit", 0, Effect::Memory},
     {"weft.pause", 0, Effect::Memory},
     {"weft.require", 0, Effect::Ordered},
     {"weft.service", 64, Effect::Memory},

@@ -95,6 +95,7 @@ enum class Primitive : unsigned {
   LockstepRead, // (i32 value, i32 lane) -> i32: for `.aligned` code, after a ballot of all lanes
   ActiveMask,   // () -> i32
 
+  Exit,          // (): ends the thread, from any function; `unreachable` follows
   Pause,         // (): the thread is waiting for something, as in nanosleep
   Require,       // (i1 condition, i32 FAULT): ends the kernel unless the condition holds
   Service,       // (i32 SERVICE, i64 arguments...) -> i64: the first result
