@@ -8,6 +8,9 @@ namespace cuweft::abi {
 // Arguments and results are 64-bit words. Results overwrite the arguments.
 inline constexpr unsigned kServiceWords = 16;
 
+// A warp service works on 32-bit words of all lanes at once, in the same way.
+inline constexpr unsigned kWarpServiceWords = 32;
+
 enum class Service : uint32_t {
   Clock,  // () -> nanoseconds
   Printf, // (format, arguments) -> printf's result

@@ -1,7 +1,21 @@
-add_library(cuweft_cpu STATIC)
-target_link_libraries(cuweft_cpu PUBLIC cuweft_support Threads::Threads ${CMAKE_DL_LIBS})
+add_library(cuweft_cpu STATIC
+  faults.cpp
+  launch.cpp
+  program.cpp
+  code/code_cache.cpp
+  code/jit_client.cpp
+  code/kernel_code.cpp
+  executor/block.cpp
+  executor/block_memory.cpp
+  executor/cluster.cpp
+  executor/fiber.cpp
+  executor/scheduler.cpp
+  executor/warp_operations.cpp
+  executor/worker_pool.cpp)
+target_link_libraries(cuweft_cpu PUBLIC cuweft_ptx cuweft_support Threads::Threads ${CMAKE_DL_LIBS})
 
-target_sources(cuweft_cpu PRIVATE program.cpp)
-target_link_libraries(cuweft_cpu PUBLIC cuweft_ptx)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(cuweft_cpu SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+
 add_subdirectory(memory)
 add_subdirectory(services)

@@ -5,6 +5,13 @@
 
 namespace cuweft::cpu {
 
+// Calls kernelCode(context) in the floating-point mode that kernels expect, whatever the program
+// has set, and returns the fault that ended it, if any.
+abi::Fault runCatchingFaults(void (*kernelCode)(void *context), void *context);
+
+// Takes the fault signals, also back from a handler that the program has installed since.
+void installFaultHandlers();
+
 // Ends the kernel that this thread is running, without unwinding: hold no lock and own nothing.
 [[noreturn]] void raiseFault(abi::Fault fault);
 

@@ -40,6 +40,8 @@ constexpr Description kPrimitives[] = {
     {"weft.warp.match", 32, Effect::Synchronises},
     {"weft.warp.reduce", 32, Effect::Synchronises},
     {"weft.lockstep.read", 32, Effect::Convergent},
+    {"weft.warp.service", 0, Effect::Convergent},
+    {"weft.warp.service.result", 32, Effect::Ordered},
     {"weft.active.mask", 32, Effect::Convergent},
     {"weft.exit", 0, Effect::Memory},
     {"weft.pause", 0, Effect::Memory},
@@ -54,7 +56,7 @@ Function *declare(Module &module, Primitive primitive, ArrayRef<Value *> argumen
   if (Function *declared = module.getFunction(name)) return declared;
 
   LLVMContext &context = module.getContext();
-  const bool variadic = primitive == Primitive::Service;
+  const bool variadic = primitive == Primitive::Service || primitive == Primitive::WarpService;
   SmallVector<Type *> parameters;
   for (Value *argument : variadic ? arguments.take_front() : arguments)
     parameters.push_back(argument->getType());

@@ -10,7 +10,7 @@
 //  - Calls are direct. What LLVM cannot say is a call of one of the primitives below.
 #pragma once
 
-#include "abi/device.h"
+#include "abi/kernel.h"
 #include "abi/services.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -36,42 +36,8 @@ enum AddressSpace : unsigned {
 };
 inline constexpr char kScalarDataLayout[] = "e-p3:32:32-p5:32:32-i64:64-i128:128-n8:16:32:64-S128";
 
-// Values that are the same for a whole block. Those with axes are consecutive: x, y, z.
-enum class BlockValue : unsigned {
-  BlockIndexX,
-  BlockIndexY,
-  BlockIndexZ,
-  BlockSizeX,
-  BlockSizeY,
-  BlockSizeZ,
-  GridSizeX,
-  GridSizeY,
-  GridSizeZ,
-  ClusterSizeX,
-  ClusterSizeY,
-  ClusterSizeZ, // 1 without clusters.
-  HasClusters,
-  DynamicSharedBytes,
-  GridId,
-  Multiprocessor,
-  MultiprocessorCount,
-  SharedOrigin,     // Add it to a variable's offset to get its shared address.
-  SharedWindow,     // The generic address of shared address 0.
-  ParameterWindow,  // The generic address of parameter offset 0.
-  LocalWindowBytes, // How far a thread's LocalWindow reaches.
-  Count,
-};
-
-enum class WarpReduction : unsigned {
-  Add,
-  SignedMin,
-  SignedMax,
-  UnsignedMin,
-  UnsignedMax,
-  And,
-  Or,
-  Xor
-};
+using abi::BlockValue;
+using abi::WarpReduction;
 
 // Arguments in capitals are constants. `members` is a lane mask, and may differ between lanes; an
 // operation that has one waits until all of them have reached such an operation or have exited.
@@ -93,7 +59,9 @@ enum class Primitive : unsigned {
   WarpMatch,    // (i32 members, i32 value) -> i32: the members that hold the same value
   WarpReduce,   // (i32 members, i32 value, i32 WARP_REDUCTION) -> i32
   LockstepRead, // (i32 value, i32 lane) -> i32: for `.aligned` code, after a ballot of all lanes
-  ActiveMask,   // () -> i32
+  WarpService,  // (i32 SERVICE, i32 DETAIL, i32 words...): likewise; one call for the whole warp
+  WarpServiceResult, // (i32 INDEX) -> i32: this lane's word after the warp service just called
+  ActiveMask,        // () -> i32
 
   Exit,          // (): ends the thread, from any function; `unreachable` follows
   Pause,         // (): the thread is waiting for something, as in nanosleep

@@ -1,0 +1,131 @@
+#include "cpu/code/code_cache.h"
+
+#include "support/environment.h"
+
+#include <fmt/format.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <charconv>
+#include <fcntl.h>
+#include <fstream>
+#include <sstream>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <vector>
+
+namespace cuweft::cpu {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t kDefaultMaxBytes = uint64_t{1} << 30;
+
+// An entry is the shared object followed by this, which the dynamic loader ignores. A truncated
+// object would kill the loader, so nothing is loaded unchecked.
+std::string trailerOf(std::string_view key, std::string_view object) {
+  return fmt::format("cuweft-code 1 {} {}\n", key, digestOf(object));
+}
+
+bool onlyWeCanWrite(const fs::path &path) {
+  struct stat file{};
+  return stat(path.c_str(), &file) == 0 && file.st_uid == geteuid() &&
+         !(file.st_mode & (S_IWGRP | S_IWOTH));
+}
+
+void createPrivateFolders(const fs::path &folder) {
+  if (mkdir(folder.c_str(), S_IRWXU) == 0 || errno != ENOENT || !folder.has_relative_path()) return;
+  createPrivateFolders(folder.parent_path());
+  mkdir(folder.c_str(), S_IRWXU);
+}
+
+} // namespace
+
+std::string digestOf(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+std::optional<CodeCache> CodeCache::fromEnvironment() {
+  if (environmentValue("CUDA_CACHE_DISABLE") == "1") return std::nullopt;
+  uint64_t maxBytes = kDefaultMaxBytes;
+  if (const auto text = environmentValue("CUDA_CACHE_MAXSIZE"))
+    if (std::from_chars(text->begin(), text->end(), maxBytes).ec != std::errc())
+      printMessage(fmt::format("ignoring CUDA_CACHE_MAXSIZE={}: expected bytes", *text));
+  if (const auto path = environmentValue("CUDA_CACHE_PATH"))
+    return open(fs::path(*path) / "cuweft", maxBytes);
+  const auto root = cacheRoot();
+  return root ? open(*root / "kernels", maxBytes) : std::nullopt;
+}
+
+std::optional<CodeCache> CodeCache::open(const fs::path &relativeFolder, uint64_t maxBytes) {
+  std::error_code error;
+  const fs::path folder = fs::absolute(relativeFolder, error);
+  createPrivateFolders(folder);
+  if (!fs::is_directory(folder, error)) return std::nullopt;
+  if (onlyWeCanWrite(folder)) return CodeCache(folder, maxBytes);
+  printMessage(fmt::format("not using the cache {}: others can write to it", folder.string()));
+  return std::nullopt;
+}
+
+fs::path CodeCache::pathOf(std::string_view key) const {
+  return folder_ / (std::string(key) + ".so");
+}
+
+std::optional<fs::path> CodeCache::find(std::string_view key) const {
+  const fs::path path = pathOf(key);
+  if (!onlyWeCanWrite(path)) return std::nullopt;
+  std::ostringstream stream;
+  stream << std::ifstream(path, std::ios::binary).rdbuf();
+  const std::string_view entry = stream.view();
+  const size_t objectBytes = entry.size() - std::min(entry.size(), trailerOf(key, "").size());
+  if (entry.substr(objectBytes) != trailerOf(key, entry.substr(0, objectBytes)))
+    return std::nullopt;
+  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  return path;
+}
+
+std::optional<fs::path> CodeCache::store(std::string_view key, std::string_view object) const {
+  const std::string entry = std::string(object) + trailerOf(key, object);
+  if (entry.size() > maxBytes_) return std::nullopt;
+  const fs::path path = pathOf(key);
+  std::string draft = path.string() + ".XXXXXX";
+  const int file = mkostemp(draft.data(), O_CLOEXEC);
+  if (file < 0) return std::nullopt;
+  const bool whole = write(file, entry.data(), entry.size()) == ssize_t(entry.size());
+  if (close(file) || !whole || rename(draft.c_str(), path.c_str())) {
+    unlink(draft.c_str());
+    return std::nullopt;
+  }
+  trim();
+  return path;
+}
+
+// Drafts that a killed process has left count as entries, and go the same way.
+void CodeCache::trim() const {
+  struct Entry {
+    std::pair<time_t, long> used;
+    uint64_t bytes;
+    fs::path path;
+  };
+  std::vector<Entry> entries;
+  uint64_t total = 0;
+  std::error_code error;
+  for (fs::directory_iterator next(folder_, error); next != fs::directory_iterator();
+       next.increment(error)) {
+    struct stat file{};
+    if (stat(next->path().c_str(), &file)) continue;
+    entries.push_back({{file.st_mtim.tv_sec, file.st_mtim.tv_nsec}, uint64_t(file.st_size), *next});
+    total += file.st_size;
+  }
+  if (total <= maxBytes_) return;
+  std::ranges::sort(entries, {}, &Entry::used);
+  for (const Entry &entry : entries) {
+    if (total <= maxBytes_) break;
+    fs::remove(entry.path, error);
+    total -= entry.bytes;
+  }
+}
+
+} // namespace cuweft::cpu

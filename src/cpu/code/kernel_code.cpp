@@ -1,0 +1,190 @@
+#include "cpu/code/kernel_code.h"
+
+#include "cpu/code/code_cache.h"
+#include "cpu/code/jit_client.h"
+#include "support/environment.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <dlfcn.h>
+#include <mutex>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+namespace cuweft::cpu {
+
+class KernelCode {
+public:
+  std::mutex mutex;
+  std::vector<std::pair<abi::Variant, std::unique_ptr<CompiledKernel>>> variants;
+};
+
+namespace {
+
+using abi::ExecutorChoice;
+
+// Block shapes beyond this many share code that takes the shape at run time.
+constexpr size_t kMaxSpecialisedVariants = 12;
+
+// What the JIT should generate code for. We ask here rather than leave it to the JIT, because an
+// emulator such as valgrind may show this process fewer features than the machine has.
+std::string_view defaultCpu() {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx512vl")) return "native";
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return "x86-64-v3";
+  return __builtin_cpu_supports("sse4.2") ? "x86-64-v2" : "x86-64";
+#else
+  return "native";
+#endif
+}
+
+// Machines that share a home folder must not share native code.
+std::string machineIdentity() {
+  std::string identity = fmt::format("{:x} {:x}", getauxval(AT_HWCAP), getauxval(AT_HWCAP2));
+#if defined(__x86_64__)
+  unsigned model = 0, unused = 0, features[4] = {};
+  __cpuid(1, model, unused, features[0], unused);
+  __cpuid_count(7, 0, unused, features[1], features[2], features[3]);
+  identity += fmt::format(" {:x} {:x}", model, fmt::join(features, " "));
+#endif
+  return identity;
+}
+
+std::optional<ExecutorChoice> executorNamed(std::string_view name) {
+  if (name == "auto") return ExecutorChoice::Any;
+  if (name == "warp") return ExecutorChoice::Warp;
+  if (name == "thread") return ExecutorChoice::Thread;
+  return std::nullopt;
+}
+
+struct Settings {
+  std::string executorName{environmentValue("CUWEFT_EXECUTOR").value_or("auto")};
+  std::optional<ExecutorChoice> executor = executorNamed(executorName);
+  std::string cpu{environmentValue("CUWEFT_CPU").value_or(defaultCpu())};
+  std::string disabled{environmentValue("CUWEFT_DISABLE").value_or("")};
+  std::string machine = machineIdentity();
+  bool logs = environmentLists("CUWEFT_LOG", "jit");
+  // Only a kernel that is compiled can be dumped.
+  std::optional<CodeCache> cache =
+      environmentValue("CUWEFT_DUMP") ? std::nullopt : CodeCache::fromEnvironment();
+};
+
+// Never destroyed: a program may launch kernels while it exits.
+const Settings &settings() {
+  static const auto *settings = new Settings;
+  return *settings;
+}
+
+std::unique_ptr<CompiledKernel> loadFromMemory(std::string_view object) {
+  const int file = memfd_create("cuweft-kernel", MFD_CLOEXEC);
+  if (file < 0 || write(file, object.data(), object.size()) != ssize_t(object.size()))
+    throw JitError("no memory is left for its code");
+  auto compiled = CompiledKernel::load(fmt::format("/proc/{}/fd/{}", getpid(), file), file);
+  if (!compiled) throw JitError("its code cannot be loaded");
+  return compiled;
+}
+
+std::unique_ptr<CompiledKernel> loadOrCompile(const Kernel &kernel, abi::Variant variant) {
+  const auto started = std::chrono::steady_clock::now();
+  const std::string &ptx = kernel.program->ptx();
+  const std::string ptxDigest = digestOf(ptx);
+  const JitRequest request{variant, settings().cpu, settings().disabled, kernel.name,
+                           ptx,     ptxDigest};
+  const std::string key =
+      digestOf(fmt::format("{}\n{}\n{}\n{}", fmt::join(request.settings(), "\n"), ptxDigest,
+                           jitIdentity(), settings().machine));
+  const std::optional<CodeCache> &cache = settings().cache;
+
+  std::unique_ptr<CompiledKernel> compiled;
+  if (const auto path = cache ? cache->find(key) : std::nullopt)
+    compiled = CompiledKernel::load(*path);
+  const bool wasCached = compiled != nullptr;
+  if (!compiled) {
+    const std::string object = compileKernel(request);
+    if (const auto path = cache ? cache->store(key, object) : std::nullopt)
+      compiled = CompiledKernel::load(*path);
+    if (!compiled) compiled = loadFromMemory(object);
+  }
+
+  if (settings().logs) {
+    const std::chrono::duration<double, std::milli> time =
+        std::chrono::steady_clock::now() - started;
+    const auto [x, y, z] = variant.block;
+    printMessage(fmt::format("jit: {} for {}: {}; {} in {:.1f} ms", kernel.name,
+                             x ? fmt::format("blocks of {}x{}x{}", x, y, z) : "any block",
+                             compiled->info().note, wasCached ? "loaded" : "compiled",
+                             time.count()));
+  }
+  return compiled;
+}
+
+std::unique_ptr<CompiledKernel> obtain(const Kernel &kernel, abi::Variant variant) {
+  try {
+    if (!settings().executor)
+      throw JitError("CUWEFT_EXECUTOR must be auto, warp or thread, not " +
+                     settings().executorName);
+    return loadOrCompile(kernel, variant);
+  } catch (const JitError &error) {
+    printMessage(fmt::format("cannot compile {}: {}", kernel.name, error.what()));
+    if (!dynamic_cast<const JitCrash *>(&error) || variant.executor != ExecutorChoice::Any)
+      return nullptr;
+  }
+  printMessage("trying the thread executor, which is much slower");
+  variant.executor = ExecutorChoice::Thread;
+  return obtain(kernel, variant);
+}
+
+KernelCode &codeOf(const Kernel &kernel) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  if (!kernel.code) kernel.code = std::make_shared<KernelCode>();
+  return *kernel.code;
+}
+
+} // namespace
+
+std::unique_ptr<CompiledKernel> CompiledKernel::load(const std::string &path, int descriptor) {
+  std::unique_ptr<CompiledKernel> compiled(new CompiledKernel);
+  compiled->descriptor_ = descriptor;
+  compiled->library_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!compiled->library_) {
+    if (descriptor >= 0) printMessage(dlerror());
+    return nullptr;
+  }
+  compiled->info_ =
+      static_cast<const abi::KernelInfo *>(dlsym(compiled->library_, abi::kKernelInfoSymbol));
+  return compiled->info_ ? std::move(compiled) : nullptr;
+}
+
+CompiledKernel::~CompiledKernel() {
+  if (library_) dlclose(library_);
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+CompiledKernel *codeFor(const Launch &launch, const View &view) {
+  KernelCode &code = codeOf(*launch.kernel);
+  const std::scoped_lock lock(code.mutex);
+  const auto find = [&](const abi::Variant &wanted) -> CompiledKernel * {
+    for (const auto &[variant, compiled] : code.variants)
+      if (variant == wanted) return compiled.get();
+    return nullptr;
+  };
+
+  abi::Variant variant{launch.block, settings().executor.value_or(ExecutorChoice::Any),
+                       launch.cluster.has_value(), view.reachesHost};
+  if (CompiledKernel *compiled = find(variant)) return compiled;
+  if (variant.executor == ExecutorChoice::Thread ||
+      code.variants.size() >= kMaxSpecialisedVariants) {
+    variant.block = abi::Variant::kAnyBlock;
+    if (CompiledKernel *compiled = find(variant)) return compiled;
+  }
+  auto compiled = obtain(*launch.kernel, variant);
+  return compiled ? code.variants.emplace_back(variant, std::move(compiled)).second.get() : nullptr;
+}
+
+} // namespace cuweft::cpu

@@ -1,0 +1,144 @@
+#include "cpu/executor/block.h"
+
+#include "cpu/executor/warp_operations.h"
+#include "cpu/faults.h"
+#include "cpu/services/services.h"
+
+#include <cstring>
+
+namespace cuweft::cpu {
+namespace {
+
+using abi::BlockValue;
+using abi::kWarpSize;
+
+template <class T> void gather(const uint64_t *addresses, LaneMask lanes, void *elements) {
+  for (const unsigned lane : Lanes{lanes})
+    static_cast<T *>(elements)[lane] = *reinterpret_cast<const T *>(addresses[lane]);
+}
+
+template <class T> void scatter(const uint64_t *addresses, LaneMask lanes, const void *elements) {
+  for (const unsigned lane : Lanes{lanes})
+    *reinterpret_cast<T *>(addresses[lane]) = static_cast<const T *>(elements)[lane];
+}
+
+// A native frame is several times a GPU's, and what fits there must fit here.
+size_t threadStackBytes(const Grid &grid) {
+  constexpr size_t kFrameGrowth = 16, kSpillBytes = 16 * 1024, kCacheLine = 64;
+  const size_t bytes = abi::kCallbackStackBytes + kSpillBytes + grid.code.localBytes +
+                       kFrameGrowth * grid.launch.stackBytes;
+  // An odd number of lines keeps the stacks' ends out of each other's cache sets.
+  return (bytes / kCacheLine | 1) * kCacheLine;
+}
+
+} // namespace
+
+Block::Block() {
+  exchanges = exchanges_.data();
+  callbacks = {
+      .park = park,
+      .exchange =
+          [](BlockContext *context, uint32_t warp, LaneMask lanes, abi::Wait operation) {
+            performWarpOperation(context->exchanges[warp], lanes, operation);
+          },
+      .serve = serve,
+      .fault = raiseFault,
+      .gather = {gather<uint8_t>, gather<uint16_t>, gather<uint32_t>, gather<uint64_t>},
+      .scatter = {scatter<uint8_t>, scatter<uint16_t>, scatter<uint32_t>, scatter<uint64_t>},
+  };
+}
+
+void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory,
+                 unsigned multiprocessor) {
+  grid_ = &grid;
+  const Launch &launch = grid.launch;
+  const size_t warps = (launch.block.volume() + kWarpSize - 1) / kWarpSize;
+  const bool onFibers = grid.code.execution == abi::Execution::Threads;
+  if (onFibers) threads_.resize(launch.block.volume());
+  localStride_ = onFibers ? threadStackBytes(grid) : grid.code.localBytes;
+
+  parameters = launch.parameters.data();
+  symbols = launch.kernel->program->symbolAddresses().data();
+  shared = sharedMemory;
+  local = localMemory_.atLeast(warps * kWarpSize * localStride_);
+  frames = frameMemory_.atLeast(warps * grid.code.frameBytes);
+
+  set(BlockValue::BlockSizeX, launch.block);
+  set(BlockValue::GridSizeX, launch.grid);
+  set(BlockValue::ClusterSizeX, launch.cluster.value_or(abi::Dim3{}));
+  set(BlockValue::HasClusters, launch.cluster.has_value());
+  set(BlockValue::DynamicSharedBytes, launch.dynamicSharedBytes);
+  set(BlockValue::GridId, grid.id);
+  set(BlockValue::Multiprocessor, multiprocessor);
+  set(BlockValue::MultiprocessorCount, workerCount());
+  set(BlockValue::SharedOrigin, rank * abi::kSharedStride);
+  set(BlockValue::SharedWindow, grid.view.pointerTo(shared));
+  set(BlockValue::ParameterWindow, grid.view.pointerTo(parameters));
+  set(BlockValue::LocalWindowBytes, localStride_);
+  set(BlockValue::LocalMemory, grid.view.pointerTo(local));
+  set(BlockValue::ViewOffset, grid.view.offset);
+  set(BlockValue::ArenaStart, grid.view.arenaStart);
+  set(BlockValue::ArenaBytes, grid.view.arenaBytes);
+}
+
+void Block::set(BlockValue x, abi::Dim3 value) {
+  for (unsigned axis = 0; axis < 3; ++axis) values[size_t(x) + axis] = value[axis];
+}
+
+abi::Dim3 Block::index() const {
+  const uint64_t *axes = &values[size_t(BlockValue::BlockIndexX)];
+  return {uint32_t(axes[0]), uint32_t(axes[1]), uint32_t(axes[2])};
+}
+
+void Block::runRow(abi::Dim3 first, uint32_t count) {
+  set(BlockValue::BlockIndexX, first);
+  reinterpret_cast<abi::BlocksEntry *>(grid_->code.entry)(this, count);
+}
+
+void Block::start(abi::Dim3 index) {
+  set(BlockValue::BlockIndexX, index);
+  scheduler_.start(*this, grid_->code, grid_->launch.block.volume());
+}
+
+void Block::run(unsigned warp, uint32_t point, LaneMask lanes) {
+  if (grid_->code.execution == abi::Execution::Warps)
+    return reinterpret_cast<abi::WarpsEntry *>(grid_->code.entry)(this, warp, point, lanes);
+  for (const unsigned lane : Lanes{lanes}) runThread(warp * kWarpSize + lane, point == 0);
+}
+
+void Block::runThread(uint32_t rank, bool fromStart) {
+  Thread &thread = threads_[rank];
+  if (fromStart) {
+    thread.block = this;
+    thread.rank = rank;
+    const auto body = [](void *argument) {
+      auto &[fiber, block, rank] = *static_cast<Thread *>(argument);
+      reinterpret_cast<abi::ThreadsEntry *>(block->grid_->code.entry)(block, rank);
+      fiber.suspend();
+    };
+    thread.fiber.start(local + (rank + 1) * localStride_, body, &thread);
+  }
+  thread.fiber.resume();
+}
+
+void Block::park(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Wait wait,
+                 uint32_t point, uint32_t scalarBytes) {
+  Block &block = *static_cast<Block *>(context);
+  block.scheduler_.park(warp, lanes, wait, point, scalarBytes);
+  if (block.grid_->code.execution == abi::Execution::Threads)
+    block.threads_[warp * kWarpSize + lowestLane(lanes)].fiber.suspend();
+}
+
+void Block::serve(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Service service) {
+  Block &block = *static_cast<Block *>(context);
+  const Grid &grid = *block.grid_;
+  for (const unsigned lane : Lanes{lanes}) {
+    std::array<uint64_t, abi::kServiceWords> words;
+    for (unsigned i = 0; i < words.size(); ++i) words[i] = block.serviceWords[i][lane];
+    grid.services.serve(service, grid.view, block.index(),
+                        coordinatesOf(warp * kWarpSize + lane, grid.launch.block), words);
+    for (unsigned i = 0; i < words.size(); ++i) block.serviceWords[i][lane] = words[i];
+  }
+}
+
+} // namespace cuweft::cpu

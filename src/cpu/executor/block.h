@@ -1,0 +1,73 @@
+// One block while it runs: the context that compiled code sees, and the callbacks behind it.
+#pragma once
+
+#include "abi/kernel.h"
+#include "cpu/executor/block_memory.h"
+#include "cpu/executor/fiber.h"
+#include "cpu/executor/scheduler.h"
+#include "cpu/launch.h"
+#include "cpu/memory/view.h"
+
+#include <vector>
+
+namespace cuweft::cpu {
+
+class GridServices;
+
+// What all blocks of a launch have in common.
+struct Grid {
+  const Launch &launch;
+  const abi::KernelInfo &code;
+  View view;
+  GridServices &services;
+  uint64_t id;
+};
+
+// The coordinates of the element with that linear index.
+inline abi::Dim3 coordinatesOf(uint64_t index, abi::Dim3 extent) {
+  if (index < extent.x) return {uint32_t(index), 0, 0};
+  const uint64_t row = index / extent.x;
+  return {uint32_t(index % extent.x), uint32_t(row % extent.y), uint32_t(row / extent.y)};
+}
+
+class Block final : abi::BlockContext, LaneRunner {
+public:
+  Block();
+
+  // Makes this the place where blocks of that grid and cluster rank run, one after another.
+  void bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsigned multiprocessor);
+
+  // For abi::Execution::Blocks.
+  void runRow(abi::Dim3 first, uint32_t count);
+
+  // For the other kinds of execution.
+  void start(abi::Dim3 index);
+  Progress advance() { return scheduler_.advance(*this); }
+  Scheduler &scheduler() { return scheduler_; }
+  abi::Dim3 index() const;
+
+private:
+  struct Thread {
+    Fiber fiber;
+    Block *block;
+    uint32_t rank;
+  };
+
+  void set(abi::BlockValue which, uint64_t value) { values[size_t(which)] = value; }
+  void set(abi::BlockValue x, abi::Dim3 value);
+  void run(unsigned warp, uint32_t point, LaneMask lanes) override;
+  void runThread(uint32_t rank, bool fromStart);
+
+  static void park(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Wait wait,
+                   uint32_t point, uint32_t scalarBytes);
+  static void serve(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Service service);
+
+  const Grid *grid_ = nullptr;
+  size_t localStride_ = 0;
+  GuardedBuffer localMemory_, frameMemory_;
+  std::vector<Thread> threads_;
+  std::array<abi::Exchange, abi::kMaxBlockWarps> exchanges_;
+  Scheduler scheduler_;
+};
+
+} // namespace cuweft::cpu

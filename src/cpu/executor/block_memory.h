@@ -1,0 +1,52 @@
+// The memory of running blocks. Each kind lies between inaccessible pages, so that a wild index
+// ends the kernel and damages nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace cuweft::cpu {
+
+// Address space that is inaccessible until parts of it are opened. Throws std::bad_alloc.
+class Reservation {
+public:
+  Reservation() = default;
+  Reservation(const Reservation &) = delete;
+  ~Reservation() { release(); }
+
+  bool tryReserve(size_t bytes);
+  void open(size_t offset, size_t bytes);
+  std::span<std::byte> range() const { return range_; }
+
+private:
+  void release();
+
+  std::span<std::byte> range_;
+};
+
+// Scratch space that keeps its pages from launch to launch.
+class GuardedBuffer {
+public:
+  // Loses the contents if it has to grow.
+  std::byte *atLeast(size_t bytes);
+
+private:
+  Reservation reservation_;
+  size_t bytes_ = 0;
+};
+
+// The shared memory of one cluster.
+class SharedMemory {
+public:
+  // Returns where shared address 0 is. Addresses count as signed, and all that lie well beyond
+  // `bytes` in a block fault.
+  std::byte *prepare(unsigned blocks, uint32_t bytes);
+
+private:
+  Reservation reservation_;
+  size_t origin_ = 0;
+  unsigned openBlocks_ = 0;
+};
+
+} // namespace cuweft::cpu

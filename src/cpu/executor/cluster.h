@@ -1,0 +1,39 @@
+// Blocks that run together on one core. Without clusters, each block is one by itself.
+#pragma once
+
+#include "cpu/executor/block.h"
+
+#include <memory>
+
+namespace cuweft::cpu {
+
+class Cluster {
+public:
+  struct Recycle {
+    void operator()(Cluster *cluster) const;
+  };
+  using Handle = std::unique_ptr<Cluster, Recycle>;
+
+  // A place for the grid's clusters to run in, with memory that earlier grids have left warm.
+  // Throws std::bad_alloc.
+  static Handle acquire(const Grid &grid, unsigned multiprocessor);
+
+  Block &firstBlock() { return *blocks_[0]; }
+
+  void start(uint64_t linearIndex);
+  // Returns true when every thread has exited, and false while some poll memory.
+  bool advance();
+
+private:
+  bool unblock();
+
+  const Grid *grid_ = nullptr;
+  unsigned size_ = 0;
+  SharedMemory shared_;
+  std::array<std::unique_ptr<Block>, abi::kMaxClusterBlocks> blocks_;
+};
+
+// How many clusters the grid has along each axis.
+abi::Dim3 clusterGridOf(const Launch &launch);
+
+} // namespace cuweft::cpu

@@ -1,0 +1,189 @@
+#include "cpu/executor/worker_pool.h"
+
+#include "cpu/launch.h"
+#include "support/environment.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <condition_variable>
+#include <csignal>
+#include <fstream>
+#include <mutex>
+#include <sched.h>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace cuweft::cpu {
+namespace {
+
+// Kernels often come in quick succession, and a sleeping thread takes longer than this to wake.
+constexpr std::chrono::microseconds kSpinTime{100};
+constexpr unsigned kMaxWorkers = 1024;
+
+template <class Condition> bool spinUntil(Condition condition) {
+  const auto end = std::chrono::steady_clock::now() + kSpinTime;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > end) return false;
+    sched_yield();
+  }
+  return true;
+}
+
+// A container may show many cores and grant the time of a few.
+unsigned coresOfCgroupQuota() {
+  std::string group;
+  for (std::ifstream groups("/proc/self/cgroup"); std::getline(groups, group);)
+    if (group.starts_with("0::")) break;
+  unsigned cores = kMaxWorkers;
+  std::filesystem::path path = group.starts_with("0::") ? group.substr(3) : "/";
+  for (;; path = path.parent_path()) {
+    uint64_t quota = 0, period = 0;
+    if (std::ifstream("/sys/fs/cgroup" + (path / "cpu.max").string()) >> quota >> period && period)
+      cores = std::min<uint64_t>(cores, (quota + period - 1) / period);
+    if (!path.has_relative_path()) return cores;
+  }
+}
+
+unsigned chooseWorkerCount() {
+  if (const auto text = environmentValue("CUWEFT_THREADS")) {
+    unsigned count = 0;
+    const auto [end, error] = std::from_chars(text->begin(), text->end(), count);
+    if (error == std::errc() && end == text->end() && count >= 1 && count <= kMaxWorkers)
+      return count;
+    printMessage(fmt::format("ignoring CUWEFT_THREADS={}: expected a number from 1 to {}", *text,
+                             kMaxWorkers));
+  }
+  cpu_set_t allowed;
+  const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                             ? CPU_COUNT(&allowed)
+                             : std::thread::hardware_concurrency();
+  return std::max(1U, std::min(cores, coresOfCgroupQuota()));
+}
+
+} // namespace
+
+class WorkerPool {
+public:
+  // Never destroyed: a program may exit with work in flight.
+  static WorkerPool &instance() {
+    static WorkerPool *pool = [] {
+      // A forked child has none of the threads, and may find the mutex locked.
+      pthread_atfork(nullptr, nullptr, [] { pool = new WorkerPool; });
+      return new WorkerPool;
+    }();
+    return *pool;
+  }
+
+  void invite(SharedWork &work, unsigned helpers) {
+    const std::scoped_lock lock(mutex_);
+    work.openPlaces_ = helpers;
+    open_.push_back(&work);
+    hasOpenWork_ = true;
+    for (; started_ < helpers; ++started_) startWorker();
+    for (unsigned i = 0; i < std::min(helpers, sleeping_); ++i) workArrived_.notify_one();
+  }
+
+  void dismiss(SharedWork &work) {
+    std::unique_lock lock(mutex_);
+    close(work);
+    lock.unlock();
+    const auto alone = [&] { return work.helpers_ == 0; };
+    if (spinUntil(alone)) return;
+    lock.lock();
+    helperLeft_.wait(lock, alone);
+  }
+
+private:
+  void close(SharedWork &work) {
+    std::erase(open_, &work);
+    hasOpenWork_ = !open_.empty();
+  }
+
+  void startWorker() {
+    // The program's signals should reach the program's threads.
+    sigset_t blocked, previous;
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP}) sigdelset(&blocked, fault);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    try {
+      std::thread([this] { serve(); }).detach();
+    } catch (const std::system_error &error) {
+      printMessage(fmt::format("going on with fewer worker threads: {}", error.what()));
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  }
+
+  SharedWork &awaitWork() {
+    spinUntil([&] { return hasOpenWork_.load(); });
+    std::unique_lock lock(mutex_);
+    ++sleeping_;
+    workArrived_.wait(lock, [&] { return !open_.empty(); });
+    --sleeping_;
+    SharedWork &work = *open_.front();
+    ++work.helpers_;
+    if (--work.openPlaces_ == 0) close(work);
+    return work;
+  }
+
+  [[noreturn]] void serve() {
+    pthread_setname_np(pthread_self(), "cuweft worker");
+    for (;;) {
+      SharedWork &work = awaitWork();
+      work.work();
+      const std::scoped_lock lock(mutex_);
+      close(work);
+      if (--work.helpers_ == 0) helperLeft_.notify_all();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable workArrived_, helperLeft_;
+  std::vector<SharedWork *> open_;
+  std::atomic<bool> hasOpenWork_ = false;
+  unsigned started_ = 0, sleeping_ = 0;
+};
+
+void SharedWork::invite(unsigned helpers) {
+  helpers = std::min(helpers, workerCount() - 1);
+  if (helpers == 0) return;
+  invited_ = true;
+  WorkerPool::instance().invite(*this, helpers);
+}
+
+void SharedWork::dismiss() {
+  if (invited_) WorkerPool::instance().dismiss(*this);
+}
+
+unsigned workerCount() {
+  static const unsigned count = chooseWorkerCount();
+  return count;
+}
+
+void runInParallel(size_t count, void (*work)(void *context, size_t index), void *context) {
+  struct Loop final : SharedWork {
+    Loop(size_t count, void (*body)(void *, size_t), void *context)
+        : count(count), body(body), context(context) {}
+
+    void work() override {
+      for (size_t index = next++; index < count; index = next++) body(context, index);
+    }
+
+    void run() {
+      if (count > 1) invite(std::min<size_t>(count - 1, kMaxWorkers));
+      work();
+      dismiss();
+    }
+
+    size_t count;
+    void (*body)(void *, size_t);
+    void *context;
+    std::atomic<size_t> next = 0;
+  };
+  Loop(count, work, context).run();
+}
+
+} // namespace cuweft::cpu

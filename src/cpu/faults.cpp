@@ -1,0 +1,141 @@
+#include "cpu/faults.h"
+
+#include <atomic>
+#include <csetjmp>
+#include <csignal>
+#include <cstdlib>
+#include <mutex>
+#include <ucontext.h>
+#include <utility>
+
+namespace cuweft::cpu {
+namespace {
+
+struct Escape;
+
+// Initial-exec, because the first use of other thread-local storage allocates, which a signal
+// handler must not.
+[[gnu::tls_model("initial-exec")]] thread_local Escape *runningKernel = nullptr;
+
+// Where a fault leads, for as long as it exists.
+struct Escape {
+  Escape() : outer(std::exchange(runningKernel, this)) {}
+  ~Escape() { runningKernel = outer; }
+
+  Escape *outer;
+  sigjmp_buf target;
+  volatile abi::Fault fault = abi::Fault::None;
+};
+
+std::atomic<bool (*)(void *, bool)> explainHostFault = nullptr;
+
+struct Signal {
+  int number;
+  struct sigaction programs; // The program's own action, which ours stands in front of.
+};
+Signal signals[] = {{SIGSEGV, {}}, {SIGBUS, {}}};
+
+// Round to nearest, with subnormals and without traps.
+class DefaultFloatingPointMode {
+public:
+#if defined(__x86_64__)
+  DefaultFloatingPointMode() : saved_(__builtin_ia32_stmxcsr()) { __builtin_ia32_ldmxcsr(0x1f80); }
+  ~DefaultFloatingPointMode() { __builtin_ia32_ldmxcsr(saved_); }
+#else
+  DefaultFloatingPointMode() : saved_(__builtin_arm_rsr64("fpcr")) {
+    __builtin_arm_wsr64("fpcr", 0);
+  }
+  ~DefaultFloatingPointMode() { __builtin_arm_wsr64("fpcr", saved_); }
+#endif
+
+private:
+  uint64_t saved_;
+};
+
+bool wasWrite(const ucontext_t &context) {
+#if defined(__x86_64__)
+  constexpr int kWriteBit = 2;
+  return context.uc_mcontext.gregs[REG_ERR] & kWriteBit;
+#else
+  constexpr uint64_t kWriteBit = 1 << 6;
+  auto *record = reinterpret_cast<const _aarch64_ctx *>(context.uc_mcontext.__reserved);
+  while (record->magic && record->magic != ESR_MAGIC)
+    record = reinterpret_cast<const _aarch64_ctx *>(uintptr_t(record) + record->size);
+  return record->magic && reinterpret_cast<const esr_context *>(record)->esr & kWriteBit;
+#endif
+}
+
+void dieOf(int number) {
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+void passToProgram(Signal &signal, siginfo_t *info, void *context) {
+  // A handler that replaced ours may pass the signal back. The mark in the signal's own record
+  // ends that circle, and is gone with it if the handler jumps out.
+  constexpr int kPassedOn = -1;
+  const struct sigaction action = signal.programs;
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN ||
+      std::exchange(info->si_errno, kPassedOn) == kPassedOn)
+    return dieOf(signal.number);
+
+  sigset_t blocked = action.sa_mask;
+  if (!(action.sa_flags & SA_NODEFER)) sigaddset(&blocked, signal.number);
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+  if (action.sa_flags & SA_RESETHAND) signal.programs = {};
+  if (action.sa_flags & SA_SIGINFO)
+    action.sa_sigaction(signal.number, info, context);
+  else
+    action.sa_handler(signal.number);
+}
+
+void handleSignal(int number, siginfo_t *info, void *context) {
+  if (const bool causedByAccess = info->si_code > 0; causedByAccess) {
+    if (runningKernel) raiseFault(abi::Fault::IllegalAddress);
+    const auto explain = explainHostFault.load();
+    if (explain && explain(info->si_addr, wasWrite(*static_cast<ucontext_t *>(context)))) return;
+  }
+  for (Signal &signal : signals)
+    if (signal.number == number) passToProgram(signal, info, context);
+}
+
+bool isOurs(const struct sigaction &action) { return action.sa_sigaction == handleSignal; }
+
+} // namespace
+
+void installFaultHandlers() {
+  struct sigaction current{};
+  sigaction(SIGSEGV, nullptr, &current);
+  if (isOurs(current)) return;
+
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  struct sigaction ours{};
+  ours.sa_sigaction = handleSignal;
+  // Not deferred, so that jumping out of the handler leaves no signal blocked.
+  ours.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
+  for (Signal &signal : signals) {
+    sigaction(signal.number, &ours, &current);
+    if (!isOurs(current)) signal.programs = current;
+  }
+}
+
+void onHostFault(bool (*explain)(void *address, bool isWrite)) {
+  explainHostFault = explain;
+  installFaultHandlers();
+}
+
+abi::Fault runCatchingFaults(void (*kernelCode)(void *context), void *context) {
+  const DefaultFloatingPointMode mode;
+  Escape escape;
+  if (!sigsetjmp(escape.target, false)) kernelCode(context);
+  return escape.fault;
+}
+
+void raiseFault(abi::Fault fault) {
+  if (!runningKernel) std::abort();
+  runningKernel->fault = fault;
+  siglongjmp(runningKernel->target, 1);
+}
+
+} // namespace cuweft::cpu

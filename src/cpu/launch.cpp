@@ -1,0 +1,170 @@
+#include "cpu/launch.h"
+
+#include "cpu/code/kernel_code.h"
+#include "cpu/executor/cluster.h"
+#include "cpu/executor/worker_pool.h"
+#include "cpu/faults.h"
+#include "cpu/services/services.h"
+#include "support/environment.h"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+namespace cuweft::cpu {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+// A grid that takes less than this is done before another core could help.
+constexpr auto kWorthSharing = 10us;
+
+// As many blocks as an H100 could hold at once: programs that finish there must finish here.
+uint64_t residentBlockLimit(const Launch &launch) {
+  constexpr uint64_t kMultiprocessors = 132, kBlocks = 32, kWarps = 64;
+  const uint64_t warps = (launch.block.volume() + abi::kWarpSize - 1) / abi::kWarpSize;
+  return std::max<uint64_t>(kMultiprocessors, workerCount()) * std::min(kBlocks, kWarps / warps);
+}
+
+// Hands out a grid's clusters, in order, to the threads that run it.
+class GridRun final : SharedWork {
+public:
+  GridRun(const Grid &grid, CompiledKernel &compiled)
+      : grid_(grid), compiled_(compiled), count_(clusterGridOf(grid.launch).volume()) {}
+
+  abi::Fault run() {
+    // The last launch predicts whether this one is too small to share. claim() corrects a mistake.
+    if (count_ > 1) {
+      started_ = Clock::now();
+      if (compiled_.nanosecondsPerCluster * count_ >= double(kWorthSharing / 1ns)) share();
+    }
+    work();
+    dismiss();
+    if (count_ > 1)
+      compiled_.nanosecondsPerCluster = double((Clock::now() - started_) / 1ns) * workers_ / count_;
+    return fault_;
+  }
+
+private:
+  struct Worker {
+    GridRun &run;
+    unsigned index;
+    // Owned here, because a fault leaves the functions below without unwinding them.
+    std::vector<Cluster::Handle> clusters;
+  };
+
+  struct Range {
+    uint64_t first, end;
+  };
+
+  void share() {
+    shared_ = true;
+    invite(std::min<uint64_t>(count_ - 1, workerCount()));
+  }
+
+  void work() override {
+    Worker worker{*this, workers_++ % workerCount(), {}};
+    const auto body = [](void *context) {
+      Worker &worker = *static_cast<Worker *>(context);
+      if (worker.run.grid_.code.execution == abi::Execution::Blocks)
+        worker.run.runRows(worker);
+      else
+        worker.run.runClusters(worker);
+    };
+    abi::Fault fault = abi::Fault::None;
+    try {
+      fault = runCatchingFaults(body, &worker);
+    } catch (const std::bad_alloc &) {
+      printMessage("no memory is left for the threads of " + grid_.launch.kernel->name);
+      fault = abi::Fault::Trap;
+    }
+    abi::Fault none = abi::Fault::None;
+    if (fault != none) fault_.compare_exchange_strong(none, fault);
+  }
+
+  // Long runs of blocks suit the caches; short ones at the end keep the workers level.
+  Range claim(uint64_t most) {
+    uint64_t first = next_.load(std::memory_order_relaxed);
+    if (first >= count_ || fault_ != abi::Fault::None) return {};
+    if (!shared_ && first > 0 && Clock::now() - started_ > kWorthSharing) share();
+    const uint64_t size = std::clamp<uint64_t>((count_ - first) / (4 * workerCount()), 1, most);
+    first = next_.fetch_add(size, std::memory_order_relaxed);
+    return first < count_ ? Range{first, std::min(first + size, count_)} : Range{};
+  }
+
+  void runRows(Worker &worker) {
+    constexpr uint64_t kLongestRun = 1024;
+    const abi::Dim3 extent = grid_.launch.grid;
+    Block &block =
+        worker.clusters.emplace_back(Cluster::acquire(grid_, worker.index))->firstBlock();
+    for (Range range = claim(kLongestRun); range.end; range = claim(kLongestRun))
+      while (range.first < range.end) {
+        const abi::Dim3 index = coordinatesOf(range.first, extent);
+        const uint32_t count = std::min<uint64_t>(range.end - range.first, extent.x - index.x);
+        block.runRow(index, count);
+        range.first += count;
+      }
+  }
+
+  // Runs one cluster at a time for as long as each ends by itself. While all poll memory, they may
+  // be waiting for blocks that have not started, so more and more are made resident.
+  void runClusters(Worker &worker) {
+    constexpr auto kPatience = 100us, kLongWait = 50000us;
+    const size_t limit = residentBlockLimit(grid_.launch);
+    auto &clusters = worker.clusters;
+    size_t resident = 0, wanted = 1;
+    std::optional<Clock::time_point> stuckSince;
+    while (fault_ == abi::Fault::None) {
+      for (; resident < wanted; ++resident) {
+        const Range range = claim(1);
+        if (!range.end) break;
+        if (resident == clusters.size()) clusters.push_back(Cluster::acquire(grid_, worker.index));
+        clusters[resident]->start(range.first);
+      }
+      if (resident == 0) return;
+
+      size_t polling = 0;
+      for (size_t i = 0; i < resident; ++i)
+        if (!clusters[i]->advance()) std::swap(clusters[polling++], clusters[i]);
+      wanted = std::max<size_t>(polling, 1);
+      if (std::exchange(resident, polling) != polling) {
+        stuckSince.reset();
+      } else if (!stuckSince) {
+        stuckSince = Clock::now();
+      } else if (const auto stuck = Clock::now() - *stuckSince; stuck > kPatience) {
+        if (resident < limit && next_ < count_) {
+          wanted = std::min(limit, resident + (resident + 1) / 2);
+          stuckSince.reset();
+        } else if (stuck > kLongWait) {
+          std::this_thread::yield();
+        }
+      }
+    }
+  }
+
+  const Grid &grid_;
+  CompiledKernel &compiled_;
+  const uint64_t count_;
+  Clock::time_point started_;
+  bool shared_ = false;
+  std::atomic<unsigned> workers_ = 0;
+  std::atomic<uint64_t> next_ = 0;
+  std::atomic<abi::Fault> fault_ = abi::Fault::None;
+};
+
+} // namespace
+
+abi::Fault run(const Launch &launch) {
+  static std::atomic<uint64_t> gridCount = 0;
+  const View view = viewOf(launch.device);
+  CompiledKernel *compiled = codeFor(launch, view);
+  if (!compiled) return abi::Fault::NotCompiled;
+  installFaultHandlers();
+  GridServices services(launch);
+  const Grid grid{launch, compiled->info(), view, services, ++gridCount};
+  return services.finish(GridRun(grid, *compiled).run());
+}
+
+} // namespace cuweft::cpu
