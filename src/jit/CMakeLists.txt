@@ -1,4 +1,40 @@
-add_library(cuweft_jit_ir STATIC ir/primitives.cpp)
+add_library(cuweft_jit_ir STATIC ir/context.cpp ir/passes.cpp ir/primitives.cpp)
 target_link_libraries(cuweft_jit_ir PUBLIC cuweft_llvm cuweft_support)
 
 add_subdirectory(translate)
+
+add_library(cuweft_jit STATIC
+  options.cpp
+  pipeline.cpp
+  native/link.cpp
+  native/target.cpp
+  scalar/addresses.cpp
+  scalar/calls.cpp
+  scalar/local_memory.cpp
+  scalar/polling.cpp
+  scalar/simplify.cpp
+  scalar/specialise.cpp
+  thread/lower_to_threads.cpp
+  warp/access.cpp
+  warp/block_loop.cpp
+  warp/divergence.cpp
+  warp/emit_arithmetic.cpp
+  warp/emit_atomics.cpp
+  warp/emit_memory.cpp
+  warp/emit_primitives.cpp
+  warp/flow.cpp
+  warp/frames.cpp
+  warp/lane_addresses.cpp
+  warp/liveness.cpp
+  warp/shape.cpp
+  warp/shape_rules.cpp
+  warp/step.cpp
+  warp/warp_builder.cpp
+  warp/widen.cpp)
+target_link_libraries(cuweft_jit PUBLIC cuweft_jit_translate cuweft_jit_ir ${CMAKE_DL_LIBS})
+set_source_files_properties(native/link.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUWEFT_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
+
+add_executable(cuweft-jit main.cpp)
+target_link_libraries(cuweft-jit PRIVATE cuweft_jit)
+set_target_properties(cuweft-jit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})

@@ -1,0 +1,85 @@
+#include "jit/native/target.h"
+
+#include "jit/ir/passes.h"
+#include "jit/native/link.h"
+#include "jit/options.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+
+using namespace llvm;
+
+namespace cuweft::jit {
+namespace {
+
+std::string emit(TargetMachine &machine, Module &module, CodeGenFileType type) {
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  machine.addPassesToEmitFile(passes, stream, nullptr, type);
+  passes.run(module);
+  return std::string(bytes);
+}
+
+} // namespace
+
+Target::Target(const std::string &cpu) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  const Triple triple(sys::getProcessTriple());
+  std::string error;
+  const llvm::Target *target = TargetRegistry::lookupTarget(triple, error);
+  if (!target) throw Refusal(error);
+
+  const bool native = cpu == "native";
+  const std::string name = native ? sys::getHostCPUName().str() : cpu;
+  const std::unique_ptr<MCSubtargetInfo> generic(target->createMCSubtargetInfo(triple, "", ""));
+  if (!generic->isCPUStringValid(name)) throw Refusal("CUWEFT_CPU names no known CPU: " + cpu);
+
+  const StringMap<bool> hostFeatures = sys::getHostCPUFeatures();
+  SubtargetFeatures features;
+  if (native)
+    for (const auto &[feature, present] : hostFeatures) features.AddFeature(feature, present);
+
+  TargetOptions options;
+  // The PTX says which operations are fused.
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  machine_.reset(
+      target->createTargetMachine(triple, name, features.getString(), options, Reloc::PIC_));
+
+  const MCSubtargetInfo &chosen = *machine_->getMCSubtargetInfo();
+  if (!triple.isX86()) return;
+  for (const char *feature : {"sse4.2", "avx2", "fma", "avx512bw"})
+    if (chosen.checkFeatures(std::string("+") + feature) && !hostFeatures.lookup(feature))
+      throw Refusal("CUWEFT_CPU=" + cpu + " needs " + feature + ", which this machine lacks");
+  hasMaskRegisters_ = chosen.checkFeatures("+avx512bw,+avx512vl");
+}
+
+Target::~Target() = default;
+
+void Target::optimise(Module &module, std::string_view pipeline) const {
+  module.setTargetTriple(machine_->getTargetTriple());
+  module.setDataLayout(machine_->createDataLayout());
+  for (Function &function : module) {
+    if (function.isDeclaration()) continue;
+    function.addFnAttr("prefer-vector-width", "512");
+    function.addFnAttr("min-legal-vector-width", "512");
+  }
+  runPasses(module, pipeline, machine_.get());
+}
+
+std::string Target::assembly(Module &module) const {
+  return emit(*machine_, module, CodeGenFileType::AssemblyFile);
+}
+
+std::string Target::sharedObject(Module &module) const {
+  return linkSharedObject(emit(*machine_, module, CodeGenFileType::ObjectFile));
+}
+
+} // namespace cuweft::jit

@@ -1,0 +1,96 @@
+#include "jit/ir/context.h"
+#include "jit/ir/inspect.h"
+#include "jit/ir/passes.h"
+#include "jit/scalar/scalar_passes.h"
+
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace cuweft::jit {
+namespace {
+
+constexpr char kCombine[] = "function(early-cse,instcombine<no-verify-fixpoint>,adce)";
+
+// The part of SimplifyCFG that is safe here. The rest threads jumps.
+void tidyBranches(Function &kernel) {
+  for (Instruction *check : callsOf(kernel, Primitive::Require))
+    if (match(check->getOperand(0), m_One())) check->eraseFromParent();
+  for (BasicBlock &block : kernel) ConstantFoldTerminator(&block, true);
+  EliminateUnreachableBlocks(kernel);
+  for (BasicBlock &block : make_early_inc_range(kernel)) MergeBlockIntoPredecessor(&block);
+}
+
+// Then each is read once, at the start, and counts as free to recompute.
+void hoistParameterLoads(Function &kernel) {
+  DenseMap<std::pair<Value *, Type *>, Instruction *> hoisted;
+  for (Instruction *load : accessesOf(kernel)) {
+    if (!isa<LoadInst>(load) || spaceOf(*load) != kParameter || !isa<Constant>(load->getOperand(0)))
+      continue;
+    const auto [entry, isFirst] = hoisted.try_emplace({load->getOperand(0), load->getType()}, load);
+    if (isFirst)
+      load->moveBefore(kernel.getEntryBlock().begin());
+    else
+      replaceAndErase(load, entry->second);
+  }
+}
+
+// Flags hold for the lanes that execute an instruction, but a warp computes the others too.
+// Two of them are first traded for the operation that says more about shapes.
+void dropFlags(Function &kernel) {
+  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
+    IRBuilder<> builder(&instruction);
+    Value *left = nullptr, *right = nullptr;
+    if (match(&instruction, m_DisjointOr(m_Value(left), m_Value(right))))
+      replaceAndErase(&instruction, builder.CreateAdd(left, right));
+    else if (match(&instruction, m_NNegZExt(m_Value(left))))
+      replaceAndErase(&instruction, builder.CreateSExt(left, instruction.getType()));
+    else if (!primitiveOf(&instruction))
+      instruction.dropPoisonGeneratingAnnotations();
+  }
+}
+
+} // namespace
+
+void simplify(Function &kernel, const Options &options) {
+  Module &module = *kernel.getParent();
+  runPasses(module, "function(sroa,instsimplify)");
+  tidyBranches(kernel);
+  hoistParameterLoads(kernel);
+  runPasses(module, kCombine);
+  tidyBranches(kernel);
+  if (!options.allows(Optimisation::Unrolling)) return;
+
+  // The PTX is unrolled already, but for loops whose trip count follows from the block's size.
+  const unsigned before = kernel.getInstructionCount();
+  runPasses(module, "function(loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound;"
+                    "no-profile-peeling>)");
+  if (kernel.getInstructionCount() == before) return;
+  runPasses(module, kCombine);
+  tidyBranches(kernel);
+}
+
+void structureLoops(Function &kernel) {
+  runPasses(*kernel.getParent(), "function(lower-switch,fix-irreducible,loop-simplify,dce)");
+  EliminateUnreachableBlocks(kernel);
+}
+
+void canonicalise(Function &kernel) {
+  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
+    // Aggregates then never leave their block.
+    if (isa<ExtractValueInst>(instruction))
+      instruction.moveAfter(cast<Instruction>(instruction.getOperand(0)));
+    if (auto *branch = dyn_cast<BranchInst>(&instruction);
+        branch && branch->isConditional() && all_equal(branch->successors()))
+      ConstantFoldTerminator(branch->getParent());
+  }
+  runPasses(*kernel.getParent(), "function(loop-simplify,lcssa)");
+  dropFlags(kernel);
+  for (Instruction *meeting : instructionsWhere(kernel, rendezvousOf))
+    meeting->getParent()->splitBasicBlock(meeting);
+}
+
+} // namespace cuweft::jit

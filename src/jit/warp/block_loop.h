@@ -1,0 +1,17 @@
+// The scheduler for the usual kernel, in which only whole warps wait, and only at __syncthreads:
+// each warp in turn takes a step, until all have exited.
+#pragma once
+
+#include "jit/options.h"
+
+namespace llvm {
+class Function;
+}
+
+namespace cuweft::jit {
+
+// Returns an abi::BlocksEntry that has absorbed the step. Each stretch between barriers becomes a
+// loop over the warps, with a copy of the code that the stretch can reach.
+llvm::Function *emitBlockLoop(llvm::Function &step, const Options &options);
+
+} // namespace cuweft::jit

@@ -1,0 +1,48 @@
+// The shape of every value and the flow of lanes, which depend on each other.
+#pragma once
+
+#include "jit/options.h"
+#include "jit/warp/flow.h"
+#include "jit/warp/shape.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace llvm {
+class Instruction;
+class PHINode;
+class Value;
+} // namespace llvm
+
+namespace cuweft::jit {
+
+class Divergence {
+public:
+  // The kernel is in canonical form.
+  Divergence(llvm::Function &kernel, const llvm::LoopInfo &loops, const Options &options);
+
+  Shape shapeOf(const llvm::Value *value) const;
+  bool branchDiverges(const llvm::BasicBlock *block) const;
+  // Whether parts of a warp can be parked in different places.
+  bool lanesSplit() const { return lanesSplit_; }
+  const Flow &flow() const { return flow_; }
+
+private:
+  void propagateShapes();
+  Shape infer(llvm::Instruction &instruction) const;
+  Shape inferPhi(const llvm::PHINode &phi) const;
+  Shape inferPrimitive(const llvm::Instruction &call) const;
+
+  const Options &options_;
+  const unsigned mostGroups_;
+  Flow flow_;
+  bool lanesSplit_ = false;
+  llvm::DenseMap<const llvm::Value *, Shape> shapes_;
+  llvm::DenseSet<const llvm::BasicBlock *> divergentJoins_;
+  llvm::DenseSet<const llvm::Value *> stale_;
+};
+
+// Rewrites each varying induction variable with a uniform step as its start plus a uniform count,
+// which keeps the start's pattern visible in the loop. Returns whether there were any.
+bool separateInductions(const llvm::LoopInfo &loops, const Divergence &divergence);
+
+} // namespace cuweft::jit

@@ -1,0 +1,162 @@
+#include "jit/warp/flow.h"
+
+#include "jit/ir/context.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
+
+#include <utility>
+
+using namespace llvm;
+
+namespace cuweft::jit {
+namespace {
+
+// How a rendezvous behaves when lanes are always together, or null if it never waits.
+std::optional<abi::Wait> waitAt(const BasicBlock &block) {
+  const auto meeting = rendezvousOf(block.front());
+  if (!meeting || meeting->wait == abi::Wait::ActiveMask) return std::nullopt;
+  // Aligned operations follow a ballot, which has gathered the lanes.
+  const auto primitive = primitiveOf(&block.front());
+  if (primitive == Primitive::LockstepRead || primitive == Primitive::WarpService)
+    return std::nullopt;
+  return meeting->wait;
+}
+
+bool isAmongWarp(abi::Wait wait) { return wait >= abi::Wait::Read; }
+
+} // namespace
+
+Elsewhere Elsewhere::with(unsigned position) const {
+  Elsewhere result = *this;
+  result.blocks.set(position);
+  return result;
+}
+
+Elsewhere Elsewhere::without(unsigned position) const {
+  Elsewhere result = *this;
+  result.blocks.reset(position);
+  return result;
+}
+
+bool Elsewhere::add(const Elsewhere &other) {
+  const bool grew = blocks |= other.blocks;
+  return std::exchange(gone, gone || other.gone) != gone || grew;
+}
+
+Flow::Flow(Function &kernel, const LoopInfo &loops) {
+  const ReversePostOrderTraversal<Function *> traversal(&kernel);
+  layOut({traversal.begin(), traversal.end()}, nullptr, loops);
+  atTest_.resize(layout_.size());
+  atStart_.resize(layout_.size());
+}
+
+void Flow::layOut(const std::vector<BasicBlock *> &order, const Loop *loop, const LoopInfo &loops) {
+  for (BasicBlock *block : order) {
+    const Loop *innermost = loops.getLoopFor(block);
+    if (innermost == loop) {
+      positions_[block] = layout_.size();
+      layout_.push_back(block);
+    } else if (innermost->getHeader() == block && innermost->getParentLoop() == loop) {
+      std::vector<BasicBlock *> inner;
+      copy_if(order, std::back_inserter(inner),
+              [&](auto *each) { return innermost->contains(each); });
+      layOut(inner, innermost, loops);
+    }
+  }
+}
+
+Parking Flow::parkingAt(unsigned position) const {
+  const auto wait = waitAt(*layout_[position]);
+  if (wait && !isAmongWarp(*wait)) return Parking::Always;
+  return wait && lanesSplit_ ? Parking::Sometimes : Parking::Never;
+}
+
+Elsewhere Flow::atEnd(unsigned position) const {
+  const Elsewhere &before = atStart_[position];
+  switch (parkingAt(position)) {
+  case Parking::Never: return before;
+  case Parking::Sometimes: return before.withGone();
+  case Parking::Always: return {{}, lanesSplit_ || !before.isNowhere()};
+  }
+  llvm_unreachable("every kind of parking is handled");
+}
+
+void Flow::flowToFirst(const Elsewhere &waiting) {
+  if (!waiting.blocks.empty()) atTest_[waiting.blocks.find_first()].add(waiting);
+}
+
+// Mirrors the jumps that step.cpp emits. Returns whether a loop's header has learnt anything.
+bool Flow::flowThrough(unsigned position, bool diverges) {
+  if (atTest_[position].blocks.test(position)) {
+    const Elsewhere others = atTest_[position].without(position);
+    atStart_[position].add(others);
+    flowToFirst(others);
+  }
+  if (parkingAt(position) != Parking::Never) flowToFirst(atStart_[position].withGone());
+
+  const BasicBlock *block = layout_[position];
+  Elsewhere waiting = atEnd(position);
+  if (isa<ReturnInst>(block->getTerminator())) flowToFirst(waiting.withGone());
+  if (diverges) {
+    for (const BasicBlock *successor : successors(block))
+      if (positionOf(successor) > position) waiting.blocks.set(positionOf(successor));
+    flowToFirst(waiting);
+  }
+  bool headerChanged = false;
+  for (const BasicBlock *successor : successors(block)) {
+    const unsigned target = positionOf(successor);
+    if (target <= position)
+      headerChanged |= atStart_[target].add(waiting);
+    else if (!diverges && waiting.allComeAfter(target))
+      atStart_[target].add(waiting);
+    else if (!diverges)
+      flowToFirst(waiting.with(target));
+  }
+  return headerChanged;
+}
+
+void Flow::solve(function_ref<bool(BasicBlock *)> branchDiverges, bool lanesSplit) {
+  lanesSplit_ = lanesSplit;
+  // Afresh, as what a first round finds is not always a subset of the solution.
+  atTest_.assign(layout_.size(), {});
+  atStart_.assign(layout_.size(), {});
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const auto &[position, block] : enumerate(layout_))
+      changed |= flowThrough(position, branchDiverges(block));
+  }
+}
+
+bool Flow::isDivergentJoin(const BasicBlock *block) const {
+  return any_of(predecessors(block), [&](const BasicBlock *predecessor) {
+    return atEnd(positionOf(predecessor)).blocks.test(positionOf(block));
+  });
+}
+
+bool Flow::maySplitLanes() const {
+  const auto reaching = [&](auto isGoal, auto isWall) {
+    SparseBitVector<> found;
+    SmallVector<const BasicBlock *> work;
+    for (const BasicBlock *block : layout_)
+      if (const auto wait = waitAt(*block); wait && isGoal(*wait)) work.push_back(block);
+    while (!work.empty()) {
+      const BasicBlock *block = work.pop_back_val();
+      if (!isWall(waitAt(*block)) && found.test_and_set(positionOf(block)))
+        append_range(work, predecessors(block));
+    }
+    return found;
+  };
+  const auto toAny = reaching([](abi::Wait) { return true; }, [](auto) { return false; });
+  // Lanes that must pass a barrier first cannot be what a warp operation waits for.
+  const auto toWarpOperation =
+      reaching(isAmongWarp, [](auto wait) { return wait == abi::Wait::BlockBarrier; });
+
+  return any_of(enumerate(layout_), [&](const auto &entry) {
+    const auto wait = waitAt(*entry.value());
+    return wait &&
+           atStart_[entry.index()].blocks.intersects(isAmongWarp(*wait) ? toWarpOperation : toAny);
+  });
+}
+
+} // namespace cuweft::jit

@@ -1,0 +1,135 @@
+#include "jit/warp/lane_addresses.h"
+
+using namespace llvm;
+
+namespace cuweft::jit {
+
+LaneAddresses::LaneAddresses(WarpBuilder &builder, const Address &address)
+    : builder_(builder), address_(address), type_(builder.getIntNTy(address.bits)) {
+  for (const Term &term : address.terms) {
+    const Shape shape = builder.shapeOf(term.value);
+    (shape.isUniform() ? uniform_ : others_).push_back(term);
+    hasVaryingTerm_ |= shape.isVarying();
+  }
+}
+
+bool LaneAddresses::isUniform() const { return others_.empty(); }
+
+const Address::Term *LaneAddresses::narrowIndex() const {
+  const bool found = address_.bits == 64 && others_.size() == 1 && others_[0].scale > 0 &&
+                     others_[0].value->getType()->isIntegerTy(32);
+  return found ? others_.data() : nullptr;
+}
+
+std::optional<Pattern> LaneAddresses::likelyPattern(unsigned bytesPerLane) const {
+  Pattern pattern;
+  if (hasVaryingTerm_) {
+    if (!builder_.plan.options.allows(Optimisation::ContiguityTests)) return std::nullopt;
+    if (others_.size() == 1 && (others_[0].scale <= 0 || bytesPerLane % others_[0].scale))
+      return std::nullopt;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) pattern.offsets[lane] = lane * bytesPerLane;
+    return pattern;
+  }
+  for (const Term &term : others_)
+    pattern.groups = std::max(pattern.groups, builder_.shapeOf(term.value).groups);
+  for (const Term &term : others_) {
+    const Shape shape = builder_.shapeOf(term.value);
+    for (const auto &[lane, offset] : enumerate(pattern.offsets)) {
+      const uint64_t distance = shape.distance(lane - lane % pattern.groupSize(), lane);
+      offset = SignExtend64(offset + distance * term.scale, address_.bits);
+    }
+  }
+  return pattern;
+}
+
+Value *LaneAddresses::scaled(Value *value, const Term &term) {
+  Type *type = value->getType()->getWithNewType(type_);
+  value = builder_.CreateIntCast(value, type, term.isSigned);
+  return term.scale == 1 ? value
+                         : builder_.CreateMul(value, ConstantInt::getSigned(type, term.scale));
+}
+
+// The constant comes last, where it can become a displacement.
+Value *LaneAddresses::sumInLane(ArrayRef<Term> terms, unsigned lane) {
+  Value *sum = ConstantInt::getSigned(type_, address_.constant);
+  Value *variable = nullptr;
+  for (const Term &term : terms) {
+    Value *part = scaled(builder_.inLane(term.value, lane), term);
+    variable = variable ? builder_.CreateAdd(variable, part) : part;
+  }
+  return variable ? builder_.CreateAdd(variable, sum) : sum;
+}
+
+// Whether a narrow term's lanes, at these offsets from the first, lie on one side of wrapping.
+Value *LaneAddresses::staysInRange(Value *first, ArrayRef<int64_t> offsets, const Term &term) {
+  const unsigned bits = first->getType()->getIntegerBitWidth();
+  const auto [least, most] = std::ranges::minmax(offsets);
+  if (bits >= address_.bits || least == most) return builder_.getTrue();
+  if (uint64_t(most - least) >> bits) return builder_.getFalse();
+  const APInt lowest = term.isSigned ? APInt::getSignedMinValue(bits) : APInt::getZero(bits);
+  Value *height = builder_.CreateAdd(first, builder_.getInt(APInt(bits, least, true) - lowest));
+  return builder_.CreateICmpULE(builder_.CreateFreeze(height),
+                                builder_.getInt(~APInt(bits, most - least)));
+}
+
+Placement LaneAddresses::place(const Pattern &pattern) {
+  return hasVaryingTerm_ ? placeByTest(pattern) : placeByShapes(pattern);
+}
+
+Placement LaneAddresses::placeByShapes(const Pattern &pattern) {
+  Placement placement{{}, builder_.getTrue()};
+  for (unsigned first = 0; first < kWarpSize; first += pattern.groupSize()) {
+    placement.bases.push_back(sumInLane(address_.terms, first));
+    for (const Term &term : others_) {
+      const Shape shape = builder_.shapeOf(term.value);
+      SmallVector<int64_t> offsets;
+      for (unsigned lane = first; lane < first + pattern.groupSize(); ++lane)
+        offsets.push_back(shape.distance(first, lane));
+      placement.holds = builder_.CreateAnd(
+          staysInRange(builder_.inLane(term.value, first), offsets, term), placement.holds);
+    }
+  }
+  return placement;
+}
+
+Placement LaneAddresses::placeByTest(const Pattern &pattern) {
+  const Term *index = narrowIndex();
+  const int64_t step = pattern.offsets[1] / (index ? index->scale : 1);
+  Value *values = index ? builder_.vector(index->value) : addresses();
+  Type *type = values->getType()->getScalarType();
+  Value *starts = builder_.CreateSub(
+      values, builder_.laneConstants(type, forLanes([&](unsigned lane) { return lane * step; })));
+  Value *start = builder_.CreateExtractElement(starts, builder_.lowestActiveLane());
+  Value *holds = builder_.holdsEverywhere(builder_.CreateICmpEQ(starts, builder_.splat(start)));
+  if (!index) return {{start}, holds};
+  return {{builder_.CreateAdd(scaled(start, *index), sumInLane(uniform_, 0))},
+          builder_.CreateAnd(holds, staysInRange(start, {0, (kWarpSize - 1) * step}, *index))};
+}
+
+Value *LaneAddresses::addresses() {
+  Value *sum = builder_.splat(sumInLane(uniform_, 0));
+  for (const Term &term : others_)
+    sum = builder_.CreateAdd(scaled(builder_.vector(term.value), term), sum);
+  return sum;
+}
+
+// Shaped for a gather with a scalar base and 32-bit indexes, where the address allows.
+Value *LaneAddresses::pointers() {
+  const Term *index = narrowIndex();
+  const Shape shape = others_.size() == 1 ? builder_.shapeOf(others_[0].value) : Shape::varying();
+  if (shape.groups == 1 && shape.bits >= address_.bits) {
+    const Pattern pattern = *likelyPattern(0);
+    if (all_of(pattern.offsets, isInt<24>))
+      return builder_.CreatePtrAdd(
+          builder_.pointerInto(address_.space, sumInLane(address_.terms, 0)),
+          builder_.laneConstants(builder_.getInt32Ty(),
+                                 forLanes([&](unsigned lane) { return pattern.offsets[lane]; })));
+  }
+  if (!index) return builder_.pointerInto(address_.space, addresses());
+  Value *indexes = builder_.CreateIntCast(builder_.vector(index->value), WarpBuilder::wide(type_),
+                                          index->isSigned);
+  return builder_.CreateGEP(ArrayType::get(builder_.getInt8Ty(), index->scale),
+                            builder_.pointerInto(address_.space, sumInLane(uniform_, 0)), indexes);
+}
+
+} // namespace cuweft::jit

@@ -1,0 +1,323 @@
+#include "jit/warp/step.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+using namespace llvm;
+
+namespace cuweft::jit {
+namespace {
+
+class StepEmitter {
+public:
+  StepEmitter(Function &step, const LoopInfo &loops, const Plan &plan, Frames &frames,
+              bool hasScheduler)
+      : step_(step), loops_(loops), plan_(plan), flow_(plan.divergence.flow()), frames_(frames),
+        hasScheduler_(hasScheduler), builder_(plan, step), blocks_(flow_.layout().size()) {}
+
+  void emit() {
+    emitEntry();
+    for (unsigned position = 0; position < blocks_.size(); ++position) {
+      emitTest(position);
+      emitBody(position);
+    }
+    builder_.SetInsertPoint(leave_);
+    if (hasScheduler_)
+      builder_.CreateRetVoid();
+    else
+      builder_.CreateRet(builder_.CreateLoad(builder_.getInt32Ty(), parkedAt_));
+    promoteVariables();
+  }
+
+private:
+  struct Block {
+    BasicBlock *test = nullptr, *body = nullptr;
+    AllocaInst *waiting = nullptr; // The lanes that are to enter. Zero at all other times.
+  };
+
+  BasicBlock *append(const Twine &name) {
+    return BasicBlock::Create(step_.getContext(), name, &step_);
+  }
+  Value *waitingAt(unsigned position) {
+    return builder_.CreateLoad(builder_.getInt32Ty(), blocks_[position].waiting);
+  }
+
+  AllocaInst *zeroedWord() {
+    AllocaInst *word = builder_.allocate(builder_.getInt32Ty());
+    builder_.CreateStore(builder_.getInt32(0), word);
+    return word;
+  }
+
+  Value *lanesOfWarp() {
+    const uint64_t threads = plan_.options.variant.block.volume();
+    if (threads && threads % kWarpSize == 0) return builder_.getInt32(abi::kAllLanes);
+    Value *end = builder_.CreateMul(builder_.CreateAdd(builder_.warp, builder_.getInt32(1)),
+                                    builder_.getInt32(kWarpSize));
+    Value *missing = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, end,
+                                                    threadCount(builder_, plan_.options));
+    return builder_.CreateLShr(builder_.getInt32(abi::kAllLanes), missing);
+  }
+
+  void emitEntry() {
+    builder_.SetInsertPoint(append("entry"));
+    builder_.warp = step_.getArg(1);
+    if (!hasScheduler_) builder_.blockIndexX = step_.getArg(3);
+    wholeWarp_ = lanesOfWarp();
+    frames_.locate(builder_);
+    parkedAt_ = zeroedWord();
+    for (const auto &[position, block] : enumerate(blocks_)) {
+      const StringRef name = flow_.layout()[position]->getName();
+      if (flow_.atTest(position).blocks.test(position)) block.test = append(name + ".test");
+      block.body = append(name);
+      block.waiting = zeroedWord();
+    }
+    leave_ = append("leave");
+    points_ = builder_.CreateSwitch(step_.getArg(2), blocks_.front().body);
+  }
+
+  BasicBlock *firstOf(const Elsewhere &waiting) {
+    return waiting.blocks.empty() ? leave_ : blocks_[waiting.blocks.find_first()].test;
+  }
+
+  void emitTest(unsigned position) {
+    const Block &block = blocks_[position];
+    if (!block.test) return;
+    builder_.SetInsertPoint(block.test);
+    const Elsewhere others = flow_.atTest(position).without(position);
+    if (others.isNowhere())
+      builder_.CreateBr(block.body);
+    else
+      builder_.CreateCondBr(builder_.CreateIsNotNull(waitingAt(position)), block.body,
+                            firstOf(others));
+  }
+
+  void emitBody(unsigned position) {
+    BasicBlock &scalar = *flow_.layout()[position];
+    builder_.SetInsertPoint(blocks_[position].body);
+    builder_.forgetDefinitions();
+    builder_.mask = flow_.atStart(position).isNowhere() ? wholeWarp_ : waitingAt(position);
+    builder_.CreateStore(builder_.getInt32(0), blocks_[position].waiting);
+    if (loops_.isLoopHeader(&scalar)) forgetLastTrip(*loops_.getLoopFor(&scalar));
+
+    for (Instruction &instruction : scalar) {
+      if (!plan_.liveness.isNeeded(&instruction)) continue;
+      if (auto *phi = dyn_cast<PHINode>(&instruction))
+        builder_.define(*phi, builder_.read(incoming(*phi)));
+      else if (instruction.isTerminator())
+        emitTerminator(position, instruction);
+      else if (&instruction == &scalar.front() && flow_.parkingAt(position) != Parking::Never)
+        emitParking(position, instruction);
+      else
+        emitInstruction(builder_, instruction);
+    }
+  }
+
+  // A block can be skipped, so its variables would seem to carry their values round the loop.
+  void forgetLastTrip(const Loop &loop) {
+    const auto forget = [&](const Variable &variable) {
+      for (AllocaInst *slot : variable)
+        builder_.CreateStore(UndefValue::get(slot->getAllocatedType()), slot);
+    };
+    for (BasicBlock *block : loop.blocks()) {
+      if (loops_.getLoopFor(block) != &loop || block == loop.getHeader()) continue;
+      for (Instruction &value : *block) {
+        if (plan_.liveness.leavesItsBlock(&value)) forget(builder_.variableOf(value));
+        if (isa<PHINode>(value) && plan_.liveness.isNeeded(&value))
+          forget(incoming(cast<PHINode>(value)));
+      }
+    }
+  }
+
+  // --- Parking
+
+  void emitParking(unsigned position, Instruction &call) {
+    BasicBlock *resumed = builder_.newBlock("resume");
+    if (flow_.parkingAt(position) == Parking::Always) {
+      park(position, call, resumed);
+      return resume(position, call, resumed);
+    }
+
+    // The two ways on bring different masks, and values that only variables can merge.
+    Value *mask = builder_.mask;
+    AllocaInst *mergedMask = builder_.allocate(mask->getType());
+    const Variable result = call.use_empty() ? Variable() : builder_.createVariable(call);
+    BasicBlock *join = builder_.newBlock(), *parks = builder_.newBlock("park"),
+               *goesOn = builder_.newBlock();
+    builder_.CreateCondBr(membersArePresent(*rendezvousOf(call)), goesOn, parks,
+                          MDBuilder(step_.getContext()).createLikelyBranchWeights());
+    const auto joinUp = [&] {
+      builder_.CreateStore(builder_.mask, mergedMask);
+      if (!result.empty()) builder_.write(result, builder_.partsAs(&call, builder_.shapeOf(&call)));
+      builder_.CreateBr(join);
+      builder_.forgetDefinitions();
+    };
+    builder_.SetInsertPoint(goesOn);
+    emitInstruction(builder_, call);
+    joinUp();
+    builder_.SetInsertPoint(parks);
+    park(position, call, resumed);
+    resume(position, call, resumed);
+    joinUp();
+
+    builder_.SetInsertPoint(join);
+    builder_.mask = builder_.CreateLoad(mask->getType(), mergedMask);
+    if (!result.empty()) builder_.define(call, builder_.read(result));
+  }
+
+  Value *membersArePresent(const Rendezvous &meeting) {
+    Value *exited = builder_.CreateLoad(
+        builder_.getInt32Ty(),
+        builder_.offset(builder_.exchangeOf(builder_.warp), offsetof(abi::Exchange, exited)));
+    Value *absent = builder_.CreateNot(builder_.CreateOr(builder_.mask, exited));
+    Value *members = builder_.narrowest(meeting.members);
+    if (members->getType()->isVectorTy()) absent = builder_.splat(absent);
+    return builder_.holdsEverywhere(builder_.CreateIsNull(builder_.CreateAnd(members, absent)));
+  }
+
+  void park(unsigned position, Instruction &call, BasicBlock *resumed) {
+    const unsigned point = points_->getNumCases() + 1;
+    points_->addCase(builder_.getInt32(point), resumed);
+    const uint32_t scalarBytes = frames_.save(builder_, call.getParent());
+    if (hasScheduler_) {
+      postOperands(builder_, call);
+      builder_.park(builder_.warp, builder_.mask, rendezvousOf(call)->wait, point, scalarBytes);
+    } else {
+      builder_.CreateStore(builder_.getInt32(point), parkedAt_);
+      if (flow_.atEnd(position).gone) frames_.saveMask(builder_);
+    }
+    builder_.CreateBr(firstOf(flow_.atStart(position)));
+  }
+
+  void resume(unsigned position, Instruction &call, BasicBlock *resumed) {
+    builder_.SetInsertPoint(resumed);
+    if (!flow_.atEnd(position).gone)
+      builder_.mask = wholeWarp_;
+    else
+      builder_.mask = hasScheduler_ ? step_.getArg(3) : frames_.restoreMask(builder_);
+    frames_.restore(builder_, call.getParent());
+    fetchResult(builder_, call);
+  }
+
+  // --- Edges
+
+  const Variable &incoming(PHINode &phi) {
+    Variable &variable = incoming_[&phi];
+    if (variable.empty()) variable = builder_.createVariable(phi);
+    return variable;
+  }
+
+  // Sends the lanes along an edge. Values are blended only where others may have arrived before.
+  void send(Value *lanes, unsigned from, BasicBlock *to, const Elsewhere &waiting) {
+    const unsigned target = flow_.positionOf(to);
+    const bool joins = waiting.blocks.test(target);
+    for (PHINode &phi : to->phis()) {
+      if (!plan_.liveness.isNeeded(&phi)) continue;
+      Parts parts = builder_.partsAs(phi.getIncomingValueForBlock(flow_.layout()[from]),
+                                     builder_.shapeOf(&phi));
+      if (joins)
+        parts = {builder_.CreateSelect(builder_.lanesOf(lanes), parts.front(),
+                                       builder_.read(incoming(phi)).front())};
+      builder_.write(incoming(phi), parts);
+    }
+    builder_.CreateStore(joins ? builder_.CreateOr(waitingAt(target), lanes) : lanes,
+                         blocks_[target].waiting);
+  }
+
+  void jumpTogether(unsigned from, BasicBlock *to, const Elsewhere &waiting) {
+    const unsigned target = flow_.positionOf(to);
+    send(builder_.mask, from, to, waiting);
+    builder_.CreateBr(waiting.allComeAfter(target) ? blocks_[target].body
+                                                   : firstOf(waiting.with(target)));
+  }
+
+  void diverge(unsigned from, BranchInst &branch, const Elsewhere &before) {
+    Value *taken = builder_.ballot(builder_.vector(branch.getCondition()));
+    Elsewhere waiting = before;
+    std::optional<unsigned> header;
+    for (const auto [to, lanes] :
+         zip(successors(branch.getParent()), std::array{taken, builder_.CreateNot(taken)})) {
+      send(builder_.CreateAnd(lanes, builder_.mask), from, to, before);
+      if (flow_.positionOf(to) > from)
+        waiting.blocks.set(flow_.positionOf(to));
+      else
+        header = flow_.positionOf(to);
+    }
+    if (header)
+      builder_.CreateCondBr(builder_.CreateIsNotNull(waitingAt(*header)), blocks_[*header].body,
+                            firstOf(waiting));
+    else
+      builder_.CreateBr(firstOf(waiting));
+  }
+
+  void emitTerminator(unsigned position, Instruction &terminator) {
+    const Elsewhere waiting = flow_.atEnd(position);
+    auto *branch = dyn_cast<BranchInst>(&terminator);
+    if (isa<ReturnInst>(terminator)) {
+      builder_.CreateBr(firstOf(waiting));
+    } else if (!branch) {
+      builder_.fault(builder_.getInt32(unsigned(abi::Fault::Trap)));
+    } else if (branch->isUnconditional()) {
+      jumpTogether(position, branch->getSuccessor(0), waiting);
+    } else if (plan_.divergence.branchDiverges(branch->getParent())) {
+      diverge(position, *branch, waiting);
+    } else {
+      BasicBlock *otherwise = builder_.newBlock(), *then = builder_.newBlock();
+      builder_.CreateCondBr(builder_.inLane(branch->getCondition(), 0), then, otherwise);
+      for (const auto [edge, to] :
+           zip(std::array{then, otherwise}, successors(branch->getParent()))) {
+        builder_.SetInsertPoint(edge);
+        jumpTogether(position, to, waiting);
+      }
+    }
+  }
+
+  void promoteVariables() {
+    EliminateUnreachableBlocks(step_);
+    SmallVector<AllocaInst *> variables;
+    for (Instruction &instruction : step_.getEntryBlock())
+      if (auto *variable = dyn_cast<AllocaInst>(&instruction);
+          variable && isAllocaPromotable(variable))
+        variables.push_back(variable);
+    DominatorTree dominators(step_);
+    PromoteMemToReg(variables, dominators);
+  }
+
+  Function &step_;
+  const LoopInfo &loops_;
+  const Plan &plan_;
+  const Flow &flow_;
+  Frames &frames_;
+  const bool hasScheduler_;
+  WarpBuilder builder_;
+  std::vector<Block> blocks_;
+  DenseMap<PHINode *, Variable> incoming_;
+  Value *wholeWarp_ = nullptr;
+  AllocaInst *parkedAt_ = nullptr;
+  SwitchInst *points_ = nullptr;
+  BasicBlock *leave_ = nullptr;
+};
+
+} // namespace
+
+Value *threadCount(ContextBuilder &builder, const Options &options) {
+  if (options.knowsBlockSize()) return builder.getInt32(options.variant.block.volume());
+  Value *count = builder.blockValue(BlockValue::BlockSizeX);
+  for (const BlockValue axis : {BlockValue::BlockSizeY, BlockValue::BlockSizeZ})
+    count = builder.CreateMul(count, builder.blockValue(axis));
+  return builder.CreateTrunc(count, builder.getInt32Ty());
+}
+
+Function *emitStep(Function &kernel, const LoopInfo &loops, const Plan &plan, Frames &frames,
+                   bool hasScheduler) {
+  Type *word = Type::getInt32Ty(kernel.getContext());
+  Function *step = createContextFunction(*kernel.getParent(), "step",
+                                         hasScheduler ? Type::getVoidTy(kernel.getContext()) : word,
+                                         {word, word, word});
+  StepEmitter(*step, loops, plan, frames, hasScheduler).emit();
+  return step;
+}
+
+} // namespace cuweft::jit

@@ -1,0 +1,212 @@
+#include "jit/warp/warp_builder.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/MDBuilder.h>
+
+using namespace llvm;
+
+namespace cuweft::jit {
+
+void WarpBuilder::define(Instruction &scalar, const Parts &parts) {
+  recent_[&scalar] = parts;
+  if (plan.liveness.leavesItsBlock(&scalar)) write(variableOf(scalar), parts);
+}
+
+void WarpBuilder::defineUniform(Instruction &scalar, Value *value) {
+  const Shape shape = shapeOf(&scalar);
+  define(scalar, shape.isVarying() ? Parts{splat(value)} : Parts(shape.groups, value));
+}
+
+Parts WarpBuilder::partsOf(Value *scalar) {
+  // The analysis takes an undefined value for zero, so it must be zero.
+  if (isa<UndefValue>(scalar)) return {Constant::getNullValue(scalar->getType())};
+  if (isa<Constant>(scalar)) return {scalar};
+  if (const Shape shape = shapeOf(scalar); shape.isConstant())
+    return {ConstantInt::get(scalar->getType(), shape.lanes[0])};
+  if (const auto recent = recent_.find(scalar); recent != recent_.end()) return recent->second;
+  assert(plan.liveness.leavesItsBlock(cast<Instruction>(scalar)));
+  return read(variableOf(*cast<Instruction>(scalar)));
+}
+
+Value *WarpBuilder::vector(Value *scalar) {
+  const Shape shape = shapeOf(scalar);
+  Parts parts = partsOf(scalar);
+  if (shape.isVarying()) return parts.front();
+  for (Value *&part : parts) part = CreateVectorSplat(shape.groupSize(), part);
+  Value *bases = parts.size() == 1 ? parts.front() : concatenateVectors(*this, parts);
+  if (shape.isFlatIn(shape.groups)) return bases;
+  return CreateAdd(bases, laneConstants(scalar->getType(), forLanes([&](unsigned lane) {
+                                          return shape.offset(lane);
+                                        })));
+}
+
+Value *WarpBuilder::inLane(Value *scalar, unsigned lane) {
+  const Shape shape = shapeOf(scalar);
+  assert(!shape.isVarying());
+  Value *base = partsOf(scalar)[lane / shape.groupSize()];
+  const int64_t distance = shape.offset(lane);
+  return distance ? CreateAdd(base, ConstantInt::getSigned(base->getType(), distance)) : base;
+}
+
+Parts WarpBuilder::partsAs(Value *scalar, const Shape &shape) {
+  if (shape.isVarying()) return {vector(scalar)};
+  Parts parts;
+  for (unsigned lane = 0; lane < kWarpSize; lane += shape.groupSize())
+    parts.push_back(inLane(scalar, lane));
+  return parts;
+}
+
+Value *WarpBuilder::narrowest(Value *scalar) {
+  return shapeOf(scalar).isUniform() ? inLane(scalar, 0) : vector(scalar);
+}
+
+AllocaInst *WarpBuilder::allocate(Type *type) {
+  return new AllocaInst(type, 0, nullptr, Align(64), "", function()->getEntryBlock().begin());
+}
+
+Variable WarpBuilder::createVariable(Instruction &scalar) {
+  const Shape shape = shapeOf(&scalar);
+  if (shape.isVarying()) return {allocate(wide(scalar.getType()))};
+  Variable variable;
+  while (variable.size() < shape.groups) variable.push_back(allocate(scalar.getType()));
+  return variable;
+}
+
+const Variable &WarpBuilder::variableOf(Instruction &scalar) {
+  Variable &variable = variables_[&scalar];
+  if (variable.empty()) variable = createVariable(scalar);
+  return variable;
+}
+
+Parts WarpBuilder::read(const Variable &variable) {
+  Parts parts;
+  for (AllocaInst *slot : variable) parts.push_back(CreateLoad(slot->getAllocatedType(), slot));
+  return parts;
+}
+
+void WarpBuilder::write(const Variable &variable, const Parts &parts) {
+  for (const auto [slot, part] : zip_equal(variable, parts)) CreateStore(part, slot);
+}
+
+bool WarpBuilder::maskIsFull() const {
+  return isa<Constant>(mask) && cast<Constant>(mask)->isAllOnesValue();
+}
+
+Value *WarpBuilder::lanesOf(Value *bits) { return CreateBitCast(bits, wide(getInt1Ty())); }
+
+// Frozen, so that poison in an idle lane spoils only that lane's bit.
+Value *WarpBuilder::ballot(Value *conditions) {
+  return CreateBitCast(isa<Constant>(conditions) ? conditions : CreateFreeze(conditions),
+                       getInt32Ty());
+}
+
+Value *WarpBuilder::lowestActiveLane() {
+  return maskIsFull() ? getInt32(0) : CreateBinaryIntrinsic(Intrinsic::cttz, mask, getTrue());
+}
+
+Value *WarpBuilder::holdsEverywhere(Value *condition) {
+  if (!condition->getType()->isVectorTy()) return condition;
+  return CreateIsNull(CreateAnd(ballot(CreateNot(condition)), mask));
+}
+
+Value *WarpBuilder::anyActive(unsigned firstLane, unsigned count) {
+  if (count == kWarpSize) return getTrue();
+  return CreateIsNotNull(CreateAnd(mask, lowBits(-1, count) << firstLane));
+}
+
+Constant *WarpBuilder::laneConstants(Type *element, const LaneWords &words) {
+  SmallVector<Constant *, kWarpSize> elements;
+  for (const uint64_t word : words)
+    elements.push_back(ConstantInt::get(element, lowBits(word, element->getIntegerBitWidth())));
+  return ConstantVector::get(elements);
+}
+
+Type *WarpBuilder::wide(Type *type) {
+  if (!type->isStructTy()) return FixedVectorType::get(type, kWarpSize);
+  return StructType::get(type->getContext(), map_to_vector(type->subtypes(), wide));
+}
+
+void WarpBuilder::storeActive(Value *vector, Value *pointer) {
+  if (!maskIsFull())
+    vector = CreateSelect(lanesOf(mask), vector,
+                          CreateAlignedLoad(vector->getType(), pointer, Align(4)));
+  CreateAlignedStore(vector, pointer, Align(4));
+}
+
+Value *WarpBuilder::scratch(unsigned index) {
+  while (scratch_.size() <= index)
+    scratch_.push_back(allocate(ArrayType::get(getInt128Ty(), kWarpSize)));
+  return scratch_[index];
+}
+
+BasicBlock *WarpBuilder::newBlock(const Twine &name) {
+  return BasicBlock::Create(Context, name, function(), GetInsertBlock()->getNextNode());
+}
+
+WarpBuilder::Values WarpBuilder::usuallyOr(Value *condition, function_ref<Values()> usual,
+                                           function_ref<Values()> rare) {
+  if (const auto *constant = dyn_cast<ConstantInt>(condition))
+    return constant->isOne() ? usual() : rare();
+  BasicBlock *join = newBlock(), *rareEnd = newBlock("rare"), *usualEnd = newBlock();
+  CreateCondBr(condition, usualEnd, rareEnd, MDBuilder(Context).createLikelyBranchWeights());
+  const auto emitSide = [&](BasicBlock *&block, function_ref<Values()> side) {
+    SetInsertPoint(block);
+    Values values = side();
+    block = GetInsertBlock();
+    CreateBr(join);
+    return values;
+  };
+  const Values usualValues = emitSide(usualEnd, usual), rareValues = emitSide(rareEnd, rare);
+
+  SetInsertPoint(join);
+  Values merged;
+  for (const auto [usualValue, rareValue] : zip_equal(usualValues, rareValues)) {
+    PHINode *phi = CreatePHI(usualValue->getType(), 2);
+    phi->addIncoming(usualValue, usualEnd);
+    phi->addIncoming(rareValue, rareEnd);
+    merged.push_back(phi);
+  }
+  return merged;
+}
+
+Value *WarpBuilder::forEachLane(ArrayRef<Value *> vectors,
+                                function_ref<Value *(ArrayRef<Value *>)> body) {
+  for (const auto &[index, vector] : enumerate(vectors))
+    CreateAlignedStore(vector, scratch(index + 1), Align(64));
+  BasicBlock *before = GetInsertBlock(), *done = newBlock(), *loop = newBlock("lane");
+  CreateBr(loop);
+
+  // A full mask is counted through, and any other is whittled down.
+  SetInsertPoint(loop);
+  PHINode *state = CreatePHI(getInt32Ty(), 2);
+  Value *lane = maskIsFull() ? state : CreateBinaryIntrinsic(Intrinsic::cttz, state, getTrue());
+  lane = CreateZExt(lane, getInt64Ty());
+  Values elements;
+  for (const auto &[index, vector] : enumerate(vectors)) {
+    Type *type = vector->getType()->getScalarType();
+    elements.push_back(CreateLoad(type, CreateGEP(type, scratch(index + 1), lane)));
+  }
+  Value *result = body(elements);
+  if (result) CreateStore(result, CreateGEP(result->getType(), scratch(0), lane));
+  Value *next = maskIsFull() ? CreateAdd(state, getInt32(1))
+                             : CreateAnd(state, CreateSub(state, getInt32(1)));
+  state->addIncoming(maskIsFull() ? getInt32(0) : mask, before);
+  state->addIncoming(next, GetInsertBlock());
+  CreateCondBr(CreateICmpEQ(next, getInt32(maskIsFull() ? kWarpSize : 0)), done, loop);
+
+  SetInsertPoint(done);
+  return result ? CreateAlignedLoad(wide(result->getType()), scratch(0), Align(64)) : nullptr;
+}
+
+void emitInstruction(WarpBuilder &builder, Instruction &instruction) {
+  if (const Access *access = builder.plan.accesses.of(&instruction)) {
+    if (access->place() != &instruction) return;
+    if (isa<LoadInst, StoreInst>(instruction)) return emitLoadOrStore(builder, *access);
+    return emitAtomic(builder, *access);
+  }
+  if (primitiveOf(&instruction)) return emitPrimitive(builder, cast<CallInst>(instruction));
+  if (!isa<FenceInst>(instruction)) return emitArithmetic(builder, instruction);
+  builder.Insert(instruction.clone());
+}
+
+} // namespace cuweft::jit

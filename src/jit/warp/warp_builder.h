@@ -1,0 +1,112 @@
+// Builds a warp's code, and knows where each value of the scalar IR is in it.
+#pragma once
+
+#include "jit/ir/context.h"
+#include "jit/native/target.h"
+#include "jit/warp/liveness.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace cuweft::jit {
+
+// A value as a warp holds it: one vector if it is varying, and otherwise a scalar for each group.
+using Parts = llvm::SmallVector<llvm::Value *, Shape::kMostGroups>;
+
+// Somewhere to keep parts between basic blocks. All become registers in the end.
+using Variable = llvm::SmallVector<llvm::AllocaInst *, Shape::kMostGroups>;
+
+// All that is known about the kernel before any code is emitted.
+struct Plan {
+  const Options &options;
+  const Target &target;
+  const Divergence &divergence;
+  const Accesses &accesses;
+  const Liveness &liveness;
+};
+
+class WarpBuilder : public ContextBuilder {
+public:
+  WarpBuilder(const Plan &plan, llvm::Function &function)
+      : ContextBuilder(function.getContext()), plan(plan) {}
+
+  const Plan &plan;
+  llvm::Value *warp = nullptr;
+  llvm::Value *blockIndexX = nullptr; // Null if the context has it.
+  llvm::Value *mask = nullptr;        // The running lanes, as an i32 that is never zero.
+
+  Shape shapeOf(const llvm::Value *scalar) const { return plan.divergence.shapeOf(scalar); }
+
+  // --- The values of the scalar IR
+
+  void define(llvm::Instruction &scalar, const Parts &parts);
+  // Also where the analysis could not tell that it is.
+  void defineUniform(llvm::Instruction &scalar, llvm::Value *value);
+  // What has been defined so far is from now on reached through its variable.
+  void forgetDefinitions() { recent_.clear(); }
+  bool isRecent(const llvm::Instruction *scalar) const { return recent_.contains(scalar); }
+
+  llvm::Value *vector(llvm::Value *scalar);
+  // For a value that is not varying.
+  llvm::Value *inLane(llvm::Value *scalar, unsigned lane);
+  // The value in a shape that says no more than its own.
+  Parts partsAs(llvm::Value *scalar, const Shape &shape);
+  // A uniform value as a scalar; any other as a vector.
+  llvm::Value *narrowest(llvm::Value *scalar);
+
+  Variable createVariable(llvm::Instruction &scalar);
+  const Variable &variableOf(llvm::Instruction &scalar);
+  Parts read(const Variable &variable);
+  void write(const Variable &variable, const Parts &parts);
+  llvm::AllocaInst *allocate(llvm::Type *type);
+
+  // --- Masks and vectors
+
+  bool maskIsFull() const;
+  llvm::Value *lanesOf(llvm::Value *bits);
+  llvm::Value *ballot(llvm::Value *conditions);
+  llvm::Value *lowestActiveLane();
+  // Whether the condition, an i1 or a vector of them, holds in all running lanes.
+  llvm::Value *holdsEverywhere(llvm::Value *condition);
+  llvm::Value *anyActive(unsigned firstLane, unsigned count);
+  llvm::Value *splat(llvm::Value *value) { return CreateVectorSplat(kWarpSize, value); }
+  llvm::Constant *laneConstants(llvm::Type *element, const LaneWords &words);
+  static llvm::Type *wide(llvm::Type *type);
+  // Writes only the running lanes of memory that no other core touches.
+  void storeActive(llvm::Value *vector, llvm::Value *pointer);
+  // Room for a vector. Its contents last until the same index is asked for again.
+  llvm::Value *scratch(unsigned index);
+
+  // --- Control flow within one operation
+
+  using Values = llvm::SmallVector<llvm::Value *>;
+
+  llvm::BasicBlock *newBlock(const llvm::Twine &name = "");
+  // Merges what the two sides give. The second is laid out as the rare one.
+  Values usuallyOr(llvm::Value *condition, llvm::function_ref<Values()> usual,
+                   llvm::function_ref<Values()> rare);
+  // Calls `body` with each running lane's elements of the vectors, and collects what it gives.
+  llvm::Value *forEachLane(llvm::ArrayRef<llvm::Value *> vectors,
+                           llvm::function_ref<llvm::Value *(llvm::ArrayRef<llvm::Value *>)> body);
+
+private:
+  Parts partsOf(llvm::Value *scalar);
+
+  llvm::DenseMap<const llvm::Value *, Parts> recent_;
+  llvm::DenseMap<const llvm::Value *, Variable> variables_;
+  llvm::SmallVector<llvm::AllocaInst *> scratch_;
+};
+
+// --- What the other files of this folder emit
+
+// For any needed instruction but a phi or a terminator. Does not park.
+void emitInstruction(WarpBuilder &builder, llvm::Instruction &instruction);
+void emitArithmetic(WarpBuilder &builder, llvm::Instruction &operation);
+void emitPrimitive(WarpBuilder &builder, llvm::CallInst &call);
+void emitLoadOrStore(WarpBuilder &builder, const Access &access);
+void emitAtomic(WarpBuilder &builder, const Access &access);
+
+// For lanes that will meet others through the scheduler.
+void postOperands(WarpBuilder &builder, llvm::Instruction &call);
+void fetchResult(WarpBuilder &builder, llvm::Instruction &call);
+
+} // namespace cuweft::jit

@@ -1,0 +1,19 @@
+// The warp executor's compiler: turns what one thread does into what 32 lanes do.
+#pragma once
+
+#include "abi/kernel.h"
+#include "jit/native/target.h"
+#include "jit/options.h"
+
+namespace llvm {
+class Function;
+}
+
+namespace cuweft::jit {
+
+// Replaces the kernel, which is in canonical form, by an entry of the kind that it leaves in
+// `info`. Throws Refusal.
+llvm::Function *widen(llvm::Function &kernel, const Options &options, const Target &target,
+                      abi::KernelInfo &info);
+
+} // namespace cuweft::jit
