@@ -74,6 +74,12 @@ cudaError_t cudaDeviceCanAccessPeer(int *canAccess, int device, int peer);
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peer);
 cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attribute, int from, int to);
+cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities,
+                                                const cudaAtomicOperation *operations,
+                                                unsigned int count, int device);
+cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities,
+                                               const cudaAtomicOperation *operations,
+                                               unsigned int count, int from, int to);
 
 /* Older names, which CUDA 13 removed */
 cudaError_t cudaThreadSynchronize(void);
@@ -657,6 +663,45 @@ cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *semap
                                             const cudaExternalSemaphoreWaitParams *params,
                                             unsigned int count, cudaStream_t stream __CUWEFT_OR(0));
 cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t semaphore);
+cudaError_t
+cudaGraphAddExternalSemaphoresSignalNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                                         const cudaGraphNode_t *after, size_t count,
+                                         const cudaExternalSemaphoreSignalNodeParams *params);
+cudaError_t
+cudaGraphExternalSemaphoresSignalNodeGetParams(cudaGraphNode_t node,
+                                               cudaExternalSemaphoreSignalNodeParams *params);
+cudaError_t
+cudaGraphExternalSemaphoresSignalNodeSetParams(cudaGraphNode_t node,
+                                               const cudaExternalSemaphoreSignalNodeParams *params);
+cudaError_t cudaGraphExecExternalSemaphoresSignalNodeSetParams(
+    cudaGraphExec_t executable, cudaGraphNode_t node,
+    const cudaExternalSemaphoreSignalNodeParams *params);
+cudaError_t
+cudaGraphAddExternalSemaphoresWaitNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                                       const cudaGraphNode_t *after, size_t count,
+                                       const cudaExternalSemaphoreWaitNodeParams *params);
+cudaError_t
+cudaGraphExternalSemaphoresWaitNodeGetParams(cudaGraphNode_t node,
+                                             cudaExternalSemaphoreWaitNodeParams *params);
+cudaError_t
+cudaGraphExternalSemaphoresWaitNodeSetParams(cudaGraphNode_t node,
+                                             const cudaExternalSemaphoreWaitNodeParams *params);
+cudaError_t
+cudaGraphExecExternalSemaphoresWaitNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                 const cudaExternalSemaphoreWaitNodeParams *params);
+cudaError_t cudaDeviceGetNvSciSyncAttributes(void *attributes, int device, int flags);
+
+/* The driver's log and notifications */
+cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t callback, void *userData,
+                                     cudaLogsCallbackHandle *handle);
+cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle handle);
+cudaError_t cudaLogsCurrent(cudaLogIterator *iterator, unsigned int flags);
+cudaError_t cudaLogsDumpToFile(cudaLogIterator *iterator, const char *path, unsigned int flags);
+cudaError_t cudaLogsDumpToMemory(cudaLogIterator *iterator, char *buffer, size_t *bytes,
+                                 unsigned int flags);
+cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback callback,
+                                                void *userData, cudaAsyncCallbackHandle_t *handle);
+cudaError_t cudaDeviceUnregisterAsyncNotification(int device, cudaAsyncCallbackHandle_t handle);
 
 /* Clang turns <<<...>>> into a call of this, and then of the kernel's stub. */
 unsigned int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes __CUWEFT_OR(0),

@@ -46,3 +46,10 @@ typedef enum libraryPropertyType_t {
   PATCH_LEVEL
 } libraryPropertyType,
     libraryPropertyType_t;
+
+typedef enum cudaEmulationStrategy_t {
+  CUDA_EMULATION_STRATEGY_DEFAULT,
+  CUDA_EMULATION_STRATEGY_PERFORMANT,
+  CUDA_EMULATION_STRATEGY_EAGER
+} cudaEmulationStrategy,
+    cudaEmulationStrategy_t;

@@ -134,4 +134,4 @@ __CUWEFT_ERROR(cudaErrorFunctionNotLoaded, 913, "the function handle is not load
 __CUWEFT_ERROR(cudaErrorInvalidResourceType, 914, "one or more resources passed in are not valid resource types for the operation")
 __CUWEFT_ERROR(cudaErrorInvalidResourceConfiguration, 915, "one or more resources are insufficient or non-applicable for the operation")
 __CUWEFT_ERROR(cudaErrorUnknown, 999, "unknown error")
-__CUWEFT_ERROR(cudaErrorApiFailureBase, 10000, "unspecified driver error")
+__CUWEFT_ERROR(cudaErrorApiFailureBase, 10000, "api failure base")

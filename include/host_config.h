@@ -1,0 +1,4 @@
+/* An old name that programs still include. */
+#pragma once
+
+#include "cuweft/qualifiers.h"
