@@ -29,6 +29,11 @@ extern "C++" {
 #endif
 
 #ifdef __CUDA__
+#ifdef __CUDACC_RTC__
+/* NVRTC has no standard library, so its programs declare their own uint32_t and the like. */
+#include <assert.h>
+#include <new>
+#else
 /* nvcc reads these, and programs have come to rely on it. */
 #include <cmath>
 #include <cstdlib>
@@ -39,6 +44,7 @@ extern "C++" {
 #include <string.h>
 #include <time.h>
 #include <utility>
+#endif
 
 #include "cuweft/texture/fetch.h"
 #include "cuweft/texture/surface.h"

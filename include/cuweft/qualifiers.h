@@ -40,6 +40,11 @@
 #undef __cluster_dims__
 #define __cluster_dims__(...) __attribute__((annotate("cuweft.cluster_dims", ##__VA_ARGS__)))
 
+/* nvcc wraps device lambdas in types of its own, which libraries ask about. Clang does not. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 #else
 
 #ifndef __host__

@@ -6,6 +6,11 @@
 #include "compiler/error.h"
 
 namespace cuweft::compiler {
+namespace {
+
+bool isSpecialInQuotes(char c) { return c == '"' || c == '\\' || c == '$' || c == '`'; }
+
+} // namespace
 
 Words &operator+=(Words &words, const Words &more) {
   words.insert(words.end(), more.begin(), more.end());
@@ -34,7 +39,7 @@ Words splitWords(std::string_view text) {
     }
     if (!inWord) words.emplace_back();
     inWord = true;
-    if (c == '\\' && next && (!quote || (quote == '"' && (next == '"' || next == '\\'))))
+    if (c == '\\' && next && (!quote || (quote == '"' && isSpecialInQuotes(next))))
       words.back() += text[++at];
     else if (quote && c == quote)
       quote = 0;
@@ -82,7 +87,7 @@ std::string joinWords(const Words &words) {
     }
     text += '"';
     for (const char c : word) {
-      if (c == '"' || c == '\\' || c == '$' || c == '`') text += '\\';
+      if (isSpecialInQuotes(c)) text += '\\';
       text += c;
     }
     text += '"';

@@ -29,6 +29,14 @@ __CUWEFT_INTRINSIC void __cluster_barrier_wait() { __nvvm_barrier_cluster_wait()
 __CUWEFT_INTRINSIC void __nanosleep(unsigned nanoseconds) { __nvvm_nanosleep(nanoseconds); }
 #endif
 
+/* For a kernel that may start before the one ahead of it in its stream has ended. */
+__CUWEFT_INTRINSIC void cudaGridDependencySynchronize() {
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+__CUWEFT_INTRINSIC void cudaTriggerProgrammaticLaunchCompletion() {
+  asm volatile("griddepcontrol.launch_dependents;");
+}
+
 __CUWEFT_INTRINSIC void __trap() { __builtin_trap(); }
 __CUWEFT_INTRINSIC void __brkpt(int = 0) { __builtin_debugtrap(); }
 #define __prof_trigger(counter) __asm__ volatile("pmevent %0;" : : "n"(counter))

@@ -132,8 +132,8 @@ void dropWord(SourceText &source, std::string_view word, size_t begin, size_t en
     source.replace(at, word.size(), "");
 }
 
-// __shared__ T v[8], whose constructor nvcc does not run. Nor does Clang for a member of a union,
-// and a nameless one leaves the names as they were. Its own member makes the union constructible.
+// __shared__ T v[8], whose constructor nvcc does not run. Nor does Clang for a member of a union.
+// The name becomes a static reference, which no lambda captures and no jump bypasses.
 void skipConstructors(const Fault &fault) {
   SourceText &source = fault.source;
   const size_t start = source.statementStart(fault.offset);
@@ -141,8 +141,12 @@ void skipConstructors(const Fault &fault) {
   if (source.at(end) != ';' || source.findWord("__shared__", start, fault.offset) == npos) return;
   for (const char *word : {"static", "__device__", "__shared__"})
     dropWord(source, word, start, end);
-  source.insert(start, "static __shared__ union { struct { ");
-  source.insert(end, fmt::format("; }}; char __cuweft_filler_{} = 0; }}", end));
+  const std::string holder = fmt::format("__cuweft_shared_{}", end);
+  source.insert(start, fmt::format("static __shared__ union {}_t {{ struct {{ ", holder));
+  source.insert(
+      end, fmt::format("; }}; __device__ {0}_t() {{}} __device__ ~{0}_t() {{}} }} {0}", holder));
+  source.insert(end + 1, fmt::format(" static constexpr auto &{1} = {0}.{1};", holder,
+                                     source.wordAt(fault.offset)));
 }
 
 // extern __shared__ int s[32], which nvcc takes as a definition.

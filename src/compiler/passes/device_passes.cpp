@@ -46,6 +46,10 @@ void markManaged(GlobalVariable &variable) {
   variable.setSection("");
 }
 
+bool isShared(const Value &pointer) {
+  return pointer.getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
+}
+
 // SROA dissolves the copy.
 Value *copyOfSpecialRegister(Function &function, StringRef name) {
   BasicBlock &entry = function.getEntryBlock();
@@ -166,6 +170,15 @@ void lowerBuiltinVariables(Module &module) {
   }
 }
 
+void dropSharedReferences(Module &module) {
+  for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
+    if (!variable.hasInitializer() || !variable.getValueType()->isPointerTy()) continue;
+    variable.removeDeadConstantUsers();
+    if (variable.use_empty() && isShared(*getUnderlyingObject(variable.getInitializer())))
+      variable.eraseFromParent();
+  }
+}
+
 void internalise(Module &module) {
   for (Function &function : module) {
     if (function.isDeclaration() || function.getCallingConv() == CallingConv::PTX_Kernel) continue;
@@ -173,8 +186,7 @@ void internalise(Module &module) {
     function.setComdat(nullptr);
   }
   for (GlobalVariable &variable : module.globals()) {
-    if (variable.isDeclaration() || variable.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED)
-      continue;
+    if (variable.isDeclaration() || !isShared(variable)) continue;
     variable.setLinkage(GlobalValue::InternalLinkage);
     variable.setComdat(nullptr);
   }

@@ -23,6 +23,10 @@ void applyQualifiers(llvm::Module &module);
 // Reads threadIdx and its like, which are declared as variables, from the special registers.
 void lowerBuiltinVariables(llvm::Module &module);
 
+// Removes the constant references to shared variables that the dialect's remedy declares. Clang has
+// replaced their uses, and PTX cannot express their values.
+void dropSharedReferences(llvm::Module &module);
+
 // Without -rdc=true, nothing outside the file can use a device function or a shared variable.
 void internalise(llvm::Module &module);
 

@@ -25,6 +25,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
     if (isDevice(module)) {
       applyQualifiers(module);
       lowerBuiltinVariables(module);
+      dropSharedReferences(module);
       if (wholeProgram) internalise(module);
       widenAlignedCopies(module);
     } else {

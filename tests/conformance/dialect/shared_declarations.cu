@@ -4,6 +4,7 @@
 
 struct Cell {
   int value = -1;
+  __device__ ~Cell() { value = -2; }
 };
 
 __shared__ Cell outside;
