@@ -1,3 +1,15 @@
 add_library(cuweft_ptx STATIC
-  bind_operands.cpp constants.cpp error.cpp isa.cpp layout.cpp lexer.cpp module.cpp
-  parse_body.cpp parse_debug.cpp parse_module.cpp parse_operands.cpp parse_variables.cpp scopes.cpp)
+  bind_operands.cpp
+  constants.cpp
+  error.cpp
+  isa.cpp
+  layout.cpp
+  lexer.cpp
+  link.cpp
+  module.cpp
+  parse_body.cpp
+  parse_debug.cpp
+  parse_module.cpp
+  parse_operands.cpp
+  parse_variables.cpp
+  scopes.cpp)

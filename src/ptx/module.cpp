@@ -8,6 +8,10 @@ const Function *Module::findKernel(std::string_view name) const {
   return nullptr;
 }
 
+std::string versionName(unsigned version) {
+  return std::to_string(version / 10) + '.' + std::to_string(version % 10);
+}
+
 void requireDefinitions(const Module &module) {
   const auto require = [](const Symbol &symbol, const std::string &what) {
     if (symbol.isUsed && !symbol.isDefined)

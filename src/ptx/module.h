@@ -72,7 +72,7 @@ struct Symbol {
   bool isUsed = false;
   bool isAddressTaken = false;
   // Its text after the linkage: a variable's space and type, then its name and initialiser; or a
-  // function's signature, then its directives and body.
+  // function's prototype, then the rest.
   TextRange head, tail;
 };
 
@@ -138,6 +138,8 @@ Module parse(std::string_view text);
 
 // Throws Error if the module uses a symbol that it does not define.
 void requireDefinitions(const Module &module);
+
+std::string versionName(unsigned version); // "8.7"
 
 constexpr uint64_t functionAddress(uint32_t index) {
   return abi::kFunctionBase + abi::kFunctionStride * index;

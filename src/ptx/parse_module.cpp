@@ -59,7 +59,7 @@ void Parser::parseHeader() {
   if (module_.version > kNewestVersion)
     throw Error(lexer_.line(),
                 "PTX version " + quote(version) + " is newer than " +
-                    std::to_string(kNewestVersion / 10) + '.' + std::to_string(kNewestVersion % 10),
+                    versionName(kNewestVersion),
                 Error::Kind::NewerVersion);
 
   lexer_.expect(".target");
@@ -122,8 +122,9 @@ void Parser::parseFunction(Linkage linkage) {
   if (!function_.isKernel) function_.results = parseParameters();
   function_.name = parseName();
   function_.parameters = parseParameters();
-  function_.tail.begin = function_.head.end = lexer_.lastEnd();
+  const uint32_t signatureEnd = lexer_.lastEnd();
   parseFunctionDirectives();
+  function_.tail.begin = function_.head.end = function_.isKernel ? signatureEnd : lexer_.lastEnd();
 
   Function &declared = module_.functions[index];
   if (!declared.name.empty() && (declared.isKernel != function_.isKernel ||
