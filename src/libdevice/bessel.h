@@ -94,18 +94,22 @@ inline double besselI(int order, double x) {
   return negatedIf(Exponential<double>({a}).times(factor), order && x < 0);
 }
 
-// Stable for Y, and for J while the order is below x.
+// Stable for Y, and for J while the order is below x. An overflow gives NaN.
 inline double raiseOrder(int order, double x, double ofZero, double ofOne) {
-  for (int k = 0; k < order && !isinf(ofZero); ++k) {
-    const double next = fma((2.0 * k + 2) / x, ofOne, -ofZero);
-    ofZero = ofOne;
-    ofOne = next;
+  if (order == 0 || isinf(x)) return ofZero;
+  Pair<double> before{ofZero}, value{ofOne};
+  for (int k = 1; k < order && !isnan(value.high); ++k) {
+    const Pair<double> next = Pair<double>{2.0 * k} / x * value - before;
+    before = value;
+    value = next;
   }
-  return ofZero;
+  return value.high;
 }
 
 inline double yn(int order, double x) {
-  return order < 0 ? kNan<double> : raiseOrder(order, x, besselY(0, x), besselY(1, x));
+  if (order < 0 || !(x >= 0)) return kNan<double>;
+  const double value = raiseOrder(order, x, besselY(0, x), besselY(1, x));
+  return isnan(value) ? -kInfinity<double> : value;
 }
 
 // Above x, each order's ratio to the one before is a continued fraction.

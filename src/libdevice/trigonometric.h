@@ -51,7 +51,8 @@ template <class T> Angle<T> reduceAngle(T x) {
   const T first = fma(n, -parts[0], x), second = fma(n, -parts[1], first);
   const T third = fma(n, -parts[2], second);
   const T lost = fma(n, -parts[1], first - second) + fma(n, -parts[2], second - third);
-  return {{third, kSingle<T> ? 0 : lost}, quarters};
+  // After heavy cancellation those differences are not exact, and the tangent has no need of them.
+  return {{third, kSingle<T> || fabs(third) < T(0x1p-16) ? 0 : lost}, quarters};
 }
 
 // The sine and cosine of a rest, from which whole quarter turns lead to the others.

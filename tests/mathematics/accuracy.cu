@@ -69,10 +69,10 @@ template <class T> std::vector<T> runOnDevice(Kernel<T> kernel, const std::vecto
   return out;
 }
 
-// Among the zeros of a Bessel function, CUDA bounds only the absolute error.
+// Among the zeros of a Bessel function, CUDA bounds only the absolute error. There an ulp is
+// at least that of 1, which is stricter than CUDA.
 bool isBoundedAbsolutely(Domain domain, const Operands &in) {
-  return (domain == kBessel && std::fabs(in.x) >= 8) || (domain == kOrders && in.order > 1) ||
-         (domain == kOrders && std::fabs(in.x) >= 8);
+  return domain == kOrders || (domain == kBessel && std::fabs(in.x) >= 8);
 }
 
 // The distance from the exact result, in ulps. A NaN, an infinity or a zero must be met exactly.
@@ -82,10 +82,10 @@ template <class T> double errorOf(T got, Exact &exact, bool absolutely) {
     return mpfr_nan_p(exact) && std::isnan(got) ? 0 : INFINITY;
   const T nearest = sizeof(T) == 4 ? mpfr_get_flt(exact, kNearest) : mpfr_get_d(exact, kNearest);
   if (!mpfr_regular_p(exact) || (std::isinf(nearest) && got == nearest))
-    return got == nearest && std::signbit(got) == std::signbit(nearest) ? 0 : INFINITY;
+    return got == nearest && (absolutely || std::signbit(got) == std::signbit(nearest)) ? 0 : INFINITY;
   Exact error(got);
   if (std::isinf(got)) mpfr_set_si_2exp(error, got > 0 ? 1 : -1, Limits::max_exponent, kNearest);
-  const long exponent = std::max<long>(mpfr_get_exp(exact), absolutely ? 8 : Limits::min_exponent);
+  const long exponent = std::max<long>(mpfr_get_exp(exact), absolutely ? 1 : Limits::min_exponent);
   mpfr_sub(error, error, exact, kNearest);
   mpfr_mul_2si(error, error, Limits::digits - exponent, kNearest);
   return std::fabs(mpfr_get_d(error, kNearest));
