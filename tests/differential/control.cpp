@@ -26,7 +26,8 @@ void Generator::branchIf(const Operand &predicate, const std::string &target, Sp
   guarded(predicate, promisesUniform ? "bra.uni" : "bra", {target});
 }
 
-void Generator::eitherWay(const Operand &predicate, Spread spread, const Action &taken, const Action &other) {
+void Generator::eitherWay(const Operand &predicate, Spread spread, const Action &taken,
+                          const Action &other) {
   const std::string otherwise = freshName("$else"), end = freshName("$endif");
   branchIf('!' + predicate.text, other ? otherwise : end, spread);
   taken();
@@ -58,7 +59,8 @@ void Generator::loop() {
   const Operand bound = compute("add.s32", {extent.value, least - extent.low});
   const int64_t step = (most - start.low + kMaxTrips - 1) / kMaxTrips;
 
-  const std::string head = freshName("$loop"), next = localName("$continue"), end = localName("$break");
+  const std::string head = freshName("$loop"), next = localName("$continue"),
+                    end = localName("$break");
   const Operand counter = localName("%r"), members = localName("%r"), pointer = freshName("%rd");
   const bool walks = random.oneIn(4);
   instruction("mov.u32", {counter, start.value});
@@ -73,10 +75,7 @@ void Generator::loop() {
   }
   if (walks) keep(compute("ld.global.u32", {'[' + pointer.text + ']'}));
   Context inner = under(spread);
-  if (tracksLanes) {
-    inner.members = members;
-    for (Target &target : inner.targets) target.spread = Spread::Warp;
-  }
+  if (tracksLanes) inner.members = members;
   inner.targets.insert(inner.targets.end(), {{next, ofJumps}, {end, ofJumps}});
   inner.counters.push_back({counter, start.low, most, spread});
   body(inner);
@@ -104,7 +103,8 @@ void Generator::multiway() {
     line(table + ": .branchtargets " + names + end + ';');
     instruction("brx.idx", {selector, table});
   } else {
-    for (size_t i = 0; i < cases.size(); ++i) branchIf(compare("eq.u32", selector, i), cases[i], spread);
+    for (size_t i = 0; i < cases.size(); ++i)
+      branchIf(compare("eq.u32", selector, i), cases[i], spread);
     instruction("bra", {end});
   }
   Context inner = under(spread);
@@ -154,10 +154,12 @@ void Generator::earlyExit() {
   const Spread spread = anySpread();
   // Few threads leave, so that the rest of the kernel still matters.
   const Operand predicate = compute("and.pred", {condition(spread), condition(Spread::Lane)}, "%p");
-  eitherWay(predicate, Spread::Lane, [&] {
-    storeHash();
-    line(routine == &entry && random.oneIn(2) ? "ret;" : "exit;");
-  }, {});
+  eitherWay(predicate, Spread::Lane,
+            [&] {
+              storeHash();
+              line(routine == &entry && random.oneIn(2) ? "ret;" : "exit;");
+            },
+            {});
 }
 
 void Generator::barrier(Node::Kind kind) {
@@ -168,7 +170,8 @@ void Generator::barrierStatement() {
   if (random.oneIn(2)) return barrier();
   const Operand vote = condition(Spread::Lane), target = variable(anySpread());
   if (random.oneIn(2)) return instruction("bar.red.popc.u32", {target, 0, vote});
-  const Operand verdict = compute(random.pick({"bar.red.or.pred", "bar.red.and.pred"}), {0, vote}, "%p");
+  const Operand verdict =
+      compute(random.pick({"bar.red.or.pred", "bar.red.and.pred"}), {0, vote}, "%p");
   instruction("selp.u32", {target, 3, 4, verdict});
 }
 

@@ -31,11 +31,13 @@ std::function<Operand(const Operand &)> Generator::prepareShuffle() {
 
   if (!isWholeWarp(members) || hasExits || kernel.launch.threads() % 32) {
     // Where the source is absent, read oneself. Beyond its segment a lane does so anyway.
-    const Operand source = mode == "idx"    ? compute("or.b32", {compute("and.b32", {"%lane", -width}), argument})
-                           : mode == "bfly" ? compute("xor.b32", {"%lane", argument})
-                                            : compute(mode == "up" ? "sub.u32" : "add.u32", {"%lane", argument});
+    const Operand source =
+        mode == "idx"    ? compute("or.b32", {compute("and.b32", {"%lane", -width}), argument})
+        : mode == "bfly" ? compute("xor.b32", {"%lane", argument})
+                         : compute(mode == "up" ? "sub.u32" : "add.u32", {"%lane", argument});
     const Operand present = compute("and.b32", {compute("shr.u32", {presentLanes(), source}), 1});
-    argument = compute("selp.b32", {argument, mode == "idx" ? "%lane" : "0", compare("ne.u32", present, 0)});
+    argument = compute("selp.b32",
+                       {argument, mode == "idx" ? "%lane" : "0", compare("ne.u32", present, 0)});
   }
   const int segments = (32 - width) << 8 | (mode == "up" ? 0 : 31);
   return [=, this](const Operand &word) {
@@ -58,12 +60,14 @@ void Generator::collective() {
   switch (random.below(5)) {
   case 0: result = ballot(condition(Spread::Lane), members); break;
   case 1: {
-    const std::string opcode = random.pick({"vote.sync.all.pred", "vote.sync.any.pred", "vote.sync.uni.pred"});
+    const std::string opcode =
+        random.pick({"vote.sync.all.pred", "vote.sync.any.pred", "vote.sync.uni.pred"});
     result = compute("selp.u32", {1, 2, compute(opcode, {condition(Spread::Lane), members}, "%p")});
     break;
   }
   case 2: {
-    const std::string operation = random.pick({"add.u32", "min.s32", "max.u32", "and.b32", "or.b32", "xor.b32"});
+    const std::string operation =
+        random.pick({"add.u32", "min.s32", "max.u32", "and.b32", "or.b32", "xor.b32"});
     result = compute("redux.sync." + operation, {value(Spread::Lane), members});
     break;
   }
@@ -99,8 +103,6 @@ void Generator::meetAcrossBranch() {
 void Generator::partition() {
   const Operand outer = *context.members;
   Context inner = under(Spread::Lane);
-  // No jump may take part of a group away.
-  for (Target &target : inner.targets) target.spread = Spread::Warp;
   const auto group = [&](const Operand &mask) {
     inner.members = localName("%r");
     instruction("and.b32", {*inner.members, mask, outer});
@@ -111,10 +113,14 @@ void Generator::partition() {
     const int size = random.pick({4, 8, 16});
     return group(compute("shl.b32", {(1 << size) - 1, compute("and.b32", {"%lane", -size})}));
   }
-  case 1: return group(compute("match.any.sync.b32", {compute("and.b32", {value(Spread::Lane), 3}), outer}));
+  case 1:
+    return group(
+        compute("match.any.sync.b32", {compute("and.b32", {value(Spread::Lane), 3}), outer}));
   default: {
     const Operand predicate = condition(Spread::Lane), taken = ballot(predicate, outer);
-    eitherWay(predicate, Spread::Lane, [&] { group(taken); }, [&] { group(compute("not.b32", {taken})); });
+    eitherWay(
+        predicate, Spread::Lane, [&] { group(taken); },
+        [&] { group(compute("not.b32", {taken})); });
   }
   }
 }
