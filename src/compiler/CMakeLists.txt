@@ -1,7 +1,8 @@
 add_library(cuweft_device_symbols STATIC device_symbols.cpp)
 
 # Clang loads this, and provides the LLVM that it calls.
-add_library(cuweft_passes MODULE passes/plugin.cpp passes/device_passes.cpp passes/host_passes.cpp)
+add_library(cuweft_passes MODULE
+  passes/plugin.cpp passes/device_passes.cpp passes/host_passes.cpp passes/unrolling.cpp)
 target_link_libraries(cuweft_passes PRIVATE cuweft_llvm cuweft_device_symbols)
 set_target_properties(cuweft_passes PROPERTIES
   PREFIX "" OUTPUT_NAME passes LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})

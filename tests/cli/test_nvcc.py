@@ -82,6 +82,17 @@ class DeviceCode(Workspace):
                         "ld.global.v4", "st.global.v4")
         self.assertEqual(ptx.count("ld.volatile"), 1)
 
+    def test_local_arrays_become_registers(self) -> None:
+        ptx = self.ptx("""__global__ void k(float *p, int n) {
+              float sums[8][16] = {};
+              for (int step = 0; step < n; ++step)
+                for (int i = 0; i < 8; ++i)
+                  for (int j = 0; j < 16; ++j) sums[i][j] += p[step * n + i] * p[step + j * n];
+              for (int i = 0; i < 8; ++i)
+                for (int j = 0; j < 16; ++j) p[i * n + j] = sums[i][j] / p[i * n + j];
+            }""")
+        self.assertNotIn(".local", ptx)
+
     def test_debugging_changes_no_result(self) -> None:
         self.write("a.cu", printing("twice(21)", """struct S { int x = 0; };
             __device__ int twice(int x) { __shared__ S s; s.x = x; return 2 * s.x + threadIdx.x; }"""))

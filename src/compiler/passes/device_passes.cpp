@@ -1,6 +1,4 @@
-#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -8,7 +6,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/passes/passes.h"
 
@@ -104,28 +101,6 @@ void widen(MemTransferInst &copy) {
   copy.eraseFromParent();
 }
 
-bool seesOtherThreads(const Instruction &instruction) {
-  if (instruction.isAtomic() || instruction.isVolatile()) return true;
-  // Scoped atomics and barrier tests are inline assembly or intrinsics that may write.
-  const auto *call = dyn_cast<CallBase>(&instruction);
-  return call && (call->isInlineAsm() || isa<IntrinsicInst>(call)) && call->mayWriteToMemory();
-}
-
-// Whether leaving the loop depends on a value that another thread may change.
-bool polls(const Loop &loop) {
-  SmallVector<BasicBlock *> exiting;
-  loop.getExitingBlocks(exiting);
-  SetVector<const Instruction *> causes;
-  for (const BasicBlock *block : exiting) causes.insert(block->getTerminator());
-  for (size_t at = 0; at < causes.size(); ++at) {
-    if (seesOtherThreads(*causes[at])) return true;
-    for (const Value *operand : causes[at]->operands())
-      if (const auto *cause = dyn_cast<Instruction>(operand); cause && loop.contains(cause))
-        causes.insert(cause);
-  }
-  return false;
-}
-
 } // namespace
 
 void applyQualifiers(Module &module) {
@@ -196,12 +171,6 @@ void widenAlignedCopies(Module &module) {
   for (Function &function : module)
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (auto *copy = dyn_cast<MemTransferInst>(&instruction)) widen(*copy);
-}
-
-void keepPollingLoopsRolled(LoopInfo &loops) {
-  for (Loop *loop : loops.getLoopsInPreorder())
-    if (hasUnrollTransformation(loop) == TM_Unspecified && polls(*loop))
-      loop->setLoopAlreadyUnrolled();
 }
 
 } // namespace cuweft::compiler

@@ -4,9 +4,9 @@
 #include <llvm/ADT/StringRef.h>
 
 namespace llvm {
-class Function;
 class LoopInfo;
 class Module;
+class ScalarEvolution;
 } // namespace llvm
 
 namespace cuweft::compiler {
@@ -35,9 +35,10 @@ void widenAlignedCopies(llvm::Module &module);
 
 // Device code, while it is optimised.
 
-// Keeps a loop that waits for another thread from being unrolled: a GPU lets the other lanes of a
-// warp run only where it recognises such a loop.
-void keepPollingLoopsRolled(llvm::LoopInfo &loops);
+// Where the source has no pragma, overrules LLVM's choice for two kinds of loop. One that waits for
+// another thread stays rolled, since a GPU lets the other lanes of a warp run only where it
+// recognises such a loop. One over a small local array is unrolled, so the array becomes registers.
+void planUnrolling(llvm::LoopInfo &loops, llvm::ScalarEvolution &evolution);
 
 // Host code, before it is optimised.
 

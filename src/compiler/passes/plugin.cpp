@@ -1,5 +1,6 @@
 // Where each of our passes runs in Clang's pipeline.
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -40,7 +41,8 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
 struct WhileOptimising : PassInfoMixin<WhileOptimising> {
   static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
     if (isDevice(*function.getParent()))
-      keepPollingLoopsRolled(analyses.getResult<LoopAnalysis>(function));
+      planUnrolling(analyses.getResult<LoopAnalysis>(function),
+                    analyses.getResult<ScalarEvolutionAnalysis>(function));
     return PreservedAnalyses::all();
   }
 };
