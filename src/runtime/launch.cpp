@@ -78,7 +78,7 @@ std::string uncheckedLaunchHint(const void *kernel, const cudaLaunchConfig_t &co
 } // namespace
 
 CUlaunchConfig driverConfig(const cudaLaunchConfig_t &config) {
-  require(config.dynamicSmemBytes <= UINT_MAX);
+  // NVIDIA's runtime also drops the high half of the shared size.
   const auto &[grid, block, sharedBytes, stream, attributes, count] = config;
   return {grid.x,
           grid.y,

@@ -45,13 +45,13 @@ CUDA_TEXTURE_DESC driverSampling(const cudaTextureDesc &sampling,
   auto converted = commonFields<CUDA_TEXTURE_DESC>(sampling);
   for (const auto &[field, flag] : kSwitches)
     if (sampling.*field) converted.flags |= flag;
-  if (sampling.readMode == cudaReadModeNormalizedFloat) {
-    require(channels.x <= 16 && channels.f != cudaChannelFormatKindFloat,
-            cudaErrorInvalidNormSetting);
-  } else if (isInteger(channels)) {
-    require(sampling.filterMode != cudaFilterModeLinear, cudaErrorInvalidFilterSetting);
-    converted.flags |= CU_TRSF_READ_AS_INTEGER;
-  }
+  const bool normalizes = sampling.readMode == cudaReadModeNormalizedFloat;
+  const bool canNormalize = channels.x <= 16 && channels.f != cudaChannelFormatKindFloat;
+  const bool readsIntegers = isInteger(channels) && !(normalizes && canNormalize);
+  require(!readsIntegers || sampling.filterMode != cudaFilterModeLinear,
+          cudaErrorInvalidFilterSetting);
+  require(!normalizes || canNormalize, cudaErrorInvalidNormSetting);
+  if (readsIntegers) converted.flags |= CU_TRSF_READ_AS_INTEGER;
   return converted;
 }
 

@@ -24,8 +24,8 @@ void submit(Queue queue, Synchronous &now, Asynchronous &later, Arguments... arg
 }
 
 void copyBytes(void *dst, const void *src, size_t bytes, cudaMemcpyKind kind, Queue queue) {
-  require(unsigned(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   if (bytes == 0) return;
+  require(unsigned(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   const auto copyWith = [&](auto &now, auto &later) { submit(queue, now, later, dst, src, bytes); };
   switch (kind) {
   case cudaMemcpyHostToDevice: return copyWith(driver::cuMemcpyHtoD, driver::cuMemcpyHtoDAsync);

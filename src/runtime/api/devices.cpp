@@ -63,9 +63,10 @@ void api::cudaSetDeviceFlags(unsigned flags) { setFlags(currentDevice(), flags);
 void api::cudaGetDeviceFlags(unsigned *flags) {
   int active = 0;
   required(flags) = 0;
-  if (driver::cuCtxGetFlags.attempt(flags) != cudaSuccess)
+  if (driver::cuCtxGetFlags.attempt(flags) == cudaSuccess)
+    *flags |= cudaDeviceMapHost;
+  else
     driver::cuDevicePrimaryCtxGetState(currentDevice(), flags, &active);
-  *flags |= cudaDeviceMapHost;
 }
 
 void api::cudaDeviceReset() { resetDevice(currentDevice()); }

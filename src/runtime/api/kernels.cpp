@@ -1,5 +1,6 @@
 // The attributes of kernels, and their occupancy.
 #include "runtime/api.h"
+#include "runtime/contexts.h"
 #include "runtime/launch.h"
 #include "runtime/registry.h"
 
@@ -45,7 +46,8 @@ void api::cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kern
 }
 
 void api::cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
-  driver::cuFuncSetAttribute(functionOf(kernel), settable(attribute), value);
+  // Set on the kernel and not on one context's function, it outlives a reset.
+  api::cudaKernelSetAttributeForDevice(kernelOf(kernel), attribute, value, currentDevice());
 }
 
 void api::cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attribute,
@@ -54,7 +56,7 @@ void api::cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute
 }
 
 void api::cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache config) {
-  driver::cuFuncSetCacheConfig(functionOf(kernel), config);
+  driver::cuKernelSetCacheConfig(kernelOf(kernel), config, currentDevice());
 }
 
 void api::cudaFuncSetSharedMemConfig(const void *kernel, cudaSharedMemConfig config) {
