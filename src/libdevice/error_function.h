@@ -15,7 +15,7 @@ template <class T> T erf(T x) {
   if constexpr (kSingle<T>)
     complement = __nvvm_ex2_approx_ftz_f(exponent);
   else
-    complement = exp2(exponent);
+    complement = raiseTwo(exponent).valueInRange();
   return copysign(fabs(x) < 1 ? small : 1 - complement, x);
 }
 

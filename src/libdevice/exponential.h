@@ -10,18 +10,9 @@ template <class T> T scaled(T x, Whole<T> n) {
   if (CUWEFT_RARE(!(fabs(n.value) < kBias<T>))) {
     const int exponent = short(n.integer);
     const T inTwoSteps = x * powerOfTwo<T>(exponent / 2) * powerOfTwo<T>(exponent - exponent / 2);
-    return fabs(n.value) < 3 * kBias<T> / 2 ? inTwoSteps : n.value < 0 ? 0 : n.value + kInfinity<T>;
+    return select(fabs(n.value) < 3 * kBias<T> / 2, inTwoSteps, select(n.value < 0, T(0), n.value + kInfinity<T>));
   }
   return x * powerOfTwo<T>(n.integer);
-}
-
-template <class T> T expOfSmall(T r) {
-  return fma(fma(polynomial(r, Fitted<T>::kExp), r, 1), r, 1);
-}
-
-// x - n unit
-template <class T> T reducedBy(T x, T n, Pair<T> unit) {
-  return fma(n, -unit.low, fma(n, -unit.high, x));
 }
 
 // e^x = 2^n (1 + growth.high + growth.low), to a fraction of an ulp.
@@ -39,9 +30,9 @@ template <class T> struct Exponential {
   T times(T factor) const { return scaled(fma(factor, rounded(growth), factor), n); }
 };
 
-// 2^(x factor) by the GPU's special function unit, which is most exact on [0, 1). Saturation keeps
+// 2^(x factor - halvings) by the GPU's special function unit, which is most exact on [0, 1). Saturation keeps
 // 2^n normal; what it leaves of the argument then makes the unit overflow or underflow.
-inline float hardwareExp(float x, Pair<float> factor) {
+inline float hardwareExp(float x, Pair<float> factor, int halvings = 0) {
   constexpr float kLeast = 1 - kBias<float>, kRange = kBias<float> - kLeast;
   constexpr float kShift = 1.5F * kWholeFrom<float> + kBias<float>;
   const float position =
@@ -49,36 +40,57 @@ inline float hardwareExp(float x, Pair<float> factor) {
   const float shifted = fma(position, kRange, kShift + kLeast);
   const float fraction = fma(x, factor.low, fma(x, factor.high, kShift - shifted));
   return __nvvm_ex2_approx_ftz_f(fraction) *
-         fromBits<float>(bitsOf(shifted) << kFractionBits<float>);
+         fromBits<float>((bitsOf(shifted) - halvings) << kFractionBits<float>);
 }
 
 inline float exp(float x) { return hardwareExp(x, Fitted<float>::kLog2OfE); }
 inline float exp10(float x) { return hardwareExp(x, Fitted<float>::kLog2Of10); }
 inline float exp2(float x) { return CUWEFT_FLUSHING(ex2_approx, x); }
 
-// e^x / 2^halvings
-template <class T> T halvedExp(T x, int halvings) {
-  const Whole<T> n = nearestWhole(x, Fitted<T>::kLog2OfE.high);
-  return scaled(expOfSmall(reducedBy(x, n.value, Fitted<T>::kLn2)),
-                {n.value - halvings, n.integer - halvings});
-}
+// mantissa 2^n
+struct Power {
+  double mantissa;
+  Whole<double> n;
 
-inline double exp(double x) { return halvedExp(x, 0); }
+  double value() const { return scaled(mantissa, n); }
+  double valueInRange() const { return mantissa * powerOfTwo<double>(n.integer); }
+  Power half() const { return {mantissa, {n.value - 1, n.integer - 1}}; }
+};
+
+inline double expOfSmall(double r) { return fma(fma(polynomial(r, Fitted<double>::kExp), r, 1), r, 1); }
 
 inline double powerOfSmall(double r, Pair<double> logOfBase) {
   return expOfSmall(fma(r, logOfBase.high, r * logOfBase.low));
 }
 
-inline double exp2(double x) {
-  const Whole<double> n = nearestWhole(x, 1);
-  return scaled(powerOfSmall(x - n.value, Fitted<double>::kLn2), n);
+// x - n unit
+inline double reducedBy(double x, double n, Pair<double> unit) {
+  return fma(n, -unit.low, fma(n, -unit.high, x));
 }
 
-inline double exp10(double x) {
+inline Power raiseE(double x) {
+  const Whole<double> n = nearestWhole(x, Fitted<double>::kLog2OfE.high);
+  return {expOfSmall(reducedBy(x, n.value, Fitted<double>::kLn2)), n};
+}
+
+inline Power raiseTwo(double x) {
+  const Whole<double> n = nearestWhole(x, 1);
+  return {powerOfSmall(x - n.value, Fitted<double>::kLn2), n};
+}
+
+inline Power raiseTen(double x) {
   using F = Fitted<double>;
   const Whole<double> n = nearestWhole(x, F::kLog2Of10.high);
-  return scaled(powerOfSmall(reducedBy(x, n.value, F::kLog10Of2), F::kLn10), n);
+  return {powerOfSmall(reducedBy(x, n.value, F::kLog10Of2), F::kLn10), n};
 }
+
+inline double exp(double x) { return raiseE(x).value(); }
+inline double exp2(double x) { return raiseTwo(x).value(); }
+inline double exp10(double x) { return raiseTen(x).value(); }
+
+// For x >= 0. It is finite a little further than e^x is.
+inline float halfExp(float x) { return hardwareExp(x, Fitted<float>::kLog2OfE, 1); }
+inline double halfExp(double x) { return raiseE(x).half().value(); }
 
 // It works on half the result, as 2^n alone may overflow.
 template <class T> T expm1(T x) {
@@ -91,7 +103,7 @@ template <class T> T expm1(T x) {
 
 // e^|x| / 2 + sign e^-|x| / 2
 template <class T> T hyperbolic(T x, int sign) {
-  const T half = halvedExp(fabs(x), 1);
+  const T half = halfExp(fabs(x));
   return fma(reciprocal(atMost(half, 0x1p60)), T(sign) / 4, half);
 }
 
@@ -107,7 +119,7 @@ template <class T> T tanh(T x) {
   if constexpr (kSingle<T>)
     growth = __nvvm_ex2_approx_ftz_f(fabs(x) * (2 * Fitted<T>::kLog2OfE.high));
   else
-    growth = exp(2 * atMost(fabs(x), 20));
+    growth = raiseE(2 * atMost(fabs(x), 20)).valueInRange();
   const T small = oddPolynomial(x, Fitted<T>::kTanh);
   const T large = copysign(fma(reciprocal(growth + 1), -2, 1), x);
   return fabs(x) < T(0.75) ? small : large;

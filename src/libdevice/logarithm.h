@@ -14,7 +14,7 @@ template <class T> Octaves<T> octavesOf(T x) {
   constexpr Bits<T> kSmallest = bitsOf(kSmallestNormal<T>);
   T adjustment = 0;
   if (CUWEFT_RARE(bitsOf(x) - kSmallest >= bitsOf(kInfinity<T>) - kSmallest)) {
-    adjustment = x == 0 ? -kInfinity<T> : x < 0 ? kNan<T> : x < 1 ? T(-kFractionBits<T>) : x;
+    adjustment = select(x > 0, select(x < 1, T(-kFractionBits<T>), x), select(x == 0, -kInfinity<T>, kNan<T>));
     x *= kWholeFrom<T>;
   }
   constexpr Bits<T> kRootOfHalf = bitsOf(T(0.70710677F));
@@ -70,7 +70,7 @@ template <class T> T log1pDoubled(T x, Like<T> doublings) {
                fma(octaves.k, Fitted<T>::kShortLn2.low, k != 0 && fabs(k) < 64 ? lost : 0));
 }
 
-template <class T> T log1p(T x) { return x == 0 ? x : log1pDoubled(x, 0); }
+template <class T> T log1p(T x) { return select(x == 0, x, log1pDoubled(x, 0)); }
 
 // log(x + sqrt(x^2 +- 1)), given that sum less 1. For a large x the sum is 2 x, which may overflow.
 template <class T> T areaOf(T x, T sumLessOne) {

@@ -21,7 +21,7 @@ template <class T> T unusualPower(T x, T y, T magnitude) {
 // It errs by under half an ulp before its last rounding, so a power that is exact comes out so.
 template <class T> T pow(T x, T y) {
   const T magnitude = Exponential<T>(preciseLog(fabs(x)) * y).value();
-  if (CUWEFT_RARE(!(x > 0 && isfinite(x + fabs(y))))) return unusualPower(x, y, magnitude);
+  if (CUWEFT_RARE(!isfinite(select(x > 0, x + fabs(y), kNan<T>)))) return unusualPower(x, y, magnitude);
   return magnitude;
 }
 
@@ -82,7 +82,7 @@ template <class T> T norm(int count, const T *elements) {
   T sum = 0;
   for (int i = 0; i < count; ++i)
     sum = fma(elements[i] * unit.inverse, elements[i] * unit.inverse, sum);
-  return isinf(unit.largest) ? unit.largest : roundedRoot(sum) * unit.size;
+  return select(isinf(unit.largest), unit.largest, roundedRoot(sum) * unit.size);
 }
 
 template <class T> T rnorm(int count, const T *elements) {

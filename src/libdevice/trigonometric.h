@@ -60,7 +60,7 @@ template <class T> struct Phase {
   T sine, cosine;
   Bits<T> quarters;
 
-  T turnedSine(Bits<T> turn) const { return negatedIf(turn % 2 ? cosine : sine, turn / 2); }
+  T turnedSine(Bits<T> turn) const { return negatedIf(select(turn % 2, cosine, sine), turn / 2); }
   T sin() const { return turnedSine(quarters); }
   T cos() const { return turnedSine(quarters + 1); }
 };
