@@ -47,7 +47,7 @@ template <> struct WordOfSize<16> {
 template <class _Type> using Word = typename WordOfSize<sizeof(_Type)>::type;
 
 template <class _Type> __CUWEFT_HOST_DEVICE Word<_Type> toWord(const _Type &value) {
-  return bitCast<Word<_Type>>(value);
+  return __cuweft::bitCast<Word<_Type>>(value);
 }
 
 } // namespace __cuweft
