@@ -29,10 +29,10 @@ Operand lastOperandOf(const std::string &instruction) {
 
 TEST(Parse, EvaluatesConstants) {
   const std::pair<const char *, int64_t> cases[] = {
-      {"0x1F", 31},         {"017", 15},          {"0b101", 5},           {"7U", 7},
-      {"1 + 2 * 3", 7},     {"(1 + 2) * 3", 9},   {"-8 >> 1", -4},        {"-7 / 2", -3},
-      {"1 << 4 | 3", 19},   {"2 < 1 ? 5 : 6", 6}, {"-1 < 1", 1},          {"(.u64)-1 < 1", 0},
-      {"!0 + ~0", 0},       {"WARP_SZ - 1", 31},  {"10 - 3 - 2", 5},      {"0x1e+1", 31}};
+      {"0x1F", 31},       {"017", 15},          {"0b101", 5},      {"7U", 7},
+      {"1 + 2 * 3", 7},   {"(1 + 2) * 3", 9},   {"-8 >> 1", -4},   {"-7 / 2", -3},
+      {"1 << 4 | 3", 19}, {"2 < 1 ? 5 : 6", 6}, {"-1 < 1", 1},     {"(.u64)-1 < 1", 0},
+      {"!0 + ~0", 0},     {"WARP_SZ - 1", 31},  {"10 - 3 - 2", 5}, {"0x1e+1", 31}};
   for (const auto &[text, value] : cases)
     EXPECT_EQ(lastOperandOf("mov.b64 d0, " + std::string(text) + ';').value, value) << text;
 }
@@ -80,7 +80,8 @@ TEST(Parse, ReadsInitialisers) {
                                        ".const .u64 b[] = {generic(a) + 4, f};"
                                        ".global .u8 c[2] = {0xff00(0x1234), 0xff0000(b)};"));
   EXPECT_EQ(module.variables[0].bytes, 12u);
-  EXPECT_EQ(module.variables[0].initialBytes, (std::vector<uint8_t>{1, 0, 0, 0, 0, 0, 254, 255, 3, 0}));
+  EXPECT_EQ(module.variables[0].initialBytes,
+            (std::vector<uint8_t>{1, 0, 0, 0, 0, 0, 254, 255, 3, 0}));
   const std::vector<Relocation> &pointers = module.variables[1].relocations;
   ASSERT_EQ(pointers.size(), 2u);
   EXPECT_EQ(pointers[0].target.value, 4);
@@ -113,7 +114,8 @@ TEST(Parse, NamesTheLineAndTheCause) {
       {"mov.u32 r4, 0;", "unknown name 'r4'"},
       {"mov.u32 r0, %tid.q;", "'%tid' has no part 'q'"},
       {"ld.global.v2.u32 {r0}, [d0];", "operand 1 of 'ld.global.v2.u32' must have 2 elements"},
-      {"ld.global.u32 r0, [in];", "operand 2 of 'ld.global.u32' must be in the instruction's state space"},
+      {"ld.global.u32 r0, [in];",
+       "operand 2 of 'ld.global.u32' must be in the instruction's state space"},
       {"st.global.u32 d0, r0;", "operand 1 of 'st.global.u32' must be an address"},
       {"@r0 ret;", "a guard must be a predicate register"},
       {"bra nowhere;", "unknown label 'nowhere'"},
@@ -158,29 +160,22 @@ TEST(Parse, RefusesWhatIsOverALimit) {
 }
 
 TEST(Parse, RefusesEveryTruncation) {
-  const std::string text = kernelOf("t: .branchtargets a; a: @!p ld.param.u64 d0, [in+0]; /* c */"
-                                    "shfl.sync.up.b32 r0|p, r1, 1, 0, -1; call (r0), d0, (1.5), x;");
+  const std::string text =
+      kernelOf("t: .branchtargets a; a: @!p ld.param.u64 d0, [in+0]; /* c */"
+               "shfl.sync.up.b32 r0|p, r1, 1, 0, -1; call (r0), d0, (1.5), x;");
   ASSERT_EQ(loadError(text), "");
   for (size_t length = text.find('{') + 1; length < text.size(); ++length)
     EXPECT_NE(loadError(text.substr(0, length)), "") << length;
 }
 
 TEST(Isa, EveryFormDecodesAsItsOwnOperation) {
-  const std::map<std::string_view, std::string_view> sets = {
-#define SET(name, words) {"$" name, words},
-#include "ptx/isa.inc"
-  };
+  std::mt19937 random(1);
   for (unsigned operation = 0; operation < unsigned(Operation::Refused); ++operation)
-    for (Form form : describe(Operation(operation)).forms) {
-      std::string spelling;
-      while (!form.words.empty()) {
-        std::string_view group = takeUntil(form.words, ' ');
-        if (group.ends_with('?')) continue;
-        while ((group = group.substr(0, group.find('|'))).starts_with('$')) group = sets.at(group);
-        spelling.append(spelling.empty() ? "" : ".").append(group);
+    for (const Form &form : describe(Operation(operation)).forms)
+      for (unsigned sample = 0; sample < 20; ++sample) {
+        const std::string spelling = spellingOf(form, random);
+        EXPECT_EQ(decode(spelling, 1).operation, Operation(operation)) << spelling;
       }
-      EXPECT_EQ(decode(spelling, 1).operation, Operation(operation)) << spelling;
-    }
 }
 
 TEST(Layout, PlacesParametersAndTheSharedVariablesWithinReach) {
@@ -189,7 +184,8 @@ TEST(Layout, PlacesParametersAndTheSharedVariablesWithinReach) {
       ".extern .shared .align 128 .b8 rest[];"
       ".func f() { .reg .b32 r; .local .b32 own[5]; mov.b32 r, b; mov.b32 r, own; }"
       ".entry k(.param .u8 c, .param .u64 .ptr .global .align 64 p, .param .align 16 .b8 s[20])"
-      ".maxntid 64, 2 { .reg .b64 r; mov.b64 r, a; mov.b64 r, rest; mov.b64 r, f; call r, (), x; }"));
+      ".maxntid 64, 2 { .reg .b64 r; mov.b64 r, a; mov.b64 r, rest; mov.b64 r, f; call r, (), x; "
+      "}"));
   const Function &kernel = *module.findKernel("k");
   const KernelLayout layout = layOut(module, kernel);
   EXPECT_EQ(layout.functions.size(), 2u);

@@ -16,7 +16,7 @@ public:
   explicit ContextServices(int device) : device_(device) {}
 
   // cudaLimitMallocHeapSize and cudaLimitPrintfFifoSize. Set them before they are used.
-  size_t heapBytes = 8 << 20, printfBytes = 8 << 20;
+  size_t heapBytes = 8 << 20, printfBytes = 8650752;
   bool heapUsed() const { return heapUsed_; }
   bool printfUsed() const { return printfUsed_; }
 

@@ -19,7 +19,8 @@ AtomicOperation operationOf(const Translator &t) {
 // Outside shared memory, a GPU's float addition flushes subnormals. They are so rare that we add
 // as usual, and mend the sum afterwards unless another thread has changed it.
 Expr addFloat(Translator &t, const Address &address, Expr operand, Access access) {
-  if (address.space == Space::Shared) return t.atomic(AtomicOperation::Add, address, operand, access);
+  if (address.space == Space::Shared)
+    return t.atomic(AtomicOperation::Add, address, operand, access);
   const Expr keeps = address.space == Space::Generic ? t.isIn(Space::Shared, address.value, true)
                                                      : t.constant(Type::Pred, false);
   const Expr addend = select(keeps, operand, flushToZero(operand));
@@ -61,7 +62,7 @@ Expr reduce(Translator &t, const Address &address, Expr operand, Access access) 
 Address atomicAddress(Translator &t, size_t operand) {
   const Address address = t.address(operand);
   if (address.space == Space::Generic)
-    t.require(!t.isIn(Space::Local, address.value), abi::Fault::InvalidAddressSpace);
+    t.require(!t.isIn(Space::Local, address.value), abi::Fault::Trap); // As an H100 does.
   else if (address.space != Space::Global && address.space != Space::Shared)
     t.fail("atomics work on global and shared memory only");
   return address;

@@ -8,21 +8,13 @@ namespace {
 
 using Product = FloatHistory::Product;
 
-// Without a rounding modifier, a GPU's assembler fuses a multiplication into the sum that uses it.
-bool mayFuse(const Translator &t) {
-  return !t.has("rn") && roundingOf(t) == Rounding::Nearest;
-}
-
 void noteProduct(Translator &t, Expr result, const Product &product) {
-  if (!result.isConstant()) t.floats.fusibleProducts[result.ir()] = product;
+  if (!result.isConstant()) t.floats.products[result.ir()] = product;
 }
 
 std::optional<Product> productBehind(Translator &t, Expr value) {
-  const auto found = t.floats.fusibleProducts.find(value.ir());
-  if (found == t.floats.fusibleProducts.end()) return std::nullopt;
-  const Product &product = found->second;
-  if (product.flushes != t.has("ftz") || product.a.type() != value.type()) return std::nullopt;
-  return product;
+  const auto found = t.floats.products.find(value.ir());
+  return found == t.floats.products.end() ? std::nullopt : std::optional(found->second);
 }
 
 Expr computeFrom(Translator &t, const Exprs &operands,
@@ -35,8 +27,8 @@ Expr computeFrom(Translator &t, const Exprs &operands,
   }
   Exprs results;
   for (const Exprs &inputs : halves)
-    results.push_back(
-        flushIfAsked(t, convertFloat(limitIfAsked(t, function(inputs)), element, Rounding::Nearest)));
+    results.push_back(flushIfAsked(
+        t, convertFloat(limitIfAsked(t, function(inputs)), element, Rounding::Nearest)));
   return join(results, t.type());
 }
 
@@ -79,22 +71,24 @@ Expr computeFloat(Translator &t, llvm::function_ref<Expr(const Exprs &)> functio
 
 void translateFloatAdd(Translator &t) {
   const bool subtracts = t.has("sub");
-  for (size_t side = 1; side <= 2 && mayFuse(t); ++side) {
+  for (size_t side = 1; side <= 2; ++side) {
     const std::optional<Product> product = productBehind(t, t.input(side));
     if (!product) continue;
-    return t.output(0, computeFrom(t, {product->a, product->b, t.input(3 - side)}, [&](const Exprs &x) {
-      return fusedMultiplyAdd(t, subtracts && side == 2 ? -x[0] : x[0], x[1],
-                              subtracts && side == 1 ? -x[2] : x[2]);
-    }));
+    return t.output(
+        0, computeFrom(t, {product->a, product->b, t.input(3 - side)}, [&](const Exprs &x) {
+          return fusedMultiplyAdd(t, subtracts && side == 2 ? -x[0] : x[0], x[1],
+                                  subtracts && side == 1 ? -x[2] : x[2]);
+        }));
   }
-  computeFloat(t, [&](const Exprs &x) { return add(x[0], subtracts ? -x[1] : x[1], roundingOf(t)); });
+  computeFloat(t,
+               [&](const Exprs &x) { return add(x[0], subtracts ? -x[1] : x[1], roundingOf(t)); });
 }
 
 void translateFloatMultiply(Translator &t) {
-  const Product product{t.input(1), t.input(2), t.has("ftz")};
+  const Product product{t.input(1), t.input(2)};
   const Expr result =
       computeFloat(t, [&](const Exprs &x) { return multiply(x[0], x[1], roundingOf(t)); });
-  if (mayFuse(t) && !t.has("sat")) noteProduct(t, result, product);
+  if (t.isFusibleProduct()) noteProduct(t, result, product);
 }
 
 void translateFusedMultiplyAdd(Translator &t) {
@@ -121,9 +115,9 @@ void translateSquareRoot(Translator &t) {
 
 void translateFloatSign(Translator &t) {
   const std::optional<Product> product = productBehind(t, t.input(1));
-  const Expr result = computeFloat(t, [&](const Exprs &x) { return t.has("abs") ? abs(x[0]) : -x[0]; });
-  if (product && t.has("neg") && isFloat(t.type()))
-    noteProduct(t, result, {-product->a, product->b, product->flushes});
+  const Expr result =
+      computeFloat(t, [&](const Exprs &x) { return t.has("abs") ? abs(x[0]) : -x[0]; });
+  if (product) noteProduct(t, result, {-product->a, product->b});
 }
 
 void translateCopySign(Translator &t) { t.output(0, copySign(t.input(2), t.input(1))); }

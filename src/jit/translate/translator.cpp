@@ -2,6 +2,7 @@
 #include "jit/translate/translator.h"
 
 #include "jit/translate/calling_convention.h"
+#include "jit/translate/contraction.h"
 #include "ptx/bounds.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -23,7 +24,8 @@ constexpr void (*kHandlers[])(Translator &) = {
 
 Translator::Translator(llvm::IRBuilderBase &builder, const KernelContext &kernel,
                        const ptx::Function &function)
-    : Emitter(builder), kernel_(kernel), function_(function) {
+    : Emitter(builder), kernel_(kernel), function_(function),
+      fusibleProducts_(findFusibleProducts(function)) {
   for (const Type type : function.registers) registers_.push_back({type});
   for (const Type hidden : {Type::Pred, Type::U32}) registers_.push_back({hidden});
 
@@ -132,7 +134,8 @@ Address Translator::locate(uint32_t index) {
 
   llvm::Value *&memory = variables_[index];
   if (!memory)
-    memory = allocate(llvm::ArrayType::get(builder().getInt8Ty(), variable.bytes), variable.alignment);
+    memory =
+        allocate(llvm::ArrayType::get(builder().getInt8Ty(), variable.bytes), variable.alignment);
   // As on a GPU, a parameter moves to local memory when its address is taken.
   if (variable.space == Space::Local || variable.isAddressTaken)
     return {Space::Local, localAddress(memory)};

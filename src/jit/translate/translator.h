@@ -28,9 +28,8 @@ struct KernelContext {
 struct FloatHistory {
   struct Product {
     Expr a, b;
-    bool flushes;
   };
-  std::unordered_map<llvm::Value *, Product> fusibleProducts;
+  std::unordered_map<llvm::Value *, Product> products; // Those to fuse into their sums.
   std::unordered_set<llvm::Value *> neverSubnormal;
 };
 
@@ -51,6 +50,7 @@ public:
   bool has(std::string_view word) const { return mnemonic().has(word); }
   std::string_view opcode() const { return mnemonic().words[0]; }
   Type type(size_t index = 0) const { return mnemonic().types.at(index); }
+  bool isFusibleProduct() const { return fusibleProducts_.contains(instruction_); }
   // Generic if the mnemonic names none.
   Space space(size_t index = 0) const;
   // Throws ptx::Error with the instruction's line and name.
@@ -83,7 +83,9 @@ public:
 
   // State of the function that is no PTX register. Each starts as zero.
   enum class Hidden { Carry, StackTop };
-  Expr readHidden(Hidden which) { return readRegister(function_.registers.size() + unsigned(which)); }
+  Expr readHidden(Hidden which) {
+    return readRegister(function_.registers.size() + unsigned(which));
+  }
   void writeHidden(Hidden which, Expr value) {
     writeRegister(function_.registers.size() + unsigned(which), value);
   }
@@ -117,6 +119,7 @@ private:
 
   const KernelContext &kernel_;
   const ptx::Function &function_;
+  const std::unordered_set<const ptx::Instruction *> fusibleProducts_;
   const ptx::Instruction *instruction_ = nullptr;
   std::optional<Expr> guard_; // Of a pure instruction, whose results are selected.
   std::vector<Register> registers_;
@@ -124,7 +127,7 @@ private:
   llvm::Value *dynamicStack_ = nullptr;
   llvm::BasicBlock *entry_;
   std::unordered_map<uint32_t, llvm::BasicBlock *> blocks_; // By position.
-  uint32_t run_ = 1; // Counts the labels passed.
+  uint32_t run_ = 1;                                        // Counts the labels passed.
 };
 
 #define OPERATION(name, ...) void translate##name(Translator &t);
