@@ -17,6 +17,15 @@ enum class Service : uint32_t {
   Assert, // (message, file, line, function)
   Malloc, // (bytes) -> address
   Free,   // (address)
+
+  // abi/texture.h describes the arguments of these.
+  Sample,          // (as SampleWord lists) -> four channels
+  QueryTexture,    // (handle, TextureProperty, level) -> its value
+  LocateInSurface, // (handle, SurfaceAccess, x, y, z or layer) -> an address, or 0 for none
+};
+
+enum class WarpService : uint32_t {
+  MultiplyMatrices, // The detail is a MatrixProduct.
 };
 
 } // namespace cuweft::abi

@@ -63,6 +63,11 @@ SET("prefetch", "L2::64B|L2::128B|L2::256B")
 SET("hint",     "L2::cache_hint")
 SET("complete", "mbarrier::complete_tx::bytes")
 SET("reduce",   "add|min|max|inc|dec|$logic")
+SET("surface",  "1d|2d|3d|a1d|a2d")
+SET("geometry", "$surface|cube|acube")
+SET("boundary", "trap|clamp|zero")
+SET("sparse",   "sp|sp::ordered_metadata")
+SET("depth16",  "m16n16k16|m32n8k16|m8n32k16")
 
 SECTION("Integer arithmetic")
 OPERATION(IntegerAdd, Pure,
@@ -310,6 +315,73 @@ OPERATION(ClusterBarrier, Acts,
   {"barrier cluster arrive release|relaxed? aligned?", ""},
   {"barrier cluster wait acquire? aligned?",   ""})
 
+SECTION("Textures and surfaces")
+OPERATION(Sample, Acts,
+  {"tex base? $geometry v4 $word|f16|f32 s32|f32",    "={T}|pred, [...], {any}?"},
+  {"tex base? $geometry v2 f16x2 s32|f32",            "={T}|pred, [...], {any}?"},
+  {"tex level $geometry v4 $word|f16|f32 s32|f32",    "={T}|pred, [...], U, {any}?"},
+  {"tex level $geometry v2 f16x2 s32|f32",            "={T}|pred, [...], U, {any}?"},
+  {"tex grad $geometry v4 $word|f16|f32 s32|f32",     "={T}|pred, [...], {f32...}, {f32...}, {any}?"},
+  {"tex grad $geometry v2 f16x2 s32|f32",             "={T}|pred, [...], {f32...}, {f32...}, {any}?"},
+  {"tld4 r|g|b|a 2d|a2d|cube|acube v4 $word|f32 f32", "={T}|pred, [...], {any}?"})
+OPERATION(QueryTexture, Acts,
+  {"txq|suq width|height|depth|array_size b32",   "=T, [...]"},
+  {"txq num_mipmap_levels|normalized_coords b32", "=T, [...]"},
+  {"txq level width|height|depth b32",            "=T, [...], u32"})
+OPERATION(LoadSurface, Acts,
+  {"suld b $surface ca|cg|cs|cv? v2|v4? b8|$bits $boundary", "=~{T}, [...]"})
+OPERATION(StoreSurface, Acts,
+  {"sust b $surface wb|cg|cs|wt? v2|v4? b8|$bits $boundary",  "[...], ~{T}"},
+  {"sured b add|min|max|and|or 1d|2d|3d b32|$long $boundary", "[...], T"})
+
+SECTION("Matrices")
+OPERATION(MatrixProduct, Acts,
+  {"mma sync aligned m8n8k4 row|col row|col f16|f32 f16 f16 f16|f32",                    "={any}, {any}, {any}, {any}"},
+  {"mma sync aligned m16n8k8|m16n8k16 row col f16|f32 f16 f16 f16|f32",                  "={any}, {any}, {any}, {any}"},
+  {"mma sync aligned m16n8k8|m16n8k16 row col f32 bf16 bf16 f32",                        "={any}, {any}, {any}, {any}"},
+  {"mma sync aligned m16n8k4|m16n8k8 row col f32 tf32 tf32 f32",                         "={any}, {any}, {any}, {any}"},
+  {"mma sync aligned m16n8k16|m16n8k32 row col f16|f32 e4m3|e5m2 e4m3|e5m2 f16|f32",     "={any}, {any}, {any}, {any}"},
+  {"mma sync aligned m8n8k4|m16n8k4|m16n8k8|m16n8k16 row col $round? f64 f64 f64 f64",   "={any}, {any}, {any}, {any}"},
+  {"mma sync aligned m8n8k16|m16n8k16|m16n8k32 row col satfinite? s32 u8|s8 u8|s8 s32",  "={any}, {any}, {any}, {any}"},
+  {"mma sync aligned m8n8k32|m16n8k32|m16n8k64 row col satfinite? s32 u4|s4 u4|s4 s32",  "={any}, {any}, {any}, {any}"},
+  {"mma sync aligned m8n8k128|m16n8k128|m16n8k256 row col s32 b1 b1 s32 xor|and popc",   "={any}, {any}, {any}, {any}"},
+  {"mma $sparse sync aligned m16n8k16|m16n8k32 row col f16|f32 f16 f16 f16|f32",         "={any}, {any}, {any}, {any}, b32, const"},
+  {"mma $sparse sync aligned m16n8k16|m16n8k32 row col f32 bf16 bf16 f32",               "={any}, {any}, {any}, {any}, b32, const"},
+  {"mma $sparse sync aligned m16n8k8|m16n8k16 row col f32 tf32 tf32 f32",                "={any}, {any}, {any}, {any}, b32, const"},
+  {"mma $sparse sync aligned m16n8k64 row col f32 e4m3|e5m2 e4m3|e5m2 f32",              "={any}, {any}, {any}, {any}, b32, const"},
+  {"mma $sparse sync aligned m16n8k32|m16n8k64 row col satfinite? s32 u8|s8 u8|s8 s32",  "={any}, {any}, {any}, {any}, b32, const"},
+  {"mma $sparse sync aligned m16n8k64|m16n8k128 row col satfinite? s32 u4|s4 u4|s4 s32", "={any}, {any}, {any}, {any}, b32, const"},
+  {"wmma mma sync aligned row|col row|col $depth16 f16|f32 f16|f32",                     "={any}, {any}, {any}, {any}"},
+  {"wmma mma sync aligned row|col row|col $depth16 f32 bf16 bf16 f32",                   "={any}, {any}, {any}, {any}"},
+  {"wmma mma sync aligned row|col row|col $depth16 s32 u8|s8 u8|s8 s32 satfinite?",      "={any}, {any}, {any}, {any}"},
+  {"wmma mma sync aligned row|col row|col m16n16k8 f32 tf32 tf32 f32",                   "={any}, {any}, {any}, {any}"},
+  {"wmma mma sync aligned row|col row|col m8n8k4 $round? f64 f64 f64 f64",               "={any}, {any}, {any}, {any}"},
+  {"wmma mma sync aligned row col m8n8k32 s32 u4|s4 u4|s4 s32 satfinite?",               "={any}, {any}, {any}, {any}"},
+  {"wmma mma sync aligned xor|and popc row col m8n8k128 s32 b1 b1 s32",                  "={any}, {any}, {any}, {any}"})
+OPERATION(LoadFragment, Acts,
+  {"wmma load a|b sync aligned row|col $depth16 $shared|global? f16|bf16|u8|s8", "={any}, [], u32?"},
+  {"wmma load a|b sync aligned row|col m16n16k8 $shared|global? tf32",           "={any}, [], u32?"},
+  {"wmma load a|b sync aligned row|col m8n8k4 $shared|global? f64",              "={any}, [], u32?"},
+  {"wmma load a sync aligned row m8n8k32 $shared|global? u4|s4",                 "={any}, [], u32?"},
+  {"wmma load b sync aligned col m8n8k32 $shared|global? u4|s4",                 "={any}, [], u32?"},
+  {"wmma load a sync aligned row m8n8k128 $shared|global? b1",                   "={any}, [], u32?"},
+  {"wmma load b sync aligned col m8n8k128 $shared|global? b1",                   "={any}, [], u32?"},
+  {"wmma load c sync aligned row|col $depth16 $shared|global? f16|f32|s32",      "={any}, [], u32?"},
+  {"wmma load c sync aligned row|col m16n16k8 $shared|global? f32",              "={any}, [], u32?"},
+  {"wmma load c sync aligned row|col m8n8k4 $shared|global? f64",                "={any}, [], u32?"},
+  {"wmma load c sync aligned row|col m8n8k32|m8n8k128 $shared|global? s32",      "={any}, [], u32?"})
+OPERATION(StoreFragment, Acts,
+  {"wmma store d sync aligned row|col $depth16 $shared|global? f16|f32|s32", "[], {any}, u32?"},
+  {"wmma store d sync aligned row|col m16n16k8 $shared|global? f32",         "[], {any}, u32?"},
+  {"wmma store d sync aligned row|col m8n8k4 $shared|global? f64",           "[], {any}, u32?"},
+  {"wmma store d sync aligned row|col m8n8k32|m8n8k128 $shared|global? s32", "[], {any}, u32?"})
+OPERATION(LoadMatrix, Acts,
+  {"ldmatrix sync aligned m8n8 x1|x2|x4 trans? shared|shared::cta? b16", "={b32...}, []"})
+OPERATION(StoreMatrix, Acts,
+  {"stmatrix sync aligned m8n8 x1|x2|x4 trans? shared|shared::cta? b16", "[], {b32...}"})
+OPERATION(TransposeMatrix, Acts,
+  {"movmatrix sync aligned m8n8 trans b16", "=b32, b32"})
+
 SECTION("Control")
 OPERATION(Branch, Acts,
   {"bra uni?",                                 "label"})
@@ -347,6 +419,8 @@ REFUSED("fence.proxy.tensormap",           "tensor maps")
 REFUSED("cp.async.bulk.tensor",            "tensor maps")
 REFUSED("cp.async.bulk.prefetch.tensor",   "tensor maps")
 REFUSED("cp.reduce.async.bulk.tensor",     "tensor maps")
+REFUSED("sust.p",                          "formatted surface stores")
+REFUSED("sured.p",                         "formatted surface stores")
 REFUSED("multimem",                        "multicast memory")
 REFUSED("tcgen05",                         "instructions of compute capability 10.0")
 REFUSED("clusterlaunchcontrol",            "instructions of compute capability 10.0")
@@ -398,6 +472,7 @@ SYSTEM_CALL(Printf, "vprintf",      2)
 SYSTEM_CALL(Assert, "__assertfail", 5)
 SYSTEM_CALL(Malloc, "malloc",       1)
 SYSTEM_CALL(Free,   "free",         1)
+SYSTEM_CALL(SetConditional, "cudaGraphSetConditional", 2)
 
 #undef SET
 #undef SECTION

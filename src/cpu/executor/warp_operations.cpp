@@ -1,6 +1,7 @@
 #include "cpu/executor/warp_operations.h"
 
 #include "cpu/executor/lanes.h"
+#include "cpu/services/matrix/tensor_core.h"
 
 #include <algorithm>
 
@@ -49,6 +50,10 @@ uint32_t resultFor(const abi::Exchange &exchange, unsigned lane, LaneMask presen
 } // namespace
 
 void performWarpOperation(abi::Exchange &exchange, LaneMask lanes, Wait operation) {
+  if (operation == Wait::Service) {
+    const uint32_t detail = exchange.argument[lowestLane(lanes)];
+    return multiplyMatrices(std::bit_cast<abi::MatrixProduct>(detail), exchange.words);
+  }
   for (const unsigned lane : Lanes{lanes})
     exchange.result[lane] = resultFor(exchange, lane, lanes, operation);
 }

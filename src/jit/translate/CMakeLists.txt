@@ -11,10 +11,12 @@ add_library(cuweft_jit_translate STATIC
   expr.cpp
   floats.cpp
   integers.cpp
+  matrices.cpp
   memory.cpp
   operands.cpp
   rounding.cpp
   special_registers.cpp
+  textures.cpp
   transcendentals.cpp
   translate.cpp
   translator.cpp

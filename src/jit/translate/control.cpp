@@ -104,4 +104,10 @@ Expr callFree(Translator &t, const Exprs &arguments) {
   return t.service(abi::Service::Free, arguments);
 }
 
+// The driver makes the handle of a graph's condition the address of its value.
+Expr callSetConditional(Translator &t, const Exprs &arguments) {
+  t.store({Space::Global, resize(arguments[0], Type::U64)}, resize(arguments[1], Type::U32));
+  return arguments[1];
+}
+
 } // namespace cuweft::jit
