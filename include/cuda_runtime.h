@@ -35,11 +35,13 @@ extern "C++" {
 #include <new>
 #else
 /* nvcc reads these, and programs have come to rely on it. */
+#include <assert.h>
 #include <cmath>
 #include <cstdlib>
 #include <ctype.h>
 #include <math.h>
 #include <new>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>

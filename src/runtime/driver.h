@@ -29,9 +29,11 @@ void *findDriverSymbol(const char *symbol);
 template <class To, class From> To twin(From value) {
   if constexpr (std::is_convertible_v<From, To>) {
     return value;
-  } else {
+  } else if constexpr (std::is_pointer_v<From> && std::is_pointer_v<To>) {
     if constexpr (requires(To other) { sizeof(*value) + sizeof(*other); })
       static_assert(sizeof(*value) == sizeof(*To{}));
+    return reinterpret_cast<To>(reinterpret_cast<uintptr_t>(value));
+  } else {
     return std::bit_cast<To>(value);
   }
 }

@@ -29,7 +29,9 @@ PRELUDE = """#include <stddef.h>
 #include <cuda_gl_interop.h>
 #endif
 """
-CUDA_NAME = re.compile(r"(CU(?!WEFT)|cu(?!weft)|dim3|.*_VERSION$|u?(char|short|int|long|longlong|float|double)\d)")
+CUDA_NAME = re.compile(
+    r"(CU(?!WEFT)|cu(?!weft)|dim3|.*_VERSION$|u?(char|short|int|long|longlong|float|double)\d)"
+)
 SKIPPED = 77
 
 Node = dict[str, Any]
@@ -72,7 +74,9 @@ def fields(record: Node, prefix: str = "") -> Iterator[str]:
 
 def declared_facts(unit: Node) -> Iterator[str]:
     # We repeat tags as the names of types, as a convenience for C. NVIDIA's headers need the tags.
-    typedefs = {node["name"]: node["type"]["qualType"] for node in unit["inner"] if node["kind"] == "TypedefDecl"}
+    typedefs = {
+        node["name"]: node["type"]["qualType"] for node in unit["inner"] if node["kind"] == "TypedefDecl"
+    }
     tags = {name: target for name, target in typedefs.items() if target.split()[-1] == name}
     for node in unit["inner"]:
         name = node.get("name", "")
@@ -90,14 +94,20 @@ def declared_facts(unit: Node) -> Iterator[str]:
             if name not in tags:
                 yield f"sizeof({name})"
         elif node["kind"] == "FunctionDecl":
-            signature = re.sub(r"(?<!struct )\b\w+", lambda word: tags.get(word[0], word[0]), node["type"]["qualType"])
+            signature = re.sub(
+                r"(?<!struct )\b\w+", lambda word: tags.get(word[0], word[0]), node["type"]["qualType"]
+            )
             yield f"__builtin_types_compatible_p(typeof({name}), {signature})"
 
 
 def facts(clang: str) -> list[str]:
     """Integer expressions of C that must have the same value with both sets of headers."""
     unit = json.loads(output_with_ours(clang, "", "-fsyntax-only", "-Xclang", "-ast-dump=json"))
-    macros = re.findall(r"^#define (\w+) (?:[(\d]|cudaLaunchAttribute(?!ID|Value)|CU_).*", output_with_ours(clang, "", "-E", "-dM"), re.M)
+    macros = re.findall(
+        r"^#define (\w+) (?:[(\d]|cudaLaunchAttribute(?!ID|Value)|CU_).*",
+        output_with_ours(clang, "", "-E", "-dM"),
+        re.M,
+    )
     return sorted({*declared_facts(unit), *filter(CUDA_NAME.match, macros)})
 
 
@@ -113,9 +123,12 @@ def differences(clang: str, theirs: Path, expressions: list[str]) -> Iterator[tu
     """Each expression that differs, and whether that is because they lack one of its names."""
     values = values_with_ours(clang, expressions)
     checks = "".join(
-        f'_Static_assert((long long)({text}) == {value}LL, "");\n' for text, value in zip(expressions, values, strict=True)
+        f'_Static_assert((long long)({text}) == {value}LL, "");\n'
+        for text, value in zip(expressions, values, strict=True)
     )
-    result = compile_c(clang, theirs, "#line 0\n" + checks, "-fsyntax-only", "-ferror-limit=0", "-fno-spell-checking")
+    result = compile_c(
+        clang, theirs, "#line 0\n" + checks, "-fsyntax-only", "-ferror-limit=0", "-fno-spell-checking"
+    )
     errors = dict(reversed(re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", result.stderr, re.M)))
     if result.returncode and not errors:
         sys.exit(result.stderr)

@@ -26,7 +26,9 @@ def build(source: str, *flags: str, compiler: str = NVCC) -> str:
 
 def run(*command: str, **settings: str) -> tuple[str, str]:
     """What the command, which must succeed, writes to stdout and stderr."""
-    inherited = {name: value for name, value in os.environ.items() if name not in ("CUWEFT_HOME", "CUWEFT_HINTS")}
+    inherited = {
+        name: value for name, value in os.environ.items() if name not in ("CUWEFT_HOME", "CUWEFT_HINTS")
+    }
     environment = inherited | {"CUWEFT_DEVICE": "cpu"} | settings
     result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
     assert result.returncode == 0, f"status {result.returncode}: {result.stdout}{result.stderr}"
@@ -35,8 +37,14 @@ def run(*command: str, **settings: str) -> tuple[str, str]:
 
 class ChoosingTheDevice(unittest.TestCase):
     def choose(self, gpu: int, *flags: str, device: str = "auto", version: int = 13000, **settings: str):
-        mock = {"LD_LIBRARY_PATH": os.environ["MOCK_DRIVER"], "MOCK_GPU": str(gpu), "MOCK_VERSION": str(version)}
-        name, messages = run(build("device_name.c", "-x cu", *flags), CUWEFT_DEVICE=device, **mock, **settings)
+        mock = {
+            "LD_LIBRARY_PATH": os.environ["MOCK_DRIVER"],
+            "MOCK_GPU": str(gpu),
+            "MOCK_VERSION": str(version),
+        }
+        name, messages = run(
+            build("device_name.c", "-x cu", *flags), CUWEFT_DEVICE=device, **mock, **settings
+        )
         return "CPU" if "CPU" in name else name.strip(), messages
 
     def assert_chosen(self, choice: tuple[str, str], name: str, *phrases: str) -> None:
