@@ -48,6 +48,7 @@ extern "C++" {
 #include <utility>
 #endif
 
+#include "cuda_device_runtime_api.h"
 #include "cuweft/texture/fetch.h"
 #include "cuweft/texture/surface.h"
 #endif

@@ -16,10 +16,17 @@
 #endif
 
 /* A call that uses a stream has a twin, for which stream 0 is the calling thread's own. */
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(__CUDA_ARCH__)
 #define __CUWEFT_STREAMED(name) __asm__(#name "_ptsz")
 #else
 #define __CUWEFT_STREAMED(name)
+#endif
+
+/* A call that kernels may make too. */
+#ifdef __CUDA__
+#define __CUWEFT_ALSO_DEVICE __attribute__((host, device))
+#else
+#define __CUWEFT_ALSO_DEVICE
 #endif
 
 #ifdef __cplusplus
@@ -28,12 +35,12 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 /* Errors and versions */
-cudaError_t cudaGetLastError(void);
-cudaError_t cudaPeekAtLastError(void);
-const char *cudaGetErrorName(cudaError_t error);
-const char *cudaGetErrorString(cudaError_t error);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaGetLastError(void);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaPeekAtLastError(void);
+__CUWEFT_ALSO_DEVICE const char *cudaGetErrorName(cudaError_t error);
+__CUWEFT_ALSO_DEVICE const char *cudaGetErrorString(cudaError_t error);
 cudaError_t cudaDriverGetVersion(int *version);
-cudaError_t cudaRuntimeGetVersion(int *version);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaRuntimeGetVersion(int *version);
 cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **function, unsigned long long flags,
                                     cudaDriverEntryPointQueryResult *result __CUWEFT_OR(0))
     __CUWEFT_STREAMED(cudaGetDriverEntryPoint);
@@ -45,18 +52,19 @@ cudaError_t cudaGetExportTable(const void **table, const cudaUUID_t *id);
 
 /* Devices */
 cudaError_t cudaGetDeviceCount(int *count);
-cudaError_t cudaGetDevice(int *device);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaInitDevice(int device, unsigned int deviceFlags, unsigned int flags);
 cudaError_t cudaSetValidDevices(int *devices, int count);
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *wanted);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device);
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute,
+                                                        int device);
 cudaError_t cudaGetDeviceFlags(unsigned int *flags);
 cudaError_t cudaSetDeviceFlags(unsigned int flags);
 cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaDeviceReset(void);
-cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit);
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value);
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config);
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config);
@@ -90,12 +98,12 @@ cudaError_t cudaThreadGetCacheConfig(cudaFuncCache *config);
 cudaError_t cudaThreadSetCacheConfig(cudaFuncCache config);
 
 /* Allocation */
-cudaError_t cudaMalloc(void **memory, size_t bytes);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaMalloc(void **memory, size_t bytes);
 cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t height);
 cudaError_t cudaMalloc3D(cudaPitchedPtr *memory, cudaExtent extent);
 cudaError_t cudaMallocManaged(void **memory, size_t bytes,
                               unsigned int flags __CUWEFT_OR(cudaMemAttachGlobal));
-cudaError_t cudaFree(void *memory);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaFree(void *memory);
 cudaError_t cudaMallocHost(void **memory, size_t bytes);
 cudaError_t cudaHostAlloc(void **memory, size_t bytes, unsigned int flags);
 cudaError_t cudaFreeHost(void *memory);
@@ -109,8 +117,10 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
 /* Copies and fills */
 cudaError_t cudaMemcpy(void *dst, const void *src, size_t bytes, cudaMemcpyKind kind)
     __CUWEFT_STREAMED(cudaMemcpy);
-cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream __CUWEFT_OR(0)) __CUWEFT_STREAMED(cudaMemcpyAsync);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t bytes,
+                                                 cudaMemcpyKind kind,
+                                                 cudaStream_t stream __CUWEFT_OR(0))
+    __CUWEFT_STREAMED(cudaMemcpyAsync);
 cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t bytes)
     __CUWEFT_STREAMED(cudaMemcpyPeer);
 cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,
@@ -122,12 +132,14 @@ cudaError_t cudaMemcpyBatchAsync(void *const *dsts, const void *const *srcs, con
     __CUWEFT_STREAMED(cudaMemcpyBatchAsync);
 cudaError_t cudaMemcpy2D(void *dst, size_t dstPitch, const void *src, size_t srcPitch, size_t width,
                          size_t height, cudaMemcpyKind kind) __CUWEFT_STREAMED(cudaMemcpy2D);
-cudaError_t cudaMemcpy2DAsync(void *dst, size_t dstPitch, const void *src, size_t srcPitch,
-                              size_t width, size_t height, cudaMemcpyKind kind,
-                              cudaStream_t stream __CUWEFT_OR(0))
+__CUWEFT_ALSO_DEVICE cudaError_t cudaMemcpy2DAsync(void *dst, size_t dstPitch, const void *src,
+                                                   size_t srcPitch, size_t width, size_t height,
+                                                   cudaMemcpyKind kind,
+                                                   cudaStream_t stream __CUWEFT_OR(0))
     __CUWEFT_STREAMED(cudaMemcpy2DAsync);
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) __CUWEFT_STREAMED(cudaMemcpy3D);
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream __CUWEFT_OR(0))
+__CUWEFT_ALSO_DEVICE cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy,
+                                                   cudaStream_t stream __CUWEFT_OR(0))
     __CUWEFT_STREAMED(cudaMemcpy3DAsync);
 cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *copy) __CUWEFT_STREAMED(cudaMemcpy3DPeer);
 cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *copy,
@@ -137,17 +149,20 @@ cudaError_t cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp *copies,
                                    unsigned long long flags, cudaStream_t stream)
     __CUWEFT_STREAMED(cudaMemcpy3DBatchAsync);
 cudaError_t cudaMemset(void *memory, int value, size_t bytes) __CUWEFT_STREAMED(cudaMemset);
-cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes,
-                            cudaStream_t stream __CUWEFT_OR(0)) __CUWEFT_STREAMED(cudaMemsetAsync);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes,
+                                                 cudaStream_t stream __CUWEFT_OR(0))
+    __CUWEFT_STREAMED(cudaMemsetAsync);
 cudaError_t cudaMemset2D(void *memory, size_t pitch, int value, size_t width, size_t height)
     __CUWEFT_STREAMED(cudaMemset2D);
-cudaError_t cudaMemset2DAsync(void *memory, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream __CUWEFT_OR(0))
+__CUWEFT_ALSO_DEVICE cudaError_t cudaMemset2DAsync(void *memory, size_t pitch, int value,
+                                                   size_t width, size_t height,
+                                                   cudaStream_t stream __CUWEFT_OR(0))
     __CUWEFT_STREAMED(cudaMemset2DAsync);
 cudaError_t cudaMemset3D(cudaPitchedPtr memory, int value, cudaExtent extent)
     __CUWEFT_STREAMED(cudaMemset3D);
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr memory, int value, cudaExtent extent,
-                              cudaStream_t stream __CUWEFT_OR(0))
+__CUWEFT_ALSO_DEVICE cudaError_t cudaMemset3DAsync(cudaPitchedPtr memory, int value,
+                                                   cudaExtent extent,
+                                                   cudaStream_t stream __CUWEFT_OR(0))
     __CUWEFT_STREAMED(cudaMemset3DAsync);
 
 /* Variables on the device */
@@ -340,13 +355,14 @@ cudaError_t cudaGetSurfaceReference(const surfaceReference **surface, const void
 
 /* Streams */
 cudaError_t cudaStreamCreate(cudaStream_t *stream);
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned int flags);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream,
+                                                           unsigned int flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned int flags, int priority);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) __CUWEFT_STREAMED(cudaStreamSynchronize);
 cudaError_t cudaStreamQuery(cudaStream_t stream) __CUWEFT_STREAMED(cudaStreamQuery);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
-                                unsigned int flags __CUWEFT_OR(0))
+__CUWEFT_ALSO_DEVICE cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+                                                     unsigned int flags __CUWEFT_OR(0))
     __CUWEFT_STREAMED(cudaStreamWaitEvent);
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
                                   void *userData, unsigned int flags)
@@ -372,12 +388,14 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
 
 /* Events */
 cudaError_t cudaEventCreate(cudaEvent_t *event);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream __CUWEFT_OR(0))
+__CUWEFT_ALSO_DEVICE cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaEventDestroy(cudaEvent_t event);
+__CUWEFT_ALSO_DEVICE cudaError_t cudaEventRecord(cudaEvent_t event,
+                                                 cudaStream_t stream __CUWEFT_OR(0))
     __CUWEFT_STREAMED(cudaEventRecord);
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream __CUWEFT_OR(0),
-                                     unsigned int flags __CUWEFT_OR(0))
+__CUWEFT_ALSO_DEVICE cudaError_t cudaEventRecordWithFlags(cudaEvent_t event,
+                                                          cudaStream_t stream __CUWEFT_OR(0),
+                                                          unsigned int flags __CUWEFT_OR(0))
     __CUWEFT_STREAMED(cudaEventRecordWithFlags);
 cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventSynchronize(cudaEvent_t event);

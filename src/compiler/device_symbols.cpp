@@ -36,6 +36,10 @@ std::string_view declaredName(std::string_view line) {
 
 } // namespace
 
+bool isProvidedByDriver(std::string_view name) {
+  return std::ranges::find(kProvidedByDriver, name) != std::end(kProvidedByDriver);
+}
+
 std::vector<DeviceSymbol> deviceSymbols(std::string_view ptx) {
   std::vector<DeviceSymbol> symbols;
   while (!ptx.empty()) {
@@ -44,8 +48,7 @@ std::vector<DeviceSymbol> deviceSymbols(std::string_view ptx) {
     const auto kind = kindOf(line);
     if (!kind) continue;
     const std::string_view name = declaredName(line);
-    if (!name.empty() && std::ranges::find(kProvidedByDriver, name) == std::end(kProvidedByDriver))
-      symbols.push_back({*kind, name});
+    if (!name.empty() && !isProvidedByDriver(name)) symbols.push_back({*kind, name});
   }
   return symbols;
 }

@@ -16,4 +16,7 @@ struct DeviceSymbol {
 // Those of PTX as Clang lays it out, without the ones that the driver provides.
 std::vector<DeviceSymbol> deviceSymbols(std::string_view ptx);
 
+// Whether device code may call this function without any source defining it.
+bool isProvidedByDriver(std::string_view name);
+
 } // namespace cuweft::compiler

@@ -1,12 +1,13 @@
-# The device's mathematical library, as LLVM bitcode that the compiler driver links into programs.
+# The device's mathematical library and runtime, as bitcode that the compiler links into programs.
 find_program(CUWEFT_CLANG NAMES clang++-22 clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 set(libdevice ${CUWEFT_PRIVATE_DIR}/libdevice.bc)
 add_custom_command(
   OUTPUT ${libdevice}
   COMMAND ${CUWEFT_CLANG} --no-default-config --target=nvptx64-nvidia-cuda -march=sm_50
-          --cuda-path=/nonexistent -nogpulib -nostdinc -std=c++20 -O2 -Wall -Wextra
+          --cuda-path=/nonexistent -nogpulib -nostdlibinc -std=c++20 -O2 -Wall -Wextra
           -fno-exceptions -ffp-contract=off -fno-math-errno
+          -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include
           # The program's own switches decide these.
           -Xclang -fdenormal-fp-math-f32=dynamic -mllvm -nvvm-reflect-enable=false
           -MD -MF libdevice.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/libdevice.cpp -o ${libdevice}

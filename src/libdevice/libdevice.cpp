@@ -1,5 +1,6 @@
 // The symbols of libdevice, which include/cuweft/device declares. Programs link it as bitcode.
 #include "bessel.h"
+#include "device_runtime.h"
 #include "error_function.h"
 #include "exact.h"
 #include "gamma.h"

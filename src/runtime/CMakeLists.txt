@@ -23,6 +23,7 @@ add_library(cuweft_runtime OBJECT
   formats.cpp
   launch.cpp
   module.cpp
+  nested_launch.cpp
   registry.cpp
   sampling.cpp)
 target_link_libraries(cuweft_runtime PUBLIC cuweft_headers Threads::Threads)
@@ -40,5 +41,5 @@ set_target_properties(cudart cudart_static PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR}
   LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR})
 
-# Build systems name it, but the device's runtime is all in headers. This is an empty archive.
+# Build systems name it, but the device's runtime is in libdevice. This is an empty archive.
 file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/libcudadevrt.a CONTENT "!<arch>\n")

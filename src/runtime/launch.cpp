@@ -4,6 +4,7 @@
 #include "abi/device.h"
 #include "runtime/api.h"
 #include "runtime/contexts.h"
+#include "runtime/nested_launch.h"
 #include "runtime/registry.h"
 #include "runtime/texture_references.h"
 
@@ -27,10 +28,12 @@ struct Chevrons {
 constinit thread_local Chevrons chevrons;
 
 void launch(const cudaLaunchConfig_t &config, const void *kernel, void **arguments) {
-  const auto handle = twin<CUfunction>(kernelOf(kernel));
+  const CUkernel handle = kernelOf(kernel);
   refreshTextureReferences();
   const CUlaunchConfig converted = driverConfig(config);
-  driver::cuLaunchKernelEx(&converted, handle, arguments, nullptr);
+  if (const Symbol *symbol = findSymbol(kernel); symbol && symbol->launchesKernels)
+    return launchWithDescendants(*symbol->module, converted, handle, arguments);
+  driver::cuLaunchKernelEx(&converted, twin<CUfunction>(handle), arguments, nullptr);
 }
 
 std::string sourceName(const void *kernel) {

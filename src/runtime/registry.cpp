@@ -4,6 +4,7 @@
 #include "runtime/driver.h"
 #include "runtime/driver_choice.h"
 #include "runtime/immortal.h"
+#include "runtime/nested_launch.h"
 #include "support/environment.h"
 
 #include <dlfcn.h>
@@ -114,6 +115,7 @@ CUkernel kernelOf(const void *kernel) {
   const cudaError_t result =
       driver::cuLibraryGetKernel.attempt(&handle, symbol->module->library(), symbol->name);
   check(result == cudaErrorSymbolNotFound ? cudaErrorInvalidDeviceFunction : result);
+  symbol->launchesKernels = usesLaunchQueue(*symbol->module, symbol->name);
   return symbol->kernel = handle;
 }
 

@@ -14,9 +14,10 @@ struct Symbol {
 
   Kind kind;
   std::shared_ptr<Module> module;
-  const char *name;             // On the device.
-  bool readsNormalized = false; // A texture's mode is cudaReadModeNormalizedFloat.
-  std::atomic<CUkernel> kernel; // Once it is loaded.
+  const char *name;                  // On the device.
+  bool readsNormalized = false;      // A texture's mode is cudaReadModeNormalizedFloat.
+  std::atomic<CUkernel> kernel;      // Once it is loaded.
+  std::atomic<bool> launchesKernels; // Known by then.
 };
 
 // Null if there is none. It lives until its program or shared library is unloaded.

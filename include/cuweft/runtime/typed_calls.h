@@ -8,7 +8,8 @@ static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned int flags
 
 /* Memory */
 
-template <class T> static inline cudaError_t cudaMalloc(T **memory, size_t bytes) {
+template <class T>
+__CUWEFT_ALSO_DEVICE static inline cudaError_t cudaMalloc(T **memory, size_t bytes) {
   return ::cudaMalloc((void **)memory, bytes);
 }
 

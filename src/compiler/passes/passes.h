@@ -30,6 +30,9 @@ void dropSharedReferences(llvm::Module &module);
 // Without -rdc=true, nothing outside the file can use a device function or a shared variable.
 void internalise(llvm::Module &module);
 
+// Makes the address of a kernel a pointer to its name, by which the runtime launches it.
+void nameLaunchedKernels(llvm::Module &module, bool isWholeProgram);
+
 // Makes a copy of a float4 or its like one access, as programs expect for speed and atomicity.
 void widenAlignedCopies(llvm::Module &module);
 
@@ -39,6 +42,11 @@ void widenAlignedCopies(llvm::Module &module);
 // another thread stays rolled, since a GPU lets the other lanes of a warp run only where it
 // recognises such a loop. One over a small local array is unrolled, so the array becomes registers.
 void planUnrolling(llvm::LoopInfo &loops, llvm::ScalarEvolution &evolution);
+
+// Device code, after it is optimised.
+
+// Tells the runtime which kernels may launch others. See abi/nested_launch.h.
+void markUsersOfLaunchQueue(llvm::Module &module, bool isWholeProgram);
 
 // Host code, before it is optimised.
 

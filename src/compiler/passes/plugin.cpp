@@ -28,6 +28,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       lowerBuiltinVariables(module);
       dropSharedReferences(module);
       if (wholeProgram) internalise(module);
+      nameLaunchedKernels(module, wholeProgram);
       widenAlignedCopies(module);
     } else {
       prepareRegistration(module);
@@ -51,7 +52,10 @@ struct AfterOptimising : PassInfoMixin<AfterOptimising> {
   static bool isRequired() { return true; }
 
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
-    if (isDevice(module)) return PreservedAnalyses::all();
+    if (isDevice(module)) {
+      markUsersOfLaunchQueue(module, wholeProgram);
+      return PreservedAnalyses::none();
+    }
     const auto image = MemoryBuffer::getSTDIN();
     embedImage(module, image ? (*image)->getBuffer() : "");
     return PreservedAnalyses::none();
