@@ -10,7 +10,8 @@ template <class T> T scaled(T x, Whole<T> n) {
   if (CUWEFT_RARE(!(fabs(n.value) < kBias<T>))) {
     const int exponent = short(n.integer);
     const T inTwoSteps = x * powerOfTwo<T>(exponent / 2) * powerOfTwo<T>(exponent - exponent / 2);
-    return select(fabs(n.value) < 3 * kBias<T> / 2, inTwoSteps, select(n.value < 0, T(0), n.value + kInfinity<T>));
+    return select(fabs(n.value) < 3 * kBias<T> / 2, inTwoSteps,
+                  select(n.value < 0, T(0), n.value + kInfinity<T>));
   }
   return x * powerOfTwo<T>(n.integer);
 }
@@ -30,13 +31,14 @@ template <class T> struct Exponential {
   T times(T factor) const { return scaled(fma(factor, rounded(growth), factor), n); }
 };
 
-// 2^(x factor - halvings) by the GPU's special function unit, which is most exact on [0, 1). Saturation keeps
-// 2^n normal; what it leaves of the argument then makes the unit overflow or underflow.
+// 2^(x factor - halvings) by the GPU's special function unit, which is most exact on [0, 1).
+// Saturation keeps 2^n normal; what it leaves of the argument then makes the unit overflow or
+// underflow.
 inline float hardwareExp(float x, Pair<float> factor, int halvings = 0) {
   constexpr float kLeast = 1 - kBias<float>, kRange = kBias<float> - kLeast;
   constexpr float kShift = 1.5F * kWholeFrom<float> + kBias<float>;
   const float position =
-      __nvvm_saturate_ftz_f(fma(x, factor.high / kRange, (-kLeast - 0.5F) / kRange));
+      CUWEFT_FLUSHING(saturate, fma(x, factor.high / kRange, (-kLeast - 0.5F) / kRange));
   const float shifted = fma(position, kRange, kShift + kLeast);
   const float fraction = fma(x, factor.low, fma(x, factor.high, kShift - shifted));
   return __nvvm_ex2_approx_ftz_f(fraction) *
@@ -57,7 +59,9 @@ struct Power {
   Power half() const { return {mantissa, {n.value - 1, n.integer - 1}}; }
 };
 
-inline double expOfSmall(double r) { return fma(fma(polynomial(r, Fitted<double>::kExp), r, 1), r, 1); }
+inline double expOfSmall(double r) {
+  return fma(fma(polynomial(r, Fitted<double>::kExp), r, 1), r, 1);
+}
 
 inline double powerOfSmall(double r, Pair<double> logOfBase) {
   return expOfSmall(fma(r, logOfBase.high, r * logOfBase.low));

@@ -6,8 +6,9 @@
 Each polynomial is the shortest that meets its tolerance, found by Remez's exchange on a grid.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Callable
+
 
 import mpmath as mp
 from mpmath import erf, erfc, erfinv, exp, log, loggamma, mpf, pi, sqrt
@@ -35,6 +36,11 @@ def erfcx(x):
 
 def erfcinv(c):
     return mp.findroot(lambda y: log(erfc(y) / c), sqrt(-log(c)))
+
+
+def stirling_series(z):
+    x = 1 / sqrt(z)
+    return x * (loggamma(x) - (x - 0.5) * log(x) + x - log(2 * pi) / 2)
 
 
 def odd(name, function, limit, tolerance=0.2):
@@ -70,8 +76,9 @@ def fits(single):
     yield Fit("Cos", "cos(x) = 1 + x^2 p(x^2), for |x| <= 0.795",
               lambda z: (mp.cos(sqrt(z)) - 1) / z, lambda z: z / mp.cos(sqrt(z)), 0, 0.795**2)
     if single:
-        yield Fit("Log", "log(1 + x) = x + x^2 p(x), for 1 + x in [sqrt(1/2), sqrt(2)]",
-                  lambda x: (log(1 + x) - x) / x**2, lambda x: x * x / log(1 + x), -0.293, 0.4143)
+        for name, low, high in (("Log", -0.293, 0.4143), ("Log1p", -0.25, 0.5)):
+            yield Fit(name, f"log(1 + x) = x + x^2 p(x), for x in [{low}, {high}]",
+                      lambda x: (log(1 + x) - x) / x**2, lambda x: x * x / log(1 + x), low, high)
     else:
         yield Fit("Log", "2 atanh(x) = 2 x + x^3 p(x^2), for |x| <= 0.1716",
                   lambda z: (2 * mp.atanh(sqrt(z)) / sqrt(z) - 2) / z, lambda z: z / 2, 0, 0.02945)
@@ -89,14 +96,12 @@ def fits(single):
               lambda t: erfinv_ratio(t) - 1, lambda t: 1 / erfinv_ratio(t), -centre, 5 - centre, 0.4)
     yield Fit("ErfcinvGuess", "erfcinv(c) is near s + p(1 / s), for s = sqrt(-log(c)) in [2.3, 28]",
               erfcinv_excess, lambda t: t, 1 / 28, 1 / 2.3, 2**(-15 + (24 if single else 53)))
-    if single:
-        return
-    for name, zero in (("One", 1), ("Two", 2)):
-        yield Fit(f"LgammaNear{name}", f"lgamma({zero} + x) = x p(x), for |x| <= 1/8",
-                  lambda x, zero=zero: loggamma(zero + x) / x, lambda x: 2, -0.125, 0.125)
-    yield Fit("Stirling", "lgamma(x) = (x - 1/2) log(x) - x + log(2 pi) / 2 + p(x^-2) / x, for x >= 10",
-              lambda z: (loggamma(z**-0.5) + (z**-0.5 - 0.5) * log(z) / 2 + z**-0.5
-                         - log(2 * pi) / 2) / sqrt(z), sqrt, 0, 0.01, 2**-8)
+    yield Fit("Lgamma", "lgamma(2 + x) = x (1 + x) p(x), for x in [-1.25, 1]",
+              lambda x: loggamma(2 + x) / (x * (1 + x)), lambda x: 2.5, -1.25, 1, 0.5)
+    stirling = "lgamma(x) = (x - 1/2) log(x) - x + log(2 pi) / 2 + p(x^-2) / x"
+    yield Fit("Stirling", f"{stirling}, for x >= 3", stirling_series, sqrt, 0, 1 / 9)
+    if not single:
+        yield Fit("PreciseStirling", "The same for x >= 10", stirling_series, sqrt, 0, 0.01, 2**-8)
 
 
 def rounded(value, bits, rounding="n"):
@@ -191,7 +196,7 @@ def literals(values, suffix):
 
 
 def main():
-    print('// Written by fit.py. Coefficients rise in degree; errors are in units of the rounding error.\n'
+    print('// Written by fit.py. Coefficients rise in degree; an error of 1 is that of one rounding.\n'
           '#pragma once\n\n#include "pair.h"\n\nnamespace cuweft::libdevice {\n\n'
           "template <class T> struct Fitted;")
     for real, suffix, bits, exponent_bits in (("float", "F", 24, 8), ("double", "", 53, 11)):
@@ -201,7 +206,7 @@ def main():
         print(f"static constexpr {real} kHalfPiInThree[]{literals(split(pi / 2, bits, 3), suffix)};")
         for fit in fits(bits == 24):
             coefficients, error = polynomial(fit, bits)
-            print(f"\n// {fit.comment}. Error {float(error):.2g}.")
+            print(f"\n// {fit.comment}. Error {float(error):.3g}.")
             print(f"static constexpr {real} k{fit.name}[]{literals(coefficients, suffix)};")
         print("};")
     with mp.workprec(1400):

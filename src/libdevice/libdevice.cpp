@@ -102,9 +102,10 @@ CUWEFT_UNARY(erfcinv)
 CUWEFT_UNARY(normcdf)
 CUWEFT_UNARY(normcdfinv)
 
-// These compute in double whatever T is.
 CUWEFT_UNARY(lgamma)
 CUWEFT_UNARY(tgamma)
+
+// These compute in double whatever T is.
 CUWEFT_FUNCTION(j0, T, (T x), besselJ(0, x))
 CUWEFT_FUNCTION(j1, T, (T x), besselJ(1, x))
 CUWEFT_FUNCTION(jn, T, (int order, T x), jn(order, x))

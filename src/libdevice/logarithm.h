@@ -9,18 +9,37 @@ template <class T> struct Octaves {
   T k, f;
 };
 
-// Where the logarithm is infinite or NaN, so is k, which carries that into the result.
-template <class T> Octaves<T> octavesOf(T x) {
-  constexpr Bits<T> kSmallest = bitsOf(kSmallestNormal<T>);
-  T adjustment = 0;
-  if (CUWEFT_RARE(bitsOf(x) - kSmallest >= bitsOf(kInfinity<T>) - kSmallest)) {
-    adjustment = select(x > 0, select(x < 1, T(-kFractionBits<T>), x), select(x == 0, -kInfinity<T>, kNan<T>));
-    x *= kWholeFrom<T>;
+template <class T> constexpr Bits<T> kExponentAndSign = -bitsOf(kSmallestNormal<T>);
+template <class T> constexpr Bits<T> kRootOfHalf = bitsOf(T(0.70710677F));
+
+template <class T> bool isPositiveFinite(T x) { return bitsOf(x) - 1 < bitsOf(kInfinity<T>) - 1; }
+
+// For an x that is not: infinite or NaN.
+template <class T> T logOfExtreme(T x) {
+  return select(x == 0, -kInfinity<T>, fma(x, kInfinity<T>, kInfinity<T>));
+}
+
+// Where the logarithm is infinite or NaN, so is k, which carries that into the result. Selects suit
+// a GPU's floats, and a branch its doubles.
+inline Octaves<float> octavesOf(float x) {
+  const bool denormal = x < kSmallestNormal<float>;
+  const float normal = select(denormal, x * kWholeFrom<float>, x);
+  const int exponent = (bitsOf(normal) - kRootOfHalf<float>)&kExponentAndSign<float>;
+  const float k = fma(float(exponent), 1 / kWholeFrom<float>, denormal ? -kFractionBits<float> : 0);
+  return {select(isPositiveFinite(normal), k, logOfExtreme(x)),
+          fromBits<float>(bitsOf(normal) - exponent) - 1};
+}
+
+inline Octaves<double> octavesOf(double x) {
+  constexpr Bits<double> kSmallest = bitsOf(kSmallestNormal<double>);
+  double adjustment = 0;
+  if (CUWEFT_RARE(bitsOf(x) - kSmallest >= bitsOf(kInfinity<double>) - kSmallest)) {
+    adjustment = select(isPositiveFinite(x), double(-kFractionBits<double>), logOfExtreme(x));
+    x *= kWholeFrom<double>;
   }
-  constexpr Bits<T> kRootOfHalf = bitsOf(T(0.70710677F));
-  const Bits<T> above = bitsOf(x) - kRootOfHalf;
-  const int k = int(above >> (8 * sizeof x - 32)) >> kFractionBits<T> % 32;
-  return {T(k) + adjustment, fromBits<T>(bitsOf(x) - (above & -kSmallest)) - 1};
+  const long exponent = (bitsOf(x) - kRootOfHalf<double>)&kExponentAndSign<double>;
+  return {int(exponent >> kFractionBits<double>) + adjustment,
+          fromBits<double>(bitsOf(x) - exponent) - 1};
 }
 
 // log(1 + f) - f + addend
@@ -34,14 +53,17 @@ inline double logExcess(double f, double addend) {
   return fma(s, fma(s * s, polynomial(s * s, Fitted<double>::kLog), -f), addend);
 }
 
-// The first sum is exact where its terms cancel.
-template <class T> T logOf(Octaves<T> x, T lowPart) {
-  return fma(x.k, Fitted<T>::kShortLn2.high, x.f) + logExcess(x.f, lowPart);
+// The logarithm plus an addend. The high part is exact where its terms cancel.
+template <class T> Pair<T> logInParts(Octaves<T> x, Like<T> addend) {
+  constexpr Pair<T> kOctave = Fitted<T>::kShortLn2;
+  return {fma(x.k, kOctave.high, x.f), logExcess(x.f, fma(x.k, kOctave.low, addend))};
 }
 
-template <class T> T log(T x) {
-  const Octaves<T> octaves = octavesOf(x);
-  return logOf(octaves, octaves.k * Fitted<T>::kShortLn2.low);
+inline double log(double x) { return rounded(logInParts(octavesOf(x), -0.0)); }
+
+inline float log(float x) {
+  const auto [k, f] = octavesOf(x);
+  return fma(k, Fitted<float>::kLn2.high, logExcess(f, f));
 }
 
 // log(1 + f) unit + addend
@@ -61,13 +83,25 @@ template <class T> T log10(T x) {
 }
 
 // log((1 + x) 2^doublings)
-template <class T> T log1pDoubled(T x, Like<T> doublings) {
-  const T sum = 1 + x;
+inline double log1pDoubled(double x, double doublings) {
+  const double sum = 1 + x;
   const auto [k, f] = octavesOf(sum);
-  const T lost = (x - (sum - 1)) * reciprocal(sum);
-  const Octaves<T> octaves{k + doublings, k == 0 ? x : f};
-  return logOf(octaves,
-               fma(octaves.k, Fitted<T>::kShortLn2.low, k != 0 && fabs(k) < 64 ? lost : 0));
+  const double lost = (x - (sum - 1)) * reciprocal(sum);
+  return rounded(
+      logInParts<double>({k + doublings, k == 0 ? x : f}, k != 0 && fabs(k) < 64 ? lost : 0));
+}
+
+// With 1 + f in [3/4, 3/2], f = x 2^-k + (2^-k - 1) is exact where that matters. 2^-k itself may be
+// denormal, and 4 times it is not.
+inline float log1pDoubled(float x, float doublings) {
+  const float sum = 1 + x;
+  const int exponent = (bitsOf(sum) - bitsOf(0.75F)) & kExponentAndSign<float>;
+  const float f = fromBits<float>(bitsOf(x) - exponent) +
+                  fma(fromBits<float>(bitsOf(4.0F) - exponent), 0.25F, -1);
+  const float k = fma(float(exponent), 1 / kWholeFrom<float>, doublings);
+  const float result =
+      fma(k, Fitted<float>::kLn2.high, fma(f * f, polynomial(f, Fitted<float>::kLog1p), f));
+  return select(isPositiveFinite(sum), result, logOfExtreme(sum));
 }
 
 template <class T> T log1p(T x) { return select(x == 0, x, log1pDoubled(x, 0)); }

@@ -21,7 +21,8 @@ template <class T> T unusualPower(T x, T y, T magnitude) {
 // It errs by under half an ulp before its last rounding, so a power that is exact comes out so.
 template <class T> T pow(T x, T y) {
   const T magnitude = Exponential<T>(preciseLog(fabs(x)) * y).value();
-  if (CUWEFT_RARE(!isfinite(select(x > 0, x + fabs(y), kNan<T>)))) return unusualPower(x, y, magnitude);
+  if (CUWEFT_RARE(!isfinite(select(x > 0, x + fabs(y), kNan<T>))))
+    return unusualPower(x, y, magnitude);
   return magnitude;
 }
 
@@ -50,12 +51,26 @@ template <class T> struct CubeRoot {
   }
 };
 
-template <class T> T cbrt(T x) {
-  const CubeRoot<T> root(x);
-  const T slope = root.inverse * root.inverse, guess = root.mantissa * slope;
-  const Pair<T> cube = exactProduct(guess, guess) * guess;
-  const T result = fma(slope * (T(1) / 3), root.mantissa - cube.high - cube.low, guess);
-  return isFiniteNonzero(x) ? copysign(result * powerOfTwo<T>(root.exponent), x) : x;
+// A step of Newton's method from the guess, given about 1 / guess^2.
+template <class T> T improvedCubeRoot(T cube, T guess, T slope) {
+  const Pair<T> square = exactProduct(guess, guess);
+  return fma(slope * (T(1) / 3), fma(-square.low, guess, fma(-square.high, guess, cube)), guess);
+}
+
+inline double cbrt(double x) {
+  const CubeRoot<double> root(x);
+  const double slope = root.inverse * root.inverse;
+  const double result = improvedCubeRoot(root.mantissa, root.mantissa * slope, slope);
+  return select(isFiniteNonzero(x), copysign(result * powerOfTwo<double>(root.exponent), x), x);
+}
+
+// A float is in the special function unit's range. A tiny one's residual would be denormal.
+inline float cbrt(float x) {
+  const bool tiny = fabs(x) < 0x1p-60F;
+  const float cube = fabs(x) * (tiny ? 0x1p96F : 1);
+  const float guess = __nvvm_ex2_approx_ftz_f(__nvvm_lg2_approx_ftz_f(cube) * (1.0F / 3));
+  const float result = improvedCubeRoot(cube, guess, reciprocal(guess * guess));
+  return select(isPositiveFinite(cube), copysign(result * (tiny ? 0x1p-32F : 1), x), x);
 }
 
 template <class T> T rcbrt(T x) {

@@ -82,7 +82,8 @@ template <class T> double errorOf(T got, Exact &exact, bool absolutely) {
     return mpfr_nan_p(exact) && std::isnan(got) ? 0 : INFINITY;
   const T nearest = sizeof(T) == 4 ? mpfr_get_flt(exact, kNearest) : mpfr_get_d(exact, kNearest);
   if (!mpfr_regular_p(exact) || (std::isinf(nearest) && got == nearest))
-    return got == nearest && (absolutely || std::signbit(got) == std::signbit(nearest)) ? 0 : INFINITY;
+    return got == nearest && (absolutely || std::signbit(got) == std::signbit(nearest)) ? 0
+                                                                                        : INFINITY;
   Exact error(got);
   if (std::isinf(got)) mpfr_set_si_2exp(error, got > 0 ? 1 : -1, Limits::max_exponent, kNearest);
   const long exponent = std::max<long>(mpfr_get_exp(exact), absolutely ? 1 : Limits::min_exponent);
@@ -104,6 +105,8 @@ template <class Work> void forEachIndex(size_t count, Work work) {
 
 // Prints the function's two cells, and returns whether it kept its bound.
 template <class T> bool measure(const Function &function, Variant<T> variant, size_t samples) {
+  // MPFR takes up to a millisecond for a Bessel function.
+  samples /= function.domain == kOrders ? 32 : function.domain == kBessel ? 4 : 1;
   const std::vector<Operands> in = OperandSource<T>(function.domain).draw(samples);
   const std::vector<T> out = runOnDevice(variant.kernel, in);
   std::vector<double> errors(in.size());
@@ -143,6 +146,7 @@ int main(int argc, char **argv) {
     kept &= measure(function, function.single, samples);
     kept &= measure(function, function.twice, samples);
     printf("\n");
+    fflush(stdout);
   }
   return kept ? 0 : 1;
 }
