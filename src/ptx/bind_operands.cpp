@@ -42,11 +42,7 @@ public:
     case Shape::Constant:
       return require(operand.kind == Kind::Immediate && !isFloat(operand.type),
                      "be an integer constant");
-    default:
-      require(operand.kind == Kind::List &&
-                  std::all_of(operand.elements.begin(), operand.elements.end(),
-                              [](const Operand &label) { return label.kind == Kind::Label; }),
-              "name a list of .branchtargets");
+    default: require(operand.kind == Kind::Labels, "name a list of .branchtargets");
     }
   }
 

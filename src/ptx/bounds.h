@@ -29,7 +29,7 @@ inline constexpr Limit kInitialisedBytes{"bytes of initialised data", 256 << 20}
 inline constexpr Limit kDynamicStackBytes{"bytes that a function takes with alloca", 16 << 10};
 
 // An H100's.
-inline constexpr Limit kParameterBytes{"bytes of parameters", 32764};
+inline constexpr Limit kParameterBytes{"bytes of parameters of a kernel", 32764};
 inline constexpr Limit kStaticSharedBytes{"bytes of static shared memory", 48 << 10};
 inline constexpr Limit kConstantBytes{"bytes of constant memory", 64 << 10};
 inline constexpr Limit kLocalBytes{"bytes of local memory in a function", 512 << 10};

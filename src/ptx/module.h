@@ -22,6 +22,7 @@ struct Operand {
     Variable,  // The address of Module::variables[index], plus `value`
     Function,  // Module::functions[index]
     Label,     // Function::labels[index]
+    Labels,    // `value` of them, from that one on
     Address,   // [elements[0] + value, elements[1], ...]
     List,      // {elements...}
     Pair,      // elements[0]|elements[1]

@@ -54,11 +54,12 @@ void Parser::parseLabel(std::string_view name) {
   if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) return lexer_.skipPast(";");
   if (!lexer_.accept(".branchtargets"))
     return scopes_.defineLabel(name, function_.body.size(), lexer_.line());
-  Operand targets{.kind = Kind::List};
-  do targets.elements.push_back(scopes_.useLabel(parseName(), function_, lexer_.line()));
-  while (lexer_.accept(","));
+  Operand targets{.kind = Kind::Labels, .index = uint32_t(function_.labels.size())};
+  do {
+    scopes_.useLabel(parseName(), function_, lexer_.line());
+    kOperands.check(++targets.value, lexer_.line());
+  } while (lexer_.accept(","));
   lexer_.expect(";");
-  kOperands.check(targets.elements.size(), lexer_.line());
   scopes_.declare(name, std::move(targets), lexer_.line());
 }
 

@@ -58,8 +58,7 @@ void Parser::parseHeader() {
   if (minor.empty() || module_.version < 10) lexer_.fail(quote(version) + " is not a version");
   if (module_.version > kNewestVersion)
     throw Error(lexer_.line(),
-                "PTX version " + quote(version) + " is newer than " +
-                    versionName(kNewestVersion),
+                "PTX version " + quote(version) + " is newer than " + versionName(kNewestVersion),
                 Error::Kind::NewerVersion);
 
   lexer_.expect(".target");
@@ -160,6 +159,7 @@ uint32_t Parser::declareFunction(std::string_view name) {
 std::vector<Operand> Parser::parseParameters() {
   std::vector<Operand> parameters;
   if (!lexer_.accept("(") || lexer_.accept(")")) return parameters;
+  uint64_t bytes = 0;
   do {
     kOperands.check(parameters.size() + 1, lexer_.line());
     if (!function_.isKernel && lexer_.accept(".reg")) {
@@ -174,6 +174,8 @@ std::vector<Operand> Parser::parseParameters() {
     qualifiers.variable.space = Space::Parameter;
     qualifiers.variable.isKernelParameter = function_.isKernel;
     parameters.push_back(parseVariable(std::move(qualifiers)));
+    bytes += module_.variables.back().bytes;
+    (function_.isKernel ? kParameterBytes : kLocalBytes).check(bytes, lexer_.line());
   } while (lexer_.accept(","));
   lexer_.expect(")");
   return parameters;

@@ -116,10 +116,9 @@ Operand Parser::parseVariable(Qualifiers qualifiers) {
       variable.bytes = roundUp(end, rowBytes);
   }
   variable.tail.end = lexer_.lastEnd();
-  if (variable.space == Space::Parameter) kParameterBytes.check(variable.bytes, variable.line);
 
   Variable &declared = module_.variables[index];
-  if (variable.isDefined) {
+  if (variable.isDefined || !declared.isDefined) {
     variable.isUsed = declared.isUsed;
     variable.isAddressTaken = declared.isAddressTaken;
     declared = std::move(variable);

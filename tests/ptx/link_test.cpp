@@ -48,6 +48,12 @@ TEST(Link, OrdersVariablesThatPointAtEachOther) {
   EXPECT_EQ(module.variables[variableNamed(module, "y").relocations.at(0).target.index].name, "x");
 }
 
+TEST(Link, GivesDynamicSharedMemoryItsLargestAlignment) {
+  const Module module = linked(".extern .shared .align 4 .b8 s[]; .entry a() { st.u8 [s], 0; }",
+                               ".extern .shared .align 64 .b8 s[]; .entry b() { st.u8 [s], 0; }");
+  EXPECT_EQ(variableNamed(module, "s").alignment, 64u);
+}
+
 TEST(Link, KeepsSourceLines) {
   const Module module = linked(R"(.entry a() { .loc 1 3 0 ret; } .file 1 "a.cu")",
                                R"(.entry b() { .loc 1 4 0 ret; } .file 1 "b.cu")");
@@ -58,9 +64,12 @@ TEST(Link, KeepsSourceLines) {
 
 TEST(Link, NamesTheInputAndTheSymbol) {
   const auto error = [](const char *a, const char *b) { return errorOf([&] { linked(a, b); }); };
-  EXPECT_EQ(error("", ".extern .func f(); .entry k() { call f; }"), "b.ptx: undefined reference to 'f'");
-  EXPECT_EQ(error(".visible .func f() {}", ".visible .func f() {}"), "b.ptx: 'f' is already defined in a.ptx");
-  EXPECT_EQ(error(".visible .func f() {}", ".extern .global .u8 f;"), "b.ptx: 'f' is declared otherwise in a.ptx");
+  EXPECT_EQ(error("", ".extern .func f(); .entry k() { call f; }"),
+            "b.ptx: undefined reference to 'f'");
+  EXPECT_EQ(error(".visible .func f() {}", ".visible .func f() {}"),
+            "b.ptx: 'f' is already defined in a.ptx");
+  EXPECT_EQ(error(".visible .func f() {}", ".extern .global .u8 f;"),
+            "b.ptx: 'f' is declared otherwise in a.ptx");
   EXPECT_EQ(error(".func f() { oops; }", ""), "a.ptx: line 1: unknown instruction 'oops'");
   EXPECT_EQ(error(".extern .func unused();", ""), "");
 }

@@ -21,7 +21,8 @@ Exprs callDefined(Translator &t, const ptx::Function &callee, const Exprs &argum
   Exprs results;
   for (unsigned i = 0; i < resultTypes.size(); ++i)
     results.emplace_back(t.builder(),
-                         resultTypes.size() == 1 ? returned : t.builder().CreateExtractValue(returned, i),
+                         resultTypes.size() == 1 ? returned
+                                                 : t.builder().CreateExtractValue(returned, i),
                          resultTypes[i]);
   return results;
 }
@@ -61,14 +62,14 @@ void callThroughPointer(Translator &t) {
 
 } // namespace
 
-void translateBranch(Translator &t) { t.jump(t.operand(0)); }
+void translateBranch(Translator &t) { t.jump(t.operand(0).index); }
 
 void translateIndexedBranch(Translator &t) {
-  const std::vector<ptx::Operand> &labels = t.operand(1).elements;
-  std::vector<uint64_t> indexes(labels.size());
+  const ptx::Operand &labels = t.operand(1);
+  std::vector<uint64_t> indexes(labels.value);
   std::iota(indexes.begin(), indexes.end(), 0);
   t.switchOn(
-      t.input(0), indexes, [&](size_t i) { t.jump(labels[i]); },
+      t.input(0), indexes, [&](size_t i) { t.jump(labels.index + i); },
       [&] { t.raise(abi::Fault::InvalidProgramCounter); });
 }
 

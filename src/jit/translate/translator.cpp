@@ -150,8 +150,8 @@ Expr Translator::dynamicStack() {
   return localAddress(dynamicStack_);
 }
 
-void Translator::jump(const ptx::Operand &label) {
-  builder().CreateBr(blocks_.at(function_.labels[label.index]));
+void Translator::jump(uint32_t label) {
+  builder().CreateBr(blocks_.at(function_.labels[label]));
   startDeadBlock();
 }
 

@@ -92,7 +92,7 @@ public:
   // The local address of the memory that alloca hands out.
   Expr dynamicStack();
 
-  void jump(const ptx::Operand &label);
+  void jump(uint32_t label);
   void returnToCaller();
   void exitThread();
 
