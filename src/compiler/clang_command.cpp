@@ -133,8 +133,9 @@ Words deviceCommand(const Options &options, const std::string &unit) {
   const DeviceOptions &device = options.device;
   Words command = bothSides(options, unit) + sharedHostArguments(options.hostArguments);
   command += {"--cuda-device-only", "--cuda-feature=+ptx87", "-fno-math-errno"};
-  command +=
-      frontEndOption("-mlink-builtin-bitcode") + frontEndOption(toolkitPath(toolkit::kLibdevice));
+  const std::string libdevice = toolkitPath(toolkit::kLibdevice);
+  command += frontEndOption("-mlink-builtin-bitcode") + frontEndOption(libdevice) +
+             llvmOption("-cuweft-libdevice=" + libdevice);
   if (!device.relocatable && !device.keepFunctions) command += llvmOption("-cuweft-whole-program");
   return command + arithmeticArguments(device) + optimisationArguments(device) +
          device.clangArguments;

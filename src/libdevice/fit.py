@@ -9,7 +9,6 @@ Each polynomial is the shortest that meets its tolerance, found by Remez's excha
 from collections.abc import Callable
 from dataclasses import dataclass
 
-
 import mpmath as mp
 from mpmath import erf, erfc, erfinv, exp, log, loggamma, mpf, pi, sqrt
 
@@ -92,7 +91,8 @@ def fits(single):
               0, erf_end - 1, 0.4)
     yield Fit("Erfcx", f"(1 + 2 x) erfcx(x) = 1 + (1 + q) p(q), where q = (x - {pivot}) / (x + {pivot})",
               erfcx_of_ratio, lambda q: 1 + q, -1, 1, 0.4)
-    yield Fit("Erfinv", f"erfinv(x) = x + x p(w{f' - {centre}' if centre else ''}), for w = -log(1 - x^2) <= 5",
+    shifted = f"w - {centre}" if centre else "w"
+    yield Fit("Erfinv", f"erfinv(x) = x + x p({shifted}), for w = -log(1 - x^2) <= 5",
               lambda t: erfinv_ratio(t) - 1, lambda t: 1 / erfinv_ratio(t), -centre, 5 - centre, 0.4)
     yield Fit("ErfcinvGuess", "erfcinv(c) is near s + p(1 / s), for s = sqrt(-log(c)) in [2.3, 28]",
               erfcinv_excess, lambda t: t, 1 / 28, 1 / 2.3, 2**(-15 + (24 if single else 53)))
@@ -125,8 +125,8 @@ def remez(samples, count):
     points = [samples[(2 * i + 1) * len(samples) // (2 * count + 2)] for i in range(count + 1)]
     for _ in range(20):
         coefficients, levelled = level(points)
-        peaks = []
-        for sample, error in zip(samples, errors(samples, coefficients)):
+        peaks: list[tuple] = []
+        for sample, error in zip(samples, errors(samples, coefficients), strict=True):
             if not peaks or (error > 0) != (peaks[-1][1] > 0):
                 peaks.append((sample, error))
             elif abs(error) > abs(peaks[-1][1]):
@@ -150,7 +150,7 @@ def round_in_turn(coefficients, samples, bits):
         if later := range(k + 1, count):
             shares = mp.lu_solve([[moments[i + j] for j in later] for i in later],
                                  [moments[i + k] for i in later])
-            for i, share in zip(later, shares):
+            for i, share in zip(later, shares, strict=True):
                 values[i] += lost * share
     return values
 
@@ -168,7 +168,7 @@ def polynomial(fit, bits):
 
 def split(value, bits, parts=2, first_bits=None):
     """Parts that add up to the value. All are positive, so infinities and zeros keep their sign."""
-    result = []
+    result: list[mpf] = []
     for _ in range(parts - 1):
         result.append(rounded(value - sum(result), bits if result else first_bits or bits, "f"))
     return result + [rounded(value - sum(result), bits)]

@@ -23,6 +23,9 @@ void applyQualifiers(llvm::Module &module);
 // Reads threadIdx and its like, which are declared as variables, from the special registers.
 void lowerBuiltinVariables(llvm::Module &module);
 
+// Gives __builtin_exp and its like, which <cmath> calls for long double, libdevice's definitions.
+void linkMathBuiltins(llvm::Module &module, llvm::StringRef libdevice);
+
 // Removes the constant references to shared variables that the dialect's remedy declares. Clang has
 // replaced their uses, and PTX cannot express their values.
 void dropSharedReferences(llvm::Module &module);

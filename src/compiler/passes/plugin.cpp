@@ -17,6 +17,8 @@ namespace {
 cl::opt<bool> wholeProgram("cuweft-whole-program",
                            cl::desc("No other file calls device functions"));
 
+cl::opt<std::string> libdevice("cuweft-libdevice", cl::desc("The path of libdevice.bc"));
+
 bool isDevice(const Module &module) { return module.getTargetTriple().isNVPTX(); }
 
 struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
@@ -24,6 +26,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
 
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     if (isDevice(module)) {
+      linkMathBuiltins(module, libdevice);
       applyQualifiers(module);
       lowerBuiltinVariables(module);
       dropSharedReferences(module);

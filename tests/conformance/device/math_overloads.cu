@@ -47,6 +47,8 @@ __global__ void onDevice(float f, double d, int i, unsigned u) {
   SHOW(norm(i, sides));
   SHOW(rnorm(i, sides));
   SHOW(scalbln(d, 1L << 40));
+  SHOW(double(std::exp((long double)d) + std::erf((long double)d)));
+  SHOW(__builtin_powf(f, f) + __builtin_erff(f));
   printf("constants: %a %a %a %a %a %a\n", CUDART_PI_F, CUDART_SQRT_HALF_LO_F, CUDART_LN2_LO, CUDART_L2T,
          CUDART_INF_F, CUDART_MIN_DENORM_F);
 }
