@@ -1,0 +1,52 @@
+// A kernel as loaded in one context.
+#pragma once
+
+#include "cpu/program.h"
+#include "driver/core/context.h"
+
+#include <array>
+
+namespace cuweft::driver {
+
+class FunctionAttributes {
+public:
+  explicit FunctionAttributes(const cpu::Kernel &kernel);
+
+  int get(CUfunction_attribute attribute) const;
+  // Fails unless programs may change it, and to this value.
+  void set(CUfunction_attribute attribute, int value);
+  std::optional<abi::Dim3> requiredCluster() const;
+
+private:
+  std::array<int, CU_FUNC_ATTRIBUTE_MAX> values_ = {};
+  bool clusterIsCompiledIn_;
+};
+
+class Function final : public Handled<Function, CUfunction> {
+public:
+  Function(Context &context, CUmodule module, std::shared_ptr<const cpu::Program> program,
+           const cpu::Kernel &kernel)
+      : attributes(kernel), context_(context.share()), module_(module),
+        program_(std::move(program)), kernel_(kernel) {}
+
+  // Also takes a CUkernel, which it loads in the context, or else in the current one.
+  static Function &resolve(CUfunction handle, Context *context = nullptr);
+
+  Context &context() const { return *context_; }
+  CUmodule module() const { return module_; }
+  const cpu::Kernel &kernel() const { return kernel_; }
+
+  FunctionAttributes attributes;
+
+private:
+  std::shared_ptr<Context> context_;
+  CUmodule module_;
+  std::shared_ptr<const cpu::Program> program_;
+  const cpu::Kernel &kernel_;
+};
+
+// What cuFuncGetParamInfo and cuKernelGetParamInfo do.
+void describeParameter(std::span<const cpu::Kernel::Parameter> parameters, size_t index,
+                       size_t *offset, size_t *bytes);
+
+} // namespace cuweft::driver

@@ -1,0 +1,60 @@
+// PTX as loaded in one context.
+#pragma once
+
+#include "driver/code/function.h"
+#include "driver/memory/allocation.h"
+
+namespace cuweft::driver {
+
+// Keeps variables in the register of allocations, so that programs can copy to and from them.
+class RegisteredVariables {
+public:
+  RegisteredVariables() = default;
+  RegisteredVariables(const RegisteredVariables &) = delete;
+  ~RegisteredVariables();
+
+  void add(const cpu::Variable &variable, Context *context, int device);
+
+private:
+  std::vector<std::shared_ptr<Allocation>> allocations_;
+};
+
+class Module final : public Handled<Module, CUmodule> {
+public:
+  // A library's module leaves its managed variables to the library.
+  Module(Context &context, std::shared_ptr<const cpu::Program> program, bool isOfLibrary);
+  ~Module() override;
+
+  // Fails if the module's context is not usable.
+  static Module &resolve(CUmodule handle);
+
+  Context &context() const { return context_; }
+  bool isOfLibrary() const { return isOfLibrary_; }
+  const cpu::Program &program() const { return *program_; }
+  // In the order of the program's kernels.
+  std::span<const std::shared_ptr<Function>> functions() const { return functions_; }
+
+private:
+  Context &context_;
+  std::shared_ptr<const cpu::Program> program_;
+  bool isOfLibrary_;
+  std::vector<std::shared_ptr<Function>> functions_;
+  RegisteredVariables variables_;
+};
+
+inline bool isManaged(const cpu::Variable &variable) {
+  return variable.memory->kind() == cpu::MemoryKind::Managed;
+}
+
+// What cuModuleGetGlobal and its like do once they have looked for the variable.
+void describeVariable(const cpu::Variable *variable, CUdeviceptr *pointer, size_t *bytes);
+
+// What cuModuleEnumerateFunctions and its like do.
+template <class Handle, class Objects>
+void listHandles(Handle *handles, unsigned capacity, const Objects &objects) {
+  require(handles);
+  for (size_t index = 0; index < std::min<size_t>(capacity, objects.size()); ++index)
+    handles[index] = objects[index]->handle();
+}
+
+} // namespace cuweft::driver

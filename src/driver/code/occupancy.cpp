@@ -1,0 +1,147 @@
+#include "driver/code/occupancy.h"
+
+#include "driver/api.h"
+#include "driver/code/launch.h"
+#include "driver/core/lock.h"
+#include "support/alignment.h"
+
+#include <algorithm>
+
+namespace cuweft::driver {
+namespace {
+
+constexpr int kPortableClusterBlocks = 8;
+// Registers are handed out to each warp in multiples of this, from one of four equal files.
+constexpr int kRegisterUnit = 256, kRegisterFiles = 4;
+constexpr int kSharedUnit = 128;
+// The kilobytes of a multiprocessor's cache that can be set aside as shared memory.
+constexpr uint64_t kCarveouts[] = {0, 8, 16, 32, 64, 100, 132, 164, 196, 228};
+
+uint64_t sharedBytesPerMultiprocessor(const Function &function, uint64_t blockBytes) {
+  const uint64_t most = attributeOf(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+  const int percent = function.attributes.get(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+  if (percent == CU_SHAREDMEM_CARVEOUT_DEFAULT) return most;
+  const uint64_t wanted = std::max(most * percent / 100, blockBytes);
+  const uint64_t *carveout = std::ranges::lower_bound(kCarveouts, divideRoundingUp(wanted, 1024));
+  return carveout == std::end(kCarveouts) ? most : *carveout * 1024;
+}
+
+const Function &functionWithFlags(CUfunction function, unsigned flags) {
+  requireFlags(flags, CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
+  return Function::resolve(function);
+}
+
+int residentBlocksOnDevice(const Function &function, const CUlaunchConfig &config) {
+  const uint64_t threads = abi::Dim3{config.blockDimX, config.blockDimY, config.blockDimZ}.volume();
+  require(threads > 0);
+  return residentBlocks(function, threads, config.sharedMemBytes) *
+         attributeOf(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+}
+
+} // namespace
+
+int residentBlocks(const Function &function, uint64_t blockThreads, size_t dynamicSharedBytes) {
+  const auto own = [&](CUfunction_attribute attribute) {
+    return uint64_t(function.attributes.get(attribute));
+  };
+  if (blockThreads > abi::kMaxBlockThreads ||
+      dynamicSharedBytes > own(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))
+    return 0;
+
+  const uint64_t warpRegisters =
+      roundUp(own(CU_FUNC_ATTRIBUTE_NUM_REGS) * abi::kWarpSize, kRegisterUnit);
+  const uint64_t warps = std::min<uint64_t>(
+      attributeOf(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / abi::kWarpSize,
+      attributeOf(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR) / kRegisterFiles /
+          warpRegisters * kRegisterFiles);
+  const uint64_t sharedBytes =
+      roundUp(abi::kSharedStart + own(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + dynamicSharedBytes,
+              kSharedUnit);
+  return int(std::min({uint64_t(attributeOf(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR)),
+                       warps / divideRoundingUp(blockThreads, abi::kWarpSize),
+                       sharedBytesPerMultiprocessor(function, sharedBytes) / sharedBytes}));
+}
+
+int largestCluster(const Function &function) {
+  return function.attributes.get(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED)
+             ? abi::kMaxClusterBlocks
+             : kPortableClusterBlocks;
+}
+
+void api::cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function,
+                                                      int blockSize, size_t dynamicSharedBytes) {
+  api::cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+      blocks, function, blockSize, dynamicSharedBytes, CU_OCCUPANCY_DEFAULT);
+}
+
+void api::cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, CUfunction function,
+                                                               int blockSize,
+                                                               size_t dynamicSharedBytes,
+                                                               unsigned flags) {
+  const Function &asked = functionWithFlags(function, flags);
+  require(blockSize > 0);
+  required(blocks) = residentBlocks(asked, blockSize, dynamicSharedBytes);
+}
+
+void api::cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfunction function,
+                                           CUoccupancyB2DSize sharedBytesOf,
+                                           size_t dynamicSharedBytes, int blockSizeLimit) {
+  api::cuOccupancyMaxPotentialBlockSizeWithFlags(minGridSize, blockSize, function, sharedBytesOf,
+                                                 dynamicSharedBytes, blockSizeLimit,
+                                                 CU_OCCUPANCY_DEFAULT);
+}
+
+// Tries the limit, and each whole number of warps below it. The larger block wins a tie.
+void api::cuOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize,
+                                                    CUfunction function,
+                                                    CUoccupancyB2DSize sharedBytesOf,
+                                                    size_t dynamicSharedBytes, int blockSizeLimit,
+                                                    unsigned flags) {
+  const int most = int(functionWithFlags(function, flags).kernel().maxThreads);
+  require(minGridSize && blockSize && blockSizeLimit >= 0);
+  int bestBlocks = 0, bestThreads = 0;
+  for (int threads = blockSizeLimit ? std::min(blockSizeLimit, most) : most; threads > 0;
+       threads = int(roundUp(threads, abi::kWarpSize) - abi::kWarpSize)) {
+    if (sharedBytesOf) {
+      const Unlocked unlocked;
+      dynamicSharedBytes = sharedBytesOf(threads);
+    }
+    const int blocks = residentBlocks(Function::resolve(function), threads, dynamicSharedBytes);
+    if (blocks * threads > bestBlocks * bestThreads) {
+      bestBlocks = blocks;
+      bestThreads = threads;
+    }
+  }
+  *blockSize = bestThreads;
+  *minGridSize = bestBlocks * attributeOf(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+}
+
+void api::cuOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, CUfunction function, int blocks,
+                                                  int blockSize) {
+  const Function &asked = Function::resolve(function);
+  require(bytes && blocks > 0 && blockSize > 0 && residentBlocks(asked, blockSize, 0) >= blocks);
+  size_t fitting = 0, tooMany = abi::kMaxSharedBytes + 1;
+  while (fitting + 1 < tooMany) {
+    const size_t middle = (fitting + tooMany) / 2;
+    (residentBlocks(asked, blockSize, middle) >= blocks ? fitting : tooMany) = middle;
+  }
+  *bytes = fitting;
+}
+
+void api::cuOccupancyMaxPotentialClusterSize(int *clusterSize, CUfunction function,
+                                             const CUlaunchConfig *config) {
+  const Function &asked = Function::resolve(function);
+  const std::optional<abi::Dim3> fixed = asked.attributes.requiredCluster();
+  required(clusterSize) = std::min(fixed ? int(fixed->volume()) : largestCluster(asked),
+                                   residentBlocksOnDevice(asked, required(config)));
+}
+
+void api::cuOccupancyMaxActiveClusters(int *clusters, CUfunction function,
+                                       const CUlaunchConfig *config) {
+  const Function &asked = Function::resolve(function);
+  const std::optional<abi::Dim3> cluster = clusterOf(asked, LaunchAttributes(required(config)));
+  require(cluster.has_value(), CUDA_ERROR_INVALID_CLUSTER_SIZE);
+  required(clusters) = residentBlocksOnDevice(asked, *config) / int(cluster->volume());
+}
+
+} // namespace cuweft::driver

@@ -1,0 +1,75 @@
+// A context: what owns memory, modules and streams on a device, and what a kernel's fault spoils.
+#pragma once
+
+#include "driver/core/device.h"
+#include "driver/core/object.h"
+#include "driver/streams/scheduler.h"
+
+#include <map>
+#include <vector>
+
+namespace cuweft::cpu {
+class ContextServices;
+} // namespace cuweft::cpu
+
+namespace cuweft::driver {
+
+class Stream;
+
+class Context final : public Handled<Context, CUcontext, CUDA_ERROR_INVALID_CONTEXT> {
+public:
+  // All that a context starts afresh with when it becomes active.
+  struct State {
+    const unsigned long long id = newId();
+    const std::shared_ptr<StickyError> stickyError = std::make_shared<StickyError>();
+    std::shared_ptr<cpu::ContextServices> services;
+    std::shared_ptr<Stream> legacyStream;
+    // Includes every stream with unfinished work, destroyed or not.
+    std::vector<std::shared_ptr<Stream>> busyStreams;
+    std::map<CUlimit, size_t> limits;
+    CUfunc_cache cacheConfig = CU_FUNC_CACHE_PREFER_NONE;
+    // Those whose memory this one may reach.
+    std::vector<Context *> peers;
+  };
+
+  explicit Context(Device &device) : device_(device) {}
+
+  // The calling thread's. It fails if there is none, and as requireUsable does.
+  static Context &current();
+  // The same, but a fault does not matter.
+  static Context &currentEvenIfSpoiled();
+  static Context *currentIfAny();
+  // For arguments in which null means the current one.
+  static Context &fromOrCurrent(CUcontext handle);
+
+  int device() const { return device_.ordinal; }
+  bool isPrimary() const { return device_.primaryContext.get() == this; }
+  bool isActive() const { return state_ != nullptr; }
+
+  // Fails if the context is not active.
+  State &state() const;
+  // Also fails, for good, once a kernel has faulted.
+  void requireUsable() const;
+
+  void activate();
+  // Waits for the context's work, and destroys all that it owns.
+  void deactivate();
+
+  // Waits for all work that is queued now, and prints what its kernels wrote.
+  void drain();
+  // The same, and reports a fault.
+  void synchronize();
+
+  void enablePeer(Context &peer);
+  void disablePeer(Context &peer);
+
+  unsigned flags = 0;
+
+private:
+  void updateAccessTo(int owner) const;
+
+  Device &device_;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace cuweft::driver

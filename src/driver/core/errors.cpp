@@ -1,0 +1,57 @@
+#include "driver/api.h"
+#include "support/environment.h"
+
+#include <string>
+
+namespace cuweft::driver {
+namespace {
+
+struct ResultText {
+  CUresult result;
+  const char *name, *description;
+};
+
+constexpr ResultText kResultTexts[] = {
+#define CUWEFT_DRIVER_RESULT(name, value, description) {name, #name, description},
+#include <cuweft/driver/errors.def>
+};
+
+const ResultText &textOf(CUresult result) {
+  for (const ResultText &text : kResultTexts)
+    if (text.result == result) return text;
+  fail(CUDA_ERROR_INVALID_VALUE);
+}
+
+} // namespace
+
+void fail(CUresult result) { throw Failure{result}; }
+
+void refuse(std::string_view feature) {
+  printMessage("the CPU device does not support " + std::string(feature));
+  fail(CUDA_ERROR_NOT_SUPPORTED);
+}
+
+CUresult resultOfException() {
+  try {
+    throw;
+  } catch (const Failure &failure) {
+    return failure.result;
+  } catch (const std::bad_alloc &) {
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  } catch (const std::exception &error) {
+    printMessage(error.what());
+    return CUDA_ERROR_UNKNOWN;
+  }
+}
+
+void api::cuGetErrorName(CUresult error, const char **name) {
+  required(name) = nullptr;
+  *name = textOf(error).name;
+}
+
+void api::cuGetErrorString(CUresult error, const char **description) {
+  required(description) = nullptr;
+  *description = textOf(error).description;
+}
+
+} // namespace cuweft::driver

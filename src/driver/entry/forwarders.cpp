@@ -1,0 +1,46 @@
+// What -lcuda links: calls that pass on to the driver that CUWEFT_DEVICE chooses, which is the one
+// that the runtime uses. It is a static library, so that a program needs no file of ours on a GPU.
+#include "driver/entry/define_call.h"
+#include "runtime/driver_choice.h"
+
+#include <dlfcn.h>
+
+#include <atomic>
+
+namespace cuweft::driver::forwarders {
+namespace {
+
+[[gnu::noinline]] void *resolve(std::atomic<void *> &cache, const char *symbol) {
+  if (!cache && runtime::chosenDriver()) cache = dlsym(runtime::chosenDriver(), symbol);
+  return cache;
+}
+
+// The tag gives each call a cache of its own.
+template <class Tag, class... Arguments>
+CUresult forward(const char *symbol, Arguments... arguments) {
+  static std::atomic<void *> cache;
+  if (void *function = resolve(cache, symbol))
+    return reinterpret_cast<CUresult (*)(Arguments...)>(function)(arguments...);
+  return runtime::chosenDriver() ? CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER : CUDA_ERROR_NO_DEVICE;
+}
+
+} // namespace
+
+#define CUWEFT_FORWARD(condition, symbol, parameters)                                              \
+  CUWEFT_DEFINE_CALL(condition, symbol, parameters, forward<Define_##symbol>(#symbol, arguments...))
+
+#define CUWEFT_FORWARD_BOTH(name, revision, perThread, parameters)                                 \
+  CUWEFT_FORWARD(true, name##revision, parameters)                                                 \
+  namespace per_thread {                                                                           \
+  CUWEFT_FORWARD(CUWEFT_HAS(perThread), name##revision##perThread, parameters)                     \
+  }
+
+#define CUWEFT_DRIVER_CALL(name, revision, perThread, since, support, parameters)                  \
+  CUWEFT_FORWARD_BOTH(name, revision, perThread, parameters)
+#include <cuweft/driver/calls.def>
+
+#define CUWEFT_OTHER_CALL(name, revision, perThread, since, parameters, implementation)            \
+  CUWEFT_FORWARD_BOTH(name, revision, perThread, parameters)
+#include "driver/entry/other_forms.def"
+
+} // namespace cuweft::driver::forwarders

@@ -1,0 +1,92 @@
+#include "driver/graphs/executable.h"
+
+#include "driver/api.h"
+#include "driver/streams/capture.h"
+#include "driver/streams/stream.h"
+
+namespace cuweft::driver {
+namespace {
+
+class GraphLaunch final : public OperationOf<CU_GRAPH_NODE_TYPE_GRAPH> {
+public:
+  explicit GraphLaunch(Executable &executable) : executable_(executable) {}
+
+  // The launches of one executable graph never overlap, whatever their streams.
+  TaskPtr schedule(const LanePtr &lane, Predecessors after) const override {
+    std::vector<TaskPtr> awaited(after.begin(), after.end());
+    awaited.push_back(executable_.lastLaunch);
+    return executable_.lastLaunch = executable_.plan.schedule(lane, awaited);
+  }
+
+private:
+  Executable &executable_;
+};
+
+Plan::Step &switchableStep(CUgraphExec executable, CUgraphNode node) {
+  Plan::Step &step = Executable::from(executable).stepFor(node);
+  const CUgraphNodeType type = step.operation->type();
+  require(type == CU_GRAPH_NODE_TYPE_KERNEL || type == CU_GRAPH_NODE_TYPE_MEMCPY ||
+          type == CU_GRAPH_NODE_TYPE_MEMSET);
+  return step;
+}
+
+} // namespace
+
+void api::cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
+                                      unsigned long long flags) {
+  Context::current();
+  require(executable);
+  if (flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) refuse("launching a graph from a kernel");
+  requireFlags(flags, CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH |
+                          CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY);
+  *executable = std::make_shared<Executable>(Graph::from(graph), flags)->publish();
+}
+
+void api::cuGraphInstantiateWithParams(CUgraphExec *executable, CUgraph graph,
+                                       CUDA_GRAPH_INSTANTIATE_PARAMS *parameters) {
+  required(parameters).hErrNode_out = nullptr;
+  parameters->result_out = CUDA_GRAPH_INSTANTIATE_ERROR;
+  api::cuGraphInstantiateWithFlags(
+      executable, graph, parameters->flags & ~uint64_t{CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD});
+  parameters->result_out = CUDA_GRAPH_INSTANTIATE_SUCCESS;
+}
+
+void api::cuGraphExecDestroy(CUgraphExec executable) { Executable::from(executable).withdraw(); }
+
+void api::cuGraphExecGetFlags(CUgraphExec executable, cuuint64_t *flags) {
+  required(flags) = Executable::from(executable).flags;
+}
+
+void api::cuGraphUpload(CUgraphExec executable, CUstream stream) {
+  Stream::resolve(stream);
+  Executable::from(executable);
+}
+
+void api::cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+  const std::shared_ptr<Stream> target = Stream::resolve(stream);
+  Executable &launched = Executable::from(executable);
+  if (target->capture) target->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  require(launched.flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH ||
+          !launched.plan.hasLiveAllocation());
+  target->submit(std::make_shared<GraphLaunch>(launched));
+}
+
+void api::cuGraphExecUpdate(CUgraphExec executable, CUgraph graph,
+                            CUgraphExecUpdateResultInfo *info) {
+  required(info) = {CU_GRAPH_EXEC_UPDATE_ERROR};
+  Plan &plan = Executable::from(executable).plan;
+  const Plan newer(Graph::from(graph));
+  *info = plan.compareWith(newer);
+  require(info->result == CU_GRAPH_EXEC_UPDATE_SUCCESS, CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE);
+  plan.update(newer);
+}
+
+void api::cuGraphNodeSetEnabled(CUgraphExec executable, CUgraphNode node, unsigned enabled) {
+  switchableStep(executable, node).isEnabled = enabled != 0;
+}
+
+void api::cuGraphNodeGetEnabled(CUgraphExec executable, CUgraphNode node, unsigned *enabled) {
+  required(enabled) = switchableStep(executable, node).isEnabled;
+}
+
+} // namespace cuweft::driver

@@ -1,0 +1,127 @@
+#include "driver/graphs/graph.h"
+
+#include "driver/memory/allocation.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace cuweft::driver {
+namespace {
+
+std::map<CUgraphConditionalHandle, std::weak_ptr<Condition>> &conditionsByHandle() {
+  static auto &conditions = *new std::map<CUgraphConditionalHandle, std::weak_ptr<Condition>>;
+  return conditions;
+}
+
+} // namespace
+
+Condition::Condition(int device, unsigned initialValue, bool resetsAtLaunch)
+    : word_(newMemory(cpu::MemoryKind::Device, device, sizeof(unsigned))),
+      initialValue_(initialValue), resetsAtLaunch_(resetsAtLaunch) {
+  value() = initialValue;
+}
+
+Condition::~Condition() { conditionsByHandle().erase(handle()); }
+
+std::shared_ptr<Condition> Condition::from(CUgraphConditionalHandle handle) {
+  require(conditionsByHandle().contains(handle));
+  return conditionsByHandle()[handle].lock();
+}
+
+std::shared_ptr<Condition> Condition::create(int device, unsigned initialValue,
+                                             bool resetsAtLaunch) {
+  auto condition = std::make_shared<Condition>(device, initialValue, resetsAtLaunch);
+  conditionsByHandle()[condition->handle()] = condition;
+  return condition;
+}
+
+CUgraphConditionalHandle Condition::handle() const { return word_->pointer(); }
+
+unsigned &Condition::value() const { return *reinterpret_cast<unsigned *>(word_->data()); }
+
+Node &Graph::nodeFrom(CUgraphNode handle) const {
+  Node &node = Node::from(handle);
+  require(&node.graph == this);
+  return node;
+}
+
+std::vector<Dependency> Graph::dependenciesFrom(const CUgraphNode *handles,
+                                                const CUgraphEdgeData *edges, size_t count) const {
+  require(handles || !count);
+  require(std::unordered_set(handles, handles + count).size() == count);
+  std::vector<Dependency> dependencies(count);
+  for (size_t index = 0; index < count; ++index)
+    dependencies[index] = {&nodeFrom(handles[index]), edges ? edges[index] : CUgraphEdgeData{}};
+  return dependencies;
+}
+
+Node &Graph::add(OperationPtr operation, std::span<const Dependency> dependencies) {
+  Node &node = *nodes_.emplace_back(std::make_shared<Node>(*this, std::move(operation)));
+  for (const Dependency &dependency : dependencies) connect(dependency, node);
+  return node;
+}
+
+void Graph::remove(Node &node) {
+  while (!node.dependencies.empty()) disconnect(*node.dependencies.back().node, node);
+  while (!node.dependents.empty()) disconnect(node, *node.dependents.back().node);
+  std::erase(nodes_, node.share());
+}
+
+void Graph::connect(const Dependency &from, Node &to) {
+  to.dependencies.push_back(from);
+  from.node->dependents.push_back({&to, from.data});
+}
+
+void Graph::disconnect(Node &from, Node &to) {
+  std::erase_if(to.dependencies, [&](const Dependency &edge) { return edge.node == &from; });
+  std::erase_if(from.dependents, [&](const Dependency &edge) { return edge.node == &to; });
+}
+
+bool Graph::ownsMemory() const {
+  return std::ranges::any_of(nodes_, [](const std::shared_ptr<Node> &node) {
+    const CUgraphNodeType type = node->operation->type();
+    return type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || type == CU_GRAPH_NODE_TYPE_MEM_FREE;
+  });
+}
+
+bool Graph::contains(const Graph &other) const {
+  return &other == this || std::ranges::any_of(nodes_, [&](const std::shared_ptr<Node> &node) {
+    const auto *nest = dynamic_cast<const Nest *>(node->operation.get());
+    return nest && std::ranges::any_of(nest->graphs, [&](const std::shared_ptr<Graph> &inner) {
+             return inner->contains(other);
+           });
+  });
+}
+
+std::shared_ptr<Graph> Graph::clone() const {
+  // The addresses of allocations and conditions are in kernels' arguments, where we cannot go.
+  require(!ownsMemory() && conditions.empty(), CUDA_ERROR_NOT_SUPPORTED);
+  auto copy = std::make_shared<Graph>();
+  copy->userObjects = userObjects;
+  std::unordered_map<const Node *, Node *> twins;
+  for (const std::shared_ptr<Node> &node : nodes_) {
+    OperationPtr operation = node->operation;
+    if (const auto *nest = dynamic_cast<const Nest *>(operation.get())) {
+      require(!nest->choice, CUDA_ERROR_NOT_SUPPORTED);
+      operation = std::make_shared<Nest>(std::vector{nest->graphs.front()->clone()});
+    }
+    Node &twin = copy->add(std::move(operation), {});
+    twin.originalId = node->id;
+    twins[node.get()] = &twin;
+  }
+  for (const std::shared_ptr<Node> &node : nodes_)
+    for (const Dependency &from : node->dependencies)
+      connect({twins[from.node], from.data}, *twins[node.get()]);
+  return copy;
+}
+
+Nest::Nest(std::vector<std::shared_ptr<Graph>> graphs, std::optional<Choice> choice)
+    : graphs(std::move(graphs)), choice(std::move(choice)) {
+  for (const std::shared_ptr<Graph> &graph : this->graphs) {
+    graph->isEmbedded = true;
+    handles.push_back(graph->handle());
+  }
+}
+
+} // namespace cuweft::driver

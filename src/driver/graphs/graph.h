@@ -1,0 +1,112 @@
+// A graph as the program builds it. Instantiating it makes a Plan, which is what runs.
+#pragma once
+
+#include "driver/core/object.h"
+#include "driver/streams/operation.h"
+
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace cuweft::cpu {
+class Memory;
+} // namespace cuweft::cpu
+
+namespace cuweft::driver {
+
+class Graph;
+class Node;
+
+// Every edge waits for the whole of its source, which is all that any port may count on.
+struct Dependency {
+  Node *node;
+  CUgraphEdgeData data = {};
+};
+
+class Node final : public Handled<Node, CUgraphNode, CUDA_ERROR_INVALID_VALUE> {
+public:
+  Node(Graph &graph, OperationPtr operation) : graph(graph), operation(std::move(operation)) {}
+
+  Graph &graph;
+  const unsigned long long id = newId();
+  unsigned long long originalId = 0; // Of the node that it is a clone of.
+  OperationPtr operation;
+  std::vector<Dependency> dependencies, dependents;
+};
+
+// The word that a conditional node tests. Its device address is the handle that kernels are given.
+class Condition {
+public:
+  // Use create.
+  Condition(int device, unsigned initialValue, bool resetsAtLaunch);
+  ~Condition();
+
+  // Fails unless there is one with this handle.
+  static std::shared_ptr<Condition> from(CUgraphConditionalHandle handle);
+  static std::shared_ptr<Condition> create(int device, unsigned initialValue, bool resetsAtLaunch);
+
+  CUgraphConditionalHandle handle() const;
+  unsigned &value() const;
+  void beginLaunch() const {
+    if (resetsAtLaunch_) value() = initialValue_;
+  }
+
+private:
+  std::shared_ptr<cpu::Memory> word_;
+  unsigned initialValue_;
+  bool resetsAtLaunch_;
+};
+
+class Graph final : public Handled<Graph, CUgraph, CUDA_ERROR_INVALID_VALUE> {
+public:
+  // In the order in which they were added.
+  std::span<const std::shared_ptr<Node>> nodes() const { return nodes_; }
+
+  // These fail unless the nodes are this graph's, and all different.
+  Node &nodeFrom(CUgraphNode handle) const;
+  std::vector<Dependency> dependenciesFrom(const CUgraphNode *handles, const CUgraphEdgeData *edges,
+                                           size_t count) const;
+
+  Node &add(OperationPtr operation, std::span<const Dependency> dependencies);
+  void remove(Node &node);
+  static void connect(const Dependency &from, Node &to);
+  static void disconnect(Node &from, Node &to);
+
+  bool ownsMemory() const;
+  // Whether the other is this graph, or is nested in it at any depth.
+  bool contains(const Graph &other) const;
+  std::shared_ptr<Graph> clone() const;
+
+  // It belongs to a node, not to the program.
+  bool isEmbedded = false;
+  // How many captures are adding to it. They hold pointers to its nodes.
+  unsigned captures = 0;
+  std::vector<std::shared_ptr<Condition>> conditions;
+  // With how many references it has to each.
+  std::map<std::shared_ptr<Object>, unsigned> userObjects;
+
+private:
+  std::vector<std::shared_ptr<Node>> nodes_;
+};
+
+// The graphs inside a node: a child graph, or the bodies of a conditional node. The program may
+// still change them, so this runs only once a Plan has copied it.
+class Nest final : public Operation {
+public:
+  struct Choice {
+    std::shared_ptr<Condition> condition;
+    CUgraphConditionalNodeType type;
+  };
+
+  explicit Nest(std::vector<std::shared_ptr<Graph>> graphs, std::optional<Choice> choice = {});
+
+  CUgraphNodeType type() const override {
+    return choice ? CU_GRAPH_NODE_TYPE_CONDITIONAL : CU_GRAPH_NODE_TYPE_GRAPH;
+  }
+
+  const std::vector<std::shared_ptr<Graph>> graphs;
+  const std::optional<Choice> choice;
+  std::vector<CUgraph> handles;
+};
+
+} // namespace cuweft::driver

@@ -1,0 +1,108 @@
+#include "driver/graphs/graph_memory.h"
+
+#include "driver/api.h"
+#include "driver/memory/pool.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace cuweft::driver {
+namespace {
+
+struct GraphHeap {
+  std::shared_ptr<cpu::Heap> heap;
+  uint64_t usedHigh = 0, reservedHigh = 0;
+};
+
+GraphHeap &graphHeapOf(CUdevice device) {
+  static auto &heaps = *new std::map<int, GraphHeap>;
+  GraphHeap &found = heaps[Device::from(device).ordinal];
+  if (!found.heap)
+    found.heap =
+        std::make_shared<cpu::Heap>(cpu::MemoryKind::Device, device, cpu::Heap::Spares::Released);
+  return found;
+}
+
+uint64_t *highMarkOf(GraphHeap &heap, CUgraphMem_attribute attribute) {
+  require(unsigned(attribute) <= CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH);
+  if (attribute == CU_GRAPH_MEM_ATTR_USED_MEM_HIGH) return &heap.usedHigh;
+  return attribute == CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH ? &heap.reservedHigh : nullptr;
+}
+
+} // namespace
+
+// It stays registered while it is live, or while its node could make it so again.
+class GraphAllocation final : public Allocation {
+public:
+  GraphAllocation(int device, std::shared_ptr<cpu::Memory> memory)
+      : Allocation(Origin::Graph, nullptr, device, std::move(memory)) {}
+
+  void free(const Stream *) override {
+    require(std::exchange(isLive, false));
+    if (!hasNode) removeAllocation(*this);
+  }
+
+  bool isLive = false, hasNode = true;
+};
+
+AllocationNode::AllocationNode(const CUDA_MEM_ALLOC_NODE_PARAMS &parameters)
+    : parameters_(parameters) {
+  const CUmemPoolProps &pool = parameters.poolProps;
+  require(pool.allocType == CU_MEM_ALLOCATION_TYPE_PINNED && parameters.bytesize &&
+          pool.location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
+          (parameters.accessDescs || !parameters.accessDescCount));
+  const int device = pool.location.id;
+  GraphHeap &source = graphHeapOf(device);
+  access_.assign(parameters.accessDescs, parameters.accessDescs + parameters.accessDescCount);
+  // As on a GPU, a peer may gain access to more than this allocation.
+  for (const auto &[location, flags] : access_)
+    if (flags)
+      source.heap->setPeerAccess(Device::from(ordinalOf(location)).ordinal, cpu::Access::ReadWrite);
+
+  allocation_ =
+      std::make_shared<GraphAllocation>(device, newMemory(source.heap, parameters.bytesize));
+  parameters_.accessDescs = access_.data();
+  parameters_.dptr = addAllocation(allocation_);
+  for (uint64_t *mark : {&source.usedHigh, &source.reservedHigh})
+    *mark = std::max(*mark, source.heap->reservedBytes());
+}
+
+AllocationNode::~AllocationNode() {
+  allocation_->hasNode = false;
+  if (!allocation_->isLive) removeAllocation(*allocation_);
+}
+
+bool AllocationNode::isLive() const { return allocation_->isLive; }
+
+TaskPtr AllocationNode::schedule(const LanePtr &lane, Predecessors after) const {
+  allocation_->isLive = true;
+  return Operation::schedule(lane, after);
+}
+
+FreeNode::FreeNode(CUdeviceptr pointer)
+    : allocation_(std::static_pointer_cast<GraphAllocation>(
+          allocationAt<GraphAllocation>(pointer).shared_from_this())) {}
+
+CUdeviceptr FreeNode::pointer() const { return allocation_->start; }
+
+TaskPtr FreeNode::schedule(const LanePtr &lane, Predecessors after) const {
+  if (allocation_->isLive) allocation_->free(nullptr);
+  return Operation::schedule(lane, after);
+}
+
+void api::cuDeviceGraphMemTrim(CUdevice device) { graphHeapOf(device).heap->trim(0); }
+
+void api::cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
+                                       void *value) {
+  GraphHeap &asked = graphHeapOf(device);
+  const uint64_t *mark = highMarkOf(asked, attribute);
+  required(static_cast<uint64_t *>(value)) = mark ? *mark : asked.heap->reservedBytes();
+}
+
+void api::cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
+                                       void *value) {
+  require(required(static_cast<uint64_t *>(value)) == 0);
+  required(highMarkOf(graphHeapOf(device), attribute)) = 0;
+}
+
+} // namespace cuweft::driver

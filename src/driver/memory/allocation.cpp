@@ -1,0 +1,101 @@
+#include "driver/memory/allocation.h"
+
+#include "driver/memory/pool.h"
+
+namespace cuweft::driver {
+namespace {
+
+std::map<CUdeviceptr, std::shared_ptr<Allocation>> &allocationsByStart() {
+  static auto &allocations = *new std::map<CUdeviceptr, std::shared_ptr<Allocation>>;
+  return allocations;
+}
+
+// The last allocation that starts at or before the pointer.
+Allocation *allocationUpTo(CUdeviceptr pointer) {
+  auto next = allocationsByStart().upper_bound(pointer);
+  return next == allocationsByStart().begin() ? nullptr : (--next)->second.get();
+}
+
+} // namespace
+
+Allocation::Allocation(Origin origin, Context *context, int device,
+                       std::shared_ptr<cpu::Memory> memory, std::optional<size_t> bytes)
+    : origin(origin), context(context), device(device), start(memory->pointer()),
+      bytes(bytes.value_or(memory->size())), data(memory->data()), memory(std::move(memory)) {}
+
+bool Allocation::isHostVisible() const {
+  return origin == Origin::Registered || isManaged() ||
+         (memory && memory->kind() == cpu::MemoryKind::Pinned);
+}
+
+std::byte *Allocation::locate(CUdeviceptr pointer, size_t count, cpu::Access) const {
+  require(count <= bytes - (pointer - start));
+  return data + (pointer - start);
+}
+
+void Allocation::free(const Stream *stream) {
+  require(origin == Origin::Plain || origin == Origin::Managed);
+  require(!stream || origin == Origin::Plain, CUDA_ERROR_NOT_SUPPORTED);
+  removeAllocation(*this);
+}
+
+CUdeviceptr addAllocation(const std::shared_ptr<Allocation> &allocation) {
+  allocationsByStart()[allocation->start] = allocation;
+  return allocation->start;
+}
+
+void removeAllocation(const Allocation &allocation) {
+  const auto entry = allocationsByStart().find(allocation.start);
+  if (entry != allocationsByStart().end() && entry->second.get() == &allocation)
+    allocationsByStart().extract(entry);
+}
+
+void removeAllocationsOf(const Context &context) {
+  std::vector<std::shared_ptr<Allocation>> owned;
+  for (const auto &[start, allocation] : allocationsByStart())
+    if (allocation->context == &context) owned.push_back(allocation);
+  for (const std::shared_ptr<Allocation> &allocation : owned) removeAllocation(*allocation);
+}
+
+Allocation *findAllocation(CUdeviceptr pointer) {
+  Allocation *allocation = allocationUpTo(pointer);
+  return allocation && pointer - allocation->start < allocation->bytes ? allocation : nullptr;
+}
+
+bool overlapsAllocation(CUdeviceptr start, size_t bytes) {
+  const Allocation *last = allocationUpTo(start + bytes - 1);
+  return last && last->start + last->bytes > start;
+}
+
+Reach reach(CUdeviceptr pointer, size_t bytes, cpu::Access access) {
+  const Allocation &allocation = required(findAllocation(pointer));
+  return {allocation.locate(pointer, bytes, access), allocation.shared_from_this()};
+}
+
+Reach reachAnywhere(CUdeviceptr pointer, size_t bytes, cpu::Access access) {
+  if (findAllocation(pointer)) return reach(pointer, bytes, access);
+  require(pointer && !cpu::isInArena(pointer));
+  return {reinterpret_cast<std::byte *>(pointer)};
+}
+
+std::shared_ptr<cpu::Memory> newMemory(const std::shared_ptr<cpu::Heap> &heap, size_t bytes) {
+  try {
+    return std::make_shared<cpu::Memory>(heap, bytes);
+  } catch (const std::bad_alloc &) {
+    releaseReserves();
+    return std::make_shared<cpu::Memory>(heap, bytes);
+  }
+}
+
+std::shared_ptr<cpu::Memory> newMemory(cpu::MemoryKind kind, int device, size_t bytes) {
+  return newMemory(cpu::Heap::standard(kind, device), bytes);
+}
+
+void releaseReserves() {
+  Pool::trimAllToThreshold();
+  for (int device = 0; device < Device::count(); ++device)
+    for (const cpu::MemoryKind kind : {cpu::MemoryKind::Device, cpu::MemoryKind::Constant})
+      cpu::Heap::standard(kind, device)->trim(0);
+}
+
+} // namespace cuweft::driver

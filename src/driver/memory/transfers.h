@@ -1,0 +1,52 @@
+// Copies and fills, of boxes of bytes in general.
+#pragma once
+
+#include "driver/memory/allocation.h"
+#include "driver/streams/operation.h"
+
+namespace cuweft::driver {
+
+class Copy final : public OperationOf<CU_GRAPH_NODE_TYPE_MEMCPY, Work::Kind::Device> {
+public:
+  explicit Copy(const CUDA_MEMCPY3D &parameters);
+
+  const CUDA_MEMCPY3D &parameters() const { return parameters_; }
+  size_t bytes() const { return parameters_.WidthInBytes * parameters_.Height * parameters_.Depth; }
+  const Reach &source() const { return source_.start; }
+  const Reach &destination() const { return destination_.start; }
+
+  // Reads the source now, so that the program may change it. Only before the copy is submitted.
+  void stageSource();
+
+  void run(const Lane &lane) const override;
+
+  struct Box {
+    Reach start;
+    size_t rowPitch = 0, slicePitch = 0;
+    size_t extent = 0; // From its first byte to its last.
+  };
+
+private:
+  void move(const Box &to, const Box &from) const;
+
+  CUDA_MEMCPY3D parameters_;
+  Box source_, destination_;
+  std::vector<std::byte> staged_;
+};
+
+class Fill final : public OperationOf<CU_GRAPH_NODE_TYPE_MEMSET, Work::Kind::Device> {
+public:
+  explicit Fill(const CUDA_MEMSET_NODE_PARAMS &parameters);
+
+  const CUDA_MEMSET_NODE_PARAMS &parameters() const { return parameters_; }
+  bool isEmpty() const { return !parameters_.width || !parameters_.height; }
+  const Reach &destination() const { return destination_; }
+
+  void run(const Lane &lane) const override;
+
+private:
+  CUDA_MEMSET_NODE_PARAMS parameters_;
+  Reach destination_;
+};
+
+} // namespace cuweft::driver

@@ -1,0 +1,223 @@
+#include "driver/streams/capture.h"
+
+#include "driver/api.h"
+#include "driver/core/host_thread.h"
+#include "driver/streams/stream.h"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+namespace cuweft::driver {
+namespace {
+
+std::vector<Capture *> &ongoingCaptures() {
+  static auto &captures = *new std::vector<Capture *>;
+  return captures;
+}
+
+CUstreamCaptureMode checked(CUstreamCaptureMode mode) {
+  require(unsigned(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED);
+  return mode;
+}
+
+} // namespace
+
+Capture::Capture(Stream &origin, std::shared_ptr<Graph> graph, CUstreamCaptureMode mode)
+    : origin_(&origin), thread_(&thisThread()), mode_(checked(mode)), graph_(std::move(graph)) {}
+
+void Capture::begin(Stream &origin, std::shared_ptr<Graph> graph, std::vector<Dependency> frontier,
+                    CUstreamCaptureMode mode) {
+  require(!origin.isLegacy(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  require(!origin.capture, CUDA_ERROR_ILLEGAL_STATE);
+  origin.capture = std::make_shared<Capture>(origin, std::move(graph), mode);
+  origin.capture->members_[&origin] = {origin.share(), std::move(frontier)};
+  ++origin.capture->graph_->captures;
+  ongoingCaptures().push_back(origin.capture.get());
+}
+
+std::shared_ptr<Graph> Capture::end(const Stream &stream) {
+  if (&stream != origin_) spoil(CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
+  const CUresult result = mode_ != CU_STREAM_CAPTURE_MODE_RELAXED && thread_ != &thisThread()
+                              ? CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD
+                          : isSpoiled_  ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED
+                          : !isJoined() ? CUDA_ERROR_STREAM_CAPTURE_UNJOINED
+                                        : CUDA_SUCCESS;
+  std::shared_ptr<Graph> graph = dissolve();
+  if (result) fail(result);
+  return graph;
+}
+
+void Capture::abandonIfBegunIn(const Stream &stream) {
+  if (&stream == origin_) dissolve();
+}
+
+void Capture::abandonAllIn(const Context &context) {
+  for (Capture *capture : std::vector(ongoingCaptures()))
+    if (capture->hasStreamIn(context, false)) capture->dissolve();
+}
+
+std::shared_ptr<Graph> Capture::dissolve() {
+  const std::shared_ptr<Capture> self = shared_from_this();
+  std::erase(ongoingCaptures(), this);
+  for (const auto &[stream, member] : std::exchange(members_, {})) member.stream->capture.reset();
+  --graph_->captures;
+  return std::move(graph_);
+}
+
+// Whether the origin has waited for the work of every other stream.
+bool Capture::isJoined() const {
+  std::vector<Dependency> pending = members_.at(origin_).frontier;
+  std::unordered_set<const Node *> awaited;
+  while (!pending.empty()) {
+    const Node *node = pending.back().node;
+    pending.pop_back();
+    if (awaited.insert(node).second)
+      pending.insert(pending.end(), node->dependencies.begin(), node->dependencies.end());
+  }
+  return std::ranges::all_of(members_, [&](const auto &member) {
+    return std::ranges::all_of(member.second.frontier,
+                               [&](const Dependency &last) { return awaited.contains(last.node); });
+  });
+}
+
+std::vector<Dependency> &Capture::frontierOf(const Stream &stream) {
+  require(!isSpoiled_, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+  return members_.at(&stream).frontier;
+}
+
+void Capture::record(const Stream &stream, OperationPtr operation) {
+  std::vector<Dependency> &frontier = frontierOf(stream);
+  frontier = {{&graph_->add(std::move(operation), frontier)}};
+}
+
+void Capture::join(Stream &stream, std::span<const Dependency> nodes) {
+  require(!isSpoiled_, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+  if (stream.isLegacy()) spoil(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+  if (stream.capture && stream.capture.get() != this) {
+    stream.capture->isSpoiled_ = true;
+    spoil(CUDA_ERROR_STREAM_CAPTURE_MERGE);
+  }
+  stream.capture = shared_from_this();
+  Member &member = members_[&stream];
+  member.stream = stream.share();
+  for (const Dependency &added : nodes)
+    if (std::ranges::count(member.frontier, added.node, &Dependency::node) == 0)
+      member.frontier.push_back(added);
+}
+
+const Capture::Report &Capture::reportOn(const Stream &stream) {
+  Member &member = members_.at(&stream);
+  member.report.nodes.clear();
+  member.report.edges.clear();
+  for (const Dependency &last : member.frontier) {
+    member.report.nodes.push_back(last.node->handle());
+    member.report.edges.push_back(last.data);
+  }
+  return member.report;
+}
+
+void Capture::spoil(CUresult result) {
+  isSpoiled_ = true;
+  fail(result);
+}
+
+template <class Predicate> void Capture::spoilAll(CUresult result, Predicate isDisturbed) {
+  bool isAnyDisturbed = false;
+  for (Capture *capture : ongoingCaptures())
+    if (isDisturbed(*capture)) isAnyDisturbed = capture->isSpoiled_ = true;
+  require(!isAnyDisturbed, result);
+}
+
+bool Capture::hasStreamIn(const Context &context, bool mustBeBlocking) const {
+  return std::ranges::any_of(members_, [&](const auto &member) {
+    return &member.first->context() == &context && (!mustBeBlocking || member.first->isBlocking());
+  });
+}
+
+void Capture::forbidAnyIn(const Context &context) {
+  spoilAll(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+           [&](const Capture &capture) { return capture.hasStreamIn(context, false); });
+}
+
+void Capture::forbidLegacyStreamOf(const Context &context) {
+  spoilAll(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
+           [&](const Capture &capture) { return capture.hasStreamIn(context, true); });
+}
+
+bool Capture::blocksLegacyStreamOf(const Context &context) {
+  return std::ranges::any_of(ongoingCaptures(), [&](const Capture *capture) {
+    return capture->hasStreamIn(context, true);
+  });
+}
+
+void Capture::forbidUnsafeCall() {
+  spoilAll(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, [](const Capture &capture) {
+    const HostThread &thread = thisThread();
+    const CUstreamCaptureMode laxer = std::max(capture.mode_, thread.captureMode);
+    return laxer == CU_STREAM_CAPTURE_MODE_GLOBAL ||
+           (laxer == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL && capture.thread_ == &thread);
+  });
+}
+
+void api::cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
+  Capture::begin(*Stream::resolve(stream), std::make_shared<Graph>(), {}, mode);
+}
+
+void api::cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph,
+                                      const CUgraphNode *dependencies, const CUgraphEdgeData *edges,
+                                      size_t count, CUstreamCaptureMode mode) {
+  Graph &target = Graph::from(graph);
+  Capture::begin(*Stream::resolve(stream), target.share(),
+                 target.dependenciesFrom(dependencies, edges, count), mode);
+}
+
+void api::cuStreamEndCapture(CUstream stream, CUgraph *graph) {
+  const std::shared_ptr<Stream> origin = Stream::resolve(stream);
+  setOptional(graph, nullptr);
+  require(origin->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
+  const std::shared_ptr<Graph> captured = origin->capture->end(*origin);
+  if (graph) *graph = captured->isEmbedded ? captured->handle() : captured->publish();
+}
+
+void api::cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status) {
+  api::cuStreamGetCaptureInfo(stream, status, nullptr, nullptr, nullptr, nullptr, nullptr);
+}
+
+void api::cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id,
+                                 CUgraph *graph, const CUgraphNode **dependencies,
+                                 const CUgraphEdgeData **edges, size_t *count) {
+  const std::shared_ptr<Stream> asked = Stream::resolve(stream);
+  require(!asked->isLegacy() || !Capture::blocksLegacyStreamOf(asked->context()),
+          CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+  Capture *capture = asked->capture.get();
+  required(status) = !capture               ? CU_STREAM_CAPTURE_STATUS_NONE
+                     : capture->isSpoiled() ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
+                                            : CU_STREAM_CAPTURE_STATUS_ACTIVE;
+  if (*status != CU_STREAM_CAPTURE_STATUS_ACTIVE) return;
+  setOptional(id, capture->id());
+  setOptional(graph, capture->graph().handle());
+  const Capture::Report &report = capture->reportOn(*asked);
+  setOptional(dependencies, report.nodes.data());
+  setOptional(edges, report.edges.data());
+  setOptional(count, report.nodes.size());
+}
+
+void api::cuStreamUpdateCaptureDependencies(CUstream stream, CUgraphNode *dependencies,
+                                            const CUgraphEdgeData *edges, size_t count,
+                                            unsigned flags) {
+  const std::shared_ptr<Stream> member = Stream::resolve(stream);
+  requireFlags(flags, CU_STREAM_SET_CAPTURE_DEPENDENCIES);
+  require(member->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
+  Capture &capture = *member->capture;
+  const std::vector<Dependency> nodes =
+      capture.graph().dependenciesFrom(dependencies, edges, count);
+  if (flags == CU_STREAM_SET_CAPTURE_DEPENDENCIES) capture.frontierOf(*member).clear();
+  capture.join(*member, nodes);
+}
+
+void api::cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
+  *mode = std::exchange(thisThread().captureMode, checked(required(mode)));
+}
+
+} // namespace cuweft::driver

@@ -1,0 +1,267 @@
+#include "driver/streams/scheduler.h"
+
+#include "cpu/launch.h"
+#include "driver/core/lock.h"
+#include "driver/core/object.h"
+#include "support/environment.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <csignal>
+#include <deque>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace cuweft::driver {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+struct Task {
+  unsigned long long id = newId();
+  LanePtr lane;
+  std::shared_ptr<const Work> work;
+  unsigned unfinishedPredecessors = 0;
+  std::vector<TaskPtr> successors;
+  bool hasSleeper = false;
+  std::atomic<bool> isFinished = false; // Polled without the lock.
+  Clock::time_point finishTime;
+
+  Work::Kind kind() const { return work ? work->kind() : Work::Kind::Instant; }
+};
+
+namespace {
+
+// While tasks keep coming, the watcher looks for them this often and need not be woken. It is the
+// longest that work waits to start when the program does not synchronise.
+constexpr auto kNap = 150us;
+// With every core taken, a task starts after waiting this long: the others may be waiting for it.
+constexpr auto kPatience = 2ms;
+// How long a thread polls for a task that another is running, before it sleeps.
+constexpr auto kSpin = 20us;
+
+template <class Wait> void sleepUnlocked(Wait wait) {
+  std::unique_lock lock(driverMutex(), std::adopt_lock);
+  wait(lock);
+  lock.release();
+}
+
+void runCatchingFaults(const Task &task) {
+  StickyError &stickyError = *task.lane->stickyError;
+  if (stickyError && task.kind() == Work::Kind::Device) return;
+  try {
+    task.work->run(*task.lane);
+  } catch (...) {
+    CUresult none = CUDA_SUCCESS;
+    stickyError.compare_exchange_strong(none, resultOfException());
+  }
+}
+
+// Our threads are runners. At most one of them is the watcher, which starts ready tasks; the others
+// are running tasks or sleeping until a watcher is wanted.
+class Scheduler {
+public:
+  TaskPtr add(const LanePtr &lane, Predecessors after, std::shared_ptr<const Work> work) {
+    TaskPtr task = std::make_shared<Task>();
+    task->lane = lane;
+    task->work = std::move(work);
+    for (const TaskPtr &predecessor : after)
+      if (!isFinished(predecessor)) {
+        predecessor->successors.push_back(task);
+        ++task->unfinishedPredecessors;
+      }
+    if (task->unfinishedPredecessors > 0) return task;
+    if (task->kind() == Work::Kind::Instant)
+      finish(task);
+    else
+      makeReady(task);
+    ensureWatcher();
+    return task;
+  }
+
+  void waitFor(Task &target) {
+    bool hasSpun = false;
+    while (!target.isFinished) {
+      const auto needed = std::ranges::find_if(ready_, [&](const TaskPtr &task) {
+        return task->lane == target.lane && task->id <= target.id &&
+               task->kind() == Work::Kind::Device;
+      });
+      if (needed != ready_.end()) {
+        run(needed);
+        continue;
+      }
+      ensureWatcher();
+      if (!ready_.empty()) watcherWanted_.notify_one();
+      if (!std::exchange(hasSpun, true)) {
+        spinOn(target);
+      } else {
+        target.hasSleeper = true;
+        sleepUnlocked([&](auto &lock) { finished_.wait(lock); });
+      }
+    }
+    ensureWatcher();
+  }
+
+private:
+  static void spinOn(const Task &target) {
+    const Unlocked unlocked;
+    const Clock::time_point end = Clock::now() + kSpin;
+    while (!target.isFinished && Clock::now() < end) relaxProcessor();
+  }
+
+  void makeReady(TaskPtr task) {
+    auto place = ready_.end();
+    while (place != ready_.begin() && place[-1]->lane->priority > task->lane->priority) --place;
+    ready_.insert(place, std::move(task));
+    isLively_ = true;
+  }
+
+  void run(const std::deque<TaskPtr>::iterator &place) {
+    TaskPtr task = std::move(*place);
+    ready_.erase(place);
+    ensureWatcher();
+    ++running_;
+    {
+      const Unlocked unlocked;
+      runCatchingFaults(*task);
+    }
+    --running_;
+    finish(std::move(task));
+  }
+
+  // Also finishes the instant tasks that waited only for this one.
+  void finish(TaskPtr task) {
+    std::vector<TaskPtr> instant;
+    for (;;) {
+      if (task->kind() == Work::Kind::Instant) {
+        task->finishTime = Clock::now();
+        if (task->work) task->work->run(*task->lane);
+      }
+      task->work.reset();
+      task->isFinished = true;
+      if (task->hasSleeper) finished_.notify_all();
+      for (TaskPtr &next : std::exchange(task->successors, {})) {
+        if (--next->unfinishedPredecessors > 0) continue;
+        if (next->kind() == Work::Kind::Instant)
+          instant.push_back(std::move(next));
+        else
+          makeReady(std::move(next));
+      }
+      if (instant.empty()) return;
+      task = std::move(instant.back());
+      instant.pop_back();
+    }
+  }
+
+  void ensureWatcher() {
+    if (ready_.empty() || hasWatcher_) return;
+    hasWatcher_ = true;
+    if (idleRunners_ == 0) {
+      hasWatcher_ = startRunner();
+      return;
+    }
+    --idleRunners_;
+    ++wakeUps_;
+    runnerWanted_.notify_one();
+  }
+
+  bool startRunner() {
+    // The program's handlers must run on its own threads. Faults are the exception.
+    sigset_t blocked, previous;
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP}) sigdelset(&blocked, fault);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    pthread_t thread = {};
+    const bool hasStarted = pthread_create(&thread, nullptr, serve, this) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    if (hasStarted)
+      pthread_detach(thread);
+    else if (!std::exchange(hasComplained_, true))
+      printMessage("cannot start a thread, so some work runs only when the program waits for it");
+    return hasStarted;
+  }
+
+  static void *serve(void *scheduler) {
+    pthread_setname_np(pthread_self(), "cuweft-stream");
+    const Locked locked;
+    for (;;) static_cast<Scheduler *>(scheduler)->takeTurnAsWatcher();
+  }
+
+  void takeTurnAsWatcher() {
+    do {
+      const bool hasFound = watch();
+      hasWatcher_ = false;
+      if (!hasFound) break;
+      do run(ready_.begin());
+      while (!ready_.empty() && running_ < cpu::workerCount());
+    } while (!std::exchange(hasWatcher_, true));
+
+    ++idleRunners_;
+    sleepUnlocked([&](auto &lock) { runnerWanted_.wait(lock, [&] { return wakeUps_ > 0; }); });
+    --wakeUps_;
+  }
+
+  // Returns true when the first ready task should start, and false when things have gone quiet.
+  bool watch() {
+    unsigned long long passedOver = 0;
+    Clock::time_point deadline;
+    for (;;) {
+      if (ready_.empty()) {
+        if (!std::exchange(isLively_, false)) return false;
+        deadline = Clock::now() + kNap;
+      } else if (running_ < cpu::workerCount()) {
+        return true;
+      } else if (std::exchange(passedOver, ready_.front()->id) != ready_.front()->id) {
+        deadline = Clock::now() + kPatience;
+      } else if (Clock::now() >= deadline) {
+        return true;
+      }
+      sleepUnlocked([&](auto &lock) { watcherWanted_.wait_until(lock, deadline); });
+    }
+  }
+
+  std::deque<TaskPtr> ready_; // By priority, then by age.
+  unsigned running_ = 0, idleRunners_ = 0, wakeUps_ = 0;
+  bool hasWatcher_ = false;
+  bool isLively_ = false; // A task has become ready since the watcher last looked.
+  bool hasComplained_ = false;
+  std::condition_variable finished_, watcherWanted_, runnerWanted_;
+};
+
+Scheduler &scheduler() {
+  static Scheduler &instance = *new Scheduler;
+  return instance;
+}
+
+} // namespace
+
+TaskPtr addTask(const LanePtr &lane, Predecessors after, std::shared_ptr<const Work> work) {
+  return scheduler().add(lane, after, std::move(work));
+}
+
+bool isFinished(const TaskPtr &task) { return !task || task->isFinished; }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's may change during the wait.
+void waitFor(TaskPtr task) {
+  if (!isFinished(task)) scheduler().waitFor(*task);
+}
+
+Clock::time_point finishTime(const TaskPtr &task) { return task->finishTime; }
+
+void failNotReady() {
+  {
+    const Unlocked unlocked;
+    std::this_thread::yield();
+  }
+  fail(CUDA_ERROR_NOT_READY);
+}
+
+bool pauseWhilePolling(const Lane &lane) {
+  std::this_thread::sleep_for(20us);
+  return *lane.stickyError == CUDA_SUCCESS;
+}
+
+} // namespace cuweft::driver

@@ -1,0 +1,57 @@
+// A stream: work in order. All work reaches the device through Stream::submit.
+#pragma once
+
+#include "driver/code/launch_attributes.h"
+#include "driver/core/context.h"
+#include "driver/streams/operation.h"
+
+namespace cuweft::driver {
+
+class Capture;
+
+class Stream final : public Handled<Stream, CUstream> {
+public:
+  static constexpr int kLeastPriority = 0, kGreatestPriority = -5;
+
+  Stream(Context &context, unsigned flags, int priority);
+
+  // Also takes the handles of the default streams. Fails if the stream's context is not usable.
+  static std::shared_ptr<Stream> resolve(CUstream handle);
+
+  Context &context() const { return *context_; }
+  unsigned long long id() const { return id_; }
+  unsigned flags() const { return flags_; }
+  int priority() const { return lane_->priority; }
+  void setPriority(int priority);
+  bool isLegacy() const { return context_->state().legacyStream.get() == this; }
+  // Whether it and the legacy stream wait for each other.
+  bool isBlocking() const { return !(flags_ & CU_STREAM_NON_BLOCKING); }
+
+  // Queues the operation, or adds it to the graph that is being captured.
+  void submit(const OperationPtr &operation);
+  const TaskPtr &lastTask() const { return lastTask_; }
+
+  // These fail during capture, and report a fault.
+  void synchronize();
+  bool isIdle();
+
+  // The capture that the stream takes part in.
+  std::shared_ptr<Capture> capture;
+  LaunchAttributes attributes;
+
+private:
+  // The unfinished tasks that new work would have to wait for.
+  std::vector<TaskPtr> predecessors() const;
+  void forbidCapture() const;
+  void markBusy();
+  void limitBacklog();
+
+  const std::shared_ptr<Context> context_;
+  const unsigned long long id_ = newId(), contextId_;
+  const unsigned flags_;
+  std::shared_ptr<Lane> lane_;
+  TaskPtr lastTask_, milestone_;
+  unsigned submissions_ = 0;
+};
+
+} // namespace cuweft::driver

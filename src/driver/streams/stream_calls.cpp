@@ -1,0 +1,87 @@
+#include "driver/api.h"
+#include "driver/streams/capture.h"
+#include "driver/streams/stream.h"
+
+namespace cuweft::driver {
+namespace {
+
+void requireStreamAttribute(CUstreamAttrID attribute) {
+  require(attribute == CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW ||
+          attribute == CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY ||
+          attribute == CU_STREAM_ATTRIBUTE_PRIORITY ||
+          attribute == CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN ||
+          attribute == CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP);
+}
+
+} // namespace
+
+void api::cuStreamCreate(CUstream *stream, unsigned flags) {
+  api::cuStreamCreateWithPriority(stream, flags, 0);
+}
+
+void api::cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority) {
+  Context &context = Context::current();
+  require(stream);
+  requireFlags(flags, CU_STREAM_NON_BLOCKING);
+  *stream = std::make_shared<Stream>(context, flags, priority)->publish(&context);
+}
+
+void api::cuStreamDestroy(CUstream stream) {
+  Stream::from(stream);
+  const std::shared_ptr<Stream> destroyed = Stream::resolve(stream);
+  if (destroyed->capture) destroyed->capture->abandonIfBegunIn(*destroyed);
+  destroyed->withdraw();
+}
+
+void api::cuStreamGetPriority(CUstream stream, int *priority) {
+  required(priority) = Stream::resolve(stream)->priority();
+}
+
+void api::cuStreamGetFlags(CUstream stream, unsigned *flags) {
+  required(flags) = Stream::resolve(stream)->flags();
+}
+
+void api::cuStreamGetId(CUstream stream, unsigned long long *id) {
+  required(id) = Stream::resolve(stream)->id();
+}
+
+void api::cuStreamGetCtx(CUstream stream, CUcontext *context) {
+  required(context) = Stream::resolve(stream)->context().handle();
+}
+
+void api::cuStreamGetDevice(CUstream stream, CUdevice *device) {
+  required(device) = Stream::resolve(stream)->context().device();
+}
+
+void api::cuStreamQuery(CUstream stream) {
+  const std::shared_ptr<Stream> asked = Stream::resolve(stream);
+  if (!asked->isIdle()) failNotReady();
+  asked->synchronize();
+}
+
+void api::cuStreamSynchronize(CUstream stream) { Stream::resolve(stream)->synchronize(); }
+
+void api::cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute,
+                               CUstreamAttrValue *value) {
+  const std::shared_ptr<Stream> asked = Stream::resolve(stream);
+  requireStreamAttribute(attribute);
+  required(value) = asked->attributes.get(attribute);
+  if (attribute == CU_STREAM_ATTRIBUTE_PRIORITY) value->priority = asked->priority();
+}
+
+void api::cuStreamSetAttribute(CUstream stream, CUstreamAttrID attribute,
+                               const CUstreamAttrValue *value) {
+  const std::shared_ptr<Stream> changed = Stream::resolve(stream);
+  requireStreamAttribute(attribute);
+  changed->attributes.set(attribute, required(value));
+  if (attribute == CU_STREAM_ATTRIBUTE_PRIORITY) changed->setPriority(value->priority);
+}
+
+void api::cuStreamCopyAttributes(CUstream to, CUstream from) {
+  const std::shared_ptr<Stream> target = Stream::resolve(to), source = Stream::resolve(from);
+  require(&target->context() == &source->context());
+  target->attributes = source->attributes;
+  target->setPriority(source->priority());
+}
+
+} // namespace cuweft::driver
