@@ -54,7 +54,7 @@ void Generator::loop() {
   const Spread ofJumps = tracksLanes ? Spread::Warp : spread;
 
   const Index start = random.oneIn(2) ? Index{0, 0, 0} : index(spread, 1);
-  Index extent = indexBelow(spread, random.pick({4, 4, 300}));
+  const Index extent = indexBelow(spread, random.pick({4, 4, 300}));
   const int64_t least = start.high + 1, most = least + extent.high - extent.low;
   const Operand bound = compute("add.s32", {extent.value, least - extent.low});
   const int64_t step = (most - start.low + kMaxTrips - 1) / kMaxTrips;

@@ -11,10 +11,20 @@ constexpr unsigned kSharedLimit = 48 << 10;
 constexpr unsigned kAtomicCells = 32;
 
 constexpr Width kWord{"u32", 4, 1};
-constexpr Width kWidths[] = {kWord,          kWord,          kWord,          kWord,
-                             {"u8", 1, 1},   {"s8", 1, 1},   {"u16", 2, 1},  {"s16", 2, 1},
-                             {"u64", 8, 1},  {"v4.u8", 1, 4}, {"v2.u16", 2, 2}, {"v2.u32", 4, 2},
-                             {"v4.u32", 4, 4}, {"v2.u64", 8, 2}};
+constexpr Width kWidths[] = {kWord,
+                             kWord,
+                             kWord,
+                             kWord,
+                             {"u8", 1, 1},
+                             {"s8", 1, 1},
+                             {"u16", 2, 1},
+                             {"s16", 2, 1},
+                             {"u64", 8, 1},
+                             {"v4.u8", 1, 4},
+                             {"v2.u16", 2, 2},
+                             {"v2.u32", 4, 2},
+                             {"v4.u32", 4, 4},
+                             {"v2.u64", 8, 2}};
 
 const char *registerPrefix(Width width) { return width.elementBytes == 8 ? "%rd" : "%r"; }
 
@@ -42,7 +52,8 @@ unsigned Generator::reserveOutput(unsigned bytes) {
 // An array with a cell for each thread of a block. The host fills those in global memory.
 Array Generator::threadArray(Width width) {
   const unsigned threads = kernel.launch.threads();
-  Array array{".global", "%out", 0, threads, width, random.pick({1U, 1U, 1U, 2U, 3U}), random.next() | 1};
+  Array array{".global",        "%out", 0, threads, width, random.pick({1U, 1U, 1U, 2U, 3U}),
+              random.next() | 1};
   const unsigned bytes = threads * array.stride * width.bytes();
   if (random.oneIn(2) || sharedBytes + bytes + 16 > kSharedLimit) {
     array.offset = reserveOutput(bytes * kernel.launch.blocks());
@@ -52,15 +63,19 @@ Array Generator::threadArray(Width width) {
   array.space = ".shared";
   array.base = freshName("array");
   kernel.arrays.push_back({array.base.text, bytes});
-  setUp(entry, array.base.text, [&] { store(addressOf(array, ownCell(array.layoutSeed)), width, "%id"); });
+  setUp(entry, array.base.text,
+        [&] { store(addressOf(array, ownCell(array.layoutSeed)), width, "%id"); });
   return array;
 }
 
 // The lowest value of the index stands for cell 0.
 Generator::Address Generator::addressOf(const Array &array, const Index &cell) {
-  const int64_t scale = array.stride * array.width.bytes(), offset = array.offset - cell.low * scale;
+  const int64_t scale = array.stride * array.width.bytes(),
+                offset = array.offset - cell.low * scale;
   if (array.space == ".shared" && random.oneIn(2))
-    return {array.space, memoryAt(compute("mad.lo.s32", {cell.value, scale, compute("mov.u32", {array.base})}), offset)};
+    return {array.space,
+            memoryAt(compute("mad.lo.s32", {cell.value, scale, compute("mov.u32", {array.base})}),
+                     offset)};
 
   std::string space = array.space;
   Operand base = computeWide("mov.u64", {array.base}), position = cell.value;
@@ -71,9 +86,16 @@ Generator::Address Generator::addressOf(const Array &array, const Index &cell) {
   const bool asUnsigned = cell.low >= 0 && random.oneIn(2);
   Operand distance;
   switch (random.below(3)) {
-  case 0: distance = computeWide(asUnsigned ? "mul.wide.u32" : "mul.wide.s32", {position, scale}); break;
-  case 1: position = compute("mul.lo.s32", {position, scale}); distance = computeWide(asUnsigned ? "cvt.u64.u32" : "cvt.s64.s32", {position}); break;
-  default: distance = computeWide("mul.lo.s64", {computeWide(asUnsigned ? "cvt.u64.u32" : "cvt.s64.s32", {position}), scale});
+  case 0:
+    distance = computeWide(asUnsigned ? "mul.wide.u32" : "mul.wide.s32", {position, scale});
+    break;
+  case 1:
+    position = compute("mul.lo.s32", {position, scale});
+    distance = computeWide(asUnsigned ? "cvt.u64.u32" : "cvt.s64.s32", {position});
+    break;
+  default:
+    distance = computeWide(
+        "mul.lo.s64", {computeWide(asUnsigned ? "cvt.u64.u32" : "cvt.s64.s32", {position}), scale});
   }
   return {space, memoryAt(computeWide("add.s64", {base, distance}), offset)};
 }
@@ -83,11 +105,14 @@ Operand Generator::load(const Address &address, Width width, const Operand &guar
   std::vector<Operand> elements;
   for (unsigned i = 0; i < width.elements; ++i) {
     elements.emplace_back(freshName(registerPrefix(width)));
-    if (!guard.text.empty()) instruction(width.elementBytes == 8 ? "mov.b64" : "mov.b32", {elements.back(), 7});
+    if (!guard.text.empty())
+      instruction(width.elementBytes == 8 ? "mov.b64" : "mov.b32", {elements.back(), 7});
   }
   // A volatile load makes its loop look like one that waits for another thread.
-  const bool isVolatile = (address.space == ".global" || address.space == ".shared") && random.oneIn(8);
-  guarded(guard, (isVolatile ? "ld.volatile" : "ld") + address.space + '.' + width.type, {vectorOf(elements), address.place});
+  const bool isVolatile =
+      (address.space == ".global" || address.space == ".shared") && random.oneIn(8);
+  guarded(guard, (isVolatile ? "ld.volatile" : "ld") + address.space + '.' + width.type,
+          {vectorOf(elements), address.place});
   Operand sum;
   for (const Operand &element : elements) {
     const Operand word = width.elementBytes == 8 ? foldWide(element) : element;
@@ -96,12 +121,13 @@ Operand Generator::load(const Address &address, Width width, const Operand &guar
   return sum;
 }
 
-void Generator::store(const Address &address, Width width, const Operand &word, const Operand &guard) {
-  std::vector<Operand> elements;
+void Generator::store(const Address &address, Width width, const Operand &word,
+                      const Operand &guard) {
+  std::vector<Operand> elements(width.elements);
   for (unsigned i = 0; i < width.elements; ++i)
-    elements.push_back(width.elementBytes == 8 ? computeWide("mul.wide.s32", {word, 0x3456789 + i})
-                       : i == 0                ? word
-                                               : compute("add.u32", {word, 17 * i}));
+    elements[i] = width.elementBytes == 8 ? computeWide("mul.wide.s32", {word, 0x3456789 + i})
+                  : i == 0                ? word
+                                          : compute("add.u32", {word, 17 * i});
   guarded(guard, "st" + address.space + '.' + width.type, {address.place, vectorOf(elements)});
 }
 
@@ -122,11 +148,14 @@ void Generator::guardedAccess() {
   const Operand word = wraps ? wrappedIndex(Spread::Lane) : Operand(random.pick({"%a0", "%a1"}));
   // The valid indexes lie on one side or the other of the point where the widening jumps.
   const int64_t count = random.pick({40, 100, 4096});
-  const int64_t first = !wraps     ? 0
-                        : isSigned ? random.pick({0x80000000L - count, -0x80000000L, -count / 2})
-                                   : random.pick({0x100000000L - count, 0L, 0x80000000L - count / 2});
-  const Operand cell = computeWide("sub.s64", {computeWide(isSigned ? "cvt.s64.s32" : "cvt.u64.u32", {word}), first});
-  const Address address{".global", memoryAt(computeWide("mad.lo.s64", {cell, width.bytes(), "%in"}), 0)};
+  const int64_t first = !wraps ? 0
+                        : isSigned
+                            ? random.pick({0x80000000L - count, -0x80000000L, -count / 2})
+                            : random.pick({0x100000000L - count, 0L, 0x80000000L - count / 2});
+  const Operand cell = computeWide(
+      "sub.s64", {computeWide(isSigned ? "cvt.s64.s32" : "cvt.u64.u32", {word}), first});
+  const Address address{".global",
+                        memoryAt(computeWide("mad.lo.s64", {cell, width.bytes(), "%in"}), 0)};
   keep(load(address, width, compare("lt.u64", cell, count)));
 }
 
@@ -138,7 +167,8 @@ void Generator::ownAccess() {
   const int64_t kind = random.below(5);
   if (kind == 0 && array.width.bytes() == 4) {
     const Operand operand = value(Spread::Lane);
-    keep(compute("atom" + address.space + random.pick({".add.u32", ".exch.b32", ".dec.u32"}), {address.place, operand}));
+    keep(compute("atom" + address.space + random.pick({".add.u32", ".exch.b32", ".dec.u32"}),
+                 {address.place, operand}));
   } else if (kind <= 1) {
     keep(load(address, array.width, guard));
   } else {
@@ -154,10 +184,12 @@ void Generator::localAccess() {
     const Address address = addressOf(frame, indexBelow(anySpread(), frame.cells));
     store(address, width, value(Spread::Lane));
   }
-  if (!random.oneIn(6)) return keep(load(addressOf(frame, indexBelow(anySpread(), frame.cells)), width));
+  if (!random.oneIn(6))
+    return keep(load(addressOf(frame, indexBelow(anySpread(), frame.cells)), width));
   // One pointer, into two spaces.
-  const Operand either = computeWide("selp.b64", {computeWide("cvta.local.u64", {"%frame"}),
-                                                  computeWide("cvta.global.u64", {"%in"}), condition(anySpread())});
+  const Operand either =
+      computeWide("selp.b64", {computeWide("cvta.local.u64", {"%frame"}),
+                               computeWide("cvta.global.u64", {"%in"}), condition(anySpread())});
   keep(load({"", memoryAt(either, width.bytes() * random.below(frame.cells))}, width));
 }
 
@@ -168,7 +200,8 @@ void Generator::publishedAccess() {
 
 // No other statement may write the array.
 void Generator::commutativeAtomic(const Array &array) {
-  constexpr const char *kOnWords[] = {".add.u32", ".add.u32", ".min.s32", ".max.u32", ".and.b32", ".or.b32", ".xor.b32"};
+  constexpr const char *kOnWords[] = {".add.u32", ".add.u32", ".min.s32", ".max.u32",
+                                      ".and.b32", ".or.b32",  ".xor.b32"};
   constexpr const char *kOnLongs[] = {".add.u64", ".min.u64", ".max.s64", ".xor.b64"};
   const bool wide = array.width.bytes() == 8;
   const std::string operation = wide ? random.pick(kOnLongs) : random.pick(kOnWords);
@@ -179,12 +212,14 @@ void Generator::commutativeAtomic(const Array &array) {
   if (random.oneIn(2))
     guarded(guard, "red" + address.space + operation, {address.place, operand});
   else
-    guarded(guard, "atom" + address.space + operation, {freshName(registerPrefix(array.width)), address.place, operand});
+    guarded(guard, "atom" + address.space + operation,
+            {freshName(registerPrefix(array.width)), address.place, operand});
 }
 
 void Generator::globalAtomic() {
   const Width width = random.oneIn(4) ? Width{"u64", 8, 1} : kWord;
-  commutativeAtomic({".global", "%out", reserveOutput(kAtomicCells * width.bytes()), kAtomicCells, width});
+  commutativeAtomic(
+      {".global", "%out", reserveOutput(kAtomicCells * width.bytes()), kAtomicCells, width});
 }
 
 // Threads write an array, and between two barriers all may read it.
@@ -206,8 +241,10 @@ void Generator::blockExchange() {
   }
   const bool surelyRaces = everyone && threads > 1 && context.depth == 0 && !exitWritten;
   barrier(surelyRaces ? Node::NeededBarrier : Node::Line);
-  const Operand next = compute("add.u32", {ownCell(array.layoutSeed).value, std::max(1U, threads / 2)});
-  observe(load(addressOf(array, {compute("rem.u32", {next, threads}), 0, threads - 1}), array.width));
+  const Operand next =
+      compute("add.u32", {ownCell(array.layoutSeed).value, std::max(1U, threads / 2)});
+  observe(
+      load(addressOf(array, {compute("rem.u32", {next, threads}), 0, threads - 1}), array.width));
 
   // Reads of the array must stay between the barriers.
   open->localNames.push_back(array.base.text);
@@ -226,7 +263,8 @@ void Generator::warpExchange() {
   const Address own = addressOf(array, {"%rank", 0, last});
   store(own, array.width, value(Spread::Lane));
   instruction("bar.warp.sync", {-1});
-  const Operand other = compute("min.u32", {compute("xor.b32", {"%rank", random.between(1, 31)}), last});
+  const Operand other =
+      compute("min.u32", {compute("xor.b32", {"%rank", random.between(1, 31)}), last});
   keep(load(addressOf(array, {other, 0, last}), array.width));
   instruction("bar.warp.sync", {-1});
 }
