@@ -24,6 +24,7 @@ struct Variant {
   ExecutorChoice executor = ExecutorChoice::Any;
   uint32_t hasClusters = false;
   uint32_t reachesHost = false; // See cpu::View.
+  uint32_t stackBytes = 1024;
 
   friend bool operator==(const Variant &, const Variant &) = default;
 };

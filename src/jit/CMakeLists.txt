@@ -9,6 +9,7 @@ add_library(cuweft_jit STATIC
   native/link.cpp
   native/target.cpp
   scalar/addresses.cpp
+  scalar/call_cycles.cpp
   scalar/calls.cpp
   scalar/local_memory.cpp
   scalar/polling.cpp

@@ -36,6 +36,7 @@ public:
   std::string forWarps() {
     StripDebugInfo(*module_);
     runPasses(*module_, "function(sroa)");
+    mergeIndirectCallCycles(kernel_, options_);
     if (const auto obstacle = obstacleToInlining(kernel_)) throw Refusal(*obstacle);
     // Before inlining, so that all calls of a function share its variables' place.
     info_.localBytes = placeLocalVariables(*module_);

@@ -176,7 +176,7 @@ CompiledKernel *codeFor(const Launch &launch, const View &view) {
   };
 
   abi::Variant variant{launch.block, settings().executor.value_or(ExecutorChoice::Any),
-                       launch.cluster.has_value(), view.reachesHost};
+                       launch.cluster.has_value(), view.reachesHost, launch.stackBytes};
   if (CompiledKernel *compiled = find(variant)) return compiled;
   if (variant.executor == ExecutorChoice::Thread ||
       code.variants.size() >= kMaxSpecialisedVariants) {

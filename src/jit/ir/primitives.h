@@ -36,6 +36,9 @@ enum AddressSpace : unsigned {
 };
 inline constexpr char kScalarDataLayout[] = "e-p3:32:32-p5:32:32-i64:64-i128:128-n8:16:32:64-S128";
 
+// Marks the functions that a call through a pointer may reach.
+inline constexpr char kAddressTakenAttribute[] = "weft-address-taken";
+
 using abi::BlockValue;
 using abi::WarpReduction;
 

@@ -23,7 +23,8 @@ std::optional<std::string> obstacleToInlining(Function &kernel) {
     CallGraphNode *node = component->front();
     Function *function = node->getFunction();
     if (!function || function->isDeclaration()) continue;
-    if (component.hasCycle()) return demangle(function->getName()) + " recurses";
+    if (component.hasCycle())
+      return demangle(function->getName().substr(function->getName().find('.') + 1)) + " recurses";
     uint64_t added = 0;
     for (const auto &[call, callee] : *node) added += sizes.lookup(callee->getFunction());
     if (added > kMostAddedInstructions) return "its calls are too many to inline";

@@ -12,6 +12,11 @@ class Module;
 
 namespace cuweft::jit {
 
+// --- call_cycles.cpp
+
+// Removes the recursion that calls through pointers seem to make.
+void mergeIndirectCallCycles(llvm::Function &kernel, const Options &options);
+
 // --- calls.cpp
 
 // Why the kernel cannot become one function, if it cannot.

@@ -15,9 +15,9 @@ class SourceLines {
 public:
   SourceLines(const ptx::Module &source, llvm::Module &module) : source_(source), builder_(module) {
     if (source.locations.empty()) return;
-    unit_ = builder_.createCompileUnit(llvm::dwarf::DW_LANG_C_plus_plus_14,
-                                       fileOf(source.locations[0]), "cuweft", true, "", 0, "",
-                                       llvm::DICompileUnit::LineTablesOnly);
+    unit_ =
+        builder_.createCompileUnit(llvm::dwarf::DW_LANG_C_plus_plus_14, fileOf(source.locations[0]),
+                                   "cuweft", true, "", 0, "", llvm::DICompileUnit::LineTablesOnly);
     module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   }
 
@@ -26,8 +26,8 @@ public:
     const auto first = llvm::find_if(function.body, [](const ptx::Instruction &instruction) {
       return instruction.location != ptx::kNoIndex;
     });
-    function_ = describeFunction(
-        function.name, first == function.body.end() ? ptx::Location{source_.locations[0].file}
+    function_ = describeFunction(function.name, first == function.body.end()
+                                                    ? ptx::Location{source_.locations[0].file}
                                                     : source_.locations[first->location]);
     code.setSubprogram(function_);
   }
@@ -52,7 +52,8 @@ public:
 private:
   llvm::DIFile *fileOf(const ptx::Location &location) {
     const auto path = source_.files.find(location.file);
-    return builder_.createFile(path == source_.files.end() ? "unknown" : llvm::StringRef(path->second), "");
+    return builder_.createFile(
+        path == source_.files.end() ? "unknown" : llvm::StringRef(path->second), "");
   }
 
   llvm::DISubprogram *describeFunction(llvm::StringRef name, const ptx::Location &start) {
@@ -68,7 +69,8 @@ private:
     if (described) return described;
     const auto name = source_.debugStrings.find(location.function);
     return described = describeFunction(
-               name == source_.debugStrings.end() ? "inlined" : llvm::StringRef(name->second), location);
+               name == source_.debugStrings.end() ? "inlined" : llvm::StringRef(name->second),
+               location);
   }
 
   const ptx::Module &source_;
@@ -98,6 +100,7 @@ llvm::Function *declare(const ptx::Module &source, const ptx::Function &function
       function.isKernel ? kScalarKernelName : "ptx." + function.name, module);
   code->setDoesNotThrow();
   code->setConvergent();
+  if (function.isAddressTaken) code->addFnAttr(kAddressTakenAttribute);
   return code;
 }
 

@@ -1,0 +1,1 @@
+cuweft_unit_test(code_cache_test SOURCES code_cache_test.cpp LIBRARIES cuweft_cpu)
