@@ -25,9 +25,10 @@ Element matrixElement(const Translator &t, Type type) {
 
 // From a word such as m16n8k16.
 MatrixProduct shapeOf(const Translator &t, Family family) {
-  const std::string_view shape = *std::ranges::find_if(t.mnemonic().words, [](std::string_view word) {
-    return word.starts_with("m8") || word.starts_with("m16") || word.starts_with("m32");
-  });
+  const std::string_view shape =
+      *std::ranges::find_if(t.mnemonic().words, [](std::string_view word) {
+        return word.starts_with("m8") || word.starts_with("m16") || word.starts_with("m32");
+      });
   const auto logAfter = [&](char letter) {
     unsigned size = 0;
     std::from_chars(shape.begin() + shape.find(letter) + 1, shape.end(), size);
@@ -47,7 +48,7 @@ bool isByColumns(const Translator &t, unsigned which) {
 MatrixProduct productOf(const Translator &t) {
   const bool namesFactors = t.mnemonic().types.size() == 4;
   const Element a = namesFactors ? matrixElement(t, t.type(1)) : Element::F16;
-  const Family family = t.opcode() == "wmma"                            ? Family::Wmma
+  const Family family = t.opcode() == "wmma"                           ? Family::Wmma
                         : t.has("sp") || t.has("sp::ordered_metadata") ? Family::Sparse
                         : t.has("m8n8k4") && a == Element::F16         ? Family::Quads
                                                                        : Family::Mma;
@@ -113,8 +114,9 @@ public:
     product.a = product.b = product.c = matrixElement(t, t.type());
     const MatrixRole role = t.has("a") ? MatrixRole::A : t.has("b") ? MatrixRole::B : MatrixRole::C;
     fragment_ = byColumns_ ? product.fragment(role).transposed() : product.fragment(role);
-    const unsigned width = byColumns_ ? (role == MatrixRole::B ? product.depth() : product.rows())
-                                      : (role == MatrixRole::A ? product.depth() : product.columns());
+    const unsigned width = byColumns_
+                               ? (role == MatrixRole::B ? product.depth() : product.rows())
+                               : (role == MatrixRole::A ? product.depth() : product.columns());
     stride_ = t.isGiven(2) ? t.input(2).as(Type::U32) : t.constant(Type::U32, width);
     const bool wordLiesTogether = fragment_.indexSteps[0].column == 1;
     piece_ = ptx::bitsType(std::max(bits(), wordLiesTogether ? 32 : 8u));
@@ -175,12 +177,15 @@ Expr transposed(const Translator &t, Expr word) {
 std::vector<Address> rowPieces(Translator &t, size_t operand) {
   const unsigned count = t.has("x4") ? 4 : t.has("x2") ? 2 : 1;
   const Address own = t.address(operand);
-  const Expr row = own.space == Space::Shared ? own.value : t.fromGeneric(Space::Shared, own.value);
+  const Expr row = own.space == Space::Shared
+                       ? own.value
+                       : t.fromGeneric(Space::Shared, own.value).to(Type::U32);
   t.require((t.lane() >= 8 * count) | ((row & 15) == 0), abi::Fault::MisalignedAddress);
   meetWarp(t);
   std::vector<Address> pieces;
   for (unsigned matrix = 0; matrix < count; ++matrix)
-    pieces.push_back({Space::Shared, readLane(t, row, (t.lane() >> 2) + 8 * matrix) + (t.lane() & 3) * 4});
+    pieces.push_back(
+        {Space::Shared, readLane(t, row, (t.lane() >> 2) + 8 * matrix) + (t.lane() & 3) * 4});
   return pieces;
 }
 
