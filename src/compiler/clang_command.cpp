@@ -110,6 +110,10 @@ Words arithmeticArguments(const DeviceOptions &device) {
 Words optimisationArguments(const DeviceOptions &device) {
   if (device.debug && !device.optimiseDebug) return {"-O0", "-g"};
   Words arguments = {"-O3"};
+  // About as far as nvcc unrolls. LLVM's own limits cost inner loops up to 45 % on an H100.
+  arguments += llvmOption("-unroll-threshold=600") + llvmOption("-unroll-partial-threshold=250");
+  // A branch costs a warp more than the few instructions that it would skip.
+  arguments += llvmOption("-bonus-inst-threshold=2");
   if (device.debug || device.lineInfo) arguments += {"-gline-directives-only"};
   return arguments;
 }

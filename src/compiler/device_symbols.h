@@ -7,6 +7,9 @@
 
 namespace cuweft::compiler {
 
+// How the variables start that NVRTC adds, to learn which symbol an expression stands for.
+inline constexpr std::string_view kNameHolder = "__cuweft_name_";
+
 struct DeviceSymbol {
   enum Kind : uint8_t { Defined, WeaklyDefined, Needed };
   Kind kind;

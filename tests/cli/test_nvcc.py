@@ -93,6 +93,28 @@ class DeviceCode(Workspace):
             }""")
         self.assertNotIn(".local", ptx)
 
+    def test_casts_are_aligned_but_packed_fields_are_not(self) -> None:
+        ptx = self.ptx("""struct __attribute__((packed)) Packed { int x; };
+            __global__ void k(float4 *out, const Packed *packed, int n) {
+              extern __shared__ char bytes[];
+              __shared__ float floats[64];
+              *(int *)(bytes + n) = packed->x;
+              *(float4 *)&floats[n] = out[0];
+              __syncthreads();
+              ((float4 *)bytes)[n] = ((float4 *)floats)[threadIdx.x];
+            }""")
+        self.assertNotIn("shared.b8", ptx)
+        counts = [ptx.count(access) for access in ("ld.global.b8", "st.shared.v4", "ld.shared.v4")]
+        self.assertEqual(counts, [4, 2, 1])
+
+    def test_stencil_taps_share_an_address(self) -> None:
+        ptx = self.ptx("""__global__ void k(float *p, int x, int row) {
+              float sum = 0;
+              for (int d = -2; d <= 2; ++d) if (x + d >= 0 && x + d < row) sum += p[row * 7 + (x + d)];
+              *p = sum;
+            }""")
+        self.assertRegex(ptx, r"(?s)\[(%rd\d+)\+-8\].*\[\1\+-4\].*\[\1\+4\].*\[\1\+8\]")
+
     def test_debugging_changes_no_result(self) -> None:
         self.write("a.cu", printing("twice(21)", """struct S { int x = 0; };
             __device__ int twice(int x) { __shared__ S s; s.x = x; return 2 * s.x + threadIdx.x; }"""))

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "compiler/cuda_source.h"
+#include "compiler/device_symbols.h"
 #include "compiler/error.h"
 
 namespace cuweft::compiler {
 namespace {
 
 constexpr int kDefaultArchitecture = 75;
-constexpr std::string_view kNameHolder = "__cuweft_name_";
 
 struct Settings {
   Options options;

@@ -1,8 +1,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
@@ -43,10 +41,6 @@ void markManaged(GlobalVariable &variable) {
   variable.setSection("");
 }
 
-bool isShared(const Value &pointer) {
-  return pointer.getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
-}
-
 // SROA dissolves the copy.
 Value *copyOfSpecialRegister(Function &function, StringRef name) {
   BasicBlock &entry = function.getEntryBlock();
@@ -62,46 +56,11 @@ Value *copyOfSpecialRegister(Function &function, StringRef name) {
   return copy;
 }
 
-constexpr unsigned kVectorBytes = 16;
-
-// Lanes of the type that the data has, where that shows, spare the conversions to and from it.
-Type *vectorFor(const MemTransferInst &copy) {
-  Type *lane = Type::getInt32Ty(copy.getContext());
-  for (const Value *pointer : {copy.getRawSource(), copy.getRawDest()}) {
-    const auto *variable = dyn_cast<AllocaInst>(getUnderlyingObject(pointer));
-    if (!variable) continue;
-    Type *first = variable->getAllocatedType();
-    while (first->isAggregateType() && first->getNumContainedTypes())
-      first = first->getContainedType(0);
-    if (first->isFloatTy() || first->isDoubleTy() || first->isIntegerTy(64)) lane = first;
-  }
-  return FixedVectorType::get(lane, kVectorBytes * 8 / lane->getPrimitiveSizeInBits());
-}
-
-void widen(MemTransferInst &copy) {
-  constexpr uint64_t kMaxBytes = 8 * kVectorBytes;
-  const Align alignment(kVectorBytes);
-  const auto *length = dyn_cast<ConstantInt>(copy.getLength());
-  if (!length || length->getZExtValue() > kMaxBytes || length->getZExtValue() % kVectorBytes ||
-      copy.getSourceAlign().valueOrOne() < alignment ||
-      copy.getDestAlign().valueOrOne() < alignment)
-    return;
-
-  IRBuilder<> builder(&copy);
-  Type *vector = vectorFor(copy);
-  SmallVector<Value *> parts;
-  for (unsigned at = 0; at < length->getZExtValue() / kVectorBytes; ++at)
-    parts.push_back(builder.CreateAlignedLoad(
-        vector, builder.CreateConstInBoundsGEP1_32(vector, copy.getRawSource(), at), alignment,
-        copy.isVolatile()));
-  for (const auto [at, part] : enumerate(parts))
-    builder.CreateAlignedStore(part,
-                               builder.CreateConstInBoundsGEP1_32(vector, copy.getRawDest(), at),
-                               alignment, copy.isVolatile());
-  copy.eraseFromParent();
-}
-
 } // namespace
+
+bool isShared(const Value &pointer) {
+  return pointer.getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
+}
 
 void applyQualifiers(Module &module) {
   for (GlobalVariable &variable : module.globals())
@@ -165,12 +124,6 @@ void internalise(Module &module) {
     variable.setLinkage(GlobalValue::InternalLinkage);
     variable.setComdat(nullptr);
   }
-}
-
-void widenAlignedCopies(Module &module) {
-  for (Function &function : module)
-    for (Instruction &instruction : make_early_inc_range(instructions(function)))
-      if (auto *copy = dyn_cast<MemTransferInst>(&instruction)) widen(*copy);
 }
 
 } // namespace cuweft::compiler

@@ -22,7 +22,7 @@ bool isKernel(const Function &function) {
 // Whether it only serves a list such as llvm.used.
 bool isBookkeeping(const User *user) {
   if (const auto *global = dyn_cast<GlobalValue>(user))
-    return global->getName().starts_with("llvm.");
+    return global->getName().starts_with("llvm.") || global->getName().starts_with(kNameHolder);
   return isa<Constant>(user) && all_of(user->users(), isBookkeeping);
 }
 

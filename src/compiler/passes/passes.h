@@ -4,9 +4,12 @@
 #include <llvm/ADT/StringRef.h>
 
 namespace llvm {
+class DominatorTree;
+class Function;
 class LoopInfo;
 class Module;
 class ScalarEvolution;
+class Value;
 } // namespace llvm
 
 namespace cuweft::compiler {
@@ -14,6 +17,9 @@ namespace cuweft::compiler {
 // The section that the definition of __managed__ names. Unlike an annotation, it also shows on a
 // declaration.
 inline constexpr llvm::StringLiteral kManagedSection = "cuweft.managed";
+
+// Whether the pointer is into shared memory.
+bool isShared(const llvm::Value &pointer);
 
 // Device code, before it is optimised.
 
@@ -36,6 +42,10 @@ void internalise(llvm::Module &module);
 // Makes the address of a kernel a pointer to its name, by which the runtime launches it.
 void nameLaunchedKernels(llvm::Module &module, bool isWholeProgram);
 
+// Gives *(float4 *)&floats[i] the alignment of a float4, as nvcc does. Clang keeps the array's, and
+// would split the access.
+void trustCasts(llvm::Module &module);
+
 // Makes a copy of a float4 or its like one access, as programs expect for speed and atomicity.
 void widenAlignedCopies(llvm::Module &module);
 
@@ -50,6 +60,19 @@ void planUnrolling(llvm::LoopInfo &loops, llvm::ScalarEvolution &evolution);
 
 // Tells the runtime which kernels may launch others. See abi/nested_launch.h.
 void markUsersOfLaunchQueue(llvm::Module &module, bool isWholeProgram);
+
+// Ends loops with "repeat if unequal", not "leave if equal": a GPU's driver unrolls only the first.
+void repeatOnTrue(const llvm::LoopInfo &loops);
+
+// With LLVM's splitting of constant offsets between them, the next two make a[i - 1], a[i] and
+// a[i + 1] one address, even if each is under a test of its own.
+
+// LLVM zero-extends an index that it knows is not negative, and then cannot split a signed sum.
+void signExtendIndexes(llvm::Function &function);
+
+// Computes an address that several branches need once, before them.
+void shareAddresses(llvm::Function &function, const llvm::DominatorTree &dominators,
+                    const llvm::LoopInfo &loops);
 
 // Host code, before it is optimised.
 

@@ -1,11 +1,13 @@
 // Where each of our passes runs in Clang's pipeline.
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Transforms/Scalar/SeparateConstOffsetFromGEP.h>
 
 #include "compiler/passes/passes.h"
 
@@ -32,6 +34,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       dropSharedReferences(module);
       if (wholeProgram) internalise(module);
       nameLaunchedKernels(module, wholeProgram);
+      trustCasts(module);
       widenAlignedCopies(module);
     } else {
       prepareRegistration(module);
@@ -51,16 +54,28 @@ struct WhileOptimising : PassInfoMixin<WhileOptimising> {
   }
 };
 
+void suitBackEnd(Function &function, FunctionAnalysisManager &analyses) {
+  signExtendIndexes(function);
+  SeparateConstOffsetFromGEPPass().run(function, analyses);
+  shareAddresses(function, analyses.getResult<DominatorTreeAnalysis>(function),
+                 analyses.getResult<LoopAnalysis>(function));
+  repeatOnTrue(analyses.getResult<LoopAnalysis>(function));
+}
+
 struct AfterOptimising : PassInfoMixin<AfterOptimising> {
   static bool isRequired() { return true; }
 
-  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
     if (isDevice(module)) {
       markUsersOfLaunchQueue(module, wholeProgram);
-      return PreservedAnalyses::none();
+      for (Function &function : module)
+        if (!function.isDeclaration() && !function.hasOptNone())
+          suitBackEnd(function,
+                      analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
+    } else {
+      const auto image = MemoryBuffer::getSTDIN();
+      embedImage(module, image ? (*image)->getBuffer() : "");
     }
-    const auto image = MemoryBuffer::getSTDIN();
-    embedImage(module, image ? (*image)->getBuffer() : "");
     return PreservedAnalyses::none();
   }
 };

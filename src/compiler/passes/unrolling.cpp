@@ -85,4 +85,15 @@ void planUnrolling(LoopInfo &loops, ScalarEvolution &evolution) {
   for (Loop *loop : loops) planUnrolling(*loop, loops, evolution);
 }
 
+void repeatOnTrue(const LoopInfo &loops) {
+  for (const Loop *loop : loops.getLoopsInPreorder()) {
+    ICmpInst *test = loop->getLatchCmpInst();
+    if (!test || !test->hasOneUse()) continue;
+    auto *branch = cast<BranchInst>(test->user_back());
+    if (branch->getSuccessor(0) == loop->getHeader()) continue;
+    test->setPredicate(test->getInversePredicate());
+    branch->swapSuccessors();
+  }
+}
+
 } // namespace cuweft::compiler
