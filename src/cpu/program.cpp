@@ -78,7 +78,10 @@ Program::Program(std::string ptx, int device, std::span<const Variable> managed)
     if (!earlier) fresh.emplace_back(memory.get(), &variable);
     if (variable.space == ptx::Space::Constant) constantBytes_ += variable.bytes;
     symbolAddresses_[index] = memory->pointer();
-    variables_.push_back({variable.name, memory->pointer(), variable.bytes, memory});
+    const Variable::Kind kind = variable.type == ptx::Type::TexRef    ? Variable::Kind::Texture
+                                : variable.type == ptx::Type::SurfRef ? Variable::Kind::Surface
+                                                                      : Variable::Kind::Data;
+    variables_.push_back({variable.name, memory->pointer(), variable.bytes, memory, kind});
   }
   for (const auto &[memory, variable] : fresh) initialise(*memory, *variable, symbolAddresses_);
 }

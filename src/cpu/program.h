@@ -37,9 +37,12 @@ struct Kernel {
 };
 
 struct Variable {
+  enum class Kind { Data, Texture, Surface }; // The last two hold a handle.
+
   std::string name;
   uint64_t address = 0, bytes = 0;
   std::shared_ptr<Memory> memory;
+  Kind kind = Kind::Data;
 };
 
 class Program {

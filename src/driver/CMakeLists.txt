@@ -40,7 +40,10 @@ add_library(cuweft_driver OBJECT
   streams/scheduler.cpp
   streams/stream.cpp
   streams/stream_calls.cpp
-  streams/value_operations.cpp)
+  streams/value_operations.cpp
+  textures/description.cpp
+  textures/objects.cpp
+  textures/references.cpp)
 target_link_libraries(cuweft_driver PUBLIC cuweft_cpu cuweft_headers)
 
 # The CPU device's driver.

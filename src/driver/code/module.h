@@ -34,6 +34,9 @@ public:
   // In the order of the program's kernels.
   std::span<const std::shared_ptr<Function>> functions() const { return functions_; }
 
+  // The texture and surface references that the program has asked for.
+  std::map<const cpu::Variable *, std::shared_ptr<Object>> references;
+
 private:
   Context &context_;
   std::shared_ptr<const cpu::Program> program_;

@@ -202,8 +202,8 @@ private:
     if (access_.kind == AccessKind::Gradient) level += parts(levelOfGradients());
     level = std::min(std::max(level, parts(sampling_.lowestLevel)), parts(sampling_.highestLevel));
     level = std::clamp<int64_t>(level, 0, (texture_.levels.size() - 1) * kWhole);
-    const bool blends = sampling_.blendsLevels && texture_.format.readsFloats();
-    return blends ? level : (level + kWhole / 2) & -kWhole;
+    
+    return sampling_.blendsLevels ? level : (level + kWhole / 2) & -kWhole;
   }
 
   Texel sample() const {
