@@ -6,12 +6,8 @@
 #include <cmath>
 #include <span>
 
-// The loops over a strip are written for the vectoriser, which does far better with AVX2.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define CUWEFT_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define CUWEFT_VECTORISED
-#endif
+// The loops over a strip are written for the vectoriser. All of them are inlined into `vectorised`.
+#define CUWEFT_VECTORISED [[gnu::always_inline]] inline
 
 namespace cuweft::cpu {
 namespace {
@@ -93,7 +89,8 @@ struct Factors {
   SplitFloats a, b;
 
   double product(Term term, unsigned column) const {
-    return double(bit_cast<float>(matrices.a[term.a])) * bit_cast<float>(matrices.b[term.b + column]);
+    return double(bit_cast<float>(matrices.a[term.a])) *
+           bit_cast<float>(matrices.b[term.b + column]);
   }
 };
 
@@ -124,7 +121,8 @@ CUWEFT_VECTORISED void addTerms(const Factors &factors, std::span<const Term> te
   double totals[kStrip];
   for (unsigned i = 0; i < kStrip; ++i) {
     const int old = cut(significandOf(bit_cast<uint32_t>(sums[i]), ofSum[i]), ofSum[i], i);
-    totals[i] = (double(units[i]) + old) * bit_cast<double>(uint64_t(largest[i] - kPlaces + 1023) << 52);
+    totals[i] =
+        (double(units[i]) + old) * bit_cast<double>(uint64_t(largest[i] - kPlaces + 1023) << 52);
   }
   for (unsigned i = 0; i < kStrip; ++i) {
     if (largest[i] < kOfSpecial / 2) continue;
@@ -138,7 +136,8 @@ CUWEFT_VECTORISED void addTerms(const Factors &factors, std::span<const Term> te
 }
 
 // The products of one strip, in the steps that an H100 takes for this instruction.
-void addStrip(MatrixProduct product, const Factors &factors, std::span<const Term> terms, Strip &sums) {
+CUWEFT_VECTORISED void addStrip(MatrixProduct product, const Factors &factors,
+                                std::span<const Term> terms, Strip &sums) {
   const bool inHalves = product.c == Element::F16 && product.d == Element::F16;
   Strip products{};
   if (product.family == MatrixProduct::Family::Quads) {
@@ -153,7 +152,8 @@ void addStrip(MatrixProduct product, const Factors &factors, std::span<const Ter
       addTerms(factors, {chosen, terms.size() / 2}, inHalves, products);
     }
   } else {
-    const bool halvesDepth = product.family == MatrixProduct::Family::Wmma && product.a == Element::TF32;
+    const bool halvesDepth =
+        product.family == MatrixProduct::Family::Wmma && product.a == Element::TF32;
     const size_t step = terms.size() >> halvesDepth;
     for (size_t first = 0; first < terms.size(); first += step)
       addTerms(factors, terms.subspan(first, step), inHalves, sums);
@@ -162,7 +162,7 @@ void addStrip(MatrixProduct product, const Factors &factors, std::span<const Ter
   for (unsigned i = 0; i < kStrip; ++i) sums[i] += products[i];
 }
 
-void accumulateFloats(MatrixProduct product, Matrices<uint32_t> &matrices) {
+CUWEFT_VECTORISED void accumulateFloats(MatrixProduct product, Matrices<uint32_t> &matrices) {
   const unsigned rows = matrices.rows, columns = matrices.columns;
   const std::span a(matrices.a, rows * matrices.terms), b(matrices.b, product.depth() * columns);
   widen(product.a, a);
@@ -204,7 +204,8 @@ CUWEFT_VECTORISED void accumulateIntegers(MatrixProduct product, Matrices<uint32
     for (unsigned column = 0; column < matrices.columns; column += kStrip) {
       uint32_t totals[kStrip] = {};
       for (unsigned k = 0; k < matrices.terms; ++k) {
-        const uint32_t a = matrices.a[row * matrices.terms + k], *b = matrices.partnerOf(row, k) + column;
+        const uint32_t a = matrices.a[row * matrices.terms + k],
+                       *b = matrices.partnerOf(row, k) + column;
         for (unsigned i = 0; i < kStrip; ++i) totals[i] += usesXor ? a ^ b[i] : a * b[i];
       }
       for (unsigned i = 0; i < kStrip; ++i) {
@@ -215,7 +216,7 @@ CUWEFT_VECTORISED void accumulateIntegers(MatrixProduct product, Matrices<uint32
     }
 }
 
-CUWEFT_VECTORISED void accumulateDoubles(Matrices<uint64_t> &matrices) {
+CUWEFT_VECTORISED void accumulateDoubles(MatrixProduct, Matrices<uint64_t> &matrices) {
   for (unsigned row = 0; row < matrices.rows; ++row)
     for (unsigned k = 0; k < matrices.terms; ++k) {
       const auto a = bit_cast<double>(matrices.a[row * matrices.terms + k]);
@@ -225,18 +226,34 @@ CUWEFT_VECTORISED void accumulateDoubles(Matrices<uint64_t> &matrices) {
     }
 }
 
+#if defined(__x86_64__)
+template <auto Work, class Cell>
+[[gnu::target("avx2,fma")]] void withAvx2(MatrixProduct product, Matrices<Cell> &matrices) {
+  Work(product, matrices);
+}
+#endif
+
+template <auto Work, class Cell> void vectorised(MatrixProduct product, Matrices<Cell> &matrices) {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return withAvx2<Work>(product, matrices);
+#endif
+  Work(product, matrices);
+}
+
 } // namespace
 
 void accumulate(MatrixProduct product, Matrices<uint32_t> &matrices) {
-  if (product.d == Element::S32) return accumulateIntegers(product, matrices);
-  accumulateFloats(product, matrices);
+  if (product.d == Element::S32) return vectorised<accumulateIntegers>(product, matrices);
+  vectorised<accumulateFloats>(product, matrices);
 }
 
 void accumulate(MatrixProduct product, Matrices<uint64_t> &matrices) {
   constexpr int kModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-  if (product.variant == MatrixProduct::kNearest) return accumulateDoubles(matrices);
+  if (product.variant == MatrixProduct::kNearest)
+    return vectorised<accumulateDoubles>(product, matrices);
   std::fesetround(kModes[product.variant]);
-  accumulateDoubles(matrices);
+  vectorised<accumulateDoubles>(product, matrices);
   std::fesetround(FE_TONEAREST);
 }
 
