@@ -50,6 +50,7 @@ public:
   // Returns the bytes of the function's variables.
   uint64_t lower(Function &function) {
     const auto calls = instructionsWhere(function, [](auto &call) { return primitiveOf(&call); });
+    const auto accesses = accessesOf(function); // The kernel's own: waiting adds others.
     // With no loop analysis to trust, others get a turn wherever this thread might be waiting.
     for (Instruction *poll : instructionsWhere(function, [](Instruction &instruction) {
            return mayPoll(instruction) || isa<FenceInst>(instruction);
@@ -57,7 +58,7 @@ public:
       SetInsertPoint(poll);
       wait(Wait::Yield);
     }
-    for (Instruction *access : accessesOf(function)) {
+    for (Instruction *access : accesses) {
       SetInsertPoint(access);
       auto *old = cast<Instruction>(pointerUseOf(*access)->get());
       *pointerUseOf(*access) = pointerInto(spaceOf(*access), addressOf(*access));
