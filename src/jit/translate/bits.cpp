@@ -28,6 +28,11 @@ Expr wrapped(Translator &t, size_t operand) {
   return t.has("wrap") ? t.input(operand) & 31 : t.input(operand);
 }
 
+// Only the 32-bit forms of bfe and bfi ignore all but the low byte.
+Expr fieldBound(Translator &t, size_t operand) {
+  return bitsOf(t.type()) == 32 ? t.input(operand) & 0xff : t.input(operand);
+}
+
 // The function whose truth table this is, with the first input as the highest bit of a row.
 Expr applyTable(unsigned table, std::span<const Expr> inputs, Expr zero) {
   const unsigned half = (1u << inputs.size()) / 2;
@@ -98,12 +103,12 @@ void translateFindNthBit(Translator &t) {
 void translateReverseBits(Translator &t) { t.output(0, reverseBits(t.input(1))); }
 
 void translateExtractField(Translator &t) {
-  t.output(0, lowField(shiftRight(t.input(1), t.input(2) & 0xff), t.input(3) & 0xff));
+  t.output(0, lowField(shiftRight(t.input(1), fieldBound(t, 2)), fieldBound(t, 3)));
 }
 
 void translateInsertField(Translator &t) {
-  const Expr field = t.input(1), base = t.input(2), position = t.input(3) & 0xff;
-  const Expr mask = shiftLeft(lowMask(base, t.input(4) & 0xff), position);
+  const Expr field = t.input(1), base = t.input(2), position = fieldBound(t, 3);
+  const Expr mask = shiftLeft(lowMask(base, fieldBound(t, 4)), position);
   t.output(0, (base & ~mask) | (shiftLeft(field, position) & mask));
 }
 

@@ -24,19 +24,23 @@ Expr floatToInteger(Expr x, Type type, Rounding rounding) {
   return select(isNan(x), x.type() == Type::F64 || bits == 64 ? topBit : 0, result);
 }
 
-// Ties go away from zero.
-Expr floatToTf32(Expr x) {
-  return select(abs(x) < INFINITY, x.asBits() + 0x1000, x.asBits()) & ~0x1fff;
+// Ties go away from zero. Saturating steps down from whatever is not finite, even a NaN.
+Expr floatToTf32(Expr x, bool saturates) {
+  constexpr uint32_t kStep = 0x2000;
+  const Expr bits = select(abs(x) < INFINITY, x.asBits() + kStep / 2, x.asBits()) & -kStep;
+  return saturates ? select(abs(bits.as(Type::F32)) < INFINITY, bits, bits - kStep) : bits;
 }
 
 Expr floatToFloat(Translator &t, Expr x, Type type) {
+  if (t.has("rna")) return floatToTf32(x, t.has("satfinite"));
   if (roundsToWhole(t)) x = roundToWhole(x, roundingOf(t));
   x = limitIfAsked(t, x);
   if (t.has("satfinite") && bitsOf(type) > 8)
     x = select(abs(x) > largestFinite(type), copySign(largestFinite(type), x), x);
-  if (t.has("rna")) return floatToTf32(x);
+  
   const Expr result = convertFloat(x, type, roundsToWhole(t) ? Rounding::Nearest : roundingOf(t));
-  return type == Type::F32 ? flushIfAsked(t, result) : result;
+  if (x.type() != Type::F64) return result;
+  return flushResultIfAsked(t, result, [&] { return convertFloat(x * 2, type, roundingOf(t)); });
 }
 
 } // namespace
@@ -48,7 +52,8 @@ void translateConvert(Translator &t) {
     return t.output(0, (t.has("sat") ? saturate(x, bitsOf(to), isSigned(to)) : x).to(to));
   if (isInteger(from))
     return t.output(0, convertInteger(t.has("sat") ? clamp(x, 0, 1) : x, to, roundingOf(t)));
-  x = widen(from == Type::F32 ? flushIfAsked(t, x) : x);
+  const bool flushes = from == Type::F32 ? to != Type::F16 : from == Type::BF16 && to == Type::F32;
+  x = widen(flushes ? flushIfAsked(t, x) : x);
   t.output(0, isInteger(to) ? floatToInteger(x, to, roundingOf(t)) : floatToFloat(t, x, to));
 }
 

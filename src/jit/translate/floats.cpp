@@ -33,9 +33,11 @@ Expr computeFrom(Translator &t, const Exprs &operands,
 }
 
 // A narrow result is rounded a second time, which only an odd first rounding survives.
-Expr fusedMultiplyAdd(const Translator &t, Expr a, Expr b, Expr c) {
+Expr fusedMultiplyAdd(Translator &t, Expr a, Expr b, Expr c) {
   if (elementOf(t.type()) == Type::F16) return add(a * b, c, Rounding::Odd);
-  return multiplyAdd(a, b, c, isFloat(t.type()) ? roundingOf(t) : Rounding::Odd);
+  const Rounding rounding = isFloat(t.type()) ? roundingOf(t) : Rounding::Odd;
+  return flushResultIfAsked(t, multiplyAdd(a, b, c, rounding),
+                            [&] { return multiplyAdd(a * 2, b, c * 2, rounding); });
 }
 
 bool isApproximate(const Translator &t) { return t.has("approx") || t.has("full"); }
@@ -52,6 +54,13 @@ Expr flushIfAsked(Translator &t, Expr x) {
   if (!t.has("ftz")) return x;
   if (x.type() == Type::F32 && t.floats.neverSubnormal.contains(x.ir())) return x;
   const Expr flushed = flushToZero(x);
+  t.floats.neverSubnormal.insert(flushed.ir());
+  return flushed;
+}
+
+Expr flushResultIfAsked(Translator &t, Expr result, llvm::function_ref<Expr()> doubled) {
+  if (!t.has("ftz") || t.type() != Type::F32) return result;
+  const Expr flushed = select(abs(doubled()) < 0x1p-125, copySign(0, result), result);
   t.floats.neverSubnormal.insert(flushed.ir());
   return flushed;
 }
@@ -87,7 +96,10 @@ void translateFloatAdd(Translator &t) {
 void translateFloatMultiply(Translator &t) {
   const Product product{t.input(1), t.input(2)};
   const Expr result =
-      computeFloat(t, [&](const Exprs &x) { return multiply(x[0], x[1], roundingOf(t)); });
+      computeFloat(t, [&](const Exprs &x) {
+    return flushResultIfAsked(t, multiply(x[0], x[1], roundingOf(t)),
+                              [&] { return multiply(x[0] * 2, x[1], roundingOf(t)); });
+  });
   if (t.isFusibleProduct()) noteProduct(t, result, product);
 }
 

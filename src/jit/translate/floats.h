@@ -12,6 +12,10 @@ Rounding roundingOf(const Translator &t);
 // Flushes a subnormal if the mnemonic says .ftz.
 Expr flushIfAsked(Translator &t, Expr x);
 
+// The same for an f32 result that was rounded. A GPU asks whether it is too small as if the
+// exponent had no bound, so this also needs the rounding of twice the exact result.
+Expr flushResultIfAsked(Translator &t, Expr result, llvm::function_ref<Expr()> doubled);
+
 // Applies .sat or .relu to an f32 or f64.
 Expr limitIfAsked(const Translator &t, Expr x);
 

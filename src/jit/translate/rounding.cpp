@@ -189,7 +189,7 @@ double largestFinite(Type type) { return formatOf(type).largest; }
 
 Expr canonicalNan(Expr x) {
   if (x.type() == Type::F64) return x;
-  return select(isNan(widen(x)), x.asBits().like(signBitOf(x) - 1).as(x.type()), x);
+  return select(isNan(widen(x)), signBitOf(x) - 1, x.asBits()).as(x.type());
 }
 
 } // namespace cuweft::jit

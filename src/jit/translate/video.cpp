@@ -80,14 +80,14 @@ void translateVideo(Translator &t) {
 void translateVideoMultiplyAdd(Translator &t) {
   const bool negatesProduct = t.operand(1).negated != t.operand(2).negated;
   const bool negatesAddend = t.operand(3).negated;
-  const bool factorsAreSigned = isSigned(t.type(1)) || isSigned(t.type(2));
-  const bool resultIsSigned = factorsAreSigned || negatesProduct || negatesAddend;
+  const bool resultIsSigned =
+      isSigned(t.type(1)) || isSigned(t.type(2)) || negatesProduct || negatesAddend;
 
-  Expr product = (selectedPart(t, 1) * selectedPart(t, 2)).as(Type::U64);
-  // So large a product saturates whatever follows, and must not look negative.
-  if (t.has("sat") && !factorsAreSigned) product = min(product, uint64_t{1} << 62);
-  product = product.as(resultIsSigned ? Type::S64 : Type::U64);
-  const Expr addend = product.like(t.input(3).as(resultIsSigned ? Type::S32 : Type::U32));
+  // An H100 takes a whole word as signed, whatever its type.
+  const auto extended = [&](size_t operand) {
+    return selectedPart(t, operand).to(Type::S32).to(resultIsSigned ? Type::S64 : Type::U64);
+  };
+  const Expr product = extended(1) * extended(2), addend = extended(3);
   const Expr sum = (negatesProduct ? -product : product) + (negatesAddend ? -addend : addend);
   const Expr scaled = (sum + t.has("po")) >> (t.has("shr7") ? 7 : t.has("shr15") ? 15 : 0);
   t.output(0, t.has("sat") ? saturate(scaled, 32, resultIsSigned) : scaled);
