@@ -99,7 +99,8 @@ void ownSignalHandler() {
   static sigjmp_buf escape;
   signal(SIGSEGV, [](int) { siglongjmp(escape, 1); });
   printf("kernel %d\n", quotient(8, 2));
-  if (sigsetjmp(escape, 1) == 0) *(volatile int *)(argument ? 16 : 8) = 1;
+  static volatile int *volatile nowhere = nullptr;
+  if (sigsetjmp(escape, 1) == 0) *nowhere = 1;
   puts("the program's handler ran");
   divide<<<1, 1>>>((int *)nullptr, 1, 1);
   show("fault", cudaDeviceSynchronize());
