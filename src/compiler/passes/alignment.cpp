@@ -53,7 +53,7 @@ void widen(MemTransferInst &copy) {
 
 // What Clang's unoptimised code shows of how a pointer was written.
 struct Derivation {
-  Type *declared = nullptr; // The element of the array or variable that it points into, if any.
+  Type *declared = nullptr;  // The element of the array or variable that it points into, if any.
   Type *indexedAs = nullptr; // The type of its last subscript, if any.
 };
 
@@ -81,14 +81,18 @@ Derivation derivationOf(const Value *pointer) {
 // Whether that many bytes there can only be a cast of smaller numbers. A field of a packed
 // structure, which is under-aligned on purpose, is used as what it is.
 bool isReinterpreted(const Value *pointer, uint64_t bytes, const DataLayout &layout) {
-  Type *declared = derivationOf(pointer).declared;
-  return declared && declared->isSingleValueType() && layout.getTypeStoreSize(declared) < bytes;
+  const auto isSmaller = [&](Type *type) {
+    return type && type->isSingleValueType() && layout.getTypeStoreSize(type) < bytes;
+  };
+  const auto [declared, indexedAs] = derivationOf(pointer);
+  return declared && (isSmaller(declared) || isSmaller(indexedAs));
 }
 
 // Programs that work by the luck of nvcc's layout should work by ours too.
 void alignObject(Value *pointer, Align alignment) {
   Value *object = getUnderlyingObject(pointer, 0);
-  if (auto *local = dyn_cast<AllocaInst>(object)) local->setAlignment(std::max(local->getAlign(), alignment));
+  if (auto *local = dyn_cast<AllocaInst>(object))
+    local->setAlignment(std::max(local->getAlign(), alignment));
   if (auto *variable = dyn_cast<GlobalVariable>(object); variable && !variable->isDeclaration())
     variable->setAlignment(std::max(variable->getAlign().valueOrOne(), alignment));
 }
@@ -111,7 +115,8 @@ bool isAlignedVector(const Type *type) {
   return type && type->isStructTy() && names.match(type->getStructName());
 }
 
-// A structure is assigned by a copy that has no type. But the side that is not cast shows its alignment.
+// A structure is assigned by a copy that has no type. But the side that is not cast shows its
+// alignment.
 void trustCast(MemTransferInst &copy) {
   const auto *length = dyn_cast<ConstantInt>(copy.getLength());
   if (!length) return;
