@@ -100,7 +100,7 @@ Index Generator::index(Spread spread, int depth) {
   if (depth == 0 || random.oneIn(5)) return leafIndex(spread);
   const Index first = index(spread, depth - 1);
   Index result = first;
-  switch (random.below(6)) {
+  switch (random.below(7)) {
   case 0:
   case 1: result = reshapedIndex(first); break;
   case 2:
@@ -114,6 +114,16 @@ Index Generator::index(Spread spread, int depth) {
     result = {compute("mad.lo.s32", {first.value, pitch.value, column.value}),
               first.low * pitch.low + column.low, first.high * pitch.low + column.high,
               std::max(first.spread, column.spread)};
+    break;
+  }
+  case 4: { // Two of one shape, between which the lanes choose.
+    const Index chooser = leafIndex(spread);
+    const Operand choice =
+        compare("lt.s32", chooser.value, random.between(chooser.low, chooser.high));
+    const int distance = random.pick({1, 4, 32});
+    result = {
+        compute("selp.b32", {compute("add.s32", {first.value, distance}), first.value, choice}),
+        first.low, first.high + distance, std::max(first.spread, chooser.spread)};
     break;
   }
   default: result = combinedIndex(first, index(spread, depth - 1));
