@@ -164,7 +164,7 @@ abi::Fault run(const Launch &launch) {
   installFaultHandlers();
   GridServices services(launch);
   const Grid grid{launch, compiled->info(), view, services, ++gridCount};
-  return services.finish(GridRun(grid, *compiled).run());
+  return GridRun(grid, *compiled).run();
 }
 
 } // namespace cuweft::cpu

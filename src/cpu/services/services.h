@@ -45,9 +45,6 @@ public:
   void serve(abi::Service service, const View &view, abi::Dim3 blockIndex, abi::Dim3 threadIndex,
              std::span<uint64_t, abi::kServiceWords> words);
 
-  // After the last block, with the grid's fault if any. Returns the outcome of the whole.
-  abi::Fault finish(abi::Fault fault) { return fault; }
-
 private:
   const Launch &launch_;
 };

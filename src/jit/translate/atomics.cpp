@@ -61,10 +61,11 @@ Expr reduce(Translator &t, const Address &address, Expr operand, Access access) 
 
 Address atomicAddress(Translator &t, size_t operand) {
   const Address address = t.address(operand);
-  if (address.space == Space::Generic)
-    t.require(!t.isIn(Space::Local, address.value), abi::Fault::Trap); // As an H100 does.
-  else if (address.space != Space::Global && address.space != Space::Shared)
+  if (address.space != Space::Generic && address.space != Space::Global &&
+      address.space != Space::Shared)
     t.fail("atomics work on global and shared memory only");
+  if (address.space == Space::Generic && t.kernel().layout.localBytes > 0)
+    t.require(!t.isIn(Space::Local, address.value), abi::Fault::Trap); // As an H100 does.
   return address;
 }
 

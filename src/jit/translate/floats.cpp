@@ -42,6 +42,12 @@ Expr fusedMultiplyAdd(Translator &t, Expr a, Expr b, Expr c) {
 
 bool isApproximate(const Translator &t) { return t.has("approx") || t.has("full"); }
 
+// rcp.approx.ftz.f64 and rsqrt.approx.ftz.f64 work on the high word alone.
+Expr coarsenIfAsked(const Translator &t, Expr x) {
+  if (x.type() != Type::F64 || !t.has("approx") || !t.has("ftz")) return x;
+  return (x.asBits() >> 32 << 32).as(Type::F64);
+}
+
 } // namespace
 
 Rounding roundingOf(const Translator &t) {
@@ -95,8 +101,7 @@ void translateFloatAdd(Translator &t) {
 
 void translateFloatMultiply(Translator &t) {
   const Product product{t.input(1), t.input(2)};
-  const Expr result =
-      computeFloat(t, [&](const Exprs &x) {
+  const Expr result = computeFloat(t, [&](const Exprs &x) {
     return flushResultIfAsked(t, multiply(x[0], x[1], roundingOf(t)),
                               [&] { return multiply(x[0] * 2, x[1], roundingOf(t)); });
   });
@@ -110,18 +115,19 @@ void translateFusedMultiplyAdd(Translator &t) {
 void translateFloatDivide(Translator &t) {
   computeFloat(t, [&](const Exprs &x) {
     const Expr a = t.has("rcp") ? x[0].like(1) : x[0];
-    Expr b = x.back();
+    Expr b = coarsenIfAsked(t, x.back());
     // The product with a reciprocal that has underflowed.
     if (t.has("div") && t.has("approx")) b = select(abs(b) > 0x1p126, b * INFINITY, b);
-    return isApproximate(t) ? approximate(a / b) : canonicalNan(divide(a, b, roundingOf(t)));
+    return isApproximate(t) ? coarsenIfAsked(t, approximate(a / b))
+                            : canonicalNan(divide(a, b, roundingOf(t)));
   });
 }
 
 void translateSquareRoot(Translator &t) {
   computeFloat(t, [&](const Exprs &x) {
     if (!isApproximate(t)) return canonicalNan(squareRoot(x[0], roundingOf(t)));
-    const Expr root = approximate(sqrt(x[0]));
-    return t.has("rsqrt") ? approximate(1 / root) : root;
+    const Expr root = approximate(sqrt(coarsenIfAsked(t, x[0])));
+    return t.has("rsqrt") ? coarsenIfAsked(t, approximate(1 / root)) : root;
   });
 }
 
