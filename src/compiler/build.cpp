@@ -229,8 +229,10 @@ void listArchitectures(std::string_view prefix) {
   for (const int number : namedArchitectures()) fmt::print("{}{}\n", prefix, number);
 }
 
+// CMake looks for the ends of the last two lines.
 void printVersion() {
-  fmt::print("nvcc: cuweft {0}, a compiler driver for CUDA\n"
+  fmt::print("cuweft {0}, which is not affiliated with NVIDIA\n"
+             "It takes the place of nvcc: NVIDIA (R) Cuda compiler driver\n"
              "Cuda compilation tools, release {1}.{2}, V{1}.{2}.{3}\n",
              CUWEFT_VERSION, kCudaMajor, kCudaMinor, kCudaBuild);
 }

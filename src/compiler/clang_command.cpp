@@ -58,7 +58,7 @@ Words bothSides(const Options &options, const std::string &unit) {
   command += {"-D__CUDACC__"};
   if (options.device.relocatable) command += {"-fgpu-rdc", "-D__CUDACC_RDC__"};
   if (options.device.debug) command += {"-D__CUDACC_DEBUG__"};
-  command += {"-include", toolkitPath(toolkit::kIncludeFolder) / "cuda_runtime.h"};
+  command += {"-include", "cuda_runtime.h"};
   return command + preprocessorArguments(options) + options.cudaArguments;
 }
 
@@ -72,7 +72,7 @@ Words sharedHostArguments(const Words &arguments) {
     if (valueFollows && at + 1 < arguments.size())
       shared += {flag, arguments[++at]};
     else if (flag.starts_with("-fopenmp"))
-      shared += {"-D_OPENMP=202011"};
+      shared += {"-D_OPENMP=201511"}; // For a later version, omp.h needs OpenMP itself.
     else if (flag.starts_with("-m"))
       shared += {"-Xarch_host", flag};
     else if (flag == "-w" ||

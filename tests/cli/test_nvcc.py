@@ -125,19 +125,22 @@ class SeparateCompilation(Workspace):
     def test_device_code_is_found_in_a_library(self) -> None:
         own = "static __device__ int own = {};\n"
         self.write("part.cu", own.format(100) + """__device__ int base = 20; __managed__ int count = 1;
-            __device__ int plus(int x) { return x + base + own++; }""")
+            __device__ int plus(int x) { return x + base + own++; }
+            __global__ void twice() { count *= 2; }""")
         self.write("main.cu", own.format(1000) + """#include <cstdio>
             extern __device__ int base; extern __managed__ int count; __device__ int plus(int);
+            __global__ void twice();
             __global__ void kernel() { count += plus(own++); }
             int main() {
               const int forty = 40;
               cudaMemcpyToSymbol(base, &forty, sizeof forty);
-              ++count; kernel<<<1, 1>>>(); cudaDeviceSynchronize(); printf("%d\\n", count);
+              ++count; kernel<<<1, 1>>>(); twice<<<1, 1>>>();
+              cudaDeviceSynchronize(); printf("%d\\n", count);
             }""")
         self.output(NVCC, "-dc", "main.cu", "part.cu")
         self.output(NVCC, "-lib", "part.o", "-o", "libpart.a")
         self.output(NVCC, "-dlink", "main.o", "libpart.a", "-o", "link.o")
-        self.assertEqual(self.build_and_run("main.o", "link.o", "libpart.a"), "1142\n")
+        self.assertEqual(self.build_and_run("main.o", "link.o", "libpart.a"), "2284\n")
 
     def test_missing_device_function_is_named(self) -> None:
         self.write("a.cu", printing("absent(1)", "__device__ int absent(int);"))

@@ -36,13 +36,13 @@ class Toolkit(Workspace):
 
     @unittest.skipUnless(shutil.which("make"), "make is not installed")
     def test_make(self) -> None:
-        self.write("a.cu", printing("__CUDA_ARCH__"))
+        self.write("a.cu", printing("__CUDA_ARCH_LIST__"))
         self.write("Makefile", "a: a.o\n\tg++ -o a a.o -L$(CUDA_HOME)/lib64 -lcudart\n"
                                "a.o: a.cu\n\tnvcc -gencode arch=compute_80,code=sm_80 -c a.cu\n")
         self.assertEqual(self.shell("make -s; ./a"), "800\n")
 
     def test_cmake_language_and_toolkit(self) -> None:
-        self.write("part.cu", "__device__ int part() { return __CUDA_ARCH__; }")
+        self.write("part.cu", "__device__ int part() { return __CUDA_ARCH_LIST__; }")
         self.write("a.cu", printing("part()", "__device__ int part();"))
         self.write("host.cpp", HOST_PROGRAM)
         printed = self.cmake_and_run("""

@@ -79,8 +79,7 @@ void redirect(GlobalVariable &variable) {
   for (Use &use : make_early_inc_range(variable.uses())) {
     auto *user = dyn_cast<Instruction>(use.getUser());
     if (!user) {
-      if (!cast<Constant>(use.getUser())->isConstantUsed() && !isa<GlobalValue>(use.getUser()))
-        continue;
+      if (isBookkeeping(use.getUser())) continue;
       return module.getContext().emitError("the address of the __managed__ variable '" +
                                            variable.getName() + "' is not a constant");
     }
@@ -119,6 +118,14 @@ void exposeDeviceSymbols(Module &module, StringRef ptx) {
 }
 
 } // namespace
+
+void dropListOfExternals(Module &module) {
+  GlobalVariable *list = module.getNamedGlobal("__clang_gpu_used_external");
+  if (!list) return;
+  removeFromUsedLists(module, [&](const Constant *entry) { return entry == list; });
+  list->removeDeadConstantUsers();
+  list->eraseFromParent();
+}
 
 void prepareRegistration(Module &module) {
   GlobalVariable *wrapper = module.getNamedGlobal("__cuda_fatbin_wrapper");

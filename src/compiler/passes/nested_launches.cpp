@@ -19,13 +19,6 @@ bool isKernel(const Function &function) {
   return function.getCallingConv() == CallingConv::PTX_Kernel;
 }
 
-// Whether it only serves a list such as llvm.used.
-bool isBookkeeping(const User *user) {
-  if (const auto *global = dyn_cast<GlobalValue>(user))
-    return global->getName().starts_with("llvm.") || global->getName().starts_with(kNameHolder);
-  return isa<Constant>(user) && all_of(user->users(), isBookkeeping);
-}
-
 GlobalVariable *addConstant(Module &module, Constant *value, GlobalValue::LinkageTypes linkage,
                             const Twine &name) {
   return new GlobalVariable(module, value->getType(), true, linkage, value, name, nullptr,
@@ -55,6 +48,12 @@ bool callsUnknownCode(const Function &function) {
 }
 
 } // namespace
+
+bool isBookkeeping(const User *user) {
+  if (const auto *global = dyn_cast<GlobalValue>(user))
+    return global->getName().starts_with("llvm.") || global->getName().starts_with(kNameHolder);
+  return isa<Constant>(user) && all_of(user->users(), isBookkeeping);
+}
 
 void nameLaunchedKernels(Module &module, bool isWholeProgram) {
   GlobalVariable *queue = module.getNamedGlobal(abi::kLaunchQueueName);

@@ -9,6 +9,7 @@ class Function;
 class LoopInfo;
 class Module;
 class ScalarEvolution;
+class User;
 class Value;
 } // namespace llvm
 
@@ -18,8 +19,15 @@ namespace cuweft::compiler {
 // declaration.
 inline constexpr llvm::StringLiteral kManagedSection = "cuweft.managed";
 
+// Whether it only serves a list such as llvm.used.
+bool isBookkeeping(const llvm::User *user);
+
 // Whether the pointer is into shared memory.
 bool isShared(const llvm::Value &pointer);
+
+// Both sides. Clang lists the kernels and variables of other files that host code uses, to tell a
+// device linker. Ours needs no telling, and the list would declare a kernel as a function.
+void dropListOfExternals(llvm::Module &module);
 
 // Device code, before it is optimised.
 

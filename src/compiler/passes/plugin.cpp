@@ -27,6 +27,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
   static bool isRequired() { return true; }
 
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    dropListOfExternals(module);
     if (isDevice(module)) {
       linkMathBuiltins(module, libdevice);
       applyQualifiers(module);
