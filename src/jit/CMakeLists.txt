@@ -27,6 +27,8 @@ add_library(cuweft_jit STATIC
   warp/frames.cpp
   warp/lane_addresses.cpp
   warp/liveness.cpp
+  warp/locality.cpp
+  warp/serial_lanes.cpp
   warp/shape.cpp
   warp/shape_rules.cpp
   warp/step.cpp

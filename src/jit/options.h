@@ -24,6 +24,9 @@ enum class Optimisation {
   BlockLoops,
   RegionCopies,
   Prefetching,
+  GridLockstep,
+  SerialLanes,
+  AffineDivision,
   Count,
 };
 

@@ -47,7 +47,6 @@ public:
     prepareAccesses(kernel_, info_.localBytes);
     structureLoops(kernel_);
     pauseInPollingLoops(kernel_);
-    canonicalise(kernel_);
     reached("scalar");
 
     Function *entry = widen(kernel_, options_, target_, info_);

@@ -4,6 +4,7 @@
 #include "jit/warp/step.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -20,20 +21,22 @@ bool copiesAreAffordable(Function &step, SwitchInst &points) {
   return total <= kGrowth * step.getInstructionCount() + kAllowance;
 }
 
+// A phase takes every warp from one barrier to the next. Warps are usually all at the same one, so
+// a phase is one sweep over them; if they are not, it is a sweep for each of their points.
 class BlockLoop : ContextBuilder {
 public:
-  BlockLoop(Function &step, const Options &options)
-      : ContextBuilder(step.getContext()), step_(step), options_(options),
+  BlockLoop(Function &step, unsigned blocksAtOnce, const Options &options)
+      : ContextBuilder(step.getContext()), step_(step), options_(options), blocksAtOnce_(blocksAtOnce),
         points_(*cast<SwitchInst>(step.getEntryBlock().getTerminator())),
         entry_(*createContextFunction(*step.getParent(), "blocks", getVoidTy(), getInt32Ty())) {}
 
   Function *emit() {
     BasicBlock *start = append("entry"), *block = append("block");
     SetInsertPoint(start);
-    warpCount_ = CreateUDiv(CreateAdd(threadCount(*this, options_), getInt32(kWarpSize - 1)),
-                            getInt32(kWarpSize));
-    parkedAt_ = CreateAlloca(ArrayType::get(getInt32Ty(), abi::kMaxBlockWarps + 1));
-    CreateStore(getInt32(kPastLastWarp), pointOf(warpCount_));
+    warpsPerBlock_ = CreateUDiv(CreateAdd(threadCount(*this, options_), getInt32(kWarpSize - 1)), getInt32(kWarpSize));
+    Type *table = ArrayType::get(getInt32Ty(), abi::kMaxBlockWarps * blocksAtOnce_);
+    arrived_ = CreateAlloca(table);
+    waiting_ = CreateAlloca(table);
     Value *indexField = offset(context(), offsetOf(BlockValue::BlockIndexX));
     Value *first = CreateLoad(getInt32Ty(), indexField), *end = CreateAdd(first, entry_.getArg(1));
     CreateBr(block);
@@ -42,8 +45,11 @@ public:
     blockIndex_ = CreatePHI(getInt32Ty(), 2, "block.x");
     blockIndex_->addIncoming(first, start);
     CreateStore(blockIndex_, indexField); // For the services.
-    emitBlock();
-    Value *next = CreateNUWAdd(blockIndex_, getInt32(1));
+    Value *blocks = getInt32(blocksAtOnce_);
+    if (blocksAtOnce_ > 1) blocks = CreateBinaryIntrinsic(Intrinsic::umin, CreateSub(end, blockIndex_), blocks);
+    warpCount_ = CreateMul(blocks, warpsPerBlock_);
+    emitPhases();
+    Value *next = CreateNUWAdd(blockIndex_, blocks);
     blockIndex_->addIncoming(next, GetInsertBlock());
     BasicBlock *done = append("done");
     CreateCondBr(CreateICmpEQ(next, end), done, block);
@@ -59,106 +65,136 @@ public:
   }
 
 private:
-  static constexpr uint32_t kExited = 0, kPastLastWarp = ~0U;
+  static constexpr uint32_t kExited = 0;
 
   BasicBlock *append(const Twine &name) { return BasicBlock::Create(Context, name, &entry_); }
-  Value *pointOf(Value *warp) { return CreateGEP(getInt32Ty(), parkedAt_, warp); }
+  Value *entryOf(Value *table, Value *warp) { return CreateGEP(getInt32Ty(), table, CreateZExt(warp, getInt64Ty())); }
 
-  // Steps the warps from `first` on, for as long as `goesOn` says so of the next one.
-  // Returns that next warp, and leaves in `anyParked` whether one has parked again.
-  Value *stepWarps(Value *first, Value *point, Value *&anyParked,
-                   function_ref<Value *(Value *)> goesOn) {
-    BasicBlock *before = GetInsertBlock(), *loop = append("warp"), *done = append("stepped");
+  void forEachWarp(function_ref<void(Value *)> body) {
+    BasicBlock *before = GetInsertBlock(), *loop = append("warp"), *done = append("swept");
     CreateBr(loop);
     SetInsertPoint(loop);
-    PHINode *warp = CreatePHI(getInt32Ty(), 2, "warp"), *parked = CreatePHI(getInt32Ty(), 2);
-    warp->addIncoming(first, before);
-    parked->addIncoming(anyParked, before);
+    PHINode *warp = CreatePHI(getInt32Ty(), 2, "warp");
+    warp->addIncoming(getInt32(0), before);
     CreateAssumption(CreateICmpULT(warp, warpCount_));
-    calls_.push_back(CreateCall(&step_, {context(), warp, point, blockIndex_}));
-    CreateStore(calls_.back(), pointOf(warp));
-    anyParked = CreateOr(parked, calls_.back());
-    Value *next = CreateNUWAdd(warp, getInt32(1));
-    warp->addIncoming(next, loop);
-    parked->addIncoming(anyParked, loop);
-    CreateCondBr(goesOn(next), loop, done);
+    body(warp);
+    Value *next = CreateAdd(warp, getInt32(1), "", true, true);
+    warp->addIncoming(next, GetInsertBlock());
+    CreateCondBr(CreateICmpEQ(next, warpCount_), done, loop);
     SetInsertPoint(done);
-    return next;
   }
 
-  void emitBlock() {
-    Value *anyParked = getInt32(0);
-    stepWarps(getInt32(0), getInt32(0), anyParked,
-              [&](Value *next) { return CreateICmpNE(next, warpCount_); });
-    if (points_.getNumCases() == 0) return;
+  // Returns where the warp has parked.
+  Value *step(Value *index, Value *point) {
+    Value *warp = index, *block = blockIndex_;
+    if (blocksAtOnce_ > 1) {
+      warp = CreateURem(index, warpsPerBlock_);
+      block = CreateAdd(block, CreateUDiv(index, warpsPerBlock_));
+    }
+    return calls_.emplace_back(CreateCall(&step_, {context(), warp, point, block, index}));
+  }
 
-    // A phase takes every warp from one barrier to the next. Usually they are all at the same one.
-    BasicBlock *barrier = append("barrier"), *dispatch = append("dispatch"),
-               *done = append("exited");
+  void emitPhases() {
+    if (points_.getNumCases() == 0) return forEachWarp([&](Value *warp) { step(warp, getInt32(0)); });
+
+    // The OR and the AND of the points that the warps arrive at. They are equal if all are.
+    const auto word = [&] { return new AllocaInst(getInt32Ty(), 0, "", entry_.getEntryBlock().begin()); };
+    Value *anyBits = word(), *allBits = word(), *areTogether = word();
+    const auto read = [&](Value *variable) { return CreateLoad(getInt32Ty(), variable); };
+    const auto beginPhase = [&] {
+      CreateStore(getInt32(0), anyBits);
+      CreateStore(getInt32(~0U), allBits);
+    };
+    const auto arrive = [&](Value *warp, Value *point) {
+      CreateStore(point, entryOf(arrived_, warp));
+      CreateStore(CreateOr(read(anyBits), point), anyBits);
+      CreateStore(CreateAnd(read(allBits), point), allBits);
+    };
+    BasicBlock *barrier = append("barrier"), *together = append("together"), *apart = append("apart"),
+               *choose = append("choose"), *dispatch = append("dispatch"), *done = append("exited");
+    beginPhase();
+    forEachWarp([&](Value *warp) { arrive(warp, step(warp, getInt32(0))); });
     CreateBr(barrier);
-    BasicBlock *firstPhase = GetInsertBlock();
+
     SetInsertPoint(barrier);
-    PHINode *parkedInPhase = CreatePHI(getInt32Ty(), 2);
-    parkedInPhase->addIncoming(anyParked, firstPhase);
-    CreateCondBr(CreateIsNull(parkedInPhase), done, dispatch);
+    Value *common = read(anyBits), *agree = CreateICmpEQ(common, read(allBits));
+    CreateStore(CreateZExt(agree, getInt32Ty()), areTogether);
+    beginPhase();
+    CreateCondBr(agree, together, apart);
+    SetInsertPoint(together);
+    CreateCondBr(CreateIsNull(common), done, dispatch);
+
+    // Warps that are apart are struck off `waiting_` as they are stepped.
+    SetInsertPoint(apart);
+    forEachWarp([&](Value *warp) {
+      Value *point = read(entryOf(arrived_, warp));
+      CreateStore(point, entryOf(waiting_, warp));
+      CreateStore(CreateSelect(CreateIsNull(point), point, read(allBits)), allBits);
+    });
+    CreateBr(choose);
+    SetInsertPoint(choose);
+    Value *latest = word();
+    CreateStore(getInt32(kExited), latest);
+    forEachWarp([&](Value *warp) {
+      CreateStore(CreateBinaryIntrinsic(Intrinsic::umax, read(latest), read(entryOf(waiting_, warp))), latest);
+    });
+    Value *chosen = read(latest);
+    CreateCondBr(CreateIsNull(chosen), barrier, dispatch);
+    BasicBlock *chosenIn = GetInsertBlock();
 
     SetInsertPoint(dispatch);
-    PHINode *warp = CreatePHI(getInt32Ty(), 2), *parked = CreatePHI(getInt32Ty(), 2);
-    warp->addIncoming(getInt32(0), barrier);
-    parked->addIncoming(getInt32(0), barrier);
-    Value *point = CreateLoad(getInt32Ty(), pointOf(warp));
-    SwitchInst *choice = CreateSwitch(point, append("resume"));
-    const auto carryOn = [&](Value *next, Value *parkedSoFar) {
-      BasicBlock *more = append("more");
-      parkedInPhase->addIncoming(parkedSoFar, GetInsertBlock());
-      CreateCondBr(CreateICmpEQ(next, warpCount_), barrier, more);
-      SetInsertPoint(more);
-      warp->addIncoming(next, more);
-      parked->addIncoming(parkedSoFar, more);
-      CreateBr(dispatch);
-    };
-    const auto emitStretch = [&](Value *from) {
-      Value *parkedSoFar = parked;
-      Value *next = stepWarps(warp, from, parkedSoFar, [&](Value *next) {
-        return CreateICmpEQ(CreateLoad(getInt32Ty(), pointOf(next)), from);
+    PHINode *point = CreatePHI(getInt32Ty(), 2, "point");
+    point->addIncoming(common, together);
+    point->addIncoming(chosen, chosenIn);
+    Value *all = CreateIsNotNull(read(areTogether));
+    SwitchInst *choice = CreateSwitch(point, append("any.point"));
+    const auto sweep = [&](Value *from) {
+      forEachWarp([&](Value *warp) {
+        BasicBlock *asks = append("asks"), *claims = append("claims"), *steps = append("steps"), *next = append("next");
+        CreateCondBr(all, steps, asks, MDBuilder(Context).createLikelyBranchWeights());
+        SetInsertPoint(asks);
+        CreateCondBr(CreateICmpEQ(read(entryOf(waiting_, warp)), from), claims, next);
+        SetInsertPoint(claims);
+        CreateStore(getInt32(kExited), entryOf(waiting_, warp));
+        CreateBr(steps);
+        SetInsertPoint(steps);
+        arrive(warp, step(warp, from));
+        CreateBr(next);
+        SetInsertPoint(next);
       });
-      carryOn(next, parkedSoFar);
-    };
-    const auto beginCase = [&](ConstantInt *value) {
-      SetInsertPoint(append("from"));
-      choice->addCase(value, GetInsertBlock());
+      CreateCondBr(all, barrier, choose);
     };
 
-    beginCase(getInt32(kExited));
-    carryOn(CreateNUWAdd(warp, getInt32(1)), parked);
-    const bool copies =
-        options_.allows(Optimisation::RegionCopies) && copiesAreAffordable(step_, points_);
+    const bool copies = options_.allows(Optimisation::RegionCopies) && copiesAreAffordable(step_, points_);
     if (copies)
       for (const auto &resume : points_.cases()) {
-        beginCase(resume.getCaseValue());
-        emitStretch(resume.getCaseValue());
+        SetInsertPoint(append("from"));
+        choice->addCase(resume.getCaseValue(), GetInsertBlock());
+        sweep(resume.getCaseValue());
       }
     SetInsertPoint(choice->getDefaultDest());
     if (copies)
       CreateUnreachable();
     else
-      emitStretch(point);
+      sweep(point);
     SetInsertPoint(done);
   }
 
   Function &step_;
   const Options &options_;
+  const unsigned blocksAtOnce_;
   SwitchInst &points_;
   Function &entry_;
-  Value *warpCount_ = nullptr, *parkedAt_ = nullptr;
+  Value *warpsPerBlock_ = nullptr, *warpCount_ = nullptr;
+  Value *arrived_ = nullptr, *waiting_ = nullptr; // Tables of each warp's point.
   PHINode *blockIndex_ = nullptr;
   SmallVector<CallInst *> calls_;
 };
 
 } // namespace
 
-Function *emitBlockLoop(Function &step, const Options &options) {
-  Function *entry = BlockLoop(step, options).emit();
+Function *emitBlockLoop(Function &step, unsigned blocksAtOnce, const Options &options) {
+  Function *entry = BlockLoop(step, blocksAtOnce, options).emit();
   runPasses(*entry->getParent(), "function(instsimplify)");
   dropUnchangedSaves(*entry);
   return entry;

@@ -11,7 +11,8 @@ class Function;
 namespace cuweft::jit {
 
 // Returns an abi::BlocksEntry that has absorbed the step. Each stretch between barriers becomes a
-// loop over the warps, with a copy of the code that the stretch can reach.
-llvm::Function *emitBlockLoop(llvm::Function &step, const Options &options);
+// loop over the warps, with a copy of the code that the stretch can reach. Several blocks at once
+// act as one large block.
+llvm::Function *emitBlockLoop(llvm::Function &step, unsigned blocksAtOnce, const Options &options);
 
 } // namespace cuweft::jit

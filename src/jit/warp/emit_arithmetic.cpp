@@ -58,10 +58,13 @@ Value *quotientByFloats(WarpBuilder &builder, Value *dividend, Value *divisor, b
                   : builder.CreateFPToUI(quotient, dividend->getType());
 }
 
+bool isRemainder(const Instruction &division) {
+  return division.getOpcode() == Instruction::URem || division.getOpcode() == Instruction::SRem;
+}
+
 Value *divide(WarpBuilder &builder, Instruction &operation) {
   const unsigned opcode = operation.getOpcode();
   const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  const bool isRemainder = opcode == Instruction::URem || opcode == Instruction::SRem;
   Value *dividend = builder.vector(operation.getOperand(0));
   Value *divisor = builder.vector(operation.getOperand(1));
   const unsigned bits = operation.getType()->getIntegerBitWidth();
@@ -78,7 +81,7 @@ Value *divide(WarpBuilder &builder, Instruction &operation) {
     Value *result =
         quotientByFloats(builder, narrow(dividend),
                          narrow(builder.narrowest(operation.getOperand(1))), isSigned || bits > 32);
-    if (isRemainder)
+    if (isRemainder(operation))
       result = builder.CreateSub(narrow(dividend), builder.CreateMul(result, narrow(divisor)));
     return {builder.CreateZExt(result, dividend->getType())};
   };
@@ -87,6 +90,32 @@ Value *divide(WarpBuilder &builder, Instruction &operation) {
   Value *areSmall =
       builder.CreateIsNull(builder.CreateLShr(builder.CreateOr(dividend, divisor), 31));
   return builder.usuallyOr(builder.holdsEverywhere(areSmall), byFloats, byLanes).front();
+}
+
+// Splitting a flat index into row and column seldom puts a warp in two rows. Then one scalar
+// division serves all lanes.
+Value *divideAffine(WarpBuilder &builder, Instruction &operation) {
+  Value *dividend = operation.getOperand(0), *divisor = operation.getOperand(1);
+  const Shape shape = builder.shapeOf(dividend);
+  const LaneWords offsets = forLanes([&](unsigned lane) { return shape.offset(lane); });
+  const uint64_t span = std::ranges::max(offsets);
+  if (shape.groups != 1 || shape.bits < 32 || span >= 1 << 16 || !builder.shapeOf(divisor).isUniform() ||
+      !builder.plan.options.allows(Optimisation::AffineDivision))
+    return divide(builder, operation);
+
+  Type *type = operation.getType();
+  Value *first = builder.inLane(dividend, 0), *size = builder.inLane(divisor, 0);
+  Value *quotient = builder.CreateUDiv(first, size), *remainder = builder.CreateURem(first, size);
+  Value *reach = ConstantInt::get(type, span), *last = builder.CreateAdd(first, reach);
+  Value *inOneRow = builder.CreateAnd(
+      builder.CreateIsNotNeg(builder.CreateOr({first, last, size})),
+      builder.CreateICmpULT(builder.CreateAdd(remainder, reach), size));
+  const auto together = [&]() -> WarpBuilder::Values {
+    if (!isRemainder(operation)) return {builder.splat(quotient)};
+    return {builder.CreateAdd(builder.splat(remainder), builder.laneConstants(type, offsets))};
+  };
+  const auto apart = [&]() -> WarpBuilder::Values { return {divide(builder, operation)}; };
+  return builder.usuallyOr(inOneRow, together, apart).front();
 }
 
 // LLVM would convert lane by lane.
@@ -124,15 +153,25 @@ Value *callOnVectors(WarpBuilder &builder, IntrinsicInst &call) {
   return builder.CreateIntrinsic(type, id, arguments);
 }
 
+// Null unless all operands are i1, and the operation works on masks as it does on those.
+Value *emitOnMasks(WarpBuilder &builder, Instruction &operation) {
+  if (!operation.getType()->isIntegerTy(1)) return nullptr;
+  const auto truth = [&](unsigned operand) { return builder.truthOf(operation.getOperand(operand)); };
+  if (isa<FreezeInst>(operation)) return truth(0);
+  if (isa<SelectInst>(operation)) return builder.blend(truth(0), truth(1), truth(2));
+  if (!operation.isBitwiseLogicOp()) return nullptr;
+  return builder.CreateBinOp(cast<BinaryOperator>(operation).getOpcode(), truth(0), truth(1));
+}
+
 Value *emitOnVectors(WarpBuilder &builder, Instruction &operation) {
+  if (Value *mask = emitOnMasks(builder, operation)) return mask;
   if (auto *call = dyn_cast<IntrinsicInst>(&operation)) return callOnVectors(builder, *call);
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, FreezeInst,
            ExtractValueInst>(operation))
     throw Refusal(std::string("it has an instruction that cannot be widened: ") +
                   operation.getOpcodeName());
   // LLVM multiplies where the divisor is a constant.
-  if (operation.isIntDivRem() && !isa<ConstantInt>(operation.getOperand(1)))
-    return divide(builder, operation);
+  if (operation.isIntDivRem() && !isa<ConstantInt>(operation.getOperand(1))) return divideAffine(builder, operation);
 
   SmallVector<Value *> operands;
   for (Value *operand : operation.operand_values()) {

@@ -176,10 +176,21 @@ private:
               builder_.anyActive(window.firstLane, window.lanes), pointer,
               builder_.pointerInto(access_.address.space, builder_.getInt32(0)));
         pointers.push_back(pointer);
+        prefetchBeyond(window, pointer);
       }
       return isLoad_ ? loadWindows(windows, pointers, mask) : storeWindows(windows, pointers, mask);
     };
     return builder_.usuallyOr(applies, usual, [&] { return moveByLanes(); });
+  }
+
+  // Into the second-level cache: many streams at once would crowd the first.
+  void prefetchBeyond(const Window &window, Value *pointer) {
+    constexpr unsigned kDistance = 1024, kLineBytes = 64, kSecondLevel = 2;
+    if (!builder_.plan.streams.contains(&access_)) return;
+    for (unsigned line = 0; line < window.elements * bytes_; line += kLineBytes)
+      builder_.CreateIntrinsic(builder_.getVoidTy(), Intrinsic::prefetch,
+                               {builder_.offset(pointer, kDistance + line), builder_.getInt32(0),
+                                builder_.getInt32(kSecondLevel), builder_.getInt32(1)});
   }
 
   Value *maskOf(const Window &window, Value *mask) {

@@ -49,7 +49,7 @@ void emitRead(WarpBuilder &builder, CallInst &call, const Rendezvous &read) {
 }
 
 void emitBallot(WarpBuilder &builder, CallInst &call, const Rendezvous &ballot) {
-  Value *votes = builder.CreateAnd(builder.ballot(builder.vector(ballot.value)), builder.mask);
+  Value *votes = builder.CreateAnd(builder.truthOf(ballot.value), builder.mask);
   if (builder.shapeOf(ballot.members).isUniform())
     builder.defineUniform(call, builder.CreateAnd(votes, builder.inLane(ballot.members, 0)));
   else
@@ -101,7 +101,7 @@ void emitRank(WarpBuilder &builder, CallInst &call) {
 }
 
 void emitRequire(WarpBuilder &builder, CallInst &call) {
-  Value *holds = builder.holdsEverywhere(builder.narrowest(call.getOperand(0)));
+  Value *holds = builder.shapeOf(call.getOperand(0)).isUniform() ? builder.inLane(call.getOperand(0), 0) : builder.areAllActiveIn(builder.truthOf(call.getOperand(0)));
   BasicBlock *fails = builder.newBlock("fault"), *next = builder.newBlock();
   builder.CreateCondBr(holds, next, fails,
                        MDBuilder(call.getContext()).createLikelyBranchWeights());

@@ -26,22 +26,12 @@ template <class T> T *inFrame(WarpBuilder &builder, T *access) {
   return access;
 }
 
-// A vector of i1 is stored as a mask.
-Type *memoryType(Type *type) {
-  const bool isMask = type->isVectorTy() && type->isIntOrIntVectorTy(1);
-  return isMask ? Type::getInt32Ty(type->getContext()) : type;
-}
-
 Value *loadPart(WarpBuilder &builder, Type *type, Value *pointer) {
-  return builder.CreateBitCast(
-      inFrame(builder, builder.CreateAlignedLoad(memoryType(type), pointer, Align(kWordBytes))),
-      type);
+  return inFrame(builder, builder.CreateAlignedLoad(type, pointer, Align(kWordBytes)));
 }
 
 void storePart(WarpBuilder &builder, Value *part, Value *pointer) {
-  const bool isMask = memoryType(part->getType()) != part->getType();
-  inFrame(builder, builder.CreateAlignedStore(isMask ? builder.ballot(part) : part, pointer,
-                                              Align(kWordBytes)));
+  inFrame(builder, builder.CreateAlignedStore(part, pointer, Align(kWordBytes)));
 }
 
 } // namespace
@@ -102,7 +92,7 @@ bool Frames::isGroupScalar(Instruction *value) const {
 
 SmallVector<Type *> Frames::storedTypes(Instruction *value) const {
   const Shape shape = plan_.divergence.shapeOf(value);
-  if (shape.isVarying()) return {WarpBuilder::wide(value->getType())};
+  if (shape.isVarying()) return {WarpBuilder::varyingPart(value->getType())};
   return SmallVector<Type *>(shape.groups, value->getType());
 }
 
@@ -156,10 +146,10 @@ void Frames::assignSlots() {
   frameBytes_ = alignTo(frameBytes_, kLineBytes);
 }
 
-void Frames::locate(WarpBuilder &builder) {
+void Frames::locate(WarpBuilder &builder, Value *index) {
   Value *frames = builder.field(builder.getPtrTy(), offsetof(abi::BlockContext, frames));
   frame_ = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), frameBytes_), frames,
-                             builder.CreateZExt(builder.warp, builder.getInt64Ty()));
+                             builder.CreateZExt(index, builder.getInt64Ty()));
   for (const auto &park : make_first_range(plan_.liveness.acrossParks()))
     for (Instruction *value : saved_[park])
       for (const uint32_t offset : offsets_.lookup(value))
@@ -201,7 +191,7 @@ uint32_t Frames::save(WarpBuilder &builder, BasicBlock *park) {
             pointer);
       } else if (plan_.divergence.lanesSplit()) {
         storePart(builder,
-                  builder.CreateSelect(builder.lanesOf(builder.mask), part,
+                  builder.blend(builder.mask, part,
                                        loadPart(builder, type, pointer)),
                   pointer);
       } else {

@@ -14,7 +14,7 @@ public:
   uint32_t scalarBytes() const { return scalarBytes_; }
 
   // Call it in the function's entry block.
-  void locate(WarpBuilder &builder);
+  void locate(WarpBuilder &builder, llvm::Value *index);
 
   // Returns how many bytes of scalars the group has saved.
   uint32_t save(WarpBuilder &builder, llvm::BasicBlock *park);

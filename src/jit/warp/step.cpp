@@ -3,6 +3,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -66,7 +67,7 @@ private:
     builder_.warp = step_.getArg(1);
     if (!hasScheduler_) builder_.blockIndexX = step_.getArg(3);
     wholeWarp_ = lanesOfWarp();
-    frames_.locate(builder_);
+    frames_.locate(builder_, hasScheduler_ ? builder_.warp : step_.getArg(4));
     parkedAt_ = zeroedWord();
     for (const auto &[position, block] : enumerate(blocks_)) {
       const StringRef name = flow_.layout()[position]->getName();
@@ -218,7 +219,7 @@ private:
       Parts parts = builder_.partsAs(phi.getIncomingValueForBlock(flow_.layout()[from]),
                                      builder_.shapeOf(&phi));
       if (joins)
-        parts = {builder_.CreateSelect(builder_.lanesOf(lanes), parts.front(),
+        parts = {builder_.blend(lanes, parts.front(),
                                        builder_.read(incoming(phi)).front())};
       builder_.write(incoming(phi), parts);
     }
@@ -234,7 +235,7 @@ private:
   }
 
   void diverge(unsigned from, BranchInst &branch, const Elsewhere &before) {
-    Value *taken = builder_.ballot(builder_.vector(branch.getCondition()));
+    Value *taken = builder_.truthOf(branch.getCondition());
     Elsewhere waiting = before;
     std::optional<unsigned> header;
     for (const auto [to, lanes] :
@@ -310,12 +311,15 @@ Value *threadCount(ContextBuilder &builder, const Options &options) {
   return builder.CreateTrunc(count, builder.getInt32Ty());
 }
 
+Function *createStep(Module &module, bool hasScheduler) {
+  Type *word = Type::getInt32Ty(module.getContext());
+  return createContextFunction(module, "step", hasScheduler ? Type::getVoidTy(module.getContext()) : word,
+                               SmallVector<Type *>(hasScheduler ? 3 : 4, word));
+}
+
 Function *emitStep(Function &kernel, const LoopInfo &loops, const Plan &plan, Frames &frames,
                    bool hasScheduler) {
-  Type *word = Type::getInt32Ty(kernel.getContext());
-  Function *step = createContextFunction(*kernel.getParent(), "step",
-                                         hasScheduler ? Type::getVoidTy(kernel.getContext()) : word,
-                                         {word, word, word});
+  Function *step = createStep(*kernel.getParent(), hasScheduler);
   StepEmitter(*step, loops, plan, frames, hasScheduler).emit();
   return step;
 }

@@ -11,10 +11,12 @@ namespace cuweft::jit {
 
 // With a scheduler, it is an abi::WarpsEntry. Without, it is
 //
-//     i32 (context, i32 warp, i32 point, i32 blockIndexX)
+//     i32 (context, i32 warp, i32 point, i32 blockIndexX, i32 frame)
 //
 // and returns the point that the warp has parked at, or 0 if it has exited. Its entry block ends in
 // a switch on the point.
+llvm::Function *createStep(llvm::Module &module, bool hasScheduler);
+
 llvm::Function *emitStep(llvm::Function &kernel, const llvm::LoopInfo &loops, const Plan &plan,
                          Frames &frames, bool hasScheduler);
 

@@ -8,13 +8,15 @@ using namespace llvm;
 namespace cuweft::jit {
 
 void WarpBuilder::define(Instruction &scalar, const Parts &parts) {
+  if (parts.front()->getType() == wide(getInt1Ty())) return define(scalar, {ballot(parts.front())});
   recent_[&scalar] = parts;
   if (plan.liveness.leavesItsBlock(&scalar)) write(variableOf(scalar), parts);
 }
 
 void WarpBuilder::defineUniform(Instruction &scalar, Value *value) {
   const Shape shape = shapeOf(&scalar);
-  define(scalar, shape.isVarying() ? Parts{splat(value)} : Parts(shape.groups, value));
+  if (!shape.isVarying()) return define(scalar, Parts(shape.groups, value));
+  define(scalar, {value->getType()->isIntegerTy(1) ? CreateSExt(value, getInt32Ty()) : splat(value)});
 }
 
 Parts WarpBuilder::partsOf(Value *scalar) {
@@ -28,7 +30,22 @@ Parts WarpBuilder::partsOf(Value *scalar) {
   return read(variableOf(*cast<Instruction>(scalar)));
 }
 
+Value *WarpBuilder::truthOf(Value *scalar) {
+  const Shape shape = shapeOf(scalar);
+  const Parts parts = partsOf(scalar);
+  if (shape.isVarying()) return parts.front();
+  abi::LaneMask flipped = 0;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) flipped |= (shape.offset(lane) & 1) << lane;
+  Value *truth = getInt32(flipped);
+  for (const auto &[group, part] : enumerate(parts)) {
+    Value *everywhere = CreateSExt(isa<Constant>(part) ? part : CreateFreeze(part), getInt32Ty());
+    truth = CreateXor(CreateAnd(everywhere, lowBits(-1, shape.groupSize()) << group * shape.groupSize()), truth);
+  }
+  return truth;
+}
+
 Value *WarpBuilder::vector(Value *scalar) {
+  if (scalar->getType()->isIntegerTy(1)) return lanesOf(truthOf(scalar));
   const Shape shape = shapeOf(scalar);
   Parts parts = partsOf(scalar);
   if (shape.isVarying()) return parts.front();
@@ -49,7 +66,7 @@ Value *WarpBuilder::inLane(Value *scalar, unsigned lane) {
 }
 
 Parts WarpBuilder::partsAs(Value *scalar, const Shape &shape) {
-  if (shape.isVarying()) return {vector(scalar)};
+  if (shape.isVarying()) return {scalar->getType()->isIntegerTy(1) ? truthOf(scalar) : vector(scalar)};
   Parts parts;
   for (unsigned lane = 0; lane < kWarpSize; lane += shape.groupSize())
     parts.push_back(inLane(scalar, lane));
@@ -66,7 +83,7 @@ AllocaInst *WarpBuilder::allocate(Type *type) {
 
 Variable WarpBuilder::createVariable(Instruction &scalar) {
   const Shape shape = shapeOf(&scalar);
-  if (shape.isVarying()) return {allocate(wide(scalar.getType()))};
+  if (shape.isVarying()) return {allocate(varyingPart(scalar.getType()))};
   Variable variable;
   while (variable.size() < shape.groups) variable.push_back(allocate(scalar.getType()));
   return variable;
@@ -104,9 +121,10 @@ Value *WarpBuilder::lowestActiveLane() {
   return maskIsFull() ? getInt32(0) : CreateBinaryIntrinsic(Intrinsic::cttz, mask, getTrue());
 }
 
+Value *WarpBuilder::areAllActiveIn(Value *lanes) { return CreateIsNull(CreateAnd(CreateNot(lanes), mask)); }
+
 Value *WarpBuilder::holdsEverywhere(Value *condition) {
-  if (!condition->getType()->isVectorTy()) return condition;
-  return CreateIsNull(CreateAnd(ballot(CreateNot(condition)), mask));
+  return condition->getType()->isVectorTy() ? areAllActiveIn(ballot(condition)) : condition;
 }
 
 Value *WarpBuilder::anyActive(unsigned firstLane, unsigned count) {
@@ -126,9 +144,18 @@ Type *WarpBuilder::wide(Type *type) {
   return StructType::get(type->getContext(), map_to_vector(type->subtypes(), wide));
 }
 
+Type *WarpBuilder::varyingPart(Type *type) {
+  return type->isIntegerTy(1) ? Type::getInt32Ty(type->getContext()) : wide(type);
+}
+
+Value *WarpBuilder::blend(Value *lanes, Value *chosen, Value *other) {
+  if (chosen->getType()->isVectorTy()) return CreateSelect(lanesOf(lanes), chosen, other);
+  return CreateOr(CreateAnd(lanes, chosen), CreateAnd(CreateNot(lanes), CreateFreeze(other)));
+}
+
 void WarpBuilder::storeActive(Value *vector, Value *pointer) {
   if (!maskIsFull())
-    vector = CreateSelect(lanesOf(mask), vector,
+    vector = blend(mask, vector,
                           CreateAlignedLoad(vector->getType(), pointer, Align(4)));
   CreateAlignedStore(vector, pointer, Align(4));
 }

@@ -10,6 +10,7 @@
 namespace cuweft::jit {
 
 // A value as a warp holds it: one vector if it is varying, and otherwise a scalar for each group.
+// A varying i1 is held as a mask, since LLVM builds and moves vectors of i1 bit by bit.
 using Parts = llvm::SmallVector<llvm::Value *, Shape::kMostGroups>;
 
 // Somewhere to keep parts between basic blocks. All become registers in the end.
@@ -22,6 +23,7 @@ struct Plan {
   const Divergence &divergence;
   const Accesses &accesses;
   const Liveness &liveness;
+  llvm::DenseSet<const Access *> streams; // Those to prefetch for.
 };
 
 class WarpBuilder : public ContextBuilder {
@@ -46,6 +48,8 @@ public:
   bool isRecent(const llvm::Instruction *scalar) const { return recent_.contains(scalar); }
 
   llvm::Value *vector(llvm::Value *scalar);
+  // The lanes in which an i1 is true.
+  llvm::Value *truthOf(llvm::Value *scalar);
   // For a value that is not varying.
   llvm::Value *inLane(llvm::Value *scalar, unsigned lane);
   // The value in a shape that says no more than its own.
@@ -65,12 +69,16 @@ public:
   llvm::Value *lanesOf(llvm::Value *bits);
   llvm::Value *ballot(llvm::Value *conditions);
   llvm::Value *lowestActiveLane();
+  llvm::Value *areAllActiveIn(llvm::Value *lanes);
   // Whether the condition, an i1 or a vector of them, holds in all running lanes.
   llvm::Value *holdsEverywhere(llvm::Value *condition);
   llvm::Value *anyActive(unsigned firstLane, unsigned count);
   llvm::Value *splat(llvm::Value *value) { return CreateVectorSplat(kWarpSize, value); }
   llvm::Constant *laneConstants(llvm::Type *element, const LaneWords &words);
   static llvm::Type *wide(llvm::Type *type);
+  static llvm::Type *varyingPart(llvm::Type *type);
+  // Takes `chosen` in those lanes, and `other` in the rest. Both are varying parts.
+  llvm::Value *blend(llvm::Value *lanes, llvm::Value *chosen, llvm::Value *other);
   // Writes only the running lanes of memory that no other core touches.
   void storeActive(llvm::Value *vector, llvm::Value *pointer);
   // Room for a vector. Its contents last until the same index is asked for again.

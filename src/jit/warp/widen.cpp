@@ -1,6 +1,9 @@
 #include "jit/warp/widen.h"
 
+#include "jit/scalar/scalar_passes.h"
 #include "jit/warp/block_loop.h"
+#include "jit/warp/locality.h"
+#include "jit/warp/serial_lanes.h"
 #include "jit/warp/step.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -11,15 +14,19 @@ using namespace llvm;
 namespace cuweft::jit {
 namespace {
 
+bool mayLoopOverBlocks(const Options &options) {
+  return !options.variant.hasClusters && options.allows(Optimisation::BlockLoops);
+}
+
 bool needsScheduler(const Plan &plan) {
   const auto isBlockBarrier = [](const BasicBlock *park) {
     return rendezvousOf(park->front())->wait == abi::Wait::BlockBarrier;
   };
-  return plan.divergence.lanesSplit() || plan.options.variant.hasClusters ||
-         !plan.options.allows(Optimisation::BlockLoops) ||
+  return plan.divergence.lanesSplit() || !mayLoopOverBlocks(plan.options) ||
          !all_of(make_first_range(plan.liveness.acrossParks()), isBlockBarrier);
 }
 
+// Null if the kernel is better left scalar.
 Function *analyseAndEmitStep(Function &kernel, const Options &options, const Target &target,
                              abi::KernelInfo &info) {
   const DominatorTree dominators(kernel);
@@ -28,12 +35,16 @@ Function *analyseAndEmitStep(Function &kernel, const Options &options, const Tar
   if (options.allows(Optimisation::Inductions) && separateInductions(loops, *divergence))
     divergence.emplace(kernel, loops, options);
   const Accesses accesses(*divergence, options);
-  const Liveness liveness(*divergence, accesses);
-  const Plan plan{options, target, *divergence, accesses, liveness};
+  if (options.allows(Optimisation::SerialLanes) && mayLoopOverBlocks(options) &&
+      isFasterLaneByLane(kernel, loops, *divergence, accesses))
+    return nullptr;
 
+  const Liveness liveness(*divergence, accesses);
+  Plan plan{options, target, *divergence, accesses, liveness, {}};
+  if (options.allows(Optimisation::Prefetching)) plan.streams = findStreams(*divergence, accesses);
   const bool hasScheduler = needsScheduler(plan);
   Frames frames(plan, hasScheduler);
-  info.execution = hasScheduler ? abi::Execution::Warps : abi::Execution::Blocks;
+  if (hasScheduler) info.execution = abi::Execution::Warps;
   info.frameBytes = frames.frameBytes();
   info.scalarBytes = frames.scalarBytes();
   return emitStep(kernel, loops, plan, frames, hasScheduler);
@@ -43,9 +54,23 @@ Function *analyseAndEmitStep(Function &kernel, const Options &options, const Tar
 
 Function *widen(Function &kernel, const Options &options, const Target &target,
                 abi::KernelInfo &info) {
+  const bool takesTurns = options.allows(Optimisation::GridLockstep) && mayLoopOverBlocks(options) &&
+                          options.knowsBlockSize() && takeTurnsInGridStrideLoop(kernel);
+  canonicalise(kernel);
+  info.execution = abi::Execution::Blocks;
   Function *step = analyseAndEmitStep(kernel, options, target, info);
-  kernel.eraseFromParent();
-  return info.execution == abi::Execution::Warps ? step : emitBlockLoop(*step, options);
+  if (step)
+    kernel.eraseFromParent();
+  else
+    step = emitSerialStep(kernel, options);
+  if (info.execution == abi::Execution::Warps) return step;
+
+  // Enough for long runs of memory, and few enough for their frames to stay in the cache.
+  constexpr unsigned kThreadsTakingTurns = 8192;
+  const unsigned blocksAtOnce =
+      takesTurns ? kThreadsTakingTurns / alignTo(options.variant.block.volume(), kWarpSize) : 1;
+  info.frameBytes *= blocksAtOnce;
+  return emitBlockLoop(*step, blocksAtOnce, options);
 }
 
 } // namespace cuweft::jit

@@ -11,7 +11,7 @@ class Function;
 
 namespace cuweft::jit {
 
-// Replaces the kernel, which is in canonical form, by an entry of the kind that it leaves in
+// Replaces the kernel, whose loops are structured, by an entry of the kind that it leaves in
 // `info`. Throws Refusal.
 llvm::Function *widen(llvm::Function &kernel, const Options &options, const Target &target,
                       abi::KernelInfo &info);

@@ -1,0 +1,24 @@
+// A GPU hides the latency of memory behind thousands of threads. A core has to see it coming.
+#pragma once
+
+#include "jit/warp/access.h"
+
+namespace cuweft::jit {
+
+// A guess for heuristics: it looks only so far, and not behind the values that `isOpaque` picks.
+bool dependsOn(llvm::Value *value, llvm::function_ref<bool(llvm::Instruction &)> isSource,
+               llvm::function_ref<bool(llvm::Instruction &)> isOpaque);
+
+// Whether the kernel's threads use nothing that belongs to their warp or block, and so can run in
+// any order.
+bool sharesNothingInBlock(llvm::Function &kernel);
+
+// A warp that runs a grid-stride loop by itself touches a new page on every trip. If blocks share
+// nothing, a barrier between trips is harmless, and lets the warps of many blocks sweep memory in
+// order. Returns whether the kernel, which is not yet in canonical form, has been given one.
+bool takeTurnsInGridStrideLoop(llvm::Function &kernel);
+
+// The accesses that later warps and blocks are likely to continue: one for each stream.
+llvm::DenseSet<const Access *> findStreams(const Divergence &divergence, const Accesses &accesses);
+
+} // namespace cuweft::jit
