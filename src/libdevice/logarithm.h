@@ -59,7 +59,16 @@ template <class T> Pair<T> logInParts(Octaves<T> x, Like<T> addend) {
   return {fma(x.k, kOctave.high, x.f), logExcess(x.f, fma(x.k, kOctave.low, addend))};
 }
 
-inline double log(double x) { return rounded(logInParts(octavesOf(x), -0.0)); }
+// The high part may round to the ulp of a binade above the result's, so what it loses is put back.
+inline double logOf(Octaves<double> x, double addend) {
+  const auto [high, low] = logInParts(x, addend);
+  return high + (fma(x.k, Fitted<double>::kShortLn2.high, -high) + x.f + low);
+}
+
+inline double log(double x) {
+  const Octaves<double> octaves = octavesOf(x);
+  return select(isfinite(octaves.k), logOf(octaves, -0.0), octaves.k);
+}
 
 inline float log(float x) {
   const auto [k, f] = octavesOf(x);
@@ -87,8 +96,8 @@ inline double log1pDoubled(double x, double doublings) {
   const double sum = 1 + x;
   const auto [k, f] = octavesOf(sum);
   const double lost = (x - (sum - 1)) * reciprocal(sum);
-  return rounded(
-      logInParts<double>({k + doublings, k == 0 ? x : f}, k != 0 && fabs(k) < 64 ? lost : 0));
+  const double result = logOf({k + doublings, k == 0 ? x : f}, k != 0 && fabs(k) < 64 ? lost : 0);
+  return select(isfinite(k), result, k);
 }
 
 // With 1 + f in [3/4, 3/2], f = x 2^-k + (2^-k - 1) is exact where that matters. 2^-k itself may be
