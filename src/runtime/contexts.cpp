@@ -54,6 +54,11 @@ void ensureContext() {
   resetsSeen = resetsNow;
 }
 
+bool inProgramsContext() {
+  const CUcontext context = currentContext();
+  return context && !deviceOfPrimary(context);
+}
+
 int currentDevice() {
   const CUcontext context = currentContext();
   if (!context) return chosenDevice.value_or(defaultDevice);

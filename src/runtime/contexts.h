@@ -11,6 +11,9 @@ void ensureContext();
 
 CUcontext currentContext();
 
+// Whether the current context is one that the program made through the driver API.
+bool inProgramsContext();
+
 // Creates no context.
 int currentDevice();
 

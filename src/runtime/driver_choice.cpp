@@ -19,6 +19,9 @@ namespace {
 
 using std::filesystem::path;
 
+// The soname of both drivers. Only NVIDIA's is on the loader's path.
+constexpr char kDriverName[] = "libcuda.so.1";
+
 // The first with libraries, through which the runtime loads device code.
 constexpr int kOldestDriver = 12000;
 
@@ -126,7 +129,7 @@ path cpuDriverPath(std::vector<path> roots) {
 
 void *openDriver(const path &file, int flags = 0) { return dlopen(file.c_str(), RTLD_NOW | flags); }
 
-void *openNvidiaDriver() { return openDriver("libcuda.so.1"); }
+void *openNvidiaDriver() { return openDriver(kDriverName); }
 
 void *openCpuDriver(const path &file) {
   void *driver = openDriver(file);
@@ -190,6 +193,8 @@ void announceDeviceCode(std::string_view root, std::string_view ptx) {
   if (architecture > needs.architecture) needs = {needs.driverVersion, architecture};
   if (architecture == needs.architecture) needs.exactArchitecture |= target.starts_with('a');
 }
+
+bool someDriverIsOpen() { return openDriver(kDriverName, RTLD_NOLOAD) != nullptr; }
 
 void *chosenDriver() {
   static void *const driver = choose();

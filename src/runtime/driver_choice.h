@@ -13,4 +13,7 @@ void announceDeviceCode(std::string_view root, std::string_view ptx);
 // is none, and then the reason has been printed.
 void *chosenDriver();
 
+// Whether anything in the process has opened either driver. It makes no choice.
+bool someDriverIsOpen();
+
 } // namespace cuweft::runtime

@@ -35,16 +35,14 @@ def run(*command: str, **settings: str) -> tuple[str, str]:
     return result.stdout, result.stderr
 
 
+def mock_driver(gpu: int, version: int = 13000) -> dict[str, str]:
+    return {"LD_LIBRARY_PATH": os.environ["MOCK_DRIVER"], "MOCK_GPU": str(gpu), "MOCK_VERSION": str(version)}
+
+
 class ChoosingTheDevice(unittest.TestCase):
     def choose(self, gpu: int, *flags: str, device: str = "auto", version: int = 13000, **settings: str):
-        mock = {
-            "LD_LIBRARY_PATH": os.environ["MOCK_DRIVER"],
-            "MOCK_GPU": str(gpu),
-            "MOCK_VERSION": str(version),
-        }
-        name, messages = run(
-            build("device_name.c", "-x cu", *flags), CUWEFT_DEVICE=device, **mock, **settings
-        )
+        program = build("device_name.c", "-x cu", *flags)
+        name, messages = run(program, CUWEFT_DEVICE=device, **mock_driver(gpu, version), **settings)
         return "CPU" if "CPU" in name else name.strip(), messages
 
     def assert_chosen(self, choice: tuple[str, str], name: str, *phrases: str) -> None:
@@ -71,6 +69,14 @@ class ChoosingTheDevice(unittest.TestCase):
         self.assert_chosen(self.choose(75, device="gpu"), "mock GPU", "-arch=native")
         self.assert_chosen(self.choose(0, device="gpu"), "cudaErrorNoDevice")
         self.assert_chosen(self.choose(90, device="tpu"), "cudaErrorInsufficientDriver", "auto, cpu or gpu")
+
+    def test_the_driver_api_shares_the_choice_and_still_needs_its_init(self):
+        for runtime in ("static", "shared"):
+            program = build("both_apis.cu", "-lcuda", f"-cudart={runtime}")
+            for gpu, name in ((90, "mock GPU"), (75, "cuweft CPU")):
+                before, after = run(program, CUWEFT_DEVICE="auto", **mock_driver(gpu))[0].splitlines()
+                self.assertEqual(before, "not initialised")
+                self.assertTrue(after.startswith(name), after)
 
     def test_a_gpu_needs_no_cuweft(self):
         self.assert_chosen(self.choose(90, CUWEFT_HOME="/nonexistent"), "mock GPU")

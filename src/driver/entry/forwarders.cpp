@@ -6,22 +6,31 @@
 #include <dlfcn.h>
 
 #include <atomic>
+#include <string_view>
 
 namespace cuweft::driver::forwarders {
 namespace {
 
-[[gnu::noinline]] void *resolve(std::atomic<void *> &cache, const char *symbol) {
-  if (!cache && runtime::chosenDriver()) cache = dlsym(runtime::chosenDriver(), symbol);
-  return cache;
+bool worksBeforeInit(std::string_view symbol) {
+  return symbol == "cuInit" || symbol == "cuDriverGetVersion" || symbol.starts_with("cuGetError") ||
+         symbol.starts_with("cuGetProcAddress");
+}
+
+[[gnu::noinline]] CUresult resolve(std::atomic<void *> &cache, const char *symbol) {
+  // Choosing initialises NVIDIA's driver, which would hide that the program has not.
+  if (!worksBeforeInit(symbol) && !runtime::someDriverIsOpen()) return CUDA_ERROR_NOT_INITIALIZED;
+  if (!runtime::chosenDriver()) return CUDA_ERROR_NO_DEVICE;
+  cache = dlsym(runtime::chosenDriver(), symbol);
+  return cache ? CUDA_SUCCESS : CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
 }
 
 // The tag gives each call a cache of its own.
 template <class Tag, class... Arguments>
 CUresult forward(const char *symbol, Arguments... arguments) {
   static std::atomic<void *> cache;
-  if (void *function = resolve(cache, symbol))
-    return reinterpret_cast<CUresult (*)(Arguments...)>(function)(arguments...);
-  return runtime::chosenDriver() ? CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER : CUDA_ERROR_NO_DEVICE;
+  if (!cache)
+    if (const CUresult failure = resolve(cache, symbol)) return failure;
+  return reinterpret_cast<CUresult (*)(Arguments...)>(cache.load())(arguments...);
 }
 
 } // namespace

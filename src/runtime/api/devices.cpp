@@ -61,12 +61,13 @@ void api::cudaSetValidDevices(int *devices, int count) {
 void api::cudaSetDeviceFlags(unsigned flags) { setFlags(currentDevice(), flags); }
 
 void api::cudaGetDeviceFlags(unsigned *flags) {
-  int active = 0;
-  required(flags) = 0;
-  if (driver::cuCtxGetFlags.attempt(flags) == cudaSuccess)
-    *flags |= cudaDeviceMapHost;
+  require(flags != nullptr);
+  int active = 1;
+  if (inProgramsContext())
+    driver::cuCtxGetFlags(flags);
   else
     driver::cuDevicePrimaryCtxGetState(currentDevice(), flags, &active);
+  *flags = active ? *flags | cudaDeviceMapHost : *flags & ~cudaDeviceMapHost;
 }
 
 void api::cudaDeviceReset() { resetDevice(currentDevice()); }
