@@ -17,6 +17,8 @@ add_library(cuweft_driver OBJECT
   core/object.cpp
   entry/exports.cpp
   entry/other_forms.cpp
+  graphics/opengl.cpp
+  graphics/resources.cpp
   graphs/executable.cpp
   graphs/graph.cpp
   graphs/graph_calls.cpp

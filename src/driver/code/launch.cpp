@@ -3,6 +3,7 @@
 #include "driver/api.h"
 #include "driver/code/occupancy.h"
 #include "driver/streams/stream.h"
+#include "support/alignment.h"
 #include "support/environment.h"
 
 #include <algorithm>
@@ -120,6 +121,8 @@ void KernelLaunch::packArguments(void **arguments, void **extra) {
   if (extra) {
     const std::span<const std::byte> buffer = bufferIn(extra);
     require(!buffer.empty());
+    require(buffer.size() <= roundUp(arguments_.size(), alignof(void *)),
+            CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
     std::memcpy(arguments_.data(), buffer.data(), std::min(buffer.size(), arguments_.size()));
     return;
   }

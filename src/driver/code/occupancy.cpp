@@ -120,12 +120,11 @@ void api::cuOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, CUfunction func
                                                   int blockSize) {
   const Function &asked = Function::resolve(function);
   require(bytes && blocks > 0 && blockSize > 0 && residentBlocks(asked, blockSize, 0) >= blocks);
-  size_t fitting = 0, tooMany = abi::kMaxSharedBytes + 1;
-  while (fitting + 1 < tooMany) {
-    const size_t middle = (fitting + tooMany) / 2;
-    (residentBlocks(asked, blockSize, middle) >= blocks ? fitting : tooMany) = middle;
-  }
-  *bytes = fitting;
+  // As in NVIDIA's driver, this forgets the kilobyte that each block has reserved.
+  const int share = attributeOf(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) / blocks;
+  *bytes = std::min(share / kSharedUnit * kSharedUnit -
+                        asked.attributes.get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
+                    asked.attributes.get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES));
 }
 
 void api::cuOccupancyMaxPotentialClusterSize(int *clusterSize, CUfunction function,

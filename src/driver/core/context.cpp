@@ -54,7 +54,7 @@ void Context::activate() {
   state_->services = std::make_shared<cpu::ContextServices>(device());
   state_->limits = {
       {CU_LIMIT_STACK_SIZE, 1024},
-      {CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH, 2},
+
       {CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT, 2048},
       {CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 64},
       {CU_LIMIT_PERSISTING_L2_CACHE_SIZE, 0},

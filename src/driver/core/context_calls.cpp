@@ -27,6 +27,11 @@ Context &primaryOf(CUdevice ordinal) {
   return *device.primaryContext;
 }
 
+const Context &currentEvenIfReset() {
+  const Context *current = Context::currentIfAny();
+  return current && current->isPrimary() ? *current : Context::currentEvenIfSpoiled();
+}
+
 size_t &limitOf(const Context &context, CUlimit limit) {
   Context::State &state = context.state();
   if (limit == CU_LIMIT_MALLOC_HEAP_SIZE) return state.services->heapBytes;
@@ -113,15 +118,10 @@ void api::cuCtxGetCurrent(CUcontext *context) {
   required(context) = current ? current->handle() : nullptr;
 }
 
-void api::cuCtxGetDevice(CUdevice *device) {
-  const Context *current = Context::currentIfAny();
-  require(current, CUDA_ERROR_INVALID_CONTEXT);
-  require(current->isActive() || current->isPrimary(), CUDA_ERROR_CONTEXT_IS_DESTROYED);
-  required(device) = current->device();
-}
+void api::cuCtxGetDevice(CUdevice *device) { required(device) = currentEvenIfReset().device(); }
 
 void api::cuCtxGetFlags(unsigned *flags) {
-  const Context &context = Context::currentEvenIfSpoiled();
+  const Context &context = currentEvenIfReset();
   required(flags) = context.flags | (context.isPrimary() ? CU_CTX_MAP_HOST : 0);
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 namespace cuweft::driver {
 namespace {
@@ -79,6 +80,9 @@ Plan::Plan(const Graph &graph)
     step.isLast = node->dependents.empty();
     if (step.after.empty()) order_.push_back(steps_.size());
     unplaced.push_back(step.after.size());
+    // Conditions take their defaults once a launch, not each time that a body runs.
+    for (const std::shared_ptr<Plan> &inner : plansIn(step))
+      std::ranges::move(std::exchange(inner->conditions_, {}), std::back_inserter(conditions_));
     steps_.push_back(std::move(step));
   }
   for (size_t placed = 0; placed < order_.size(); ++placed)

@@ -19,9 +19,11 @@ Allocation *allocationUpTo(CUdeviceptr pointer) {
 } // namespace
 
 Allocation::Allocation(Origin origin, Context *context, int device,
-                       std::shared_ptr<cpu::Memory> memory, std::optional<size_t> bytes)
-    : origin(origin), context(context), device(device), start(memory->pointer()),
-      bytes(bytes.value_or(memory->size())), data(memory->data()), memory(std::move(memory)) {}
+                       std::shared_ptr<cpu::Memory> memory, std::optional<size_t> bytes,
+                       size_t offset)
+    : origin(origin), context(context), device(device), start(memory->pointer() + offset),
+      bytes(bytes.value_or(memory->size())), data(memory->data() + offset),
+      memory(std::move(memory)) {}
 
 bool Allocation::isHostVisible() const {
   return origin == Origin::Registered || isManaged() ||

@@ -34,9 +34,9 @@ public:
   Allocation(Origin origin, Context *context, int device, CUdeviceptr start, size_t bytes,
              std::byte *data)
       : origin(origin), context(context), device(device), start(start), bytes(bytes), data(data) {}
-  // All of the memory, or its first bytes.
+  // All of the memory, or a part.
   Allocation(Origin origin, Context *context, int device, std::shared_ptr<cpu::Memory> memory,
-             std::optional<size_t> bytes = {});
+             std::optional<size_t> bytes = {}, size_t offset = 0);
   virtual ~Allocation() = default;
 
   bool isManaged() const { return memory && memory->kind() == cpu::MemoryKind::Managed; }

@@ -36,9 +36,9 @@ Context &contextForUnsafeCall() {
 // As on a GPU, a free waits for the device, whose work may still be using the memory.
 std::shared_ptr<Allocation> afterItsLastUse(Allocation &allocation) {
   std::shared_ptr<Allocation> held = allocation.shared_from_this();
-  Context &context = contextForUnsafeCall();
-  if (held->context && held->context != &context) held->context->share()->drain();
-  context.synchronize();
+  Capture::forbidUnsafeCall();
+  if (held->context && held->context != Context::currentIfAny()) held->context->share()->drain();
+  if (Context::currentIfAny()) Context::current().synchronize();
   require(findAllocation(held->start) == held.get());
   return held;
 }
@@ -80,7 +80,7 @@ void api::cuMemAllocPitch(CUdeviceptr *pointer, size_t *pitch, size_t widthBytes
 }
 
 void api::cuMemFree(CUdeviceptr pointer) {
-  Context::current();
+  if (Context::currentIfAny() || !pointer) Context::current();
   if (pointer) afterItsLastUse(allocationAt(pointer))->free(nullptr);
 }
 

@@ -110,6 +110,15 @@ Array::Array(int device, const CUDA_ARRAY3D_DESCRIPTOR &descriptor)
           Allocation::Origin::Plain, nullptr, device,
           newMemory(cpu::MemoryKind::Device, device, rowBytes_ * rows() * slices()))) {}
 
+Array::Array(const Array &whole, size_t slice)
+    : isPart(true), descriptor_(whole.descriptor_), rowBytes_(whole.rowBytes_) {
+  descriptor_.Depth = 0;
+  descriptor_.Flags &= ~(CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP);
+  const size_t bytes = rowBytes_ * rows();
+  texels_ = std::make_shared<Allocation>(Allocation::Origin::Plain, nullptr, whole.texels_->device,
+                                         whole.texels_->memory, bytes, slice * bytes);
+}
+
 MipmappedArray::MipmappedArray(int device, CUDA_ARRAY3D_DESCRIPTOR descriptor,
                                unsigned levelCount) {
   const bool depthShrinks = !(descriptor.Flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP));

@@ -14,6 +14,8 @@ class Array final : public Handled<Array, CUarray> {
 public:
   // The descriptor is taken as it is. The sizes of an extent's unused dimensions are 0.
   Array(int device, const CUDA_ARRAY3D_DESCRIPTOR &descriptor);
+  // One layer or face of another array, as a part of it.
+  Array(const Array &whole, size_t slice);
 
   const CUDA_ARRAY3D_DESCRIPTOR &descriptor() const { return descriptor_; }
   size_t rowBytes() const { return rowBytes_; }

@@ -2,6 +2,7 @@
 
 #include "driver/api.h"
 #include "driver/graphs/graph_memory.h"
+#include "driver/streams/capture.h"
 #include "driver/streams/stream.h"
 
 #include <algorithm>
@@ -157,6 +158,7 @@ void api::cuMemAllocFromPoolAsync(CUdeviceptr *pointer, size_t bytes, CUmemoryPo
   required(pointer) = 0;
   if (!bytes) return;
   if (!target->capture) {
+    Capture::forbidUnsafeCall();
     *pointer = source.allocate(bytes, *target);
     return;
   }
@@ -170,6 +172,7 @@ void api::cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
   const std::shared_ptr<Stream> target = Stream::resolve(stream);
   if (!pointer) return;
   if (target->capture) return target->submit(std::make_shared<FreeNode>(pointer));
+  Capture::forbidUnsafeCall();
   const std::shared_ptr<Allocation> allocation = allocationAt(pointer).shared_from_this();
   allocation->free(target.get());
   target->submit(std::make_shared<Hold>(allocation));

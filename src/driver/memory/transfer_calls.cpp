@@ -16,15 +16,17 @@ constexpr size_t kMaxStagedBytes = 64 << 10;
 using Order = std::optional<CUstream>;
 constexpr Order kSynchronous;
 
+bool isOnHost(const Reach &memory) {
+  return memory.isPageable() || (memory.isHostVisible() && !memory.allocation->isManaged());
+}
+
 void copy(const CUDA_MEMCPY3D &parameters, Order order) {
   const std::shared_ptr<Stream> stream = Stream::resolve(order.value_or(nullptr));
   const auto operation = std::make_shared<Copy>(parameters);
   if (!operation->bytes()) return;
   const Reach &from = operation->source(), &to = operation->destination();
-  const bool isWithinHost = from.isHostVisible() && to.isHostVisible() &&
-                            (from.isPageable() || !from.allocation->isManaged()) &&
-                            (to.isPageable() || !to.allocation->isManaged());
-  bool waits = order ? to.isPageable() || (from.isPageable() && isWithinHost)
+
+  bool waits = order ? to.isPageable() || (isOnHost(from) && isOnHost(to))
                      : from.isHostVisible() || to.isHostVisible();
   if (stream->capture) {
     waits = !order;
@@ -104,12 +106,21 @@ void copy(CUDA_MEMCPY3D_PEER parameters, Order order) {
   copy(std::bit_cast<CUDA_MEMCPY3D>(parameters), order);
 }
 
+// A GPU captures a fill without checking where it ends. Here, one that overruns faults when it
+// runs.
+class OverrunningFill final : public OperationOf<CU_GRAPH_NODE_TYPE_MEMSET, Work::Kind::Device> {
+public:
+  void run(const Lane &) const override { fail(CUDA_ERROR_ILLEGAL_ADDRESS); }
+};
+
 template <class Element>
 void fill(CUdeviceptr pointer, size_t pitch, Element value, size_t width, size_t height,
           Order order) {
   const std::shared_ptr<Stream> stream = Stream::resolve(order.value_or(nullptr));
-  const auto operation = std::make_shared<Fill>(
-      CUDA_MEMSET_NODE_PARAMS{pointer, pitch, value, sizeof value, width, height});
+  const CUDA_MEMSET_NODE_PARAMS parameters = {pointer, pitch, value, sizeof value, width, height};
+  if (stream->capture && Fill::overruns(parameters))
+    return stream->submit(std::make_shared<OverrunningFill>());
+  const auto operation = std::make_shared<Fill>(parameters);
   if (operation->isEmpty()) return;
   stream->submit(operation);
   if (!order && operation->destination().isHostVisible()) stream->synchronize();

@@ -40,9 +40,9 @@ Copy::Box boxOf(End end, const CUDA_MEMCPY3D &copy, cpu::Access access) {
     end.pitch = array->rowBytes();
     end.height = array->rows();
     requireWithin(end.z, copy.Depth, array->slices());
-    const size_t element = array->rowBytes() / array->descriptor().Width;
-    require(end.x % element == 0 && copy.WidthInBytes % element == 0);
   }
+  if (!end.pitch) end.pitch = copy.WidthInBytes;
+  if (!end.height) end.height = copy.Height;
   const bool usesSlices = array || copy.Depth > 1 || end.z;
   if (usesSlices) requireWithin(end.y, copy.Height, end.height);
   if (usesSlices || copy.Height > 1 || end.y) requireWithin(end.x, copy.WidthInBytes, end.pitch);
@@ -83,6 +83,10 @@ template <class Visit> void forEachPiece(size_t rows, size_t rowBytes, const Vis
       divideRoundingUp(total, kPieceBytes),
       [](void *context, size_t piece) { (*static_cast<decltype(visitPiece) *>(context))(piece); },
       &visitPiece);
+}
+
+size_t extentOf(const CUDA_MEMSET_NODE_PARAMS &fill) {
+  return multiplyAdd(fill.height - 1, fill.pitch, multiplyAdd(fill.width, fill.elementSize, 0));
 }
 
 template <class Element> void fillWith(std::byte *start, size_t bytes, unsigned value) {
@@ -139,7 +143,13 @@ Fill::Fill(const CUDA_MEMSET_NODE_PARAMS &parameters) : parameters_(parameters) 
   const size_t rowBytes = multiplyAdd(width, elementSize, 0);
   require(pointer % elementSize == 0);
   require(height == 1 || (pitch >= rowBytes && pitch % elementSize == 0));
-  destination_ = reach(pointer, multiplyAdd(height - 1, pitch, rowBytes), cpu::Access::ReadWrite);
+  destination_ = reach(pointer, extentOf(parameters), cpu::Access::ReadWrite);
+}
+
+bool Fill::overruns(const CUDA_MEMSET_NODE_PARAMS &parameters) {
+  const Allocation *allocation = findAllocation(parameters.dst);
+  return allocation && allocation->memory && parameters.width && parameters.height &&
+         extentOf(parameters) > allocation->start + allocation->bytes - parameters.dst;
 }
 
 void Fill::run(const Lane &) const {

@@ -38,6 +38,9 @@ class Fill final : public OperationOf<CU_GRAPH_NODE_TYPE_MEMSET, Work::Kind::Dev
 public:
   explicit Fill(const CUDA_MEMSET_NODE_PARAMS &parameters);
 
+  // Whether it starts in an allocation from a heap, and ends beyond that.
+  static bool overruns(const CUDA_MEMSET_NODE_PARAMS &parameters);
+
   const CUDA_MEMSET_NODE_PARAMS &parameters() const { return parameters_; }
   bool isEmpty() const { return !parameters_.width || !parameters_.height; }
   const Reach &destination() const { return destination_; }

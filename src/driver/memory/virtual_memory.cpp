@@ -168,7 +168,7 @@ void api::cuMemMap(CUdeviceptr pointer, size_t bytes, size_t offset,
   Chunk &chunk = Chunk::from(handle);
   requireGranules(pointer, bytes);
   require(flags == 0 && isReserved(pointer, bytes) && !overlapsAllocation(pointer, bytes));
-  require(offset == 0 && bytes <= chunk.pages.size(), CUDA_ERROR_NOT_SUPPORTED);
+  require(offset == 0 && bytes == chunk.pages.size(), CUDA_ERROR_NOT_SUPPORTED);
   addAllocation(std::make_shared<Mapping>(pointer, bytes, chunk));
 }
 

@@ -157,12 +157,15 @@ void api::cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
 }
 
 void api::cuEventQuery(CUevent event) {
-  if (!uncapturedEvent(event)->isComplete()) failNotReady();
+  const bool isComplete = uncapturedEvent(event)->isComplete();
+  Capture::forbidUnsafeCall();
+  if (!isComplete) failNotReady();
   api::cuEventSynchronize(event);
 }
 
 void api::cuEventSynchronize(CUevent event) {
   const std::shared_ptr<Event> awaited = uncapturedEvent(event);
+  Capture::forbidUnsafeCall();
   waitFor(awaited->completion());
   awaited->context().state().services->flushOutput();
   awaited->context().requireUsable();

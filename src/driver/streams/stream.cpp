@@ -58,14 +58,17 @@ void Stream::submit(const OperationPtr &operation) {
 void Stream::synchronize() {
   forbidCapture();
   const std::shared_ptr<cpu::ContextServices> services = context_->state().services;
-  for (const TaskPtr &task : predecessors()) waitFor(task);
+  if (isLegacy())
+    for (const TaskPtr &task : predecessors()) waitFor(task);
+  else
+    waitFor(lastTask_);
   services->flushOutput();
   context_->requireUsable();
 }
 
 bool Stream::isIdle() {
   forbidCapture();
-  return predecessors().empty();
+  return isLegacy() ? predecessors().empty() : isFinished(lastTask_);
 }
 
 std::vector<TaskPtr> Stream::predecessors() const {

@@ -55,11 +55,16 @@ void api::cuStreamGetDevice(CUstream stream, CUdevice *device) {
 
 void api::cuStreamQuery(CUstream stream) {
   const std::shared_ptr<Stream> asked = Stream::resolve(stream);
+  if (!asked->isLegacy()) Capture::forbidUnsafeCall();
   if (!asked->isIdle()) failNotReady();
   asked->synchronize();
 }
 
-void api::cuStreamSynchronize(CUstream stream) { Stream::resolve(stream)->synchronize(); }
+void api::cuStreamSynchronize(CUstream stream) {
+  const std::shared_ptr<Stream> awaited = Stream::resolve(stream);
+  if (!awaited->isLegacy()) Capture::forbidUnsafeCall();
+  awaited->synchronize();
+}
 
 void api::cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute,
                                CUstreamAttrValue *value) {

@@ -46,9 +46,10 @@ private:
       next.resource->res.linear.format = next.format;
       next.resource->res.linear.numChannels = next.channels;
     }
-    texture_ = next.resource
-                   ? std::make_unique<LiveTexture>(TextureDescription{*next.resource, next.sampling})
-                   : nullptr;
+    texture_ =
+        next.resource
+            ? std::make_unique<LiveTexture>(TextureDescription{*next.resource, next.sampling})
+            : nullptr;
     settings_ = next;
     const uint64_t number = texture_ ? texture_->number() : 0;
     std::memcpy(variable_->data(), &number, sizeof number);
@@ -69,7 +70,7 @@ CUtexref referenceIn(CUmodule handle, const char *name, cpu::Variable::Kind kind
   return static_cast<Reference &>(*reference).handle();
 }
 
-void bind(CUtexref handle, const std::optional<CUDA_RESOURCE_DESC> &resource) {
+void bindTo(CUtexref handle, const std::optional<CUDA_RESOURCE_DESC> &resource) {
   Reference::change(handle, [&](Settings &settings) { settings.resource = resource; });
 }
 
@@ -89,7 +90,7 @@ void api::cuModuleGetSurfRef(CUsurfref *surface, CUmodule module, const char *na
 }
 
 void api::cuTexRefSetArray(CUtexref texture, CUarray array, unsigned) {
-  bind(texture, {{CU_RESOURCE_TYPE_ARRAY, {.array = {array}}}});
+  bindTo(texture, {{CU_RESOURCE_TYPE_ARRAY, {.array = {array}}}});
 }
 
 void api::cuSurfRefSetArray(CUsurfref surface, CUarray array, unsigned flags) {
@@ -97,22 +98,22 @@ void api::cuSurfRefSetArray(CUsurfref surface, CUarray array, unsigned flags) {
 }
 
 void api::cuTexRefSetMipmappedArray(CUtexref texture, CUmipmappedArray mipmap, unsigned) {
-  bind(texture, {{CU_RESOURCE_TYPE_MIPMAPPED_ARRAY, {.mipmap = {mipmap}}}});
+  bindTo(texture, {{CU_RESOURCE_TYPE_MIPMAPPED_ARRAY, {.mipmap = {mipmap}}}});
 }
 
 void api::cuTexRefSetAddress(size_t *offset, CUtexref texture, CUdeviceptr pointer, size_t bytes) {
   const size_t skipped = pointer % attributeOf(CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT);
   setOptional(offset, skipped);
-  if (!pointer) return bind(texture, std::nullopt);
-  bind(texture, {{CU_RESOURCE_TYPE_LINEAR,
-                  {.linear = {pointer - skipped, CU_AD_FORMAT_FLOAT, 1, bytes + skipped}}}});
+  if (!pointer) return bindTo(texture, std::nullopt);
+  bindTo(texture, {{CU_RESOURCE_TYPE_LINEAR,
+                    {.linear = {pointer - skipped, CU_AD_FORMAT_FLOAT, 1, bytes + skipped}}}});
 }
 
 void api::cuTexRefSetAddress2D(CUtexref texture, const CUDA_ARRAY_DESCRIPTOR *descriptor,
                                CUdeviceptr pointer, size_t pitch) {
   const auto [width, height, format, channels] = required(descriptor);
-  bind(texture,
-       {{CU_RESOURCE_TYPE_PITCH2D, {.pitch2D = {pointer, format, channels, width, height, pitch}}}});
+  bindTo(texture, {{CU_RESOURCE_TYPE_PITCH2D,
+                    {.pitch2D = {pointer, format, channels, width, height, pitch}}}});
 }
 
 void api::cuTexRefSetFormat(CUtexref texture, CUarray_format format, int channels) {
@@ -124,12 +125,14 @@ void api::cuTexRefSetFormat(CUtexref texture, CUarray_format format, int channel
 
 void api::cuTexRefSetAddressMode(CUtexref texture, int axis, CUaddress_mode mode) {
   require(axis >= 0 && axis < 3);
-  Reference::change(texture, [&](Settings &settings) { settings.sampling.addressMode[axis] = mode; });
+  Reference::change(texture,
+                    [&](Settings &settings) { settings.sampling.addressMode[axis] = mode; });
 }
 
 void api::cuTexRefSetBorderColor(CUtexref texture, float *color) {
   require(color);
-  Reference::change(texture, [&](Settings &settings) { std::copy_n(color, 4, settings.sampling.borderColor); });
+  Reference::change(
+      texture, [&](Settings &settings) { std::copy_n(color, 4, settings.sampling.borderColor); });
 }
 
 void api::cuTexRefSetFilterMode(CUtexref texture, CUfilter_mode mode) {
