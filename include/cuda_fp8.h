@@ -42,11 +42,15 @@ struct E8m0 {
     if (value != value) return kNan;
     const unsigned long long bits = bitCast<unsigned long long>(value);
     const int code = int(bits >> 52 & 0x7ff) - 1023 + 127 + (mode == cudaRoundPosInf && bits << 12);
-    return code < 0 ? 0 : code <= kMax ? code : saturation == __NV_SATFINITE ? +kMax : +kNan;
+    const bool staysFinite = mode != cudaRoundPosInf && !__builtin_isinf(value);
+    return code < 0                                      ? 0
+           : code <= kMax                                ? code
+           : saturation == __NV_SATFINITE || staysFinite ? +kMax
+                                                         : +kNan;
   }
 
   __CUWEFT_HOST_DEVICE_INLINE static float decode(unsigned code) {
-    return bitCast<float>(code == kNan ? 0x7fffffff : code == 0 ? 1u << 22 : code << 23);
+    return bitCast<float>(code == kNan ? 0x7fff0000 : code == 0 ? 1u << 22 : code << 23);
   }
 };
 

@@ -32,9 +32,8 @@ __CUWEFT_DEVICE_INLINE Prefixes<Value> scan(const MultiWarpTile<Size> &tile, Val
   const Prefixes<Value> inWarp = scan(WarpTile<kWarpSize>(0, 1), value, combine);
   const unsigned warp = tile.thread_rank() / kWarpSize;
   const Value before = tile.exchange(inWarp.inclusive, kWarpSize - 1, [&](const Value *totals) {
-    Value sum = totals[0];
-    for (unsigned i = 1; i < warp; ++i) sum = combine(totals[i], sum);
-    return sum;
+    const WarpTile<MultiWarpTile<Size>::kWarps> warps(0, 1);
+    return warps.shfl(scanLanes(warps, totals[warps.thread_rank()], combine), warp - 1);
   });
   if (warp == 0) return inWarp;
   return {combine(inWarp.inclusive, before),

@@ -34,13 +34,13 @@ struct Place {
   unsigned row = 0, column = 0;
 };
 
-// Each bit of a lane's number, and of an element's index in that lane, takes one step. An index bit
-// without a step repeats elements.
+// Each bit of a lane's number, and of an element's index in that lane, takes one step.
 struct Fragment {
   Element element;
   unsigned count = 1; // Of elements in a lane.
   std::array<Place, 5> laneSteps{};
   std::array<Place, 7> indexSteps{};
+  unsigned copies = 1; // How often the lane's registers repeat those elements.
 
   constexpr unsigned words() const { return count * bitsOf(element) / 32; }
 
@@ -67,8 +67,8 @@ struct Fragment {
   }
 };
 
-// D = A * B + C, as the detail of WarpService::MultiplyMatrices. The words of A, B and C follow one
-// another, and then the metadata of a sparse A. Those of D come back.
+// D = A * B + C, as the detail of WarpService::MultiplyMatrices. One copy each of A, B and C
+// follow one another, and then the metadata of a sparse A. Those of D come back.
 struct MatrixProduct {
   enum class Family : uint32_t {
     Mma,
@@ -110,7 +110,8 @@ private:
 
   // A, or the transpose of B.
   constexpr Fragment factor(Element element, unsigned height, unsigned width, bool isA) const {
-    if (family == Family::Quads) return quadFactor(variant & (isA ? kQuadAByColumns : kQuadBByRows));
+    if (family == Family::Quads)
+      return quadFactor(variant & (isA ? kQuadAByColumns : kQuadBByRows));
     const unsigned run = std::max(32 / bitsOf(element), 1u);
     Fragment fragment = tile(element, run);
     unsigned covered = 8;
@@ -120,7 +121,7 @@ private:
     }
     for (unsigned column = 4 * run; column < width; column *= 2) fragment.extend({0, column});
     for (; covered < height; covered *= 2) fragment.extend({covered, 0});
-    if (family == Family::Wmma && element == Element::F16) fragment.count = 16;
+    if (family == Family::Wmma && element == Element::F16) fragment.copies = 16 / fragment.count;
     return fragment;
   }
 

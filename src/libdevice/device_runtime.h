@@ -214,7 +214,8 @@ cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
 cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t, cudaStream_t, unsigned) { return cudaSuccess; }
 
-cudaError_t cudaMalloc(void **memory, size_t bytes) {
+// Inlined, an allocation that is not used would be dropped, and its failure with it.
+[[gnu::noinline]] cudaError_t cudaMalloc(void **memory, size_t bytes) {
   if (!memory) return fail(cudaErrorInvalidValue);
   *memory = bytes ? malloc(bytes) : nullptr;
   return *memory || !bytes ? cudaSuccess : fail(cudaErrorMemoryAllocation);

@@ -70,9 +70,7 @@ template <int ExponentBits, int FractionBits, Specials Top = Specials::Ieee> str
     if (magnitude > infinity) return kNan;
     const unsigned sign = bits >> 63 ? kSign : 0;
     const bool away = mode == (sign ? Rounding::Down : Rounding::Up);
-    const unsigned overflow = saturate                   ? sign | kMax
-                              : Top == Specials::NanOnly ? unsigned(kNan)
-                                                         : sign | kInfinity;
+    const unsigned overflow = sign | (saturate ? +kMax : +kInfinity);
     if (magnitude == infinity) return overflow;
     if (magnitude == 0) return sign;
 

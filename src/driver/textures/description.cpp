@@ -23,10 +23,10 @@ TexelFormat formatOf(CUarray_format format, unsigned channels) {
 
 // The formats of views come in threes: of 1, 2 and 4 channels.
 TexelFormat formatOf(CUresourceViewFormat format) {
-  constexpr CUarray_format kChannels[] = {
-      CU_AD_FORMAT_UNSIGNED_INT8,  CU_AD_FORMAT_SIGNED_INT8,    CU_AD_FORMAT_UNSIGNED_INT16,
-      CU_AD_FORMAT_SIGNED_INT16,   CU_AD_FORMAT_UNSIGNED_INT32, CU_AD_FORMAT_SIGNED_INT32,
-      CU_AD_FORMAT_HALF,           CU_AD_FORMAT_FLOAT};
+  constexpr CUarray_format kChannels[] = {CU_AD_FORMAT_UNSIGNED_INT8,  CU_AD_FORMAT_SIGNED_INT8,
+                                          CU_AD_FORMAT_UNSIGNED_INT16, CU_AD_FORMAT_SIGNED_INT16,
+                                          CU_AD_FORMAT_UNSIGNED_INT32, CU_AD_FORMAT_SIGNED_INT32,
+                                          CU_AD_FORMAT_HALF,           CU_AD_FORMAT_FLOAT};
   require(unsigned(format) <= CU_RES_VIEW_FORMAT_UNSIGNED_BC7);
   if (format >= CU_RES_VIEW_FORMAT_UNSIGNED_BC1) refuse("block-compressed textures");
   const unsigned index = format - CU_RES_VIEW_FORMAT_UINT_1X8;
@@ -36,13 +36,15 @@ TexelFormat formatOf(CUresourceViewFormat format) {
 void addLevel(cpu::Texture &texture, const Array &array) {
   const CUDA_ARRAY3D_DESCRIPTOR &shape = array.descriptor();
   texture.format = formatOf(shape.Format, shape.NumChannels);
-  texture.geometry = shape.Flags & CUDA_ARRAY3D_CUBEMAP                     ? Geometry::Cube
-                     : shape.Depth && !(shape.Flags & CUDA_ARRAY3D_LAYERED) ? Geometry::Volume
-                     : shape.Height                                         ? Geometry::Plane
-                                                                            : Geometry::Line;
-  texture.levels.push_back({array.texels()->start,
-                            {uint32_t(shape.Width), uint32_t(array.rows()), uint32_t(array.slices())},
-                            array.rowBytes()});
+  texture.isLayered = shape.Flags & CUDA_ARRAY3D_LAYERED;
+  texture.geometry = shape.Flags & CUDA_ARRAY3D_CUBEMAP  ? Geometry::Cube
+                     : shape.Depth && !texture.isLayered ? Geometry::Volume
+                     : shape.Height                      ? Geometry::Plane
+                                                         : Geometry::Line;
+  texture.levels.push_back(
+      {array.texels()->start,
+       {uint32_t(shape.Width), uint32_t(array.rows()), uint32_t(array.slices())},
+       array.rowBytes()});
 }
 
 cpu::Image imageAt(CUdeviceptr start, size_t width, size_t height, size_t pitch) {
@@ -69,7 +71,8 @@ cpu::Texture texelsOf(const CUDA_RESOURCE_DESC &resource) {
   case CU_RESOURCE_TYPE_PITCH2D: {
     const auto &[start, format, channels, width, height, pitch] = resource.res.pitch2D;
     texture = {formatOf(format, channels), Geometry::Plane};
-    texture.levels = {imageAt(start, std::max<size_t>(width, 1), std::max<size_t>(height, 1), pitch)};
+    texture.levels = {
+        imageAt(start, std::max<size_t>(width, 1), std::max<size_t>(height, 1), pitch)};
     break;
   }
   default: fail(CUDA_ERROR_INVALID_VALUE);
@@ -105,8 +108,8 @@ cpu::Texture textureOf(const TextureDescription &description) {
   }
 
   TexelFormat &format = texture.format;
-  format.readsFractions |= format.kind != Kind::Float && format.bits < 32 &&
-                           !(sampling.flags & CU_TRSF_READ_AS_INTEGER);
+  format.readsFractions |=
+      format.kind != Kind::Float && format.bits < 32 && !(sampling.flags & CU_TRSF_READ_AS_INTEGER);
   format.isSrgb = sampling.flags & CU_TRSF_SRGB && format.readsFractions &&
                   format.kind == Kind::Unsigned && format.bits == 8;
   texture.sampling = {

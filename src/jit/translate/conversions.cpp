@@ -31,15 +31,24 @@ Expr floatToTf32(Expr x, bool saturates) {
   return saturates ? select(abs(bits.as(Type::F32)) < INFINITY, bits, bits - kStep) : bits;
 }
 
+// Unlike a float, a double passes on its NaN's sign and the start of its payload.
+Expr narrowedNan(Expr x, Type type) {
+  const bool isHalf = type == Type::F16;
+  const Expr high = (x.asBits() >> 32).to(Type::U32);
+  const Expr payload = (high & 0xfffff) >> (isHalf ? 10 : 13);
+  return ((high >> 16 & 0x8000) | payload | (isHalf ? 0x7e00 : 0x7fc0)).to(Type::U16).as(type);
+}
+
 Expr floatToFloat(Translator &t, Expr x, Type type) {
   if (t.has("rna")) return floatToTf32(x, t.has("satfinite"));
   if (roundsToWhole(t)) x = roundToWhole(x, roundingOf(t));
   x = limitIfAsked(t, x);
   if (t.has("satfinite") && bitsOf(type) > 8)
     x = select(abs(x) > largestFinite(type), copySign(largestFinite(type), x), x);
-  
+
   const Expr result = convertFloat(x, type, roundsToWhole(t) ? Rounding::Nearest : roundingOf(t));
   if (x.type() != Type::F64) return result;
+  if (bitsOf(type) == 16) return select(isNan(x), narrowedNan(x, type), result);
   return flushResultIfAsked(t, result, [&] { return convertFloat(x * 2, type, roundingOf(t)); });
 }
 
@@ -68,7 +77,8 @@ void translatePackIntegers(Translator &t) {
   const unsigned bits = bitsOf(t.type());
   Expr packed = bits < 16 ? t.input(3) : t.constant(Type::B32, 0);
   for (const size_t operand : {1, 2})
-    packed = packed << bits | (saturate(t.input(operand), bits, isSigned(t.type())) & ((1 << bits) - 1));
+    packed =
+        packed << bits | (saturate(t.input(operand), bits, isSigned(t.type())) & ((1 << bits) - 1));
   t.output(0, packed);
 }
 

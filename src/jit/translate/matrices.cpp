@@ -84,9 +84,13 @@ Exprs registersIn(Translator &t, size_t operand, Type type, size_t count) {
   return registers;
 }
 
+// Only the first copy.
 Exprs registersIn(Translator &t, size_t operand, const Fragment &fragment) {
   const Type type = registerOf(fragment);
-  return registersIn(t, operand, type, fragment.words() * 32 / bitsOf(type));
+  const size_t count = fragment.words() * 32 / bitsOf(type);
+  Exprs registers = registersIn(t, operand, type, count * fragment.copies);
+  registers.resize(count);
+  return registers;
 }
 
 // Joins the parts, in order, into values of the type.
@@ -135,7 +139,11 @@ public:
     Exprs pieces;
     for (unsigned i = 0; i < fragment_.count * bits() / bitsOf(piece_); ++i)
       pieces.push_back(t_.load(addressOf(i), piece_));
-    return regroup(pieces, registerOf(fragment_));
+    const Exprs once = regroup(pieces, registerOf(fragment_));
+    Exprs registers;
+    for (unsigned copy = 0; copy < fragment_.copies; ++copy)
+      registers.insert(registers.end(), once.begin(), once.end());
+    return registers;
   }
 
   void store(const Exprs &registers) const {

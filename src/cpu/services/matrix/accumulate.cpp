@@ -4,6 +4,7 @@
 
 #include <cfenv>
 #include <cmath>
+#include <cstring>
 #include <span>
 
 // The loops over a strip are written for the vectoriser. All of them are inlined into `vectorised`.
@@ -20,6 +21,8 @@ using std::bit_cast;
 // Sums are computed for so many columns of one row at a time.
 constexpr unsigned kStrip = 8;
 using Strip = std::array<float, kStrip>;
+using Floats = float __attribute__((vector_size(sizeof(Strip))));
+using Ints = int __attribute__((vector_size(sizeof(Strip))));
 
 constexpr uint32_t kNan = 0x7fffffff, kExponentMask = 0x7f800000;
 constexpr int kLowestOfHalf = -14, kLowestOfFloat = -126;
@@ -39,13 +42,15 @@ CUWEFT_VECTORISED void widen(Element element, std::span<uint32_t> cells) {
   }
 }
 
-float roundedToHalf(double value) { return HalfFormat::decode(HalfFormat::encode(value)); }
+// In both of these, what underflows becomes +0.
+float roundedToHalf(double value) { return HalfFormat::decode(HalfFormat::encode(value)) + 0.0f; }
 
 // Towards zero, though what overflows becomes an infinity.
 float truncatedToFloat(double value) {
-  const float nearest = float(value);
-  const bool grew = std::abs(nearest) > std::abs(value) && std::abs(value) < 0x1p128;
-  return bit_cast<float>(bit_cast<uint32_t>(nearest) - grew);
+  const double cut = std::abs(value) < 0x1p-126
+                         ? std::trunc(value * 0x1p149) * 0x1p-149
+                         : bit_cast<double>(bit_cast<uint64_t>(value) >> 29 << 29);
+  return float(cut) + 0.0f;
 }
 
 // A subnormal number keeps its format's lowest exponent. That of a zero loses against any other,
@@ -57,11 +62,10 @@ int exponentOf(uint32_t bits, int lowest) {
   return bits << 1 == 0 ? kOfZero : exponent == 128 ? kOfSpecial : exponent;
 }
 
-// 0 for an exponent that is too low.
-float powerOfTwo(int exponent) { return bit_cast<float>(std::clamp(exponent + 127, 0, 254) << 23); }
-
+// 0 unless the number is finite.
 float significandOf(uint32_t bits, int exponent) {
-  return bit_cast<float>(bits) * powerOfTwo(1 - exponent) * 0.5f;
+  const auto twiceScale = bit_cast<float>(uint32_t(128 - exponent) << 23);
+  return exponent == kOfZero || exponent == kOfSpecial ? 0 : bit_cast<float>(bits) * twiceScale / 2;
 }
 
 // No factor of floats is larger.
@@ -94,36 +98,45 @@ struct Factors {
   }
 };
 
+// Adds the whole part of each number. The exponents are biased as a float's are.
+CUWEFT_VECTORISED void addCut(Ints &units, const Floats &significands, const Ints &exponents) {
+  const auto scales = Floats((exponents > 0 ? exponents : 0) << 23);
+  units += __builtin_convertvector(significands * scales, Ints);
+}
+
 // One step of a tensor core. It aligns the exact products and the old sum to the largest exponent
 // among them, cuts each off after 25 binary places, and adds them with no further loss.
 CUWEFT_VECTORISED void addTerms(const Factors &factors, std::span<const Term> terms, bool inHalves,
                                 Strip &sums) {
   constexpr int kPlaces = 25, kLowestAlignment = -133;
   const SplitFloats &a = factors.a, &b = factors.b;
-  int ofSum[kStrip], largest[kStrip], units[kStrip] = {};
+  Ints ofSum, exponents, units{};
+  Floats old, significands;
   for (unsigned i = 0; i < kStrip; ++i) {
     ofSum[i] = exponentOf(bit_cast<uint32_t>(sums[i]), inHalves ? kLowestOfHalf : kLowestOfFloat);
-    largest[i] = std::max(ofSum[i], kLowestAlignment);
+    old[i] = significandOf(bit_cast<uint32_t>(sums[i]), ofSum[i]);
   }
-  for (const Term term : terms)
-    for (size_t i = 0; i < kStrip; ++i)
-      largest[i] = std::max(largest[i], a.exponents[term.a] + b.exponents[term.b + i]);
+  Ints largest = ofSum > kLowestAlignment ? ofSum : kLowestAlignment;
+  for (const Term term : terms) {
+    std::memcpy(&exponents, &b.exponents[term.b], sizeof exponents);
+    exponents += a.exponents[term.a];
+    largest = exponents > largest ? exponents : largest;
+  }
 
-  const auto cut = [&](float significand, int exponent, size_t i) {
-    const float scaled = significand * powerOfTwo(exponent - largest[i] + kPlaces);
-    return int(std::abs(scaled) < 0x1p27f ? scaled : 0);
-  };
-  for (const Term term : terms)
-    for (size_t i = 0; i < kStrip; ++i)
-      units[i] += cut(a.significands[term.a] * b.significands[term.b + i],
-                      a.exponents[term.a] + b.exponents[term.b + i], i);
+  const Ints bias = kPlaces + 127 - largest;
+  for (const Term term : terms) {
+    std::memcpy(&exponents, &b.exponents[term.b], sizeof exponents);
+    std::memcpy(&significands, &b.significands[term.b], sizeof significands);
+    addCut(units, significands * a.significands[term.a], exponents + a.exponents[term.a] + bias);
+  }
+  // The products alone just fit in 32 bits.
+  Ints oldUnits{};
+  addCut(oldUnits, old, ofSum + bias);
 
   double totals[kStrip];
-  for (unsigned i = 0; i < kStrip; ++i) {
-    const int old = cut(significandOf(bit_cast<uint32_t>(sums[i]), ofSum[i]), ofSum[i], i);
-    totals[i] =
-        (double(units[i]) + old) * bit_cast<double>(uint64_t(largest[i] - kPlaces + 1023) << 52);
-  }
+  for (unsigned i = 0; i < kStrip; ++i)
+    totals[i] = (double(units[i]) + oldUnits[i]) *
+                bit_cast<double>(uint64_t(largest[i] - kPlaces + 1023) << 52);
   for (unsigned i = 0; i < kStrip; ++i) {
     if (largest[i] < kOfSpecial / 2) continue;
     totals[i] = sums[i];

@@ -13,7 +13,7 @@ using abi::MatrixProduct;
 using abi::MatrixRole;
 using Words = uint32_t (*)[kWarpSize];
 
-// Calls visit(index, lane, cell) for each element. Of repeated ones, only the first counts.
+// Calls visit(index, lane, cell) for each element.
 template <class Cell, class Visit>
 void forEachElement(const Fragment &fragment, Cell *cells, unsigned width, Visit visit) {
   const auto offsetOf = [&](abi::Place place) { return place.row * width + place.column; };
@@ -22,13 +22,14 @@ void forEachElement(const Fragment &fragment, Cell *cells, unsigned width, Visit
     ofLane[lane] = ofLane[lane & (lane - 1)] + offsetOf(fragment.laneSteps[std::countr_zero(lane)]);
   for (unsigned index = 0; index < fragment.count; ++index) {
     const unsigned offset = offsetOf(fragment.placeOf(index));
-    if (index > 0 && offset == 0) break;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) visit(index, lane, cells[offset + ofLane[lane]]);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      visit(index, lane, cells[offset + ofLane[lane]]);
   }
 }
 
 // Returns the words after the fragment's.
-template <class Cell> Words unpack(const Fragment &fragment, Words words, Cell *cells, unsigned width) {
+template <class Cell>
+Words unpack(const Fragment &fragment, Words words, Cell *cells, unsigned width) {
   const unsigned bits = bitsOf(fragment.element);
   forEachElement(fragment, cells, width, [=](unsigned index, unsigned lane, Cell &cell) {
     if constexpr (sizeof cell == 8)
@@ -39,7 +40,8 @@ template <class Cell> Words unpack(const Fragment &fragment, Words words, Cell *
   return words + fragment.words();
 }
 
-template <class Cell> void pack(const Fragment &fragment, const Cell *cells, unsigned width, Words words) {
+template <class Cell>
+void pack(const Fragment &fragment, const Cell *cells, unsigned width, Words words) {
   const unsigned bits = bitsOf(fragment.element);
   for (unsigned word = 0; word < fragment.words(); ++word) std::fill_n(words[word], kWarpSize, 0);
   forEachElement(fragment, cells, width, [=](unsigned index, unsigned lane, Cell cell) {

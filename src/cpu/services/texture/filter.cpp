@@ -33,7 +33,9 @@ uint32_t widened(const TexelFormat &format, uint32_t stored) {
   return stored << unused >> unused;
 }
 
-uint32_t fractionOf(int value, int largest) { return bitsOf(std::max(float(value) / largest, -1.f)); }
+uint32_t fractionOf(int value, int largest) {
+  return bitsOf(std::max(float(value) / largest, -1.f));
+}
 
 bool isSrgb(const TexelFormat &format, unsigned channel) { return format.isSrgb && channel < 3; }
 
@@ -42,7 +44,7 @@ uint32_t blendFractions(const TexelFormat &format, std::span<const Quad> quads, 
   int sum = 0;
   for (const Quad &quad : quads)
     for (unsigned i = 0; i < 4; ++i) sum += quad.weights[i] * int(quad.texels[i][channel]);
-  const int wide = format.bits == 16            ? furtherShare(1, sum)
+  const int wide = format.bits == 16             ? furtherShare(1, sum)
                    : format.kind == Kind::Signed ? sum + (((sum >> 4) + (sum >> 12) + 4) >> 3)
                                                  : sum + furtherShare(1, sum);
   return fractionOf(wide, largestInteger(format.kind, 16));
@@ -50,53 +52,59 @@ uint32_t blendFractions(const TexelFormat &format, std::span<const Quad> quads, 
 
 struct Precision {
   int fractionBits, lowestExponent;
+  int keptBits; // Of a texel, after the binary point of the largest in its quad.
 };
-constexpr Precision kHalf{10, -14}, kSingle{23, -126};
+constexpr Precision kSingle{23, -126, 27}, kHalf{10, -14, 14}, kSrgb{10, -14, 7};
 
-// A fixed-point number whose unit depends on the largest exponent that went into it.
-struct PartialSum {
+struct FixedPoint {
   int64_t units;
   int exponent;
+
+  // Rounds down.
+  int64_t inUnitsOf(int other) const {
+    return exponent >= other ? units << (exponent - other)
+                             : units >> std::min(other - exponent, 63);
+  }
 };
 
-// Within a quad, each texel is cut to four more bits than the largest has. The sums of quads are
-// then aligned in steps of four bits, and the total is rounded with ties away from zero.
-template <class Read> uint32_t blendFloats(Precision precision, std::span<const Quad> quads, Read read) {
-  constexpr int kGuardBits = 4, kTotalBits = 15;
-  const auto [fractionBits, lowest] = precision;
+// The texels of a quad are cut to a common unit, and weighted exactly. The running sum of the quads
+// moves its own unit in steps of four bits. The total is rounded with ties away from zero.
+template <class Read>
+uint32_t blendFloats(Precision precision, std::span<const Quad> quads, Read read) {
+  constexpr int kExtraBitsOfSum = 15;
+  const auto [fractionBits, lowest, keptBits] = precision;
   const double smallestNormal = powerOfTwo(kSingle.lowestExponent);
+  const auto unitFor = [&](int exponent) {
+    return ((exponent + 3) & ~3) - precision.fractionBits - kExtraBitsOfSum;
+  };
 
   double plain = -0.0; // For infinities, NaNs and the sign of zero.
-  PartialSum sums[4];
-  int highest = lowest;
-  for (size_t q = 0; q < quads.size(); ++q) {
+  FixedPoint sum{0, unitFor(lowest)};
+  for (const Quad &quad : quads) {
     double values[4] = {};
     int exponent = lowest;
     for (unsigned i = 0; i < 4; ++i) {
-      if (quads[q].weights[i] == 0) continue;
-      const double value = read(quads[q].texels[i]);
+      if (quad.weights[i] == 0) continue;
+      const double value = read(quad.texels[i]);
       values[i] = std::abs(value) < smallestNormal ? std::copysign(0, value) : value;
       exponent = std::max(exponent, exponentOf(values[i]));
-      plain += values[i] * quads[q].weights[i];
+      plain += values[i] * quad.weights[i];
     }
-    sums[q] = {0, exponent - fractionBits - kGuardBits - kFractionBits};
-    highest = std::max(highest, exponent);
     if (!std::isfinite(plain)) continue;
-    const double scale = powerOfTwo(fractionBits + kGuardBits - exponent);
-    for (unsigned i = 0; i < 4; ++i) sums[q].units += quads[q].weights[i] * int64_t(values[i] * scale);
+    FixedPoint part{0, exponent - keptBits - kFractionBits};
+    for (unsigned i = 0; i < 4; ++i)
+      part.units += quad.weights[i] * int64_t(values[i] * powerOfTwo(keptBits - exponent));
+    const int unit = std::max(sum.exponent, unitFor(exponent));
+    sum = {sum.inUnitsOf(unit) + part.inUnitsOf(unit), unit};
   }
   if (std::isnan(plain)) return kNan;
   if (plain == 0 || std::isinf(plain)) return bitsOf(float(plain));
 
-  const int unit = ((highest + 3) & ~3) - fractionBits - kTotalBits;
-  int64_t units = 0;
-  for (const PartialSum &sum : std::span(sums, quads.size()))
-    units += sum.exponent >= unit ? sum.units << (sum.exponent - unit)
-                                  : sum.units >> std::min(unit - sum.exponent, 63);
-  const double total = double(std::abs(units)) * powerOfTwo(unit);
+  const double total = double(std::abs(sum.units)) * powerOfTwo(sum.exponent);
   const int last = std::max(exponentOf(total), lowest) - fractionBits;
-  const double rounded = double((int64_t(total * powerOfTwo(1 - last)) + 1) >> 1) * powerOfTwo(last);
-  return bitsOf(std::copysign(rounded < smallestNormal ? 0 : float(rounded), float(units)));
+  const double rounded =
+      double((int64_t(total * powerOfTwo(1 - last)) + 1) >> 1) * powerOfTwo(last);
+  return bitsOf(std::copysign(rounded < smallestNormal ? 0 : float(rounded), float(sum.units)));
 }
 
 } // namespace
@@ -140,9 +148,10 @@ Texel borderTexel(const TexelFormat &format, const std::array<float, 4> &colour)
 Texel unfiltered(const TexelFormat &format, Texel texel) {
   if (!format.readsFractions) return texel;
   for (unsigned channel = 0; channel < format.channels; ++channel)
-    texel[channel] = isSrgb(format, channel)
-                         ? bitsOf(HalfFormat::decode(kLinearOfSrgb[texel[channel]]))
-                         : fractionOf(int(texel[channel]), largestInteger(format.kind, format.bits));
+    texel[channel] =
+        isSrgb(format, channel)
+            ? bitsOf(HalfFormat::decode(kLinearOfSrgb[texel[channel]]))
+            : fractionOf(int(texel[channel]), largestInteger(format.kind, format.bits));
   return texel;
 }
 
@@ -150,7 +159,7 @@ Texel blend(const TexelFormat &format, std::span<const Quad> quads) {
   Texel result{};
   for (unsigned channel = 0; channel < format.channels; ++channel) {
     if (isSrgb(format, channel))
-      result[channel] = blendFloats(kHalf, quads, [&](const Texel &texel) {
+      result[channel] = blendFloats(kSrgb, quads, [&](const Texel &texel) {
         return HalfFormat::decode(kLinearOfSrgb[texel[channel]]);
       });
     else if (format.readsFractions)

@@ -60,6 +60,8 @@ public:
 private:
   bool isCube() const { return texture_.geometry == Geometry::Cube; }
 
+  bool hasSeams() const { return isCube() && sampling_.isSeamless; }
+
   Vector3 vectorAt(unsigned first) const {
     const auto part = [&](unsigned i) { return std::bit_cast<float>(uint32_t(words_[first + i])); };
     return {part(0), part(1), part(2)};
@@ -69,7 +71,8 @@ private:
 
   AddressMode addressMode(unsigned axis) const {
     const AddressMode mode = sampling_.addressModes[axis];
-    if (isCube() && sampling_.isSeamless) return AddressMode::Clamp;
+    if (hasSeams() || (axis == 1 && texture_.isLayered && texture_.geometry == Geometry::Line))
+      return AddressMode::Clamp;
     return sampling_.isNormalised || mode == AddressMode::Border ? mode : AddressMode::Clamp;
   }
 
@@ -114,11 +117,15 @@ private:
   // The texel of the neighbouring face that adjoins this place beyond the edge.
   Texel texelOverEdge(const Image &image, const Index3 &at) const {
     const float size = float(image.extent[0]);
-    const auto centre = [&](int64_t index) { return std::clamp(2 * index + 1 - size, -size, size); };
+    const auto centre = [&](int64_t index) {
+      return std::clamp(2 * index + 1 - size, -size, size);
+    };
     const Vector3 direction = face_.fromFace({centre(at[0]), centre(at[1]), size - 1});
     const CubeFace face = CubeFace::facing(direction);
     const Vector3 turned = face.toFace(direction);
-    const auto index = [&](float along) { return int64_t(std::clamp((along + size) / 2, 0.f, size - 1)); };
+    const auto index = [&](float along) {
+      return int64_t(std::clamp((along + size) / 2, 0.f, size - 1));
+    };
     return load(image, {index(turned[0]), index(turned[1]), 0}, face);
   }
 
@@ -140,13 +147,14 @@ private:
     for (unsigned i = 0; i < 4; ++i)
       if (weights[i] != 0 || isCube())
         quad.texels[i] = texelAt(image, {first[0] + i % 2, first[1] + i / 2, first[2]});
-    if (isCube() && sampling_.isSeamless && sampling_.blendsTexels) mendSeams(image, first, quad);
+    if (hasSeams() && sampling_.blendsTexels) mendSeams(image, first, quad);
     return quad;
   }
 
   Index3 nearest(const Image &image) const {
     Index3 at{};
-    for (unsigned axis = 0; axis < axes_; ++axis) at[axis] = positionAlong(image, axis) >> (kFractionBits + 1);
+    for (unsigned axis = 0; axis < axes_; ++axis)
+      at[axis] = positionAlong(image, axis) >> (kFractionBits + 1);
     return at;
   }
 
@@ -161,7 +169,10 @@ private:
     for (unsigned axis = 0; axis < axes_; ++axis) {
       const int64_t parts = ((positionAlong(image, axis) + 1) >> 1) - kWhole / 2;
       around.first[axis] = parts >> kFractionBits;
-      around.fractions[axis] = int(parts & (kWhole - 1));
+      // Where clamping makes both texels the same, the hardware gives all the weight to one.
+      const bool isOneTexel = addressMode(axis) == AddressMode::Clamp && !hasSeams() &&
+                              uint64_t(around.first[axis]) >= image.extent[axis] - 1;
+      around.fractions[axis] = isOneTexel ? 0 : int(parts & (kWhole - 1));
     }
     return around;
   }
@@ -169,9 +180,10 @@ private:
   // Writes the one or two quads of a level, and returns where the next would go.
   Quad *addQuads(const Image &image, int weight, Quad *next) const {
     auto [first, fractions] = sampling_.blendsTexels ? footprint(image) : Footprint{nearest(image)};
-    const int behind = furtherShare(weight, fractions[2]);
+    const int behind = weight - furtherShare(weight, kWhole - fractions[2]);
     for (const int share : {weight - behind, behind}) {
-      if (share != 0) *next++ = quadAt(image, first, cornerWeights(share, fractions[0], fractions[1]));
+      if (share != 0)
+        *next++ = quadAt(image, first, cornerWeights(share, fractions[0], fractions[1]));
       ++first[2];
     }
     return next;
@@ -182,7 +194,8 @@ private:
     Vector3 steps[4] = {vectorAt(abi::kSampleDetail), vectorAt(abi::kSampleDetail + 3)};
     for (Vector3 &step : std::span(steps, 2)) {
       if (isCube()) step = face_.projectGradient(vectorAt(abi::kSamplePosition), step);
-      for (unsigned axis = 0; axis < 3; ++axis) step[axis] *= float(texture_.levels[0].extent[axis]);
+      for (unsigned axis = 0; axis < 3; ++axis)
+        step[axis] *= float(texture_.levels[0].extent[axis]);
     }
     for (unsigned axis = 0; axis < 3; ++axis) {
       steps[2][axis] = (steps[0][axis] + steps[1][axis]) * (11 / 16.f);
@@ -202,7 +215,7 @@ private:
     if (access_.kind == AccessKind::Gradient) level += parts(levelOfGradients());
     level = std::min(std::max(level, parts(sampling_.lowestLevel)), parts(sampling_.highestLevel));
     level = std::clamp<int64_t>(level, 0, (texture_.levels.size() - 1) * kWhole);
-    
+
     return sampling_.blendsLevels ? level : (level + kWhole / 2) & -kWhole;
   }
 
@@ -214,7 +227,12 @@ private:
       return unfiltered(texture_.format, texelAt(*image, nearest(*image)));
     Quad quads[4];
     Quad *end = addQuads(*image, kWhole - coarser, quads);
-    if (coarser != 0) end = addQuads(image[1], coarser, end);
+    if (coarser != 0) {
+      Quad *const second = end;
+      end = addQuads(image[1], coarser, second);
+      std::reverse(second,
+                   end); // The hardware comes back through the slices, which affects rounding.
+    }
     return blend(texture_.format, {quads, end});
   }
 
@@ -268,7 +286,8 @@ uint64_t locateInSurface(Words words) {
   const auto access = std::bit_cast<abi::SurfaceAccess>(uint32_t(words[1]));
   if (!surface) return 0;
   // To a surface, a cube is six layers.
-  const Geometry geometry = surface->geometry == Geometry::Cube ? Geometry::Plane : surface->geometry;
+  const Geometry geometry =
+      surface->geometry == Geometry::Cube ? Geometry::Plane : surface->geometry;
   if (access.geometry != geometry) return 0;
 
   const Image &image = surface->levels[0];

@@ -46,7 +46,7 @@ struct Sampling {
 struct Texture {
   TexelFormat format;
   abi::Geometry geometry = abi::Geometry::Line;
-  bool isLinearMemory = false;
+  bool isLinearMemory = false, isLayered = false;
   std::vector<Image> levels;
   Sampling sampling;
 
