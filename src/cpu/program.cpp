@@ -43,7 +43,8 @@ std::shared_ptr<Memory> allocate(const ptx::Variable &variable, int device) {
                                   std::max(variable.alignment, kLeastAlignment));
 }
 
-void initialise(Memory &memory, const ptx::Variable &variable, std::span<const uint64_t> addresses) {
+void initialise(Memory &memory, const ptx::Variable &variable,
+                std::span<const uint64_t> addresses) {
   memory.clear();
   std::copy(variable.initialBytes.begin(), variable.initialBytes.end(),
             reinterpret_cast<uint8_t *>(memory.data()));
@@ -61,6 +62,8 @@ void initialise(Memory &memory, const ptx::Variable &variable, std::span<const u
 Program::Program(std::string ptx, int device, std::span<const Variable> managed)
     : ptx_(std::move(ptx)) {
   const ptx::Module module = ptx::parse(ptx_);
+  if (constexpr unsigned kDeviceArchitecture = 90; module.architecture > kDeviceArchitecture)
+    throw ptx::Error(0, "the target " + module.target + " is newer than the device's sm_90");
   ptx::requireDefinitions(module);
   target_ = module.architecture;
   for (const ptx::Function &function : module.functions)

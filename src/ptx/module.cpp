@@ -18,10 +18,10 @@ void requireDefinitions(const Module &module) {
       throw Error(symbol.line, "undefined " + what + ' ' + quote(symbol.name),
                   Error::Kind::UndefinedSymbol);
   };
-  for (const Variable &variable : module.variables)
-    if (!variable.isDynamicShared()) require(variable, "variable");
   for (const Function &function : module.functions)
     if (!function.systemCall()) require(function, "function");
+  for (const Variable &variable : module.variables)
+    if (!variable.isDynamicShared()) require(variable, "variable");
 }
 
 } // namespace cuweft::ptx
