@@ -49,6 +49,11 @@ Expr intrinsic(Intrinsic::ID id, Expr first, std::initializer_list<Expr> others 
           first.type()};
 }
 
+// Not llvm.maximumnum: on x86, LLVM 22 can let a NaN win when the other operand is known to be none.
+Expr extremeFloat(Expr a, Expr b, Expr aWins, Expr bitsIfEqual) {
+  return select(a == b, bitsIfEqual.as(a.type()), select(aWins | isNan(a.like(b)), a, b));
+}
+
 } // namespace
 
 llvm::Type *irTypeOf(Type type, llvm::LLVMContext &context) {
@@ -120,11 +125,13 @@ Expr select(Expr condition, Expr ifTrue, Expr ifFalse) {
 }
 
 Expr min(Expr a, Expr b) {
-  return intrinsic(byKind(a, Intrinsic::umin, Intrinsic::smin, Intrinsic::minimumnum), a, {b});
+  if (isFloat(a.type())) return extremeFloat(a, b, a < b, a.asBits() | a.like(b).asBits());
+  return intrinsic(isSigned(a.type()) ? Intrinsic::smin : Intrinsic::umin, a, {b});
 }
 
 Expr max(Expr a, Expr b) {
-  return intrinsic(byKind(a, Intrinsic::umax, Intrinsic::smax, Intrinsic::maximumnum), a, {b});
+  if (isFloat(a.type())) return extremeFloat(a, b, a > b, a.asBits() & a.like(b).asBits());
+  return intrinsic(isSigned(a.type()) ? Intrinsic::smax : Intrinsic::umax, a, {b});
 }
 
 Expr abs(Expr x) { return intrinsic(isFloat(x.type()) ? Intrinsic::fabs : Intrinsic::abs, x); }
