@@ -22,7 +22,7 @@ bool isSelector(std::string_view suffix) {
 }
 
 Operand specialRegister(SpecialRegisterUse use) {
-  const Operand first{.kind = Kind::Special, .type = use.type, .index = unsigned(use.which)};
+  Operand first{.kind = Kind::Special, .type = use.type, .index = unsigned(use.which)};
   if (!use.hasAxes) return first;
   Operand axes{.kind = Kind::List, .elements = {first, first, first}};
   axes.elements[1].value = 1;

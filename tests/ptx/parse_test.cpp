@@ -169,7 +169,7 @@ TEST(Parse, RefusesEveryTruncation) {
 }
 
 TEST(Isa, EveryFormDecodesAsItsOwnOperation) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same samples every run
   for (unsigned operation = 0; operation < unsigned(Operation::Refused); ++operation)
     for (const Form &form : describe(Operation(operation)).forms)
       for (unsigned sample = 0; sample < 20; ++sample) {

@@ -40,7 +40,7 @@ std::string operandFor(const OperandRule &rule) {
 
 // An instruction may be refused for what the table cannot say, but never crash or give bad IR.
 TEST(Translate, GivesValidIrForEveryOperation) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same samples every run
   for (unsigned operation = 0; operation < unsigned(Operation::Refused); ++operation)
     for (const Form &form : describe(Operation(operation)).forms)
       for (unsigned sample = 0; sample < 24; ++sample) {
