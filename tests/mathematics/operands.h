@@ -52,7 +52,8 @@ private:
   static constexpr int kMinExponent = Limits::min_exponent - Limits::digits;
 
   static std::vector<T> specialValues() {
-    std::vector<T> values{Limits::quiet_NaN()};
+    // At these two, log and log1p are just below 4, and a partial sum of theirs is above it.
+    std::vector<T> values{Limits::quiet_NaN(), T(0x1.b33fa4d0fa374p+5), T(0x1.a9e8c46fe2ba4p+5)};
     for (T magnitude :
          {T(0), Limits::denorm_min(), Limits::min(), T(0.5), 1 - Limits::epsilon() / 2, T(1), T(2),
           T(3), T(10), 1 / Limits::epsilon() + 1, Limits::max(), Limits::infinity()})
