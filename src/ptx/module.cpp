@@ -13,15 +13,20 @@ std::string versionName(unsigned version) {
 }
 
 void requireDefinitions(const Module &module) {
-  const auto require = [](const Symbol &symbol, const std::string &what) {
-    if (symbol.isUsed && !symbol.isDefined)
-      throw Error(symbol.line, "undefined " + what + ' ' + quote(symbol.name),
-                  Error::Kind::UndefinedSymbol);
+  constexpr unsigned kMostNamed = 20;
+  std::string names;
+  unsigned count = 0, firstLine = 0;
+  const auto require = [&](const Symbol &symbol, const std::string &what) {
+    if (!symbol.isUsed || symbol.isDefined || ++count > kMostNamed) return;
+    if (count == 1) firstLine = symbol.line;
+    names += (count == 1 ? "undefined " : ", ") + what + ' ' + quote(symbol.name);
   };
   for (const Function &function : module.functions)
     if (!function.systemCall()) require(function, "function");
   for (const Variable &variable : module.variables)
     if (!variable.isDynamicShared()) require(variable, "variable");
+  if (count > kMostNamed) names += ", and " + std::to_string(count - kMostNamed) + " more";
+  if (count > 0) throw Error(firstLine, names, Error::Kind::UndefinedSymbol);
 }
 
 } // namespace cuweft::ptx

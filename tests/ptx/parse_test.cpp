@@ -136,6 +136,9 @@ TEST(Parse, ChecksTheModuleAsAWhole) {
   EXPECT_EQ(loadError(""), "line 1: expected '.version' but found the end");
   EXPECT_EQ(loadError(".version 9.1"), "line 1: PTX version '9.1' is newer than 9.0");
   EXPECT_EQ(loadError(kernelOf("call g;", ".extern .func g();")), "line 1: undefined function 'g'");
+  EXPECT_EQ(
+      loadError(kernelOf("st.u8 [n], 0; call g;", ".extern .global .u8 n; .extern .func g();")),
+      "line 1: undefined function 'g', variable 'n'");
   EXPECT_EQ(loadError(kernelOf("call g, (r0);", ".func g() {}")),
             "line 2: the call does not match the declaration of 'g'");
   EXPECT_EQ(loadError(kernelOf("call free, (d0);", ".extern .func free(.param .b64 p);")), "");
