@@ -12,14 +12,25 @@ namespace {
 using abi::BlockValue;
 using abi::kWarpSize;
 
+template <class Visit> void forEachLane(LaneMask lanes, Visit visit) {
+  if (lanes != abi::kAllLanes) {
+    for (const unsigned lane : Lanes{lanes}) visit(lane);
+    return;
+  }
+#pragma unroll
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) visit(lane);
+}
+
 template <class T> void gather(const uint64_t *addresses, LaneMask lanes, void *elements) {
-  for (const unsigned lane : Lanes{lanes})
+  forEachLane(lanes, [=](unsigned lane) {
     static_cast<T *>(elements)[lane] = *reinterpret_cast<const T *>(addresses[lane]);
+  });
 }
 
 template <class T> void scatter(const uint64_t *addresses, LaneMask lanes, const void *elements) {
-  for (const unsigned lane : Lanes{lanes})
+  forEachLane(lanes, [=](unsigned lane) {
     *reinterpret_cast<T *>(addresses[lane]) = static_cast<const T *>(elements)[lane];
+  });
 }
 
 // A native frame is several times a GPU's, and what fits there must fit here.

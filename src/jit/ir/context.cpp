@@ -1,5 +1,6 @@
 #include "jit/ir/context.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
@@ -129,6 +130,27 @@ CallInst *ContextBuilder::callBack(size_t callbackOffset, ArrayRef<Value *> argu
   CallInst *call = CreateCall(FunctionType::get(getVoidTy(), types, false), callee, arguments);
   call->setDoesNotThrow();
   return call;
+}
+
+void ContextBuilder::callBackSavingRegisters(size_t callbackOffset, ArrayRef<Value *> arguments) {
+  Module &module = *function()->getParent();
+  const std::string name = "callback." + std::to_string(callbackOffset);
+  Function *thunk = module.getFunction(name);
+  if (!thunk) {
+    thunk = createContextFunction(module, name, getVoidTy(), map_to_vector(arguments, std::mem_fn(&Value::getType)));
+#if defined(__x86_64__)
+    thunk->addFnAttr("no_caller_saved_registers"); // Unlike preserve_all, it knows of AVX-512.
+#else
+    thunk->setCallingConv(CallingConv::PreserveAll);
+#endif
+    ContextBuilder builder(Context);
+    builder.SetInsertPoint(BasicBlock::Create(Context, "", thunk));
+    builder.callBack(callbackOffset, to_vector_of<Value *>(make_pointer_range(drop_begin(thunk->args()))));
+    builder.CreateRetVoid();
+  }
+  SmallVector<Value *> all{context()};
+  append_range(all, arguments);
+  CreateCall(thunk, all)->setCallingConv(thunk->getCallingConv());
 }
 
 void ContextBuilder::park(Value *warp, Value *lanes, Wait wait, unsigned point,

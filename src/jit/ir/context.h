@@ -48,6 +48,8 @@ public:
   void markSpace(llvm::Instruction *access, unsigned space);
 
   llvm::CallInst *callBack(size_t callbackOffset, llvm::ArrayRef<llvm::Value *> arguments);
+  // For calls that are many but seldom made, and would otherwise crowd the registers all around.
+  void callBackSavingRegisters(size_t callbackOffset, llvm::ArrayRef<llvm::Value *> arguments);
   void park(llvm::Value *warp, llvm::Value *lanes, abi::Wait wait, unsigned point,
             unsigned scalarBytes);
   void serve(llvm::Value *warp, llvm::Value *lanes, llvm::Value *service);

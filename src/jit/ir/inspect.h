@@ -3,6 +3,7 @@
 
 #include "jit/ir/primitives.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -59,6 +60,21 @@ inline bool mayPoll(const llvm::Instruction &instruction) {
                           constantArgument(instruction, 0) == unsigned(abi::Service::Clock);
   return !instruction.use_empty() &&
          (readsClock || instruction.isAtomic() || instruction.isVolatile());
+}
+
+// A guess for heuristics: it looks only so far, and not behind the values that `isOpaque` picks.
+inline bool dependsOn(llvm::Value *value, llvm::function_ref<bool(llvm::Instruction &)> isSource,
+               llvm::function_ref<bool(llvm::Instruction &)> isOpaque) {
+  constexpr size_t kMostValues = 64;
+  llvm::SmallSetVector<llvm::Value *, 16> found;
+  found.insert(value);
+  for (size_t i = 0; i < std::min(found.size(), kMostValues); ++i) {
+    auto *instruction = llvm::dyn_cast<llvm::Instruction>(found[i]);
+    if (!instruction || isOpaque(*instruction)) continue;
+    if (isSource(*instruction)) return true;
+    found.insert_range(instruction->operand_values());
+  }
+  return false;
 }
 
 // A list that stays valid while the function changes.

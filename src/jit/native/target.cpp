@@ -68,6 +68,11 @@ void Target::optimise(Module &module, std::string_view pipeline) const {
   module.setDataLayout(machine_->createDataLayout());
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
+    // LLVM would leave spilled vectors astride cache lines.
+    function.addFnAttr(Attribute::getWithStackAlignment(module.getContext(), Align(64)));
+    // On return, that instruction would undo the restoring of the registers.
+    if (function.hasFnAttribute("no_caller_saved_registers"))
+      function.addFnAttr("target-features", machine_->getTargetFeatureString().str() + ",-vzeroupper");
     function.addFnAttr("prefer-vector-width", "512");
     function.addFnAttr("min-legal-vector-width", "512");
   }

@@ -10,12 +10,14 @@ using namespace llvm::PatternMatch;
 namespace cuweft::jit {
 namespace {
 
-constexpr unsigned kDeepestSum = 8;
+// How many operations of an address are looked into. An unrolled loop makes long chains.
+constexpr unsigned kBudget = 128;
 
 void addTerms(Address &address, Value *value, uint64_t scale, const Divergence &divergence,
-              unsigned depth = 0) {
+              unsigned &budget) {
   const auto descend = [&](Value *part, uint64_t factor) {
-    addTerms(address, part, scale * factor, divergence, depth + 1);
+    budget -= budget > 0;
+    addTerms(address, part, scale * factor, divergence, budget);
   };
   const auto width = [](const Value *of) { return of->getType()->getIntegerBitWidth(); };
   Value *left = nullptr, *right = nullptr;
@@ -24,14 +26,14 @@ void addTerms(Address &address, Value *value, uint64_t scale, const Divergence &
     address.constant = SignExtend64(address.constant + constant * scale, address.bits);
     return;
   }
-  if (depth < kDeepestSum && match(value, m_Add(m_Value(left), m_Value(right))) &&
+  if (budget && match(value, m_Add(m_Value(left), m_Value(right))) &&
       (isa<Constant>(right) || divergence.shapeOf(value).isVarying())) {
     descend(left, 1);
     return descend(right, 1);
   }
 
   bool isSigned = false;
-  if (depth < kDeepestSum && divergence.shapeOf(value).isVarying()) {
+  if (budget && divergence.shapeOf(value).isVarying()) {
     if (match(value, m_Sub(m_Value(left), m_Value(right)))) {
       descend(left, 1);
       return descend(right, -1);
@@ -48,11 +50,37 @@ void addTerms(Address &address, Value *value, uint64_t scale, const Divergence &
       }
     }
   }
-  address.terms.push_back({value, isSigned, SignExtend64(scale, address.bits)});
+  auto *term = find_if(address.terms, [&](const Address::Term &other) {
+    return other.value == value && other.isSigned == isSigned;
+  });
+  if (term == address.terms.end()) term = &address.terms.emplace_back(Address::Term{value, isSigned, 0});
+  term->scale = SignExtend64(term->scale + scale, address.bits);
+}
+
+Address analyse(Instruction &access, const Divergence &divergence) {
+  Value *value = addressOf(access);
+  Address address{spaceOf(access), value->getType()->getIntegerBitWidth()};
+  unsigned budget = kBudget;
+  addTerms(address, value, 1, divergence, budget);
+
+  const auto stepsByLane = [&](const Value *factor) {
+    const Shape shape = divergence.shapeOf(factor);
+    return !shape.isVarying() && shape.offset(1);
+  };
+  const auto isRowStart = [&](Instruction &product) {
+    return product.getOpcode() == Instruction::Mul && any_of(product.operand_values(), [&](Value *factor) {
+             return stepsByLane(isa<SExtInst, ZExtInst>(factor) ? cast<User>(factor)->getOperand(0) : factor);
+           });
+  };
+  address.hasRowForEachLane = dependsOn(value, isRowStart, [&](Instruction &part) {
+    return isa<LoadInst>(part) || part.isIntDivRem() || !divergence.shapeOf(&part).isVarying();
+  });
+  return address;
 }
 
 // Whether neighbouring lanes may be far enough apart for that many bytes each.
 bool leavesRoomFor(const Address &address, uint64_t bytes, const Divergence &divergence) {
+  if (address.hasRowForEachLane) return true;
   int64_t stride = 0;
   for (const Address::Term &term : address.terms) {
     const Shape shape = divergence.shapeOf(term.value);
@@ -85,23 +113,27 @@ Instruction *Access::place() const {
 
 Accesses::Accesses(const Divergence &divergence, const Options &options) {
   for (BasicBlock *block : divergence.flow().layout()) {
-    Access *open = nullptr;
+    // Loads may move up past other loads; a store moves past nothing.
+    SmallVector<Access *> open;
     for (Instruction &instruction : *block) {
       if (!pointerUseOf(instruction)) {
-        const bool isCheck = primitiveOf(&instruction) == Primitive::Require;
-        if (instruction.mayReadOrWriteMemory() &&
-            (!isCheck || (open && isa<LoadInst>(open->place()))))
-          open = nullptr;
+        if (instruction.mayReadOrWriteMemory() && primitiveOf(&instruction) != Primitive::Require) open.clear();
         continue;
       }
-      Value *value = addressOf(instruction);
-      Address address{spaceOf(instruction), value->getType()->getIntegerBitWidth()};
-      addTerms(address, value, 1, divergence);
-      if (!open || !options.allows(Optimisation::FusedAccesses) ||
-          !continues(*open, instruction, address, divergence))
-        open = &accesses_.emplace_back(Access{std::move(address), {}});
-      open->parts.push_back(&instruction);
-      byInstruction_[&instruction] = open;
+      Address address = analyse(instruction, divergence);
+      auto *const continued = find_if(open, [&](const Access *candidate) {
+        return options.allows(Optimisation::FusedAccesses) && continues(*candidate, instruction, address, divergence);
+      });
+      Access *access = continued != open.end() ? *continued : &accesses_.emplace_back(Access{std::move(address), {}});
+      access->parts.push_back(&instruction);
+      byInstruction_[&instruction] = access;
+
+      constexpr size_t kMostOpen = 8;
+      erase_if(open, [&](const Access *other) {
+        return other == access || instruction.mayWriteToMemory() || other->place()->mayWriteToMemory();
+      });
+      if (open.size() == kMostOpen) open.erase(open.begin());
+      open.push_back(access);
     }
   }
 }

@@ -71,7 +71,7 @@ Value *divide(WarpBuilder &builder, Instruction &operation) {
 
   const auto byLanes = [&]() -> WarpBuilder::Values {
     return {builder.forEachLane({dividend, divisor}, [&](ArrayRef<Value *> operands) {
-      return copyOf(builder, operation, operands, operation.getType());
+      return copyOf(builder, operation, operands.drop_back(), operation.getType());
     })};
   };
   const auto byFloats = [&]() -> WarpBuilder::Values {

@@ -75,15 +75,9 @@ private:
   }
 
   void loadForEachGroup() {
-    const Shape shape = builder_.shapeOf(&first_);
-    const Pattern pattern{shape.groups};
     Parts parts;
-    for (const auto &[group, base] : enumerate(addresses_.place(pattern).bases)) {
-      Value *pointer = builder_.CreateSelect(
-          builder_.anyActive(group * pattern.groupSize(), pattern.groupSize()),
-          builder_.pointerInto(access_.address.space, base), builder_.context());
-      parts.push_back(copyOfFirst(pointer));
-    }
+    for (Value *address : addresses_.ofActiveGroups(builder_.shapeOf(&first_).groups))
+      parts.push_back(copyOfFirst(builder_.pointerInto(access_.address.space, address)));
     builder_.define(first_, parts);
   }
 
@@ -154,33 +148,36 @@ private:
     return (isLoad_ && isPrivate_) || (window.hasLanesInOrder() && (hasMasks_ || isPrivate_));
   }
 
+  Values moveWindows(const Pattern &pattern, const Placement &placement, ArrayRef<Window> windows, Value *mask) {
+    const unsigned space = access_.address.space;
+    Values pointers;
+    for (const Window &window : windows) {
+      Value *base = placement.bases[window.firstLane / pattern.groupSize()];
+      Value *pointer = builder_.offset(builder_.pointerInto(space, base), window.start);
+      // Private memory is read without a mask, which an idle window's address would not bear.
+      if (isPrivate_ && !isFull(mask))
+        pointer = builder_.CreateSelect(builder_.anyActive(window.firstLane, window.lanes), pointer,
+                                        builder_.pointerInto(space, builder_.getInt32(0)));
+      pointers.push_back(pointer);
+      if (isFull(mask)) prefetchBeyond(window, pointer);
+    }
+    return isLoad_ ? loadWindows(windows, pointers, mask) : storeWindows(windows, pointers, mask);
+  }
+
+  // A whole warp gets plain instructions even where the CPU has masked ones, which wait longer for
+  // memory.
   Values moveByWindows(const Pattern &pattern, ArrayRef<Window> windows) {
     const Placement placement = addresses_.place(pattern);
-    const bool anyMask =
-        all_of(windows, [&](const Window &each) { return canSkipIdleLanes(each); });
-    Value *applies = placement.holds;
-    if (!anyMask && !builder_.maskIsFull())
-      applies = builder_.CreateAnd(
-          builder_.CreateICmpEQ(builder_.mask, builder_.getInt32(abi::kAllLanes)), applies);
-    Value *mask = anyMask ? builder_.mask : builder_.getInt32(abi::kAllLanes);
+    Value *all = builder_.getInt32(abi::kAllLanes);
+    const bool anyMask = all_of(windows, [&](const Window &each) { return canSkipIdleLanes(each); });
+    const auto whole = [&] { return moveWindows(pattern, placement, windows, all); };
+    const auto masked = [&] { return moveWindows(pattern, placement, windows, builder_.mask); };
+    const auto byLanes = [&] { return moveByLanes(); };
+    if (builder_.maskIsFull() || (anyMask && isPrivate_)) return builder_.usuallyOr(placement.holds, masked, byLanes);
 
-    const auto usual = [&] {
-      Values pointers;
-      for (const Window &window : windows) {
-        Value *base = placement.bases[window.firstLane / pattern.groupSize()];
-        Value *pointer =
-            builder_.offset(builder_.pointerInto(access_.address.space, base), window.start);
-        // Private memory is read without a mask, which an idle window's address would not bear.
-        if (isPrivate_ && anyMask)
-          pointer = builder_.CreateSelect(
-              builder_.anyActive(window.firstLane, window.lanes), pointer,
-              builder_.pointerInto(access_.address.space, builder_.getInt32(0)));
-        pointers.push_back(pointer);
-        prefetchBeyond(window, pointer);
-      }
-      return isLoad_ ? loadWindows(windows, pointers, mask) : storeWindows(windows, pointers, mask);
-    };
-    return builder_.usuallyOr(applies, usual, [&] { return moveByLanes(); });
+    Value *isWhole = builder_.CreateICmpEQ(builder_.mask, all);
+    if (!anyMask) return builder_.usuallyOr(builder_.CreateAnd(isWhole, placement.holds), whole, byLanes);
+    return builder_.usuallyOr(placement.holds, [&] { return builder_.usuallyOr(isWhole, whole, masked); }, byLanes);
   }
 
   // Into the second-level cache: many streams at once would crowd the first.
@@ -222,16 +219,26 @@ private:
                                             Constant::getNullValue(type)));
   }
 
+  // For each part, the elements of the window's lanes.
+  Values partsIn(const Window &window, Value *contents) {
+    Values parts;
+    for (auto elements = window.elementOfLane; parts.size() < access_.parts.size();) {
+      parts.push_back(builder_.CreateShuffleVector(contents, elements));
+      for (int &element : elements) ++element;
+    }
+    return parts;
+  }
+
   Values loadWindows(ArrayRef<Window> windows, ArrayRef<Value *> pointers, Value *mask) {
     SmallVector<Values> pieces(access_.parts.size());
-    for (const auto [window, pointer] : zip(windows, pointers)) {
-      Value *loaded = loadWindow(window, pointer, mask);
-      for (const auto &[part, piecesOfPart] : enumerate(pieces))
-        piecesOfPart.push_back(builder_.CreateShuffleVector(
-            loaded, map_to_vector(window.elementOfLane,
-                                  [part](int element) -> int { return element + part; })));
-    }
+    for (const auto [window, pointer] : zip(windows, pointers))
+      for (const auto [piecesOfPart, piece] : zip(pieces, partsIn(window, loadWindow(window, pointer, mask))))
+        piecesOfPart.push_back(piece);
     return map_to_vector(pieces, [&](const Values &piecesOfPart) { return joined(piecesOfPart); });
+  }
+
+  Value *storedVectors() {
+    return joined(map_to_vector(access_.parts, [&](Instruction *part) { return storedVector(part); }));
   }
 
   Value *joined(ArrayRef<Value *> vectors) {
@@ -239,8 +246,7 @@ private:
   }
 
   Values storeWindows(ArrayRef<Window> windows, ArrayRef<Value *> pointers, Value *mask) {
-    Value *all =
-        joined(map_to_vector(access_.parts, [&](Instruction *part) { return storedVector(part); }));
+    Value *all = storedVectors();
     for (const auto [window, pointer] : zip(windows, pointers)) {
       SmallVector<int> sources = sourcesOfElements(window);
       if (is_contained(sources, PoisonMaskElem))
@@ -265,6 +271,36 @@ private:
   // --- Gathers and scatters
 
   Values moveByLanes() {
+    if (access_.parts.size() > 2) return moveRows();
+    if (!isLoad_ || access_.parts.size() > 1 || !addresses_.mayBeUniform()) return moveElements();
+    const Placement placement = addresses_.place({});
+    const auto loadOnce = [&]() -> Values {
+      return {builder_.splat(copyOfFirst(builder_.pointerInto(access_.address.space, placement.bases.front())))};
+    };
+    return builder_.usuallyOr(placement.holds, loadOnce, [&] { return moveElements(); });
+  }
+
+  // Each lane copies all its parts at once, to or from a window in scratch memory.
+  Values moveRows() {
+    const unsigned parts = access_.parts.size(), rowElements = PowerOf2Ceil(parts);
+    Window window{0, kWarpSize, 0, kWarpSize * rowElements, {}};
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) window.elementOfLane.push_back(lane * rowElements);
+    Type *row = FixedVectorType::get(element_, parts);
+    Type *rowSlot = ArrayType::get(element_, rowElements), *table = FixedVectorType::get(element_, window.elements);
+    Value *rows = builder_.scratch(WarpBuilder::kRowsScratch);
+
+    if (!isLoad_)
+      builder_.CreateAlignedStore(builder_.CreateShuffleVector(storedVectors(), sourcesOfElements(window)), rows, Align(64));
+    builder_.forEachLane(addresses_.addresses(), [&](ArrayRef<Value *> own) -> Value * {
+      Value *memory = builder_.pointerInto(access_.address.space, own[0]), *slot = builder_.CreateGEP(rowSlot, rows, own[1]);
+      Value *data = builder_.CreateAlignedLoad(row, isLoad_ ? memory : slot, Align(bytes_));
+      builder_.CreateAlignedStore(data, isLoad_ ? slot : memory, Align(bytes_));
+      return nullptr;
+    });
+    return isLoad_ ? partsIn(window, builder_.CreateAlignedLoad(table, rows, Align(64))) : Values();
+  }
+
+  Values moveElements() {
     Value *pointers = addresses_.pointers();
     Values results;
     for (const auto &[index, part] : enumerate(access_.parts)) {
@@ -282,7 +318,7 @@ private:
   // LLVM's own expansion, a branch for each lane, takes a hundred times as long to compile.
   void callHelper(size_t table, Value *pointers) {
     builder_.CreateAlignedStore(pointers, builder_.scratch(1), Align(64));
-    builder_.callBack(table + Log2_32(bytes_) * sizeof(void *),
+    builder_.callBackSavingRegisters(table + Log2_32(bytes_) * sizeof(void *),
                       {builder_.scratch(1), builder_.mask, builder_.scratch(0)});
   }
 

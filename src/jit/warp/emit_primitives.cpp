@@ -44,7 +44,7 @@ void emitRead(WarpBuilder &builder, CallInst &call, const Rendezvous &read) {
   Value *lanes = builder.CreateAnd(builder.vector(read.argument), kWarpSize - 1);
   builder.define(call, {builder.forEachLane(lanes, [&](ArrayRef<Value *> lane) {
                    return builder.CreateLoad(call.getType(),
-                                             builder.CreateGEP(call.getType(), table, lane));
+                                             builder.CreateGEP(call.getType(), table, lane[0]));
                  })});
 }
 

@@ -1,5 +1,7 @@
 #include "jit/warp/lane_addresses.h"
 
+#include "jit/ir/inspect.h"
+
 using namespace llvm;
 
 namespace cuweft::jit {
@@ -15,6 +17,12 @@ LaneAddresses::LaneAddresses(WarpBuilder &builder, const Address &address)
 
 bool LaneAddresses::isUniform() const { return others_.empty(); }
 
+bool LaneAddresses::mayBeUniform() const {
+  const auto isDivision = [](Instruction &part) { return part.isIntDivRem(); };
+  return hasVaryingTerm_ && builder_.plan.options.allows(Optimisation::ContiguityTests) &&
+         any_of(others_, [&](const Term &term) { return dependsOn(term.value, isDivision, IsaPred<LoadInst>); });
+}
+
 const Address::Term *LaneAddresses::narrowIndex() const {
   const bool found = address_.bits == 64 && others_.size() == 1 && others_[0].scale > 0 &&
                      others_[0].value->getType()->isIntegerTy(32);
@@ -24,7 +32,7 @@ const Address::Term *LaneAddresses::narrowIndex() const {
 std::optional<Pattern> LaneAddresses::likelyPattern(unsigned bytesPerLane) const {
   Pattern pattern;
   if (hasVaryingTerm_) {
-    if (!builder_.plan.options.allows(Optimisation::ContiguityTests)) return std::nullopt;
+    if (address_.hasRowForEachLane || !builder_.plan.options.allows(Optimisation::ContiguityTests)) return std::nullopt;
     if (others_.size() == 1 && (others_[0].scale <= 0 || bytesPerLane % others_[0].scale))
       return std::nullopt;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) pattern.offsets[lane] = lane * bytesPerLane;
@@ -104,6 +112,22 @@ Placement LaneAddresses::placeByTest(const Pattern &pattern) {
   if (!index) return {{start}, holds};
   return {{builder_.CreateAdd(scaled(start, *index), sumInLane(uniform_, 0))},
           builder_.CreateAnd(holds, staysInRange(start, {0, (kWarpSize - 1) * step}, *index))};
+}
+
+// Term by term, so that accesses which differ by a uniform amount share the choice.
+Parts LaneAddresses::ofActiveGroups(unsigned groups) {
+  const unsigned size = kWarpSize / groups;
+  Parts sums(groups, sumInLane(uniform_, 0));
+  for (const Term &term : others_) {
+    const auto ownOr = [&](unsigned group, Value *other) {
+      return builder_.CreateSelect(builder_.anyActive(group * size, size), builder_.inLane(term.value, group * size), other);
+    };
+    Value *borrowed = builder_.inLane(term.value, 0);
+    for (unsigned group = 1; group < groups; ++group) borrowed = ownOr(group, borrowed);
+    for (const auto &[group, sum] : enumerate(sums))
+      sum = builder_.CreateAdd(scaled(ownOr(group, borrowed), term), sum);
+  }
+  return sums;
 }
 
 Value *LaneAddresses::addresses() {

@@ -30,6 +30,11 @@ public:
   Placement place(const Pattern &pattern);
   // Whether the shapes alone prove that all lanes have one address.
   bool isUniform() const;
+  // Whether they may well have, as when the index is the quotient of a flat index.
+  bool mayBeUniform() const;
+
+  // For an address that is flat in that many groups. An idle group borrows a running one's.
+  Parts ofActiveGroups(unsigned groups);
 
   // Exact in every running lane.
   llvm::Value *addresses();

@@ -38,20 +38,6 @@ bool needsOwnBlock(Instruction &instruction) {
 
 } // namespace
 
-bool dependsOn(Value *value, function_ref<bool(Instruction &)> isSource,
-               function_ref<bool(Instruction &)> isOpaque) {
-  constexpr size_t kMostValues = 64;
-  SmallSetVector<Value *, 16> found;
-  found.insert(value);
-  for (size_t i = 0; i < std::min(found.size(), kMostValues); ++i) {
-    auto *instruction = dyn_cast<Instruction>(found[i]);
-    if (!instruction || isOpaque(*instruction)) continue;
-    if (isSource(*instruction)) return true;
-    found.insert_range(instruction->operand_values());
-  }
-  return false;
-}
-
 bool sharesNothingInBlock(Function &kernel) { return none_of(instructions(kernel), needsOwnBlock); }
 
 bool takeTurnsInGridStrideLoop(Function &kernel) {

@@ -5,10 +5,6 @@
 
 namespace cuweft::jit {
 
-// A guess for heuristics: it looks only so far, and not behind the values that `isOpaque` picks.
-bool dependsOn(llvm::Value *value, llvm::function_ref<bool(llvm::Instruction &)> isSource,
-               llvm::function_ref<bool(llvm::Instruction &)> isOpaque);
-
 // Whether the kernel's threads use nothing that belongs to their warp or block, and so can run in
 // any order.
 bool sharesNothingInBlock(llvm::Function &kernel);

@@ -180,10 +180,12 @@ Shape shapeOfOperation(Instruction &operation, ArrayRef<Shape> operands, unsigne
   Type *type = operation.getType();
   if (shapeBits(type) && all_of(operands, [](const Shape &operand) { return operand.bits; })) {
     if (all_of(operands, std::mem_fn(&Shape::isConstant))) return fold(operation, operands);
-    unsigned groups = 1;
-    for (const Shape &operand : operands) groups = std::max(groups, operand.groups);
-    for (; groups <= mostGroups; groups *= 2) {
-      if (const Result shape = integerRule(operation, operands, groups)) return *shape;
+    unsigned fewest = 1;
+    for (const Shape &operand : operands) fewest = std::max(fewest, operand.groups);
+    for (unsigned groups = fewest; groups <= mostGroups; groups *= 2) {
+      // More groups might prove these, but a vector or a test at run time is cheaper.
+      const bool isWorthGroups = groups == fewest || !isa<ICmpInst, SExtInst, ZExtInst>(operation);
+      if (const Result shape = integerRule(operation, operands, groups); shape && isWorthGroups) return *shape;
       if (const Shape shape = flatShapeOf(operands, type, groups); !shape.isVarying()) return shape;
     }
     return Shape::varying();

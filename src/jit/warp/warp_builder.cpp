@@ -162,7 +162,7 @@ void WarpBuilder::storeActive(Value *vector, Value *pointer) {
 
 Value *WarpBuilder::scratch(unsigned index) {
   while (scratch_.size() <= index)
-    scratch_.push_back(allocate(ArrayType::get(getInt128Ty(), kWarpSize)));
+    scratch_.push_back(allocate(ArrayType::get(getInt64Ty(), 8 * kWarpSize)));
   return scratch_[index];
 }
 
@@ -213,6 +213,7 @@ Value *WarpBuilder::forEachLane(ArrayRef<Value *> vectors,
     Type *type = vector->getType()->getScalarType();
     elements.push_back(CreateLoad(type, CreateGEP(type, scratch(index + 1), lane)));
   }
+  elements.push_back(lane);
   Value *result = body(elements);
   if (result) CreateStore(result, CreateGEP(result->getType(), scratch(0), lane));
   Value *next = maskIsFull() ? CreateAdd(state, getInt32(1))

@@ -81,8 +81,9 @@ public:
   llvm::Value *blend(llvm::Value *lanes, llvm::Value *chosen, llvm::Value *other);
   // Writes only the running lanes of memory that no other core touches.
   void storeActive(llvm::Value *vector, llvm::Value *pointer);
-  // Room for a vector. Its contents last until the same index is asked for again.
+  // Room for 64 bytes a lane. Its contents last until the same index is asked for again.
   llvm::Value *scratch(unsigned index);
+  static constexpr unsigned kRowsScratch = 4; // Beyond those that forEachLane uses.
 
   // --- Control flow within one operation
 
@@ -92,7 +93,8 @@ public:
   // Merges what the two sides give. The second is laid out as the rare one.
   Values usuallyOr(llvm::Value *condition, llvm::function_ref<Values()> usual,
                    llvm::function_ref<Values()> rare);
-  // Calls `body` with each running lane's elements of the vectors, and collects what it gives.
+  // Calls `body` with each running lane's elements of the vectors, followed by the lane's number,
+  // and collects what it gives.
   llvm::Value *forEachLane(llvm::ArrayRef<llvm::Value *> vectors,
                            llvm::function_ref<llvm::Value *(llvm::ArrayRef<llvm::Value *>)> body);
 
