@@ -87,7 +87,7 @@ __CUWEFT_SHUFFLES(__CUWEFT_PAIR, unsigned)
     for (Word *const word = reinterpret_cast<Word *>(address);;) {                                 \
       before = *static_cast<volatile Word *>(word);                                                \
       const Type sum = add(__cuweft::bitCast<Type>(before), value);                               \
-      if (atomicCAS(word, before, __cuweft::bitCast<Word>(sum)) == before)                        \
+      if (__atomic_compare_exchange_n(word, &before, __cuweft::bitCast<Word>(sum), true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))                        \
         return __cuweft::bitCast<Type>(before);                                                   \
     }                                                                                              \
   }

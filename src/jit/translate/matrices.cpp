@@ -191,6 +191,7 @@ std::vector<Address> rowPieces(Translator &t, size_t operand) {
   t.require((t.lane() >= 8 * count) | ((row & 15) == 0), abi::Fault::MisalignedAddress);
   meetWarp(t);
   std::vector<Address> pieces;
+  pieces.reserve(count);
   for (unsigned matrix = 0; matrix < count; ++matrix)
     pieces.push_back(
         {Space::Shared, readLane(t, row, (t.lane() >> 2) + 8 * matrix) + (t.lane() & 3) * 4});
