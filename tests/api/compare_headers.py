@@ -155,7 +155,7 @@ def main() -> int:
         else:
             faults += 1
             print("unknown to NVIDIA's headers:" if missing else "differs:", text)
-    print(f"{len(expressions) - excused} facts compared, {faults} wrong; {excused} are of older versions")
+    print(f"{len(expressions) - excused} facts compared, {faults} wrong; {excused} are only ours")
     return 1 if faults else 0
 
 

@@ -106,6 +106,13 @@ void ownSignalHandler() {
   show("fault", cudaDeviceSynchronize());
 }
 
+void ownChildren() {
+  static volatile sig_atomic_t ended = 0;
+  signal(SIGCHLD, [](int) { ended = 1; });
+  const int result = quotient(8, 2);
+  printf("kernel %d, a child ended %d, wait gives %d\n", result, ended, wait(nullptr));
+}
+
 void ownRounding() {
   fesetround(FE_DOWNWARD);
   const float third = quotient(1.0f, 3.0f);
@@ -145,6 +152,7 @@ const std::map<std::string, void (*)()> kScenes = {
     {"exit", exitWhileRunning},
     {"plugin", reopenPlugin},
     {"signal", ownSignalHandler},
+    {"children", ownChildren},
     {"rounding", ownRounding},
     {"repeat", repeatWork},
 };

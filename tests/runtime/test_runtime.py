@@ -137,6 +137,10 @@ class Hosts(unittest.TestCase):
         lines = ["kernel 4", "the program's handler ran", "fault: cudaErrorIllegalAddress"]
         self.assertEqual(self.play("signal")[0].splitlines(), lines)
 
+    def test_the_compiler_of_kernels_is_no_child_of_the_program(self):
+        result = self.play("children", CUDA_CACHE_DISABLE="1")
+        self.assert_prints(result, "kernel 4, a child ended 0, wait gives -1")
+
     def test_the_programs_rounding_mode_stays_out_of_kernels(self):
         self.assert_prints(self.play("rounding"), "0x1.555556p-2, mode kept 1")
 

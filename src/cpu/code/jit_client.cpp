@@ -4,15 +4,22 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <cstring>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <filesystem>
+#include <functional>
 #include <mutex>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <vector>
+
+// clone, under the name that sanitizers do not take for a fork.
+extern "C" decltype(clone) __clone;
 
 namespace cuweft::cpu {
 namespace {
@@ -28,6 +35,26 @@ const std::string &jitPath() {
     return new std::string(folder / fs::path(toolkit::kJitProgram).filename());
   }();
   return *path;
+}
+
+int reap(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, __WALL) < 0 && errno == EINTR) {
+  }
+  return WEXITSTATUS(status);
+}
+
+// Runs the work in a child that has no exit signal. Neither it nor its own children can then be
+// seen by the program's SIGCHLD handler, or be reaped by a wait() that is meant for another.
+int runUnseen(std::function<int()> work) {
+  std::vector<std::max_align_t> stack(4096);
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const auto enter = [](void *function) { return (*static_cast<decltype(work) *>(function))(); };
+  const pid_t child = __clone(enter, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &work);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return child < 0 ? work() : reap(child); // Emulators have no such children.
 }
 
 // A running JIT. It ends when its socket closes.
@@ -68,17 +95,17 @@ private:
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     const char *arguments[] = {jitPath().c_str(), "--serve", nullptr};
-    pid_t child = 0;
-    const int error = posix_spawn(&child, arguments[0], &actions, nullptr,
-                                  const_cast<char **>(arguments), environ);
+    const int error = runUnseen([&] {
+      pid_t child = 0;
+      const int failure = posix_spawn(&child, arguments[0], &actions, nullptr,
+                                      const_cast<char **>(arguments), environ);
+      if (!failure) reap(child); // It forks and ends at once.
+      return failure;
+    });
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     socket_ = ends[0];
     if (error) fail(error);
-    // The child forks and ends at once, so that a program that waits for its children never
-    // waits for the JIT.
-    while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-    }
   }
 
   [[noreturn]] void fail(int error) {
