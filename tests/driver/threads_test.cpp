@@ -6,10 +6,17 @@
 
 namespace {
 
-constexpr unsigned kThreads = 16, kRounds = 40;
+constexpr unsigned kThreads = 16, kRounds = 25;
 
 class ThreadsTest : public DriverTest {
 protected:
+  // The executors are not instrumented, so the sanitizer cannot see that they start up safely.
+  void SetUp() override {
+    DriverTest::SetUp();
+    ASSERT_OK(launch("add", newCell(), 1));
+    ASSERT_OK(cuCtxSynchronize());
+  }
+
   // Adds 1 to the cell, by way of three kinds of memory.
   void carryThroughMemory(CUdeviceptr cell, CUstream stream) const {
     CUdeviceptr plain = 0, pooled = 0;

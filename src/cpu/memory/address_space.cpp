@@ -13,6 +13,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <tuple>
 
 namespace cuweft::cpu {
 namespace {
@@ -158,7 +159,7 @@ void setAccess(uint64_t pointer, uint64_t bytes, int viewer, Access access) {
 void unmap(uint64_t pointer, uint64_t bytes) {
   // If this fails, the pages stay until something else is mapped over them.
   for (int viewer = kHost; viewer < endOfViewers(); ++viewer)
-    (void)mmap(addressIn(viewer, pointer), bytes, PROT_NONE, kUnbacked | MAP_FIXED, -1, 0);
+    std::ignore = mmap(addressIn(viewer, pointer), bytes, PROT_NONE, kUnbacked | MAP_FIXED, -1, 0);
 }
 
 std::byte *addressIn(int viewer, uint64_t pointer) {

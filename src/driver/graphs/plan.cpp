@@ -73,6 +73,7 @@ Plan::Plan(const Graph &graph)
   for (const std::shared_ptr<Node> &node : nodes) indexOf.emplace(node.get(), indexOf.size());
 
   std::vector<size_t> unplaced;
+  unplaced.reserve(nodes.size());
   for (const std::shared_ptr<Node> &node : nodes) {
     Step step = {node->id, node->handle(), snapshotOf(node->operation)};
     for (const Dependency &from : node->dependencies) step.after.push_back(indexOf[from.node]);

@@ -23,7 +23,8 @@ public:
 
   void release(unsigned count) {
     require(checked(count) <= programReferences_);
-    if ((programReferences_ -= count) == 0) dropProgramShare();
+    programReferences_ -= count;
+    if (programReferences_ == 0) dropProgramShare();
   }
 
   static unsigned checked(unsigned count) {
@@ -70,7 +71,8 @@ void api::cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned 
   auto &held = Graph::from(graph).userObjects;
   const auto entry = held.find(UserObject::from(object).share());
   require(entry != held.end() && UserObject::checked(count) <= entry->second);
-  if ((entry->second -= count) == 0) held.erase(entry);
+  entry->second -= count;
+  if (entry->second == 0) held.erase(entry);
 }
 
 } // namespace cuweft::driver

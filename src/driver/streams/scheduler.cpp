@@ -212,12 +212,10 @@ private:
       if (ready_.empty()) {
         if (!std::exchange(isLively_, false)) return false;
         deadline = Clock::now() + kNap;
-      } else if (running_ < cpu::workerCount()) {
-        return true;
-      } else if (std::exchange(passedOver, ready_.front()->id) != ready_.front()->id) {
-        deadline = Clock::now() + kPatience;
-      } else if (Clock::now() >= deadline) {
-        return true;
+      } else {
+        if (std::exchange(passedOver, ready_.front()->id) != ready_.front()->id)
+          deadline = Clock::now() + kPatience;
+        if (running_ < cpu::workerCount() || Clock::now() >= deadline) return true;
       }
       sleepUnlocked([&](auto &lock) { watcherWanted_.wait_until(lock, deadline); });
     }
