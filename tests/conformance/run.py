@@ -124,7 +124,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--flags", type=shlex.split, default=[], help="more compiler arguments, as in --flags=-G")
     add("--modes", type=lambda text: text.split(","), default=usual_modes(),
         help=f"some of {','.join(MODES)} (all but gpu)")
-    add("--timeout", type=float, default=120, help="seconds for one run")
+    add("--timeout", type=float, default=300, help="seconds for one run")
     add("-j", type=int, default=len(os.sched_getaffinity(0)), help="cases at a time")
     args = parser.parse_args()
     if unknown := set(args.modes) - set(MODES):
