@@ -133,10 +133,6 @@ std::shared_ptr<cpu::Program> loadProgram(std::string ptx, int device, JitOption
   std::shared_ptr<cpu::Program> program;
   options.compile(
       [&] { program = std::make_shared<cpu::Program>(std::move(ptx), device, managed); });
-  if (program->target() > CU_TARGET_COMPUTE_90)
-    options.reject(CUDA_ERROR_INVALID_PTX, "the PTX targets sm_" +
-                                               std::to_string(program->target()) +
-                                               ", but the CPU device is sm_90");
   return program;
 }
 
