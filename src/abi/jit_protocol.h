@@ -25,6 +25,7 @@ struct Variant {
   uint32_t hasClusters = false;
   uint32_t reachesHost = false; // See cpu::View.
   uint32_t stackBytes = 1024;
+  uint32_t observedEvents = 0; // An EventSet.
 
   friend bool operator==(const Variant &, const Variant &) = default;
 };

@@ -149,6 +149,9 @@ Words hostCommand(const Options &options, const std::string &unit) {
   Words command = bothSides(options, unit) + Words{"--cuda-host-only"};
   // This makes Clang write the code that registers kernels. Our pass puts the real image in.
   command += frontEndOption("-fcuda-include-gpubinary") + frontEndOption("/dev/null");
+  // For the lines of API calls in the checker's reports. A tail call would lose its caller's.
+  if (options.device.lineInfo || options.device.debug)
+    command += {"-gline-tables-only", "-fno-optimize-sibling-calls"};
   for (const std::string &flag : options.hostArguments)
     if (!tunesGcc(flag)) command.push_back(flag);
   return command;

@@ -8,6 +8,7 @@ add_library(cuweft_cpu STATIC
   executor/block.cpp
   executor/block_memory.cpp
   executor/cluster.cpp
+  executor/events.cpp
   executor/fiber.cpp
   executor/scheduler.cpp
   executor/warp_operations.cpp

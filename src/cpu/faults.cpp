@@ -27,7 +27,7 @@ struct Escape {
   volatile abi::Fault fault = abi::Fault::None;
 };
 
-std::atomic<bool (*)(void *, bool)> explainHostFault = nullptr;
+std::atomic<bool (*)(void *, bool)> hostFaultWatcher = nullptr, explainHostFault = nullptr;
 
 struct Signal {
   int number;
@@ -92,8 +92,8 @@ void passToProgram(Signal &signal, siginfo_t *info, void *context) {
 void handleSignal(int number, siginfo_t *info, void *context) {
   if (const bool causedByAccess = info->si_code > 0; causedByAccess) {
     if (runningKernel) raiseFault(abi::Fault::IllegalAddress);
-    const auto explain = explainHostFault.load();
-    if (explain && explain(info->si_addr, wasWrite(*static_cast<ucontext_t *>(context)))) return;
+    for (const auto mend : {hostFaultWatcher.load(), explainHostFault.load()})
+      if (mend && mend(info->si_addr, wasWrite(*static_cast<ucontext_t *>(context)))) return;
   }
   for (Signal &signal : signals)
     if (signal.number == number) passToProgram(signal, info, context);
@@ -122,6 +122,11 @@ void installFaultHandlers() {
 
 void onHostFault(bool (*explain)(void *address, bool isWrite)) {
   explainHostFault = explain;
+  installFaultHandlers();
+}
+
+void watchHostFaults(bool (*watch)(void *address, bool isWrite)) {
+  hostFaultWatcher = watch;
   installFaultHandlers();
 }
 

@@ -19,4 +19,7 @@ void installFaultHandlers();
 // returns true if it has mended the cause. Installs the handlers if nothing has yet.
 void onHostFault(bool (*explain)(void *address, bool isWrite));
 
+// The same for a tool, which comes before that.
+void watchHostFaults(bool (*watch)(void *address, bool isWrite));
+
 } // namespace cuweft::cpu

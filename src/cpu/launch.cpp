@@ -118,6 +118,7 @@ private:
     std::optional<Clock::time_point> stuckSince;
     while (fault_ == abi::Fault::None) {
       for (; resident < wanted; ++resident) {
+        if (resident && grid_.observer && !grid_.observer->hasRoom()) break;
         const Range range = claim(1);
         if (!range.end) break;
         if (resident == clusters.size()) clusters.push_back(Cluster::acquire(grid_, worker.index));
@@ -156,15 +157,19 @@ private:
 
 } // namespace
 
-abi::Fault run(const Launch &launch) {
+abi::Fault run(const Launch &launch, GridObserver *observer) {
   static std::atomic<uint64_t> gridCount = 0;
   const View view = viewOf(launch.device);
-  CompiledKernel *compiled = codeFor(launch, view);
+  CompiledKernel *compiled = codeFor(launch, view, observer ? observer->wantedEvents() : 0);
   if (!compiled) return abi::Fault::NotCompiled;
   installFaultHandlers();
   GridServices services(launch);
-  const Grid grid{launch, compiled->info(), view, services, ++gridCount};
-  return GridRun(grid, *compiled).run();
+  const Grid grid{launch,   compiled->info(), view, services, ++gridCount,
+                  observer, compiled->sites()};
+  if (observer) observer->start(grid.sites);
+  const abi::Fault fault = GridRun(grid, *compiled).run();
+  if (observer) observer->finish(fault);
+  return fault;
 }
 
 } // namespace cuweft::cpu

@@ -11,6 +11,7 @@
 namespace cuweft::cpu {
 
 class ContextServices;
+class GridObserver;
 
 struct Launch {
   const Kernel *kernel = nullptr;
@@ -25,7 +26,7 @@ struct Launch {
 
 // Returns when the grid and all that it launched have ended. The calling thread runs blocks, and
 // the pool's idle workers join it. Any thread may call, and many at once.
-abi::Fault run(const Launch &launch);
+abi::Fault run(const Launch &launch, GridObserver *observer = nullptr);
 
 // How many threads run blocks, the caller among them: CUWEFT_THREADS, or the cores we may use.
 unsigned workerCount();

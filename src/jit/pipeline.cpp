@@ -28,7 +28,7 @@ public:
   Compilation(const ptx::Module &source, std::string_view name, const Options &options,
               const Inspector &inspector)
       : name_(name), options_(options), inspector_(inspector), target_(options.cpu),
-        module_(translate(source, name, context_)),
+        module_(translate(source, name, context_, options.variant.observedEvents)),
         kernel_(*module_->getFunction(kScalarKernelName)) {
     reached("translated");
   }

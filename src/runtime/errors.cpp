@@ -1,5 +1,6 @@
 #include "runtime/errors.h"
 
+#include "runtime/driver.h"
 #include "runtime/immortal.h"
 #include "support/environment.h"
 
@@ -78,8 +79,11 @@ void refuse(const char *feature) {
 }
 
 cudaError_t record(cudaError_t result) {
-  if (result != cudaSuccess && result != cudaErrorNotReady) lastError = result;
-  return result;
+  if (result == cudaSuccess || result == cudaErrorNotReady) return result;
+  if (environmentValue("CUWEFT_TOOL"))
+    if (void *tell = findDriverSymbol("cuweftRuntimeFailed"))
+      reinterpret_cast<void (*)(int, const char *)>(tell)(result, describe(result).name);
+  return lastError = result;
 }
 
 void hintUnlessChecked(std::string hint) {

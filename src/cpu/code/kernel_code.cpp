@@ -158,6 +158,10 @@ std::unique_ptr<CompiledKernel> CompiledKernel::load(const std::string &path, in
   }
   compiled->info_ =
       static_cast<const abi::KernelInfo *>(dlsym(compiled->library_, abi::kKernelInfoSymbol));
+  if (const void *count = dlsym(compiled->library_, abi::kSiteCountSymbol))
+    compiled->sites_ = {
+        static_cast<const abi::Site *>(dlsym(compiled->library_, abi::kSitesSymbol)),
+        *static_cast<const uint32_t *>(count)};
   return compiled->info_ ? std::move(compiled) : nullptr;
 }
 
@@ -166,7 +170,7 @@ CompiledKernel::~CompiledKernel() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-CompiledKernel *codeFor(const Launch &launch, const View &view) {
+CompiledKernel *codeFor(const Launch &launch, const View &view, abi::EventSet observed) {
   KernelCode &code = codeOf(*launch.kernel);
   const std::scoped_lock lock(code.mutex);
   const auto find = [&](const abi::Variant &wanted) -> CompiledKernel * {
@@ -175,8 +179,12 @@ CompiledKernel *codeFor(const Launch &launch, const View &view) {
     return nullptr;
   };
 
-  abi::Variant variant{launch.block, settings().executor.value_or(ExecutorChoice::Any),
-                       launch.cluster.has_value(), view.reachesHost, launch.stackBytes};
+  abi::Variant variant{launch.block,
+                       settings().executor.value_or(ExecutorChoice::Any),
+                       launch.cluster.has_value(),
+                       view.reachesHost,
+                       launch.stackBytes,
+                       observed};
   if (CompiledKernel *compiled = find(variant)) return compiled;
   if (variant.executor == ExecutorChoice::Thread ||
       code.variants.size() >= kMaxSpecialisedVariants) {

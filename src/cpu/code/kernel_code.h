@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/kernel.h"
+#include "abi/observation.h"
 #include "cpu/launch.h"
 #include "cpu/memory/view.h"
 
@@ -18,6 +19,7 @@ public:
   ~CompiledKernel();
 
   const abi::KernelInfo &info() const { return *info_; }
+  std::span<const abi::Site> sites() const { return sites_; }
 
   // As its last launch measured.
   std::atomic<double> nanosecondsPerCluster = 1e9;
@@ -28,9 +30,10 @@ private:
   void *library_ = nullptr;
   int descriptor_ = -1;
   const abi::KernelInfo *info_ = nullptr;
+  std::span<const abi::Site> sites_;
 };
 
 // It lives as long as the kernel. Null, after a message, if the kernel cannot be compiled.
-CompiledKernel *codeFor(const Launch &launch, const View &view);
+CompiledKernel *codeFor(const Launch &launch, const View &view, abi::EventSet observed);
 
 } // namespace cuweft::cpu

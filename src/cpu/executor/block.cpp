@@ -1,5 +1,6 @@
 #include "cpu/executor/block.h"
 
+#include "cpu/executor/events.h"
 #include "cpu/executor/warp_operations.h"
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
@@ -59,9 +60,11 @@ Block::Block() {
   };
 }
 
-void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory,
-                 unsigned multiprocessor) {
+void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsigned multiprocessor,
+                 ClusterObserver *observer) {
   grid_ = &grid;
+  observer_ = observer;
+  rank_ = rank;
   const Launch &launch = grid.launch;
   const size_t warps = (launch.block.volume() + kWarpSize - 1) / kWarpSize;
   const bool onFibers = grid.code.execution == abi::Execution::Threads;
@@ -108,13 +111,25 @@ void Block::runRow(abi::Dim3 first, uint32_t count) {
 
 void Block::start(abi::Dim3 index) {
   set(BlockValue::BlockIndexX, index);
-  scheduler_.start(*this, grid_->code, grid_->launch.block.volume());
+  scheduler_.start(*this, *this, grid_->code, grid_->launch.block.volume());
 }
 
 void Block::run(unsigned warp, uint32_t point, LaneMask lanes) {
   if (grid_->code.execution == abi::Execution::Warps)
     return reinterpret_cast<abi::WarpsEntry *>(grid_->code.entry)(this, warp, point, lanes);
   for (const unsigned lane : Lanes{lanes}) runThread(warp * kWarpSize + lane, point == 0);
+}
+
+void Block::barrierCompleted(unsigned id) {
+  if (observer_) observer_->barrierCompleted(rank_, id);
+}
+
+void Block::deliverEvent(uint32_t site, uint32_t warp, LaneMask lanes) {
+  const abi::Site &place = grid_->sites[site];
+  const WarpEvent event{site, rank_, warp, lanes, place.space, serviceWords};
+  if (place.kind <= abi::EventKind::Atomic && place.space == abi::MemorySpace::Generic)
+    return deliverGenericAccess(*observer_, event, *this, grid_->launch);
+  observer_->observe(event);
 }
 
 void Block::runThread(uint32_t rank, bool fromStart) {
@@ -142,6 +157,8 @@ void Block::park(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Wait
 
 void Block::serve(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Service service) {
   Block &block = *static_cast<Block *>(context);
+  if (uint32_t(service) >= abi::kFirstSiteService)
+    return block.deliverEvent(uint32_t(service) - abi::kFirstSiteService, warp, lanes);
   const Grid &grid = *block.grid_;
   for (const unsigned lane : Lanes{lanes}) {
     std::array<uint64_t, abi::kServiceWords> words;

@@ -7,6 +7,7 @@
 #include "cpu/executor/scheduler.h"
 #include "cpu/launch.h"
 #include "cpu/memory/view.h"
+#include "cpu/observer.h"
 
 #include <vector>
 
@@ -21,6 +22,8 @@ struct Grid {
   View view;
   GridServices &services;
   uint64_t id;
+  GridObserver *observer; // Usually null.
+  std::span<const abi::Site> sites;
 };
 
 // The coordinates of the element with that linear index.
@@ -35,14 +38,15 @@ public:
   Block();
 
   // Makes this the place where blocks of that grid and cluster rank run, one after another.
-  void bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsigned multiprocessor);
+  void bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsigned multiprocessor,
+            ClusterObserver *observer);
 
   // For abi::Execution::Blocks.
   void runRow(abi::Dim3 first, uint32_t count);
 
   // For the other kinds of execution.
   void start(abi::Dim3 index);
-  Progress advance() { return scheduler_.advance(*this); }
+  Progress advance() { return scheduler_.advance(); }
   Scheduler &scheduler() { return scheduler_; }
   abi::Dim3 index() const;
 
@@ -56,6 +60,8 @@ private:
   void set(abi::BlockValue which, uint64_t value) { values[size_t(which)] = value; }
   void set(abi::BlockValue x, abi::Dim3 value);
   void run(unsigned warp, uint32_t point, LaneMask lanes) override;
+  void barrierCompleted(unsigned id) override;
+  void deliverEvent(uint32_t site, uint32_t warp, LaneMask lanes);
   void runThread(uint32_t rank, bool fromStart);
 
   static void park(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Wait wait,
@@ -63,6 +69,8 @@ private:
   static void serve(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Service service);
 
   const Grid *grid_ = nullptr;
+  ClusterObserver *observer_ = nullptr;
+  unsigned rank_ = 0;
   size_t localStride_ = 0;
   GuardedBuffer localMemory_, frameMemory_;
   std::vector<Thread> threads_;

@@ -35,19 +35,21 @@ Cluster::Handle Cluster::acquire(const Grid &grid, unsigned multiprocessor) {
 
   const Launch &launch = grid.launch;
   cluster->grid_ = &grid;
+  if (grid.observer) cluster->observer_ = grid.observer->observeCluster();
   cluster->size_ = launch.cluster.value_or(abi::Dim3{}).volume();
   std::byte *shared = cluster->shared_.prepare(cluster->size_, launch.kernel->dynamicSharedOffset +
                                                                    launch.dynamicSharedBytes);
   for (unsigned rank = 0; rank < cluster->size_; ++rank) {
     std::unique_ptr<Block> &block = cluster->blocks_[rank];
     if (!block) block = std::make_unique<Block>();
-    block->bind(grid, rank, shared, multiprocessor);
+    block->bind(grid, rank, shared, multiprocessor, cluster->observer_.get());
   }
   return cluster;
 }
 
 void Cluster::Recycle::operator()(Cluster *cluster) const {
   constexpr size_t kSparesForEachWorker = 32;
+  cluster->observer_.reset();
   if (const std::scoped_lock lock(spares().mutex);
       spares().clusters.size() < kSparesForEachWorker * workerCount())
     return spares().clusters.push_back(cluster);
@@ -61,6 +63,7 @@ abi::Dim3 clusterGridOf(const Launch &launch) {
 }
 
 void Cluster::start(uint64_t linearIndex) {
+  if (observer_) observer_->start(linearIndex);
   const abi::Dim3 size = grid_->launch.cluster.value_or(abi::Dim3{});
   const abi::Dim3 index = coordinatesOf(linearIndex, clusterGridOf(grid_->launch));
   for (unsigned rank = 0; rank < size_; ++rank) {
@@ -79,12 +82,15 @@ bool Cluster::advance() {
       polling |= progress == Progress::Polling;
       finished &= progress == Progress::Finished;
     }
+    if (finished && observer_) observer_->finish();
     if (finished) return true;
 
     bool released = false;
     if (std::ranges::all_of(blocks,
                             [](auto &block) { return block->scheduler().reachedClusterBarrier(); }))
       for (const auto &block : blocks) released |= block->scheduler().releaseClusterBarrier();
+    if (released && observer_) observer_->clusterBarrierCompleted();
+    if (polling && observer_ && observer_->pollsInVain()) raiseFault(abi::Fault::Deadlock);
     if (polling) return false;
     if (!released && !unblock()) raiseFault(abi::Fault::Deadlock);
   }
@@ -92,6 +98,7 @@ bool Cluster::advance() {
 
 // No thread can go on by the rules. A GPU often survives a wrong member mask, so we do too.
 bool Cluster::unblock() {
+  if (observer_) observer_->blocked();
   const std::string &kernel = grid_->launch.kernel->name;
   for (const auto &block : std::span(blocks_).first(size_)) {
     if (!block->scheduler().abandonAbsentMembers()) continue;

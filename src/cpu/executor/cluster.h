@@ -29,6 +29,7 @@ private:
 
   const Grid *grid_ = nullptr;
   unsigned size_ = 0;
+  std::unique_ptr<ClusterObserver> observer_;
   SharedMemory shared_;
   std::array<std::unique_ptr<Block>, abi::kMaxClusterBlocks> blocks_;
 };

@@ -25,8 +25,9 @@ bool isBarrier(Wait wait) { return wait >= Wait::BlockBarrier && wait <= Wait::B
 
 } // namespace
 
-void Scheduler::start(const abi::BlockContext &context, const abi::KernelInfo &kernel,
-                      unsigned threads) {
+void Scheduler::start(LaneRunner &runner, const abi::BlockContext &context,
+                      const abi::KernelInfo &kernel, unsigned threads) {
+  runner_ = &runner;
   context_ = &context;
   kernel_ = &kernel;
   warpCount_ = liveWarps_ = (threads + kWarpSize - 1) / kWarpSize;
@@ -42,12 +43,12 @@ void Scheduler::start(const abi::BlockContext &context, const abi::KernelInfo &k
   }
 }
 
-Progress Scheduler::advance(LaneRunner &runner) {
+Progress Scheduler::advance() {
   for (unsigned round = 0; round < kPollingRounds; ++round) {
     for (bool ran = true; ran && liveWarps_;) {
       ran = false;
       for (unsigned warp = 0; warp < warpCount_; ++warp)
-        while (runReadyGroups(warp, runner) || reportActiveLanes(warp)) ran = true;
+        while (runReadyGroups(warp) || reportActiveLanes(warp)) ran = true;
     }
     if (!liveWarps_) return Progress::Finished;
     if (!wakeYielded()) return Progress::Blocked;
@@ -74,7 +75,7 @@ void Scheduler::park(unsigned index, LaneMask lanes, Wait wait, uint32_t point,
   warp.groups[warp.groupCount++] = group;
 }
 
-bool Scheduler::runReadyGroups(unsigned index, LaneRunner &runner) {
+bool Scheduler::runReadyGroups(unsigned index) {
   Warp &warp = warps_[index];
   std::array<Group, kWarpSize> ready;
   unsigned readyCount = 0, waitingCount = 0;
@@ -99,7 +100,7 @@ bool Scheduler::runReadyGroups(unsigned index, LaneRunner &runner) {
   LaneMask &exited = context_->exchanges[index].exited;
   for (const Group &group : std::span(ready).first(readyCount)) {
     warp.parked = 0;
-    runner.run(index, group.point, group.lanes);
+    runner_->run(index, group.point, group.lanes);
     exited |= group.lanes & ~warp.parked;
   }
   if (exited != kAllLanes) {
@@ -188,6 +189,7 @@ void Scheduler::releaseIfComplete(unsigned id) {
         std::ranges::fill(context_->exchanges[index].result, barrier.votes);
     }
   barrier = {};
+  runner_->barrierCompleted(id);
 }
 
 // Fibers have no lockstep. The lanes that are active together are those that ask at one place

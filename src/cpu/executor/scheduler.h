@@ -13,6 +13,7 @@ class LaneRunner {
 public:
   // Runs the lanes from that point, where 0 is the start, until each has parked or exited.
   virtual void run(unsigned warp, uint32_t point, LaneMask lanes) = 0;
+  virtual void barrierCompleted(unsigned id) = 0;
 
 protected:
   ~LaneRunner() = default;
@@ -26,8 +27,9 @@ enum class Progress {
 
 class Scheduler {
 public:
-  void start(const abi::BlockContext &context, const abi::KernelInfo &kernel, unsigned threads);
-  Progress advance(LaneRunner &runner);
+  void start(LaneRunner &runner, const abi::BlockContext &context, const abi::KernelInfo &kernel,
+             unsigned threads);
+  Progress advance();
   void park(unsigned warp, LaneMask lanes, abi::Wait wait, uint32_t point, uint32_t scalarBytes);
 
   // Whether every live thread has arrived at the cluster's barrier.
@@ -64,7 +66,7 @@ private:
     unsigned arrivedWarps, expectedWarps, votes;
   };
 
-  bool runReadyGroups(unsigned warp, LaneRunner &runner);
+  bool runReadyGroups(unsigned warp);
   bool wakeYielded();
   void settleWarp(unsigned warp);
   void matchWarpOperations(unsigned warp, abi::Wait operation, LaneMask excused);
@@ -75,6 +77,7 @@ private:
   LaneMask lanesWaiting(unsigned warp, abi::Wait wait);
   std::byte *scalarsOf(unsigned warp, LaneMask lanes) const;
 
+  LaneRunner *runner_ = nullptr;
   const abi::BlockContext *context_ = nullptr;
   const abi::KernelInfo *kernel_ = nullptr;
   unsigned warpCount_ = 0, liveWarps_ = 0;

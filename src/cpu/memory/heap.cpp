@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <unistd.h>
 
 namespace cuweft::cpu {
 namespace {
@@ -13,6 +14,11 @@ constexpr uint64_t kLargestSmallBlock = kGranuleBytes / 2;
 
 bool isOnDevice(MemoryKind kind) {
   return kind == MemoryKind::Device || kind == MemoryKind::Constant;
+}
+
+// What the host can touch gets pages of its own.
+uint64_t isolatedAlignment(MemoryKind kind, uint64_t alignment) {
+  return isOnDevice(kind) ? alignment : std::max<uint64_t>(alignment, sysconf(_SC_PAGESIZE));
 }
 
 } // namespace
@@ -118,7 +124,7 @@ Heap::Region &Heap::obtainRegion(uint64_t bytes) {
 
   auto region = std::make_unique<Region>(kind_, device_, bytes);
   const uint64_t start = region->range.start();
-  region->data = addressIn(isOnDevice(kind_) ? device_ : kHost, start);
+  region->data = addressIn(isOnDevice(kind_) ? device_ : Memory::isIsolated ? 0 : kHost, start);
   if (kind_ == MemoryKind::Device && deviceCount() == 1) {
     mapPrivate(start, bytes, device_);
   } else {
@@ -158,8 +164,11 @@ SharedPages::Name Heap::share(Region &region) {
 }
 
 Memory::Memory(std::shared_ptr<Heap> heap, uint64_t bytes, uint64_t alignment)
-    : heap_(std::move(heap)), block_(heap_->allocate(bytes, alignment)), bytes_(bytes),
-      data_(block_.region->data + (block_.pointer - block_.region->range.start())) {}
+    : heap_(std::move(heap)),
+      block_(isIsolated ? heap_->allocate(std::max(bytes, bytes + kAlignment),
+                                          isolatedAlignment(heap_->kind(), alignment))
+                        : heap_->allocate(bytes, alignment)),
+      bytes_(bytes), data_(block_.region->data + (block_.pointer - block_.region->range.start())) {}
 
 void Memory::clear() {
   if (!std::exchange(block_.isZeroed, false)) std::memset(data_, 0, bytes_);

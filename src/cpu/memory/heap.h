@@ -69,6 +69,8 @@ class Memory {
 public:
   // What cudaMalloc gives on an H100.
   static constexpr uint64_t kAlignment = 512;
+  // For a tool: leaves a gap after each allocation, and keeps data() out of the host's view.
+  static inline bool isIsolated = false;
 
   // The alignment is a power of two, up to kGranuleBytes. Both throw std::bad_alloc.
   Memory(std::shared_ptr<Heap> heap, uint64_t bytes, uint64_t alignment = kAlignment);

@@ -153,7 +153,8 @@ CUDA_KERNEL_NODE_PARAMS KernelLaunch::parameters() const {
 }
 
 void KernelLaunch::run(const Lane &) const {
-  if (const CUresult result = resultOf(cpu::run(launch_))) fail(result);
+  const auto observer = observerOfRunningTask() ? observerOfRunningTask()->observeGrid() : nullptr;
+  if (const CUresult result = resultOf(cpu::run(launch_, observer.get()))) fail(result);
 }
 
 void api::cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,

@@ -19,6 +19,9 @@ public:
   // They point into this launch.
   CUDA_KERNEL_NODE_PARAMS parameters() const;
 
+  TaskFacts describe() const override {
+    return {.kind = TaskFacts::Kind::Kernel, .launch = &launch_};
+  }
   void run(const Lane &lane) const override;
 
 private:

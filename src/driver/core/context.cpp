@@ -83,7 +83,7 @@ void Context::drain() {
   const std::shared_ptr<cpu::ContextServices> services = state().services;
   std::vector<TaskPtr> unfinished;
   for (const std::shared_ptr<Stream> &stream : state_->busyStreams)
-    if (!isFinished(stream->lastTask())) unfinished.push_back(stream->lastTask());
+    if (!isSettled(stream->lastTask())) unfinished.push_back(stream->lastTask());
   for (const TaskPtr &task : unfinished) waitFor(task);
   services->flushOutput();
 }

@@ -2,6 +2,7 @@
 
 #include "cpu/memory/capacity.h"
 #include "driver/api.h"
+#include "driver/core/active_tool.h"
 
 #include <fmt/format.h>
 #include <pthread.h>
@@ -111,6 +112,7 @@ size_t copyText(char *buffer, size_t capacity, std::string_view text) {
 void api::cuInit(unsigned flags) {
   require(flags == 0);
   if (isInitialized()) return;
+  loadTool();
   for (const int slot : visibleSlots()) devices().push_back({Device::count(), slot});
   require(Device::count() > 0, CUDA_ERROR_NO_DEVICE);
   pthread_atfork(nullptr, nullptr, [] { phase = Phase::ForkedChild; });

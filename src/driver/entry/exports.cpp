@@ -1,5 +1,6 @@
 // The symbols of libcuda.so.1, and cuGetProcAddress, all made from the tables of calls.
 #include "driver/api.h"
+#include "driver/core/active_tool.h"
 #include "driver/core/device.h"
 #include "driver/core/host_thread.h"
 #include "driver/core/lock.h"
@@ -28,7 +29,8 @@ constexpr bool hasOlderPlainForm(std::string_view wanted) {
 }
 
 // Every call enters here. It is no template, so that the hundreds of entry points stay tiny.
-[[gnu::noinline]] CUresult enter(bool needsInit, void (*run)(const void *), const void *closure) {
+[[gnu::noinline]] CUresult enter(const char *name, bool needsInit, void (*run)(const void *),
+                                 const void *closure) {
   // Another thread may have held the lock at the fork.
   if (isForkedChild() || (needsInit && !isInitialized())) return CUDA_ERROR_NOT_INITIALIZED;
   if (needsInit && thisThread().isInCallback) return CUDA_ERROR_NOT_PERMITTED;
@@ -37,26 +39,29 @@ constexpr bool hasOlderPlainForm(std::string_view wanted) {
     run(closure);
     return CUDA_SUCCESS;
   } catch (...) {
-    return resultOfException();
+    const CUresult result = resultOfException();
+    reportFailedCall(name, result);
+    return result;
   }
 }
 
-template <bool kNeedsInit, class Body> CUresult enter(const Body &body) {
+template <bool kNeedsInit, class Body> CUresult enter(const char *name, const Body &body) {
   return enter(
-      kNeedsInit, [](const void *closure) { (*static_cast<const Body *>(closure))(); }, &body);
+      name, kNeedsInit, [](const void *closure) { (*static_cast<const Body *>(closure))(); },
+      &body);
 }
 
-CUresult refuseCall(std::string_view name) {
-  if (name == "cuGetExportTable")
+CUresult refuseCall(const char *name) {
+  if (std::string_view(name) == "cuGetExportTable")
     printMessage("this program needs NVIDIA's private driver interfaces, as all that is linked "
                  "with NVIDIA's own runtime does: rebuild it with cuweft's nvcc");
-  return enter<false>([&] { refuse(name); });
+  return enter<false>(name, [&] { refuse(name); });
 }
 
 template <Support kSupport, bool kNeedsInit, class... Arguments>
 CUresult call(const char *name, void (*implementation)(Arguments...), Arguments... arguments) {
   if constexpr (kSupport == Support::Refused) return refuseCall(name);
-  return enter<kNeedsInit>([&] { implementation(arguments...); });
+  return enter<kNeedsInit>(name, [&] { implementation(arguments...); });
 }
 
 struct PerThreadStream {

@@ -16,6 +16,11 @@ Allocation *allocationUpTo(CUdeviceptr pointer) {
   return next == allocationsByStart().begin() ? nullptr : (--next)->second.get();
 }
 
+AllocationFacts factsOf(const Allocation &allocation) {
+  return {allocation.origin,      allocation.start,           allocation.bytes, allocation.data,
+          allocation.isManaged(), allocation.isHostVisible(), allocation.memory};
+}
+
 } // namespace
 
 Allocation::Allocation(Origin origin, Context *context, int device,
@@ -43,13 +48,15 @@ void Allocation::free(const Stream *stream) {
 
 CUdeviceptr addAllocation(const std::shared_ptr<Allocation> &allocation) {
   allocationsByStart()[allocation->start] = allocation;
+  if (activeTool) activeTool->allocated(factsOf(*allocation));
   return allocation->start;
 }
 
 void removeAllocation(const Allocation &allocation) {
   const auto entry = allocationsByStart().find(allocation.start);
-  if (entry != allocationsByStart().end() && entry->second.get() == &allocation)
-    allocationsByStart().extract(entry);
+  if (entry == allocationsByStart().end() || entry->second.get() != &allocation) return;
+  if (activeTool) activeTool->freed(factsOf(allocation));
+  allocationsByStart().extract(entry);
 }
 
 void removeAllocationsOf(const Context &context) {
@@ -69,13 +76,21 @@ bool overlapsAllocation(CUdeviceptr start, size_t bytes) {
   return last && last->start + last->bytes > start;
 }
 
+TaskFacts::Box Reach::describe(size_t rowPitch, size_t slicePitch) const {
+  if (!allocation) return {asPointer(data), rowPitch, slicePitch, true, true};
+  return {allocation->start + (data - allocation->data), rowPitch, slicePitch,
+          isHostVisible() && !allocation->isManaged()};
+}
+
 Reach reach(CUdeviceptr pointer, size_t bytes, cpu::Access access) {
+  if (activeTool) activeTool->examining(pointer, bytes);
   const Allocation &allocation = required(findAllocation(pointer));
   return {allocation.locate(pointer, bytes, access), allocation.shared_from_this()};
 }
 
 Reach reachAnywhere(CUdeviceptr pointer, size_t bytes, cpu::Access access) {
   if (findAllocation(pointer)) return reach(pointer, bytes, access);
+  if (activeTool && cpu::isInArena(pointer)) activeTool->examining(pointer, bytes);
   require(pointer && !cpu::isInArena(pointer));
   return {reinterpret_cast<std::byte *>(pointer)};
 }

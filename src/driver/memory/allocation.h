@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/memory/heap.h"
+#include "driver/core/active_tool.h"
 #include "driver/core/context.h"
 
 namespace cuweft::driver {
@@ -17,18 +18,7 @@ struct PageAdvice {
 
 class Allocation : public std::enable_shared_from_this<Allocation> {
 public:
-  enum class Origin {
-    Plain,
-    Managed,
-    Pinned,
-    Registered,
-    Variable, // Of a module.
-    Pooled,
-    Graph,    // Of an allocation node.
-    Mapped,   // By cuMemMap.
-    Imported, // From another process.
-    Graphics,
-  };
+  using Origin = MemoryOrigin;
 
   // The context, if any, takes the allocation with it when it ends.
   Allocation(Origin origin, Context *context, int device, CUdeviceptr start, size_t bytes,
@@ -75,6 +65,7 @@ bool overlapsAllocation(CUdeviceptr start, size_t bytes);
 
 // The allocation of this class that starts here. Fails if there is none.
 template <class T = Allocation> T &allocationAt(CUdeviceptr start) {
+  if (activeTool) activeTool->examining(start, 0);
   auto *allocation = dynamic_cast<T *>(findAllocation(start));
   require(allocation && allocation->start == start);
   return *allocation;
@@ -87,6 +78,7 @@ struct Reach {
 
   bool isPageable() const { return !allocation; }
   bool isHostVisible() const { return !allocation || allocation->isHostVisible(); }
+  TaskFacts::Box describe(size_t rowPitch, size_t slicePitch) const;
 };
 
 // Fails unless the bytes lie within one allocation.

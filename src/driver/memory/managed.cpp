@@ -80,6 +80,7 @@ void api::cuMemPrefetchAsync(CUdeviceptr pointer, size_t bytes, CUmemLocation lo
   const std::span<PageAdvice> pages = pagesOf(pointer, bytes);
   if (target->capture) target->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   for (PageAdvice &page : pages) page.lastPrefetchPlace = int8_t(place);
+  if (activeTool) activeTool->prefetched(pointer, bytes, place);
 }
 
 void api::cuMemAdvise(CUdeviceptr pointer, size_t bytes, CUmem_advise advice,
@@ -98,6 +99,9 @@ void api::cuMemAdvise(CUdeviceptr pointer, size_t bytes, CUmem_advise advice,
       break;
     default: fail(CUDA_ERROR_INVALID_VALUE);
     }
+  if (activeTool)
+    activeTool->advised(pointer, bytes, advice,
+                        location.type == CU_MEM_LOCATION_TYPE_DEVICE ? location.id : CU_DEVICE_CPU);
 }
 
 void api::cuMemRangeGetAttribute(void *value, size_t valueBytes, CUmem_range_attribute attribute,

@@ -36,6 +36,19 @@ bool isPolicy(CUmemPool_attribute attribute) {
   return attribute < CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
 }
 
+// Keeps the memory until its stream has come to the free.
+class QueuedFree final : public OperationOf<CU_GRAPH_NODE_TYPE_EMPTY> {
+public:
+  explicit QueuedFree(std::shared_ptr<Allocation> freed) : freed_(std::move(freed)) {}
+
+  TaskFacts describe() const override {
+    return {.kind = TaskFacts::Kind::Free, .to = {freed_->start}, .rowBytes = freed_->bytes};
+  }
+
+private:
+  std::shared_ptr<Allocation> freed_;
+};
+
 Pool &currentPoolOf(Device &device) {
   return device.currentPool ? *device.currentPool : Pool::defaultOf(device);
 }
@@ -52,7 +65,8 @@ public:
 
   void free(const Stream *stream) override {
     pool->attributes_[CU_MEMPOOL_ATTR_USED_MEM_CURRENT] -= bytes;
-    if (stream) pool->pendingFrees_.push_back({stream->id(), memory});
+    if (stream && !(activeTool && activeTool->isolatesAllocations()))
+      pool->pendingFrees_.push_back({stream->id(), memory});
     removeAllocation(*this);
   }
 
@@ -175,7 +189,7 @@ void api::cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
   Capture::forbidUnsafeCall();
   const std::shared_ptr<Allocation> allocation = allocationAt(pointer).shared_from_this();
   allocation->free(target.get());
-  target->submit(std::make_shared<Hold>(allocation));
+  target->submit(std::make_shared<QueuedFree>(allocation));
 }
 
 void api::cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) {

@@ -114,6 +114,15 @@ void Copy::stageSource() {
   source_ = stage;
 }
 
+TaskFacts Copy::describe() const {
+  return {.kind = TaskFacts::Kind::Copy,
+          .to = destination_.start.describe(destination_.rowPitch, destination_.slicePitch),
+          .from = source_.start.describe(source_.rowPitch, source_.slicePitch),
+          .rowBytes = parameters_.WidthInBytes,
+          .rows = parameters_.Height,
+          .slices = parameters_.Depth};
+}
+
 void Copy::run(const Lane &) const {
   if (bytes()) move(destination_, source_);
 }
@@ -150,6 +159,13 @@ bool Fill::overruns(const CUDA_MEMSET_NODE_PARAMS &parameters) {
   const Allocation *allocation = findAllocation(parameters.dst);
   return allocation && allocation->memory && parameters.width && parameters.height &&
          extentOf(parameters) > allocation->start + allocation->bytes - parameters.dst;
+}
+
+TaskFacts Fill::describe() const {
+  return {.kind = TaskFacts::Kind::Fill,
+          .to = destination_.describe(parameters_.pitch, 0),
+          .rowBytes = parameters_.width * parameters_.elementSize,
+          .rows = parameters_.height};
 }
 
 void Fill::run(const Lane &) const {

@@ -18,6 +18,7 @@ public:
   // Reads the source now, so that the program may change it. Only before the copy is submitted.
   void stageSource();
 
+  TaskFacts describe() const override;
   void run(const Lane &lane) const override;
 
   struct Box {
@@ -45,6 +46,7 @@ public:
   bool isEmpty() const { return !parameters_.width || !parameters_.height; }
   const Reach &destination() const { return destination_; }
 
+  TaskFacts describe() const override;
   void run(const Lane &lane) const override;
 
 private:

@@ -1,6 +1,7 @@
 #include "driver/streams/scheduler.h"
 
 #include "cpu/launch.h"
+#include "driver/core/active_tool.h"
 #include "driver/core/lock.h"
 #include "driver/core/object.h"
 #include "support/environment.h"
@@ -26,7 +27,8 @@ struct Task {
   std::shared_ptr<const Work> work;
   unsigned unfinishedPredecessors = 0;
   std::vector<TaskPtr> successors;
-  bool hasSleeper = false;
+  std::shared_ptr<TaskObserver> observer;
+  bool hasSleeper = false, wasAwaited = false;
   std::atomic<bool> isFinished = false; // Polled without the lock.
   Clock::time_point finishTime;
 
@@ -49,7 +51,38 @@ template <class Wait> void sleepUnlocked(Wait wait) {
   lock.release();
 }
 
+thread_local TaskObserver *runningObserver = nullptr;
+
+// Tells the tool, if there is one, of the time during which a task runs.
+class ObservedRun {
+public:
+  explicit ObservedRun(const Task &task) : observer_(task.observer.get()) {
+    if (!observer_) return;
+    outer_ = std::exchange(runningObserver, observer_);
+    observer_->begin();
+  }
+  ObservedRun(const ObservedRun &) = delete;
+  ~ObservedRun() {
+    if (!observer_) return;
+    observer_->end();
+    runningObserver = outer_;
+  }
+
+private:
+  TaskObserver *observer_, *outer_ = nullptr;
+};
+
+std::shared_ptr<TaskObserver> announce(const Task &task, Predecessors after) {
+  std::vector<std::shared_ptr<TaskObserver>> observers;
+  for (const TaskPtr &predecessor : after)
+    if (predecessor) observers.push_back(predecessor->observer);
+  TaskFacts facts = task.work ? task.work->describe() : TaskFacts();
+  facts.stream = task.lane.get();
+  return activeTool->queued(facts, observers);
+}
+
 void runCatchingFaults(const Task &task) {
+  const ObservedRun observed(task);
   StickyError &stickyError = *task.lane->stickyError;
   if (stickyError && task.kind() == Work::Kind::Device) return;
   try {
@@ -68,6 +101,7 @@ public:
     TaskPtr task = std::make_shared<Task>();
     task->lane = lane;
     task->work = std::move(work);
+    if (activeTool) task->observer = announce(*task, after);
     for (const TaskPtr &predecessor : after)
       if (!isFinished(predecessor)) {
         predecessor->successors.push_back(task);
@@ -137,6 +171,7 @@ private:
     std::vector<TaskPtr> instant;
     for (;;) {
       if (task->kind() == Work::Kind::Instant) {
+        const ObservedRun observed(*task);
         task->finishTime = Clock::now();
         if (task->work) task->work->run(*task->lane);
       }
@@ -236,16 +271,32 @@ Scheduler &scheduler() {
 
 } // namespace
 
+TaskFacts Work::describe() const {
+  return {kind() == Kind::Instant    ? TaskFacts::Kind::Marker
+          : kind() == Kind::Callback ? TaskFacts::Kind::HostCall
+                                     : TaskFacts::Kind::Other};
+}
+
 TaskPtr addTask(const LanePtr &lane, Predecessors after, std::shared_ptr<const Work> work) {
   return scheduler().add(lane, after, std::move(work));
 }
 
 bool isFinished(const TaskPtr &task) { return !task || task->isFinished; }
 
+bool isSettled(const TaskPtr &task) {
+  return isFinished(task) && (!task || !task->observer || task->wasAwaited);
+}
+
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's may change during the wait.
 void waitFor(TaskPtr task) {
-  if (!isFinished(task)) scheduler().waitFor(*task);
+  if (!task) return;
+  if (task->observer) task->observer->awaiting();
+  if (!task->isFinished) scheduler().waitFor(*task);
+  if (task->observer) task->observer->awaited();
+  task->wasAwaited = true;
 }
+
+TaskObserver *observerOfRunningTask() { return runningObserver; }
 
 Clock::time_point finishTime(const TaskPtr &task) { return task->finishTime; }
 

@@ -5,6 +5,8 @@
 // together wake nobody, and no core is spent on waiting.
 #pragma once
 
+#include "driver/tool.h"
+
 #include <cuda.h>
 
 #include <atomic>
@@ -35,6 +37,7 @@ public:
   // Runs under the driver's lock.
   virtual ~Work() = default;
   virtual Kind kind() const { return Kind::Instant; }
+  virtual TaskFacts describe() const;
   // A Failure that it throws becomes the lane's sticky error.
   virtual void run(const Lane &) const {}
 };
@@ -48,8 +51,14 @@ using Predecessors = std::span<const TaskPtr>;
 TaskPtr addTask(const LanePtr &lane, Predecessors after, std::shared_ptr<const Work> work);
 
 bool isFinished(const TaskPtr &task);
+// Whether later work and synchronisations may forget it. A tool must learn of the order among tasks
+// whatever their timing, so under one that takes a wait by the host.
+bool isSettled(const TaskPtr &task);
 // Lets go of the driver's lock meanwhile.
 void waitFor(TaskPtr task);
+
+// Null without a tool.
+TaskObserver *observerOfRunningTask();
 
 // For a finished task whose work was null or instant.
 std::chrono::steady_clock::time_point finishTime(const TaskPtr &task);

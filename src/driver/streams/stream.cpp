@@ -49,7 +49,7 @@ void Stream::submit(const OperationPtr &operation) {
   if (capture) return capture->record(*this, operation);
   if (isLegacy()) Capture::forbidLegacyStreamOf(*context_);
   const std::vector<TaskPtr> after = predecessors();
-  const bool wasBusy = !isFinished(lastTask_);
+  const bool wasBusy = !isSettled(lastTask_);
   lastTask_ = operation->schedule(lane_, after);
   if (!wasBusy) markBusy();
   limitBacklog();
@@ -68,13 +68,13 @@ void Stream::synchronize() {
 
 bool Stream::isIdle() {
   forbidCapture();
-  return isLegacy() ? predecessors().empty() : isFinished(lastTask_);
+  return isLegacy() ? std::ranges::all_of(predecessors(), isFinished) : isFinished(lastTask_);
 }
 
 std::vector<TaskPtr> Stream::predecessors() const {
   std::vector<TaskPtr> tasks;
   const auto follow = [&](const Stream &stream) {
-    if (!isFinished(stream.lastTask_)) tasks.push_back(stream.lastTask_);
+    if (!isSettled(stream.lastTask_)) tasks.push_back(stream.lastTask_);
   };
   if (isLegacy()) {
     for (const std::shared_ptr<Stream> &other : context_->state().busyStreams)
@@ -95,7 +95,7 @@ void Stream::markBusy() {
   auto &busy = context_->state().busyStreams;
   if (!busy.empty() && busy.back().get() == this) return;
   std::erase_if(busy, [&](const std::shared_ptr<Stream> &stream) {
-    return stream.get() == this || isFinished(stream->lastTask_);
+    return stream.get() == this || isSettled(stream->lastTask_);
   });
   busy.push_back(share());
 }

@@ -40,7 +40,7 @@ public:
   LaunchAttributes attributes;
 
 private:
-  // The unfinished tasks that new work would have to wait for.
+  // The unsettled tasks that new work would have to wait for.
   std::vector<TaskPtr> predecessors() const;
   void forbidCapture() const;
   void markBusy();

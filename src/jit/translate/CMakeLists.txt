@@ -13,6 +13,7 @@ add_library(cuweft_jit_translate STATIC
   integers.cpp
   matrices.cpp
   memory.cpp
+  observation.cpp
   operands.cpp
   rounding.cpp
   special_registers.cpp

@@ -32,7 +32,7 @@ Expr addFloat(Translator &t, const Address &address, Expr operand, Access access
 }
 
 Expr reduceNarrowFloat(Translator &t, const Address &address, Expr operand, Access access) {
-  const Expr first = t.load(address, operand.type(), {Order::Relaxed, access.alignment});
+  const Expr first = t.load(address, operand.type(), {Order::Relaxed, access.alignment, true});
   return t.repeat(first, [&](Expr expected) {
     const Expr a = widen(expected), b = widen(operand);
     const Expr result = t.has("add") ? a + b : t.has("min") ? min(a, b) : max(a, b);
@@ -55,7 +55,7 @@ Expr reduce(Translator &t, const Address &address, Expr operand, Access access) 
   // PTX makes each half of a pair atomic by itself.
   const Exprs halves = split(operand, elementOf(type));
   return join(Exprs{reduce(t, address, halves[0], access),
-                    reduce(t, address + 2, halves[1], {access.order})},
+                    reduce(t, address + 2, halves[1], {access.order, 0, true})},
               type);
 }
 
@@ -73,6 +73,7 @@ Address atomicAddress(Translator &t, size_t operand) {
 
 Exprs reduceVector(Translator &t, const Address &address, const Exprs &values, Order order) {
   const Type type = values[0].type();
+  t.announceAccess(EventKind::Atomic, address, values.size() * bytesOf(type), order);
   Exprs old;
   for (size_t i = 0; i < values.size(); ++i)
     old.push_back(reduce(t, address + i * bytesOf(type), values[i],

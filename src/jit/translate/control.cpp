@@ -98,10 +98,13 @@ Expr callAssert(Translator &t, const Exprs &arguments) {
 }
 
 Expr callMalloc(Translator &t, const Exprs &arguments) {
-  return t.service(abi::Service::Malloc, arguments);
+  const Expr address = t.service(abi::Service::Malloc, arguments);
+  t.announce(EventKind::Malloc, {address, arguments[0]});
+  return address;
 }
 
 Expr callFree(Translator &t, const Exprs &arguments) {
+  t.announce(EventKind::Free, {arguments[0]});
   return t.service(abi::Service::Free, arguments);
 }
 

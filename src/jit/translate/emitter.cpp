@@ -57,23 +57,51 @@ llvm::Value *Emitter::pointerTo(const Address &address) const {
       address.value.ir(), builder_.getPtrTy(kBySpace[unsigned(address.space)])));
 }
 
+void Emitter::announce(EventKind kind, std::initializer_list<Expr> words) const {
+  llvm::SmallVector<llvm::Value *> values;
+  for (const Expr &word : words)
+    values.push_back((word.isLiteral() ? constant(Type::U32, word) : word.asBits()).ir());
+  observation_.emit(builder_, {kind}, values);
+}
+
+void Emitter::announceAccess(EventKind kind, const Address &address, unsigned bytes, Order order,
+                             std::span<const Expr> stored) const {
+  if (address.space == Space::Parameter || !observation_.wants(kind)) return;
+  llvm::SmallVector<llvm::Value *> words{address.value.ir()};
+  while (!stored.empty()) {
+    const size_t count = std::clamp<size_t>(64 / stored[0].bits(), 1, stored.size());
+    const Type piece = ptx::bitsType(count * stored[0].bits());
+    const Expr bits = join(stored.first(count), piece);
+    for (const Expr &word : piece == Type::B128 ? split(bits, Type::B64) : Exprs{bits})
+      words.push_back(word.ir());
+    stored = stored.subspan(count);
+  }
+  static_assert(unsigned(Space::Local) == unsigned(abi::MemorySpace::Local));
+  observation_.emit(builder_, {kind, abi::MemorySpace(address.space), order, bytes}, words);
+}
+
 Expr Emitter::load(const Address &address, Type type, Access access) const {
-  llvm::LoadInst *const load =
-      builder_.CreateAlignedLoad(irTypeOf(type, builder_.getContext()), pointerTo(address),
-                                 alignmentOf(address, type, access), access.order == Order::Volatile);
+  if (!access.isPart) announceAccess(EventKind::Load, address, bytesOf(type), access.order);
+  llvm::LoadInst *const load = builder_.CreateAlignedLoad(
+      irTypeOf(type, builder_.getContext()), pointerTo(address), alignmentOf(address, type, access),
+      access.order == Order::Volatile);
   load->setAtomic(orderingOf(access.order));
   return {builder_, load, type};
 }
 
 void Emitter::store(const Address &address, Expr value, Access access) const {
+  if (!access.isPart)
+    announceAccess(EventKind::Store, address, value.bits() / 8, access.order, {&value, 1});
   builder_
-      .CreateAlignedStore(value.ir(), pointerTo(address), alignmentOf(address, value.type(), access),
+      .CreateAlignedStore(value.ir(), pointerTo(address),
+                          alignmentOf(address, value.type(), access),
                           access.order == Order::Volatile)
       ->setAtomic(orderingOf(access.order));
 }
 
 Expr Emitter::atomic(AtomicOperation operation, const Address &address, Expr operand,
                      Access access) const {
+  if (!access.isPart) announceAccess(EventKind::Atomic, address, operand.bits() / 8, access.order);
   return {builder_,
           builder_.CreateAtomicRMW(opcodeOf(operation, operand.type()), pointerTo(address),
                                    operand.ir(), alignmentOf(address, operand.type(), access),
@@ -83,6 +111,7 @@ Expr Emitter::atomic(AtomicOperation operation, const Address &address, Expr ope
 
 Expr Emitter::compareAndSwap(const Address &address, Expr expected, Expr desired,
                              Access access) const {
+  if (!access.isPart) announceAccess(EventKind::Atomic, address, desired.bits() / 8, access.order);
   const AtomicOrdering ordering = orderingOf(access.order);
   llvm::Value *const outcome = builder_.CreateAtomicCmpXchg(
       pointerTo(address), expected.asBits().ir(), desired.asBits().ir(),
@@ -93,6 +122,7 @@ Expr Emitter::compareAndSwap(const Address &address, Expr expected, Expr desired
 }
 
 void Emitter::fence(Order order, bool reachesOtherCores) const {
+  observation_.emit(builder_, {.kind = EventKind::Fence, .order = order});
   builder_.CreateFence(orderingOf(order),
                        reachesOtherCores ? llvm::SyncScope::System : llvm::SyncScope::SingleThread);
 }
@@ -100,8 +130,17 @@ void Emitter::fence(Order order, bool reachesOtherCores) const {
 Expr Emitter::primitive(Primitive which, std::span<const Expr> arguments) const {
   llvm::SmallVector<llvm::Value *> values;
   for (const Expr &argument : arguments)
-    values.push_back((argument.isLiteral() ? constant(Type::U32, argument) : argument.asBits()).ir());
+    values.push_back(
+        (argument.isLiteral() ? constant(Type::U32, argument) : argument.asBits()).ir());
+  const bool isWarpOperation = which >= Primitive::WarpRead && which <= Primitive::WarpReduce;
+  if (isWarpOperation && observation_.wants(EventKind::WarpArrival))
+    announce(EventKind::WarpArrival,
+             {arguments[0], which == Primitive::WarpRead ? arguments[2] : lane()});
+  if (which == Primitive::Barrier || which == Primitive::BarrierArrive)
+    announce(EventKind::Barrier, {arguments[0], arguments[1]});
+  if (which == Primitive::ClusterWait) announce(EventKind::ClusterWait);
   llvm::Value *const result = callPrimitive(builder_, which, values);
+  if (isWarpOperation) announce(EventKind::WarpDeparture, {arguments[0]});
   return {builder_, result, result->getType()->isIntegerTy(64) ? Type::U64 : Type::U32};
 }
 
@@ -112,7 +151,8 @@ Expr Emitter::blockValue(BlockValue which, unsigned axis) const {
 Expr Emitter::service(abi::Service which, const Exprs &arguments) const {
   llvm::SmallVector<llvm::Value *> values;
   for (const Expr &argument : arguments)
-    values.push_back((argument.isLiteral() ? constant(Type::U64, argument) : argument.asBits()).ir());
+    values.push_back(
+        (argument.isLiteral() ? constant(Type::U64, argument) : argument.asBits()).ir());
   return {builder_, callService(builder_, which, values), Type::U64};
 }
 

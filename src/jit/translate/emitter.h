@@ -3,6 +3,7 @@
 
 #include "jit/ir/primitives.h"
 #include "jit/translate/expr.h"
+#include "jit/translate/observation.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -23,11 +24,13 @@ constexpr Type addressTypeOf(Space space) {
   return space == Space::Shared || space == Space::Local ? Type::U32 : Type::U64;
 }
 
-enum class Order { Weak, Volatile, Relaxed, Acquire, Release, AcquireRelease, Sequential };
+using abi::EventKind;
+using abi::Order;
 
 struct Access {
   Order order = Order::Weak;
   unsigned alignment = 0; // 0 for the size of the value.
+  bool isPart = false;    // Of an access that has been announced as a whole.
 };
 
 // Add, Min and Max go by the operand's type.
@@ -35,7 +38,8 @@ enum class AtomicOperation { Exchange, Add, Min, Max, And, Or, Xor, Increment, D
 
 class Emitter {
 public:
-  explicit Emitter(llvm::IRBuilderBase &builder) : builder_(builder) {}
+  Emitter(llvm::IRBuilderBase &builder, Observation &observation)
+      : builder_(builder), observation_(observation) {}
 
   llvm::IRBuilderBase &builder() const { return builder_; }
   Expr constant(Type type, Expr literal) const { return literal.materialised(builder_, type); }
@@ -47,6 +51,11 @@ public:
   Expr compareAndSwap(const Address &address, Expr expected, Expr desired, Access access) const;
   // A block and its cluster run on one core, so a fence among them only binds the optimiser.
   void fence(Order order, bool reachesOtherCores) const;
+
+  // Tell a tool, if one wants to know. Single accesses, fences and primitives do so themselves.
+  void announce(EventKind kind, std::initializer_list<Expr> words = {}) const;
+  void announceAccess(EventKind kind, const Address &address, unsigned bytes, Order order,
+                      std::span<const Expr> stored = {}) const;
 
   // Literal arguments are u32, and the result is a u32 or a u64.
   Expr primitive(Primitive which, std::span<const Expr> arguments) const;
@@ -75,6 +84,7 @@ public:
   void forEach(Expr end, unsigned stride, llvm::function_ref<void(Expr)> body);
 
 protected:
+  Observation &observation() const { return observation_; }
   // Whether what is emitted now may be skipped while later code runs.
   bool isConditional() const { return conditionDepth_ > 0; }
   // After a terminator: what follows goes into a block that nothing jumps to.
@@ -84,6 +94,7 @@ private:
   llvm::Value *pointerTo(const Address &address) const;
 
   llvm::IRBuilderBase &builder_;
+  Observation &observation_;
   unsigned conditionDepth_ = 0;
 };
 

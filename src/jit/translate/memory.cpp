@@ -24,7 +24,8 @@ Address accessed(Translator &t, size_t operand) {
     const ptx::Variable &variable = t.kernel().module.variables[base.index];
     const uint64_t offset = t.operand(operand).value;
     const uint64_t bytes = bytesOf(t.type()) * t.mnemonic().operands[1 - operand].length;
-    if (variable.space == Space::Parameter && (offset > variable.bytes || offset + bytes > variable.bytes))
+    if (variable.space == Space::Parameter &&
+        (offset > variable.bytes || offset + bytes > variable.bytes))
       t.fail("the access goes beyond " + ptx::quote(variable.name));
   }
   return t.address(operand);
@@ -34,8 +35,9 @@ Address accessed(Translator &t, size_t operand) {
 
 Order orderOf(const Translator &t, Order byDefault) {
   constexpr std::pair<std::string_view, Order> kOrders[] = {
-      {"volatile", Order::Volatile}, {"cv", Order::Volatile},     {"relaxed", Order::Relaxed},
-      {"acquire", Order::Acquire},   {"release", Order::Release}, {"acq_rel", Order::AcquireRelease},
+      {"volatile", Order::Volatile}, {"cv", Order::Volatile},
+      {"relaxed", Order::Relaxed},   {"acquire", Order::Acquire},
+      {"release", Order::Release},   {"acq_rel", Order::AcquireRelease},
       {"sc", Order::Sequential}};
   for (const auto &[word, order] : kOrders)
     if (t.has(word)) return order;
@@ -45,9 +47,11 @@ Order orderOf(const Translator &t, Order byDefault) {
 Exprs loadVector(const Emitter &t, const Address &address, Type type, size_t count, Order order) {
   if (goesInHalves(type, order) && count == 1)
     return {join(loadVector(t, address, Type::B64, 2, order), type)};
+  t.announceAccess(EventKind::Load, address, count * bytesOf(type), order);
   Exprs values;
   for (size_t i = 0; i < count; ++i)
-    values.push_back(t.load(address + i * bytesOf(type), type, elementAccess(order, type, i, count)));
+    values.push_back(
+        t.load(address + i * bytesOf(type), type, elementAccess(order, type, i, count)));
   return values;
 }
 
@@ -55,6 +59,7 @@ void storeVector(const Emitter &t, const Address &address, const Exprs &values, 
   const Type type = values[0].type();
   if (goesInHalves(type, order) && values.size() == 1)
     return storeVector(t, address, split(values[0], Type::B64), order);
+  t.announceAccess(EventKind::Store, address, values.size() * bytesOf(type), order, values);
   for (size_t i = 0; i < values.size(); ++i)
     t.store(address + i * bytesOf(type), values[i], elementAccess(order, type, i, values.size()));
 }

@@ -19,7 +19,7 @@ Exprs reduceVector(Translator &t, const Address &address, const Exprs &values, O
 
 // The access to one of `count` consecutive values.
 constexpr Access elementAccess(Order order, Type type, size_t index, size_t count) {
-  return {order, unsigned(bytesOf(type) * (index == 0 ? count : 1))};
+  return {order, unsigned(bytesOf(type) * (index == 0 ? count : 1)), true};
 }
 
 } // namespace cuweft::jit

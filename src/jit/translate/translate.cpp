@@ -107,7 +107,7 @@ llvm::Function *declare(const ptx::Module &source, const ptx::Function &function
 } // namespace
 
 std::unique_ptr<llvm::Module> translate(const ptx::Module &source, std::string_view kernelName,
-                                        llvm::LLVMContext &context) {
+                                        llvm::LLVMContext &context, abi::EventSet observed) {
   const ptx::Function *const entry = source.findKernel(kernelName);
   if (!entry) throw ptx::Error(0, "no kernel is named " + ptx::quote(kernelName));
   auto module = std::make_unique<llvm::Module>(kernelName, context);
@@ -118,10 +118,11 @@ std::unique_ptr<llvm::Module> translate(const ptx::Module &source, std::string_v
     kernel.functions[function] = declare(source, *function, *module);
 
   SourceLines lines(source, *module);
+  Observation observation(observed);
   for (const ptx::Function *function : kernel.layout.functions) {
     llvm::Function &code = *kernel.functions[function];
     llvm::IRBuilder<> builder(context);
-    Translator translator(builder, kernel, *function);
+    Translator translator(builder, observation, kernel, *function);
     lines.enter(*function, code);
     builder.SetCurrentDebugLocation(lines.at(ptx::kNoIndex));
     translator.translateBody([&](const ptx::Instruction &instruction) {
@@ -130,6 +131,7 @@ std::unique_ptr<llvm::Module> translate(const ptx::Module &source, std::string_v
     llvm::EliminateUnreachableBlocks(code);
   }
   lines.finish();
+  observation.exportSites(*module);
   return module;
 }
 

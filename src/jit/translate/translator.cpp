@@ -20,11 +20,16 @@ constexpr void (*kHandlers[])(Translator &) = {
     refuse,
 };
 
+bool endsBasicBlock(const ptx::Instruction &instruction) {
+  using enum ptx::Operation;
+  return llvm::is_contained({Branch, IndexedBranch, Call, Return}, instruction.mnemonic->operation);
+}
+
 } // namespace
 
-Translator::Translator(llvm::IRBuilderBase &builder, const KernelContext &kernel,
-                       const ptx::Function &function)
-    : Emitter(builder), kernel_(kernel), function_(function),
+Translator::Translator(llvm::IRBuilderBase &builder, Observation &observation,
+                       const KernelContext &kernel, const ptx::Function &function)
+    : Emitter(builder, observation), kernel_(kernel), function_(function),
       fusibleProducts_(findFusibleProducts(function)) {
   for (const Type type : function.registers) registers_.push_back({type});
   for (const Type hidden : {Type::Pred, Type::U32}) registers_.push_back({hidden});
@@ -49,6 +54,8 @@ void Translator::translateBody(llvm::function_ref<void(const ptx::Instruction &)
     ++run_;
   };
 
+  const uint32_t self = &function_ - kernel_.module.functions.data();
+  observation().moveTo(self, 0);
   if (!function_.isKernel) {
     Exprs arguments;
     llvm::Argument *argument = kernel_.functions.at(&function_)->arg_begin();
@@ -57,8 +64,12 @@ void Translator::translateBody(llvm::function_ref<void(const ptx::Instruction &)
     scatterPieces(*this, function_.parameters, function_.parameters, arguments);
   }
   for (const ptx::Instruction &instruction : function_.body) {
-    enterLabel(&instruction - function_.body.data());
+    const uint32_t position = &instruction - function_.body.data();
+    enterLabel(position);
     beforeEach(instruction);
+    observation().moveTo(self, position);
+    if (!instruction_ || blocks_.contains(position) || endsBasicBlock(*instruction_))
+      announce(EventKind::Reached);
     instruction_ = &instruction;
     translateInstruction();
   }
@@ -72,6 +83,7 @@ void Translator::translateInstruction() {
   if (instruction_->guard == ptx::kNoIndex) return handler(*this);
   const Expr predicate = readRegister(instruction_->guard);
   const Expr guard = instruction_->guardIsNegated ? !predicate : predicate;
+  if (observation().wants(EventKind::Guard)) ifThen(guard, [&] { announce(EventKind::Guard); });
   if (describe(mnemonic().operation).effect == ptx::Effect::Acts)
     return ifThen(guard, [&] { handler(*this); });
   guard_ = guard;
@@ -91,6 +103,18 @@ void Translator::fail(const std::string &message) const {
 llvm::Value *Translator::allocate(llvm::Type *type, unsigned alignment) {
   llvm::AllocaInst *const memory = llvm::IRBuilder<>(entry_, entry_->begin()).CreateAlloca(type);
   if (alignment) memory->setAlignment(llvm::Align(alignment));
+  return memory;
+}
+
+llvm::Value *Translator::allocateLocal(uint32_t bytes, unsigned alignment, uint32_t variable) {
+  llvm::Value *const memory =
+      allocate(llvm::ArrayType::get(builder().getInt8Ty(), bytes), alignment);
+  if (observation().wants(EventKind::LocalVariable)) {
+    llvm::IRBuilder<> atEntry(entry_->getTerminator());
+    observation().emit(atEntry,
+                       {.kind = EventKind::LocalVariable, .bytes = bytes, .variable = variable},
+                       callPrimitive(atEntry, Primitive::LocalAddress, memory));
+  }
   return memory;
 }
 
@@ -133,20 +157,21 @@ Address Translator::locate(uint32_t index) {
     return {Space::Parameter, constant(Type::U64, kernel_.layout.offsets.at(index))};
 
   llvm::Value *&memory = variables_[index];
+  // As on a GPU, a parameter moves to local memory when its address is taken.
+  if (variable.space == Space::Local || variable.isAddressTaken) {
+    if (!memory) memory = allocateLocal(variable.bytes, variable.alignment, index);
+    return {Space::Local, localAddress(memory)};
+  }
   if (!memory)
     memory =
         allocate(llvm::ArrayType::get(builder().getInt8Ty(), variable.bytes), variable.alignment);
-  // As on a GPU, a parameter moves to local memory when its address is taken.
-  if (variable.space == Space::Local || variable.isAddressTaken)
-    return {Space::Local, localAddress(memory)};
   return {Space::Parameter, constant(Type::U64, 0), memory};
 }
 
 Expr Translator::dynamicStack() {
   constexpr unsigned kAlignment = 16;
   if (!dynamicStack_)
-    dynamicStack_ = allocate(
-        llvm::ArrayType::get(builder().getInt8Ty(), ptx::kDynamicStackBytes.most), kAlignment);
+    dynamicStack_ = allocateLocal(ptx::kDynamicStackBytes.most, kAlignment, ptx::kNoIndex);
   return localAddress(dynamicStack_);
 }
 

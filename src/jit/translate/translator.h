@@ -36,7 +36,7 @@ struct FloatHistory {
 class Translator : public Emitter {
 public:
   // Starts the function's entry block.
-  Translator(llvm::IRBuilderBase &builder, const KernelContext &kernel,
+  Translator(llvm::IRBuilderBase &builder, Observation &observation, const KernelContext &kernel,
              const ptx::Function &function);
 
   // Translates the body. `beforeEach` sees every instruction first.
@@ -110,6 +110,7 @@ private:
 
   void translateInstruction();
   llvm::Value *allocate(llvm::Type *type, unsigned alignment = 0);
+  llvm::Value *allocateLocal(uint32_t bytes, unsigned alignment, uint32_t variable);
   llvm::Value *slotOf(Register &target);
   Expr readRegister(uint32_t index);
   void writeRegister(uint32_t index, Expr value);

@@ -15,7 +15,8 @@ namespace cuweft::jit {
 namespace {
 
 bool mayLoopOverBlocks(const Options &options) {
-  return !options.variant.hasClusters && options.allows(Optimisation::BlockLoops);
+  return !options.variant.hasClusters && !options.variant.observedEvents &&
+         options.allows(Optimisation::BlockLoops);
 }
 
 bool needsScheduler(const Plan &plan) {
@@ -54,8 +55,9 @@ Function *analyseAndEmitStep(Function &kernel, const Options &options, const Tar
 
 Function *widen(Function &kernel, const Options &options, const Target &target,
                 abi::KernelInfo &info) {
-  const bool takesTurns = options.allows(Optimisation::GridLockstep) && mayLoopOverBlocks(options) &&
-                          options.knowsBlockSize() && takeTurnsInGridStrideLoop(kernel);
+  const bool takesTurns = options.allows(Optimisation::GridLockstep) &&
+                          mayLoopOverBlocks(options) && options.knowsBlockSize() &&
+                          takeTurnsInGridStrideLoop(kernel);
   canonicalise(kernel);
   info.execution = abi::Execution::Blocks;
   Function *step = analyseAndEmitStep(kernel, options, target, info);

@@ -1,0 +1,41 @@
+#include "driver/core/active_tool.h"
+
+#include "cpu/faults.h"
+#include "cpu/memory/heap.h"
+#include "driver/api.h"
+#include "support/environment.h"
+
+#include <dlfcn.h>
+
+namespace cuweft::driver {
+
+void loadTool() {
+  const auto path = environmentValue(kToolVariable);
+  if (!path || activeTool) return;
+  void *library = dlopen(path->data(), RTLD_NOW | RTLD_LOCAL);
+  void *create = library ? dlsym(library, kToolSymbol) : nullptr;
+  if (!create) {
+    printMessage(std::string(kToolVariable) + " names no tool: " + dlerror());
+    fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
+  }
+  activeTool = reinterpret_cast<Tool *(*)()>(create)();
+  if (!activeTool) return;
+  cpu::Memory::isIsolated = activeTool->isolatesAllocations();
+  cpu::watchHostFaults([](void *address, bool isWrite) {
+    return activeTool->hostFaulted(reinterpret_cast<uint64_t>(address), isWrite);
+  });
+}
+
+void reportFailedCall(const char *call, CUresult result) {
+  if (!activeTool) return;
+  const char *name = nullptr;
+  api::cuGetErrorName(result, &name);
+  activeTool->callFailed(call, result, name);
+}
+
+} // namespace cuweft::driver
+
+// The runtime finds some errors by itself. It calls this where the driver has it.
+extern "C" [[gnu::visibility("default")]] void cuweftRuntimeFailed(int error, const char *name) {
+  if (cuweft::driver::activeTool) cuweft::driver::activeTool->callFailed({}, error, name);
+}
