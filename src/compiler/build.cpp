@@ -44,6 +44,9 @@ public:
     case Goal::Ptx:
       for (const Input &input : options_.inputs) writePtx(input);
       return;
+    case Goal::HostSource:
+      for (const Input &input : options_.inputs) writeHostSource(input);
+      return;
     case Goal::Object:
       for (const Input &input : options_.inputs)
         if (isSource(input)) compile(input, outputFor(input, ".o"));
@@ -68,7 +71,8 @@ private:
       if (equivalent(path, options_.output, ignored) && language != Language::Linkable)
         throw Error("-o would overwrite the source '{}'", path.string());
     }
-    const bool oneResultEach = options_.goal == Goal::Object || options_.goal == Goal::Ptx;
+    const bool oneResultEach = options_.goal == Goal::Object || options_.goal == Goal::Ptx ||
+                               options_.goal == Goal::HostSource;
     if (oneResultEach && !options_.output.empty() &&
         std::ranges::count_if(options_.inputs, isSource) > 1)
       throw Error("-o names one file, but each of the sources makes its own");
@@ -105,11 +109,15 @@ private:
   }
 
   std::string compileCudaSource(const Input &input, const Path &object, const Path &result) {
+    if (input.language != Language::Cuda)
+      throw Error("'{}' is no CUDA source, so it has no device code", input.path.string());
     const bool colours = isatty(STDERR_FILENO) &&
                          environmentValue("TERM").value_or("dumb") != "dumb" &&
                          !environmentValue("NO_COLOR");
-    CudaResult compiled =
-        compileCuda(options_, {input.path, object, dependencyArguments(result), colours}, scratch_);
+    CudaResult compiled = compileCuda(options_,
+                                      {input.path, object, dependencyArguments(result), colours,
+                                       options_.goal == Goal::HostSource},
+                                      scratch_);
     fmt::print(stderr, "{}", compiled.diagnostics);
     if (!compiled.succeeded) throw StepFailed{};
     if (options_.keep && !options_.dryRun)
@@ -152,8 +160,6 @@ private:
   }
 
   void writePtx(const Input &input) {
-    if (input.language != Language::Cuda)
-      throw Error("'{}' is no CUDA source, so it has no device code", input.path.string());
     const Path output = outputFor(input, options_.ptxExtension);
     std::string ptx = compileCudaSource(input, {}, output);
     // Programs read a binary image into memory as it is, and drivers look for the end of the text.
@@ -163,6 +169,15 @@ private:
       fmt::print("{}", ptx);
     else
       writeFile(output, ptx);
+  }
+
+  // nvcc rewrites the source as C++. We have only its compiled form to offer.
+  void writeHostSource(const Input &input) {
+    const Path output = outputOr(input.path.filename().concat(".cpp.ii")),
+               assembly = scratch_.newFile("host.s");
+    compileCudaSource(input, assembly, output);
+    if (!options_.dryRun)
+      writeFile(output, fmt::format("asm(R\"cuweft(\n{})cuweft\");\n", readFile(assembly)));
   }
 
   void preprocess() {

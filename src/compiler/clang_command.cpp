@@ -73,7 +73,7 @@ Words sharedHostArguments(const Words &arguments) {
       shared += {flag, arguments[++at]};
     else if (flag.starts_with("-fopenmp"))
       shared += {"-D_OPENMP=201511"}; // For a later version, omp.h needs OpenMP itself.
-    else if (flag.starts_with("-m"))
+    else if (flag.starts_with("-m") && flag != "-m64")
       shared += {"-Xarch_host", flag};
     else if (flag == "-w" ||
              startsWithAny(flag, {"-D", "-U", "-I", "-i", "-std=", "-Wno-", "-pthread",

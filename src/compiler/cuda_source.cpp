@@ -105,6 +105,7 @@ CudaResult compileCuda(const Options &options, const CudaJob &job, ScratchFolder
   const Words common = {job.source, job.colours ? "-fcolor-diagnostics" : "-fno-color-diagnostics"};
   Commands commands = {deviceCommand(options, unit) + common + Words{"-S", "-o", ptxFile},
                        hostCommand(options, unit) + common + Words{"-c", "-o", job.object}};
+  if (job.assembly) commands.host += {"-S", "-fno-addrsig", "-g0"};
   commands.device += job.dependencyArguments;
 
   Dialect dialect(scratch);

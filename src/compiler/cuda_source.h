@@ -10,6 +10,7 @@ struct CudaJob {
   Path object;               // Empty if only the device code is wanted.
   Words dependencyArguments; // -MD and its like.
   bool colours = false;
+  bool assembly = false; // Write the object as text, for any assembler.
 };
 
 struct CudaResult {

@@ -134,6 +134,7 @@ constexpr Flag kFlags[] = {
   {"ptx", "ptx", Flag::Nothing, aimAt<Goal::Ptx>, "Write the device code as PTX"},
   {"cubin", "cubin", Flag::Nothing, DO(aimAtImage(r, ".cubin")), "Write PTX, which drivers load as they do a cubin"},
   {"fatbin", "fatbin", Flag::Nothing, DO(aimAtImage(r, ".fatbin")), "Likewise for a fat binary"},
+  {"cuda", "cuda", Flag::Nothing, aimAt<Goal::HostSource>, "Write a file that the host compiler can make the object of"},
   {"preprocess", "E", Flag::Nothing, aimAt<Goal::Preprocessed>, "Only preprocess"},
   {"output-file", "o", Flag::Value, DO(r.output = v), "Where to write the result"},
   {"output-directory", "odir", Flag::Value, DO(r.outputFolder = v), "The folder for results that -o does not name"},
@@ -267,7 +268,6 @@ constexpr Flag kFlags[] = {
   {"diag-suppress", "diag-suppress", Flag::Value, ignore},
 
   // These are refused.
-  {"cuda", "cuda", Flag::Nothing, nullptr, "host code is not rewritten as C++ on its way"},
   {"optix-ir", "optix-ir", Flag::Nothing, nullptr, kNeedsSass},
   {"ltoir", "ltoir", Flag::Nothing, nullptr, kNeedsSass},
   {"sanitize", "sanitize", Flag::Value, nullptr, kNeedsSass},

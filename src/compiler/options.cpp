@@ -19,10 +19,11 @@ struct Extension {
 };
 
 constexpr Extension kExtensions[] = {
-    {".cu", Language::Cuda},    {".cpp", Language::Cpp},      {".cc", Language::Cpp},
-    {".cxx", Language::Cpp},    {".c++", Language::Cpp},      {".C", Language::Cpp},
-    {".c", Language::C},        {".o", Language::Linkable},   {".obj", Language::Linkable},
-    {".a", Language::Linkable}, {".lib", Language::Linkable}, {".so", Language::Linkable},
+    {".cu", Language::Cuda},      {".cpp", Language::Cpp},    {".cc", Language::Cpp},
+    {".cxx", Language::Cpp},      {".c++", Language::Cpp},    {".C", Language::Cpp},
+    {".ii", Language::Cpp},       {".c", Language::C},        {".o", Language::Linkable},
+    {".obj", Language::Linkable}, {".a", Language::Linkable}, {".lib", Language::Linkable},
+    {".so", Language::Linkable},
 };
 
 std::optional<Language> languageOf(const Path &path) {

@@ -17,6 +17,7 @@ enum class Goal : uint8_t {
   DeviceLink,
   Object,
   Ptx,
+  HostSource,
   Preprocessed,
   Dependencies,
   // These read no input.

@@ -86,7 +86,7 @@ std::string entryName(const Words &arguments) {
 std::optional<Path> openCache() {
   const auto root = cacheRoot();
   if (!root) return std::nullopt;
-  const Path folder = fs::absolute(*root / "programs");
+  Path folder = fs::absolute(*root / "programs");
   std::error_code ignored;
   fs::create_directories(folder.parent_path().parent_path(), ignored);
   for (const Path &level : {folder.parent_path(), folder}) {

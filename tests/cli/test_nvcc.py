@@ -15,14 +15,16 @@ class Results(Workspace):
             int main() { printf("%d %d %d\\n", one(), two(), three()); }""")
         self.output(NVCC, "-c", "one.c")
         self.output(NVCC, "-lib", "-DTHREE=3", "three.cpp", "-o", "libthree.a")
-        printed = self.build_and_run("-L.", "-lthree", "-O3", "-g", "-Iinclude", "main.cu", "two.cpp", "one.o")
+        printed = self.build_and_run("-L.", "-lthree", "-O3", "-g", "-Iinclude",
+                                     "main.cu", "two.cpp", "one.o")
         self.assertEqual(printed, "1 2 3\n")
 
     def test_shared_library(self) -> None:
         self.write("kernel.cpp", printing("7").replace("int main", "int launch"))
         self.write("main.cpp", "int launch(); int main() { return launch(); }\n")
         self.output(NVCC, "-x", "cu", "-shared", "-Xcompiler", "-fPIC", "kernel.cpp", "-o", "libkernel.so")
-        self.assertEqual(self.build_and_run("main.cpp", "-L.", "-lkernel", "-Xlinker", "-rpath,$ORIGIN"), "7\n")
+        printed = self.build_and_run("main.cpp", "-L.", "-lkernel", "-Xlinker", "-rpath,$ORIGIN")
+        self.assertEqual(printed, "7\n")
 
     def test_openmp_spans_both_compilers(self) -> None:
         region = """#include <omp.h>
@@ -35,6 +37,11 @@ class Results(Workspace):
             #include <cstdio>
             int host(); int main() { printf("%d %d\\n", host(), cuda()); }""")
         self.assertEqual(self.build_and_run("-Xcompiler", "-fopenmp", "main.cu", "host.cpp"), "3 3\n")
+
+    def test_host_source_builds_the_same_program(self) -> None:
+        self.write("a.cu", printing("8"))
+        self.output(NVCC, "-cuda", "a.cu", "-Xcompiler", "-m64,-mfpmath=sse,-ftree-loop-im")
+        self.assertEqual(self.build_and_run("a.cu.cpp.ii"), "8\n")
 
     def test_dependency_files(self) -> None:
         self.write("a.h", "")
@@ -187,7 +194,8 @@ class Encodings(Workspace):
         }
         for name, text in headers.items():
             self.write(f"{folder}/{name}.h", text)
-        source = printing("CRLF + MARK + LATIN + BIG + UNMARKED", "".join(f'#include "{h}.h"\n' for h in headers))
+        includes = "".join(f'#include "{name}.h"\n' for name in headers)
+        source = printing("CRLF + MARK + LATIN + BIG + UNMARKED", includes)
         source = source.replace("<<<1, 1>>>", " << <1, 1 >> > ").replace("\n", "\r\n") + "// \u00e9"
         self.write(f"{folder}/noyau à.cu", source.encode("utf-16"))
         self.assertEqual(self.build_and_run(f"{folder}/noyau à.cu"), "54321\n")
