@@ -8,6 +8,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -19,6 +20,11 @@ namespace cuweft::jit {
 namespace {
 
 std::string emit(TargetMachine &machine, Module &module, CodeGenFileType type) {
+  // Sinking takes quadratic time, which only large functions feel.
+  constexpr unsigned kLargeFunction = 6000;
+  *static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().at("disable-machine-sink")) =
+      any_of(module, [](const Function &function) { return function.getInstructionCount() > kLargeFunction; });
+
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
   legacy::PassManager passes;

@@ -75,7 +75,23 @@ public:
   Remainders(const DataLayout &layout, const DominatorTree &dominators, Align alignment)
       : layout_(layout), dominators_(dominators), alignment_(alignment) {}
 
+  Remainder ofAddress(Value *address) {
+    budget_ = kBudget;
+    return of(address);
+  }
+
+private:
+  static constexpr unsigned kBudget = 64, kMostTerms = 4;
+
   Remainder of(Value *value) {
+    if (const auto known = known_.find(value); known != known_.end()) return known->second;
+    Remainder remainder = derive(value);
+    if (remainder.terms.size() > kMostTerms) remainder = {{value}};
+    if (budget_ && openPhis_.empty()) known_[value] = remainder;
+    return remainder;
+  }
+
+  Remainder derive(Value *value) {
     if (auto *constant = dyn_cast<ConstantInt>(value))
       return {{}, constant->getValue().urem(alignment_.value())};
     if (!budget_ || is_contained(openPhis_, value)) return {{value}};
@@ -96,7 +112,6 @@ public:
     return sum;
   }
 
-private:
   Remainder ofPhi(PHINode *phi) {
     const Remainder itself{{phi}};
     std::optional<Remainder> common;
@@ -120,7 +135,8 @@ private:
   const DataLayout &layout_;
   const DominatorTree &dominators_;
   Align alignment_;
-  unsigned budget_ = 64;
+  unsigned budget_ = 0;
+  DenseMap<Value *, Remainder> known_;
   SmallVector<Value *> openPhis_;
 };
 
@@ -140,12 +156,13 @@ void checkAlignment(Function &function) {
   };
   const DominatorTree dominators(function);
   std::map<SmallVector<Value *, 2>, SmallVector<Check>> checks;
+  std::map<Align, Remainders> remainders;
 
   for (Instruction *access : accessesOf(function)) {
     const Align alignment = alignmentOf(*access);
     if (alignment == 1) continue;
     const Remainder remainder =
-        Remainders(function.getDataLayout(), dominators, alignment).of(addressOf(*access));
+        remainders.try_emplace(alignment, function.getDataLayout(), dominators, alignment).first->second.ofAddress(addressOf(*access));
     if (remainder == Remainder{}) continue;
     SmallVector<Check> &earlier = checks[remainder.terms];
     if (any_of(reverse(earlier), [&](const Check &check) {

@@ -1,10 +1,13 @@
 #include "jit/warp/block_loop.h"
 
+#include "jit/ir/inspect.h"
 #include "jit/ir/passes.h"
 #include "jit/warp/step.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -35,6 +38,8 @@ public:
     SetInsertPoint(start);
     warpsPerBlock_ = CreateUDiv(CreateAdd(threadCount(*this, options_), getInt32(kWarpSize - 1)), getInt32(kWarpSize));
     Type *table = ArrayType::get(getInt32Ty(), abi::kMaxBlockWarps * blocksAtOnce_);
+    if (!keepsStretchesApart_)
+ for (Instruction *scratch : instructionsWhere(step_, IsaPred<AllocaInst>)) scratch->moveBefore(*start, start->begin());
     arrived_ = CreateAlloca(table);
     waiting_ = CreateAlloca(table);
     Value *indexField = offset(context(), offsetOf(BlockValue::BlockIndexX));
@@ -56,16 +61,12 @@ public:
     SetInsertPoint(done);
     CreateRetVoid();
 
-    for (CallInst *call : calls_) {
-      InlineFunctionInfo info;
-      InlineFunction(*call, info, false, nullptr, false);
-    }
     step_.eraseFromParent();
     return &entry_;
   }
 
 private:
-  static constexpr uint32_t kExited = 0;
+  static constexpr uint32_t kExited = 0, kLargeStep = 6000;
 
   BasicBlock *append(const Twine &name) { return BasicBlock::Create(Context, name, &entry_); }
   Value *entryOf(Value *table, Value *warp) { return CreateGEP(getInt32Ty(), table, CreateZExt(warp, getInt64Ty())); }
@@ -91,7 +92,52 @@ private:
       warp = CreateURem(index, warpsPerBlock_);
       block = CreateAdd(block, CreateUDiv(index, warpsPerBlock_));
     }
-    return calls_.emplace_back(CreateCall(&step_, {context(), warp, point, block, index}));
+    SmallVector<Value *> arguments{context(), warp, point, block, index};
+    if (!keepsStretchesApart_) return copyStep(arguments);
+
+    Function *stretch = createStep(*entry_.getParent(), false);
+    CallInst *call = CreateCall(stretch, arguments);
+    const InsertPointGuard guard(*this);
+    SetInsertPoint(BasicBlock::Create(Context, "", stretch));
+    for (Argument &parameter : stretch->args())
+      if (Value *&argument = arguments[parameter.getArgNo()]; !isa<Constant>(argument)) argument = &parameter;
+    CreateRet(copyStep(arguments));
+    MergeBlockIntoPredecessor(stretch->getEntryBlock().getSingleSuccessor());
+    return call;
+  }
+
+  // Inlines what the step can reach from its point. LLVM's inliner would take time for all of the
+  // step at every point.
+  Value *copyStep(ArrayRef<Value *> arguments) {
+    ValueToValueMapTy copies;
+    for (const auto [parameter, argument] : zip_equal(step_.args(), arguments)) copies[&parameter] = argument;
+    BasicBlock *entry = &step_.getEntryBlock(), *start = entry;
+    if (auto *point = dyn_cast<ConstantInt>(copies[points_.getCondition()]))
+      start = points_.findCaseValue(point)->getCaseSuccessor();
+
+    SmallVector<BasicBlock *> blocks;
+    const auto copy = [&](BasicBlock *block) { copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", function())); };
+    for_each(depth_first(start), copy);
+    if (start != entry) {
+      copy(entry);
+      ReplaceInstWithInst(blocks.back()->getTerminator(), BranchInst::Create(start));
+    }
+    for (BasicBlock *block : blocks)
+      for (PHINode &phi : block->phis())
+        phi.removeIncomingValueIf([&](unsigned i) { return !copies.count(phi.getIncomingBlock(i)); }, false);
+    remapInstructionsInBlocks(blocks, copies);
+    CreateBr(cast<BasicBlock>(copies[entry]));
+
+    // The step has one return, unless all that it can reach ends in a fault.
+    auto *const last = find_if(blocks, [](BasicBlock *block) { return isa<ReturnInst>(block->getTerminator()); });
+    if (last == blocks.end()) {
+      SetInsertPoint(BasicBlock::Create(Context, "never", function()));
+      return getInt32(kExited);
+    }
+    Value *parkedAt = (*last)->getTerminator()->getOperand(0);
+    (*last)->getTerminator()->eraseFromParent();
+    SetInsertPoint(*last);
+    return parkedAt;
   }
 
   void emitPhases() {
@@ -184,11 +230,12 @@ private:
   const Options &options_;
   const unsigned blocksAtOnce_;
   SwitchInst &points_;
+  // Calls cost little beside so much code, and LLVM's time grows faster than a function's size.
+  const bool keepsStretchesApart_ = step_.getInstructionCount() > kLargeStep;
   Function &entry_;
   Value *warpsPerBlock_ = nullptr, *warpCount_ = nullptr;
   Value *arrived_ = nullptr, *waiting_ = nullptr; // Tables of each warp's point.
   PHINode *blockIndex_ = nullptr;
-  SmallVector<CallInst *> calls_;
 };
 
 } // namespace
@@ -196,7 +243,7 @@ private:
 Function *emitBlockLoop(Function &step, unsigned blocksAtOnce, const Options &options) {
   Function *entry = BlockLoop(step, blocksAtOnce, options).emit();
   runPasses(*entry->getParent(), "function(instsimplify)");
-  dropUnchangedSaves(*entry);
+  for (Function &function : *entry->getParent()) dropUnchangedSaves(function);
   return entry;
 }
 

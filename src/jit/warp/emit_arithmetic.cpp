@@ -1,6 +1,7 @@
 // Operations without effects, for a whole warp.
 #include "jit/warp/warp_builder.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -23,6 +24,14 @@ auto dataOperands(Instruction &operation) {
   return drop_end(operation.operands(), isa<CallInst>(operation));
 }
 
+// An idle lane may hold the operands that a branch was there to avoid, and poison in one lane would
+// spoil a whole mask. It is stopped at its few sources, as each freeze slows the optimiser.
+Value *withoutPoison(WarpBuilder &builder, Instruction &operation, Value *result) {
+  const bool mayPoison = operation.isIntDivRem() ? !isa<Constant>(operation.getOperand(1))
+                                                 : canCreatePoison(cast<Operator>(&operation));
+  return mayPoison && !result->getType()->isStructTy() ? builder.CreateFreeze(result) : result;
+}
+
 void emitForEachGroup(WarpBuilder &builder, Instruction &operation, const Shape &shape) {
   Parts parts;
   for (unsigned lane = 0; lane < kWarpSize; lane += shape.groupSize()) {
@@ -33,7 +42,7 @@ void emitForEachGroup(WarpBuilder &builder, Instruction &operation, const Shape 
     if (operation.isIntDivRem() && !isa<Constant>(operands[1]))
       operands[1] = builder.CreateSelect(builder.anyActive(lane, shape.groupSize()), operands[1],
                                          ConstantInt::get(operation.getType(), 1));
-    parts.push_back(copyOf(builder, operation, operands, operation.getType()));
+    parts.push_back(withoutPoison(builder, operation, copyOf(builder, operation, operands, operation.getType())));
   }
   builder.define(operation, parts);
 }
@@ -186,7 +195,7 @@ Value *emitOnVectors(WarpBuilder &builder, Instruction &operation) {
 void emitArithmetic(WarpBuilder &builder, Instruction &operation) {
   const Shape shape = builder.shapeOf(&operation);
   if (shape.isVarying())
-    builder.define(operation, {emitOnVectors(builder, operation)});
+    builder.define(operation, {withoutPoison(builder, operation, emitOnVectors(builder, operation))});
   else
     emitForEachGroup(builder, operation, shape);
 }

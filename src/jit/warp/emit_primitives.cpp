@@ -28,7 +28,7 @@ void exchangeInDevice(WarpBuilder &builder, CallInst &call, abi::Wait operation)
 }
 
 void emitRead(WarpBuilder &builder, CallInst &call, const Rendezvous &read) {
-  Value *values = builder.CreateFreeze(builder.vector(read.value));
+  Value *values = builder.vector(read.value);
   const Shape source = builder.shapeOf(read.argument);
   if (source.isUniform()) {
     Value *lane = builder.CreateAnd(builder.inLane(read.argument, 0), kWarpSize - 1);

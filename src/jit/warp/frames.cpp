@@ -187,7 +187,7 @@ uint32_t Frames::save(WarpBuilder &builder, BasicBlock *park) {
             builder.CreateBitCast(part, builder.getIntNTy(type->getPrimitiveSizeInBits()));
         storePart(
             builder,
-            builder.CreateZExt(builder.CreateFreeze(bits), builder.getIntNTy(8 * bytesOf(type))),
+            builder.CreateZExt(bits, builder.getIntNTy(8 * bytesOf(type))),
             pointer);
       } else if (plan_.divergence.lanesSplit()) {
         storePart(builder,

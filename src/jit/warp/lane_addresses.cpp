@@ -76,7 +76,7 @@ Value *LaneAddresses::staysInRange(Value *first, ArrayRef<int64_t> offsets, cons
   if (uint64_t(most - least) >> bits) return builder_.getFalse();
   const APInt lowest = term.isSigned ? APInt::getSignedMinValue(bits) : APInt::getZero(bits);
   Value *height = builder_.CreateAdd(first, builder_.getInt(APInt(bits, least, true) - lowest));
-  return builder_.CreateICmpULE(builder_.CreateFreeze(height),
+  return builder_.CreateICmpULE(height,
                                 builder_.getInt(~APInt(bits, most - least)));
 }
 

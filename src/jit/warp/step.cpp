@@ -36,7 +36,7 @@ public:
 private:
   struct Block {
     BasicBlock *test = nullptr, *body = nullptr;
-    AllocaInst *waiting = nullptr; // The lanes that are to enter. Zero at all other times.
+    AllocaInst *waiting = nullptr; // The lanes that are to enter.
   };
 
   BasicBlock *append(const Twine &name) {
@@ -44,12 +44,6 @@ private:
   }
   Value *waitingAt(unsigned position) {
     return builder_.CreateLoad(builder_.getInt32Ty(), blocks_[position].waiting);
-  }
-
-  AllocaInst *zeroedWord() {
-    AllocaInst *word = builder_.allocate(builder_.getInt32Ty());
-    builder_.CreateStore(builder_.getInt32(0), word);
-    return word;
   }
 
   Value *lanesOfWarp() {
@@ -68,19 +62,42 @@ private:
     if (!hasScheduler_) builder_.blockIndexX = step_.getArg(3);
     wholeWarp_ = lanesOfWarp();
     frames_.locate(builder_, hasScheduler_ ? builder_.warp : step_.getArg(4));
-    parkedAt_ = zeroedWord();
+    parkedAt_ = builder_.allocate(builder_.getInt32Ty());
+    builder_.CreateStore(builder_.getInt32(0), parkedAt_);
     for (const auto &[position, block] : enumerate(blocks_)) {
       const StringRef name = flow_.layout()[position]->getName();
       if (flow_.atTest(position).blocks.test(position)) block.test = append(name + ".test");
       block.body = append(name);
-      block.waiting = zeroedWord();
+      block.waiting = builder_.allocate(builder_.getInt32Ty());
     }
     leave_ = append("leave");
     points_ = builder_.CreateSwitch(step_.getArg(2), blocks_.front().body);
   }
 
+  // Code that several paths lead to allows for the waiting lanes of all of them. Emptying the rest
+  // here, rather than once at the start, keeps each variable's life short.
+  void emptyOthers(const Elsewhere &allowed, const Elsewhere &waiting) {
+    for (const unsigned position : allowed.blocks - waiting.blocks) {
+      builder_.CreateStore(builder_.getInt32(0), blocks_[position].waiting);
+      for (PHINode &phi : flow_.layout()[position]->phis())
+        if (plan_.liveness.isNeeded(&phi)) forget(incoming(phi));
+    }
+  }
+
+  void forget(const Variable &variable) {
+    for (AllocaInst *slot : variable) builder_.CreateStore(UndefValue::get(slot->getAllocatedType()), slot);
+  }
+
+  // These two prepare for a jump, and return its target.
   BasicBlock *firstOf(const Elsewhere &waiting) {
-    return waiting.blocks.empty() ? leave_ : blocks_[waiting.blocks.find_first()].test;
+    if (waiting.blocks.empty()) return leave_;
+    emptyOthers(flow_.atTest(waiting.blocks.find_first()), waiting);
+    return blocks_[waiting.blocks.find_first()].test;
+  }
+
+  BasicBlock *bodyOf(unsigned position, const Elsewhere &waiting) {
+    emptyOthers(flow_.atStart(position), waiting);
+    return blocks_[position].body;
   }
 
   void emitTest(unsigned position) {
@@ -89,10 +106,9 @@ private:
     builder_.SetInsertPoint(block.test);
     const Elsewhere others = flow_.atTest(position).without(position);
     if (others.isNowhere())
-      builder_.CreateBr(block.body);
+      builder_.CreateBr(bodyOf(position, others));
     else
-      builder_.CreateCondBr(builder_.CreateIsNotNull(waitingAt(position)), block.body,
-                            firstOf(others));
+      builder_.CreateCondBr(builder_.CreateIsNotNull(waitingAt(position)), bodyOf(position, others), firstOf(others));
   }
 
   void emitBody(unsigned position) {
@@ -100,7 +116,6 @@ private:
     builder_.SetInsertPoint(blocks_[position].body);
     builder_.forgetDefinitions();
     builder_.mask = flow_.atStart(position).isNowhere() ? wholeWarp_ : waitingAt(position);
-    builder_.CreateStore(builder_.getInt32(0), blocks_[position].waiting);
     if (loops_.isLoopHeader(&scalar)) forgetLastTrip(*loops_.getLoopFor(&scalar));
 
     for (Instruction &instruction : scalar) {
@@ -118,17 +133,10 @@ private:
 
   // A block can be skipped, so its variables would seem to carry their values round the loop.
   void forgetLastTrip(const Loop &loop) {
-    const auto forget = [&](const Variable &variable) {
-      for (AllocaInst *slot : variable)
-        builder_.CreateStore(UndefValue::get(slot->getAllocatedType()), slot);
-    };
     for (BasicBlock *block : loop.blocks()) {
       if (loops_.getLoopFor(block) != &loop || block == loop.getHeader()) continue;
-      for (Instruction &value : *block) {
+      for (Instruction &value : *block)
         if (plan_.liveness.leavesItsBlock(&value)) forget(builder_.variableOf(value));
-        if (isa<PHINode>(value) && plan_.liveness.isNeeded(&value))
-          forget(incoming(cast<PHINode>(value)));
-      }
     }
   }
 
@@ -198,6 +206,7 @@ private:
       builder_.mask = wholeWarp_;
     else
       builder_.mask = hasScheduler_ ? step_.getArg(3) : frames_.restoreMask(builder_);
+    emptyOthers(flow_.atEnd(position), {});
     frames_.restore(builder_, call.getParent());
     fetchResult(builder_, call);
   }
@@ -230,7 +239,7 @@ private:
   void jumpTogether(unsigned from, BasicBlock *to, const Elsewhere &waiting) {
     const unsigned target = flow_.positionOf(to);
     send(builder_.mask, from, to, waiting);
-    builder_.CreateBr(waiting.allComeAfter(target) ? blocks_[target].body
+    builder_.CreateBr(waiting.allComeAfter(target) ? bodyOf(target, waiting)
                                                    : firstOf(waiting.with(target)));
   }
 
@@ -247,7 +256,7 @@ private:
         header = flow_.positionOf(to);
     }
     if (header)
-      builder_.CreateCondBr(builder_.CreateIsNotNull(waitingAt(*header)), blocks_[*header].body,
+      builder_.CreateCondBr(builder_.CreateIsNotNull(waitingAt(*header)), bodyOf(*header, waiting),
                             firstOf(waiting));
     else
       builder_.CreateBr(firstOf(waiting));

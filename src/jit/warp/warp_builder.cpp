@@ -38,7 +38,7 @@ Value *WarpBuilder::truthOf(Value *scalar) {
   for (unsigned lane = 0; lane < kWarpSize; ++lane) flipped |= (shape.offset(lane) & 1) << lane;
   Value *truth = getInt32(flipped);
   for (const auto &[group, part] : enumerate(parts)) {
-    Value *everywhere = CreateSExt(isa<Constant>(part) ? part : CreateFreeze(part), getInt32Ty());
+    Value *everywhere = CreateSExt(part, getInt32Ty());
     truth = CreateXor(CreateAnd(everywhere, lowBits(-1, shape.groupSize()) << group * shape.groupSize()), truth);
   }
   return truth;
@@ -111,11 +111,7 @@ bool WarpBuilder::maskIsFull() const {
 
 Value *WarpBuilder::lanesOf(Value *bits) { return CreateBitCast(bits, wide(getInt1Ty())); }
 
-// Frozen, so that poison in an idle lane spoils only that lane's bit.
-Value *WarpBuilder::ballot(Value *conditions) {
-  return CreateBitCast(isa<Constant>(conditions) ? conditions : CreateFreeze(conditions),
-                       getInt32Ty());
-}
+Value *WarpBuilder::ballot(Value *conditions) { return CreateBitCast(conditions, getInt32Ty()); }
 
 Value *WarpBuilder::lowestActiveLane() {
   return maskIsFull() ? getInt32(0) : CreateBinaryIntrinsic(Intrinsic::cttz, mask, getTrue());
@@ -150,7 +146,7 @@ Type *WarpBuilder::varyingPart(Type *type) {
 
 Value *WarpBuilder::blend(Value *lanes, Value *chosen, Value *other) {
   if (chosen->getType()->isVectorTy()) return CreateSelect(lanesOf(lanes), chosen, other);
-  return CreateOr(CreateAnd(lanes, chosen), CreateAnd(CreateNot(lanes), CreateFreeze(other)));
+  return CreateOr(CreateAnd(lanes, chosen), CreateAnd(CreateNot(lanes), other));
 }
 
 void WarpBuilder::storeActive(Value *vector, Value *pointer) {
