@@ -96,6 +96,11 @@ private:
     return bytes;
   }
 
+  // Memory holds whole bytes, and no predicates.
+  Type *savedType(AllocaInst *variable) {
+    return getIntNTy(layout_.getTypeAllocSizeInBits(variable->getAllocatedType()));
+  }
+
   // Returns the size of the caller's frame.
   unsigned turnIntoJump(CallInst &call, ArrayRef<AllocaInst *> live, unsigned bytes) {
     BasicBlock *caller = call.getParent(), *continuation = caller->getSingleSuccessor();
@@ -108,7 +113,9 @@ private:
 
     SetInsertPoint(&call);
     for (const auto [variable, offset] : zip(live, offsets))
-      CreateStore(CreateLoad(variable->getAllocatedType(), variable), inFrame(offset));
+      CreateStore(CreateZExtOrBitCast(CreateLoad(variable->getAllocatedType(), variable),
+                                      savedType(variable)),
+                  inFrame(offset));
     for (const auto &[index, argument] : enumerate(call.args()))
       CreateStore(argument, slot(merged_.getArg(1), index));
     CreateStore(frameAddress(bytes), frame_);
@@ -120,7 +127,9 @@ private:
     SetInsertPoint(continuation->begin());
     CreateStore(frameAddress(-int(bytes)), frame_);
     for (const auto [variable, offset] : zip(live, offsets))
-      CreateStore(CreateLoad(variable->getAllocatedType(), inFrame(offset)), variable);
+      CreateStore(CreateTruncOrBitCast(CreateLoad(savedType(variable), inFrame(offset)),
+                                       variable->getAllocatedType()),
+                  variable);
     call.eraseFromParent();
     return bytes;
   }
