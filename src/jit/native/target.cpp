@@ -19,11 +19,17 @@ using namespace llvm;
 namespace cuweft::jit {
 namespace {
 
+template <class T> void setOption(StringRef name, T value) {
+  *static_cast<cl::opt<T> *>(cl::getRegisteredOptions().at(name)) = value;
+}
+
 std::string emit(TargetMachine &machine, Module &module, CodeGenFileType type) {
-  // Sinking takes quadratic time, which only large functions feel.
-  constexpr unsigned kLargeFunction = 6000;
-  *static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().at("disable-machine-sink")) =
-      any_of(module, [](const Function &function) { return function.getInstructionCount() > kLargeFunction; });
+  // Two passes take quadratic time, which only large functions feel.
+  constexpr unsigned kLargeFunction = 6000, kManyBlocks = 200;
+  setOption("cgpp-huge-func", kManyBlocks);
+  setOption("disable-machine-sink", any_of(module, [](const Function &function) {
+              return function.getInstructionCount() > kLargeFunction;
+            }));
 
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
@@ -78,7 +84,8 @@ void Target::optimise(Module &module, std::string_view pipeline) const {
     function.addFnAttr(Attribute::getWithStackAlignment(module.getContext(), Align(64)));
     // On return, that instruction would undo the restoring of the registers.
     if (function.hasFnAttribute("no_caller_saved_registers"))
-      function.addFnAttr("target-features", machine_->getTargetFeatureString().str() + ",-vzeroupper");
+      function.addFnAttr("target-features",
+                         machine_->getTargetFeatureString().str() + ",-vzeroupper");
     function.addFnAttr("prefer-vector-width", "512");
     function.addFnAttr("min-legal-vector-width", "512");
   }
