@@ -1,8 +1,8 @@
 #include "compiler/cuda_source.h"
+#include "support/demangle.h"
 
 #include <algorithm>
 #include <cstdlib>
-#include <cxxabi.h>
 #include <memory>
 
 #include "abi/module_image.h"
@@ -32,12 +32,6 @@ std::string makeImage(const std::string &ptx, bool relocatable) {
          '\0';
 }
 
-std::string demangle(const std::string &name) {
-  const std::unique_ptr<char, void (*)(void *)> text(
-      __cxxabiv1::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text && name.starts_with("_Z") ? text.get() : name;
-}
-
 // Without this, the mistake would only show when the program loads its device code.
 std::string describeUndefined(const Path &source, std::string_view ptx) {
   std::string errors;
@@ -45,7 +39,7 @@ std::string describeUndefined(const Path &source, std::string_view ptx) {
     if (kind == DeviceSymbol::Needed)
       errors += fmt::format("{}: error: device code uses '{}', which this file does not define "
                             "(if another does, build both with -rdc=true)\n",
-                            source.string(), demangle(std::string(name)));
+                            source.string(), demangled(std::string(name)));
   return errors;
 }
 

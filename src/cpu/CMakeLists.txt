@@ -9,6 +9,7 @@ add_library(cuweft_cpu STATIC
   executor/block_memory.cpp
   executor/cluster.cpp
   executor/events.cpp
+  executor/deadline.cpp
   executor/fiber.cpp
   executor/scheduler.cpp
   executor/warp_operations.cpp

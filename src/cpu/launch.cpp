@@ -2,10 +2,14 @@
 
 #include "cpu/code/kernel_code.h"
 #include "cpu/executor/cluster.h"
+#include "cpu/executor/deadline.h"
 #include "cpu/executor/worker_pool.h"
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
+#include "support/demangle.h"
 #include "support/environment.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
@@ -36,10 +40,9 @@ public:
 
   abi::Fault run() {
     // The last launch predicts whether this one is too small to share. claim() corrects a mistake.
-    if (count_ > 1) {
-      started_ = Clock::now();
-      if (compiled_.nanosecondsPerCluster * count_ >= double(kWorthSharing / 1ns)) share();
-    }
+    if (count_ > 1 || kernelTimeLimit()) started_ = Clock::now();
+    if (count_ > 1 && compiled_.nanosecondsPerCluster * count_ >= double(kWorthSharing / 1ns))
+      share();
     work();
     dismiss();
     if (count_ > 1)
@@ -74,14 +77,26 @@ private:
         worker.run.runClusters(worker);
     };
     abi::Fault fault = abi::Fault::None;
+    std::optional<Deadline> deadline;
+    if (const auto limit = kernelTimeLimit())
+      deadline.emplace(started_ + std::chrono::duration_cast<Clock::duration>(*limit),
+                       grid_.code.entry);
     try {
       fault = runCatchingFaults(body, &worker);
     } catch (const std::bad_alloc &) {
-      printMessage("no memory is left for the threads of " + grid_.launch.kernel->name);
+      printMessage("no memory is left for the threads of " + kernelName(grid_.launch.kernel->name));
       fault = abi::Fault::Trap;
     }
     abi::Fault none = abi::Fault::None;
-    if (fault != none) fault_.compare_exchange_strong(none, fault);
+    if (fault != none && fault_.compare_exchange_strong(none, fault) &&
+        fault == abi::Fault::Timeout)
+      reportTimeout(worker.clusters.front()->firstBlock().index());
+  }
+
+  void reportTimeout(abi::Dim3 block) const {
+    printMessage(fmt::format("{} was stopped after {} s (CUWEFT_TIMEOUT), in block ({},{},{})",
+                             kernelName(grid_.launch.kernel->name), kernelTimeLimit()->count(),
+                             block.x, block.y, block.z));
   }
 
   // Long runs of blocks suit the caches; short ones at the end keep the workers level.

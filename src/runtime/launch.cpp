@@ -7,9 +7,9 @@
 #include "runtime/nested_launch.h"
 #include "runtime/registry.h"
 #include "runtime/texture_references.h"
+#include "support/demangle.h"
 
 #include <algorithm>
-#include <cxxabi.h>
 #include <utility>
 
 namespace cuweft::runtime {
@@ -38,15 +38,7 @@ void launch(const cudaLaunchConfig_t &config, const void *kernel, void **argumen
 
 std::string sourceName(const void *kernel) {
   const Symbol *symbol = findSymbol(kernel);
-  if (!symbol) return "a kernel";
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      __cxxabiv1::__cxa_demangle(symbol->name, nullptr, nullptr, nullptr), std::free);
-  std::string_view name = demangled ? demangled.get() : symbol->name;
-  if (name.starts_with("void ")) name.remove_prefix(5);
-  // The parameters are the last parenthesis, and may hold others.
-  for (int depth = 0; name.ends_with(')') || (depth > 0 && !name.empty()); name.remove_suffix(1))
-    depth += (name.back() == ')') - (name.back() == '(');
-  return std::string(name);
+  return symbol ? kernelName(symbol->name) : "a kernel";
 }
 
 std::string sourceText(dim3 size) {

@@ -2,6 +2,7 @@
 
 #include "cpu/code/code_cache.h"
 #include "cpu/code/jit_client.h"
+#include "support/demangle.h"
 #include "support/environment.h"
 
 #include <fmt/format.h>
@@ -130,7 +131,7 @@ std::unique_ptr<CompiledKernel> obtain(const Kernel &kernel, abi::Variant varian
                      settings().executorName);
     return loadOrCompile(kernel, variant);
   } catch (const JitError &error) {
-    printMessage(fmt::format("cannot compile {}: {}", kernel.name, error.what()));
+    printMessage(fmt::format("cannot compile {}: {}", kernelName(kernel.name), error.what()));
     if (!dynamic_cast<const JitCrash *>(&error) || variant.executor != ExecutorChoice::Any)
       return nullptr;
   }

@@ -1,6 +1,7 @@
 #include "cpu/executor/cluster.h"
 
 #include "cpu/faults.h"
+#include "support/demangle.h"
 #include "support/environment.h"
 
 #include <fmt/format.h>
@@ -99,7 +100,7 @@ bool Cluster::advance() {
 // No thread can go on by the rules. A GPU often survives a wrong member mask, so we do too.
 bool Cluster::unblock() {
   if (observer_) observer_->blocked();
-  const std::string &kernel = grid_->launch.kernel->name;
+  const std::string kernel = kernelName(grid_->launch.kernel->name);
   for (const auto &block : std::span(blocks_).first(size_)) {
     if (!block->scheduler().abandonAbsentMembers()) continue;
     static std::atomic_flag hinted;

@@ -1,0 +1,87 @@
+#include "cpu/executor/deadline.h"
+
+#include "cpu/faults.h"
+#include "support/environment.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <dlfcn.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+namespace cuweft::cpu {
+namespace {
+
+// Programs take real-time signals from the low end.
+int timerSignal() { return SIGRTMAX - 2; }
+
+const link_map *objectAt(void *address) {
+  dl_find_object found;
+  return _dl_find_object(address, &found) == 0 ? found.dlfo_link_map : nullptr;
+}
+
+// Only the kernel's own code can be left at any point: ours may hold a lock. The timer repeats
+// until it finds the thread there.
+void interrupt(int, siginfo_t *info, void *context) {
+  const mcontext_t &registers = static_cast<ucontext_t *>(context)->uc_mcontext;
+#if defined(__x86_64__)
+  void *const place = reinterpret_cast<void *>(registers.gregs[REG_RIP]);
+#else
+  void *const place = reinterpret_cast<void *>(registers.pc);
+#endif
+  if (info->si_code == SI_TIMER && objectAt(place) == objectAt(info->si_value.sival_ptr))
+    raiseFault(abi::Fault::Timeout);
+}
+
+std::optional<std::chrono::duration<double>> readLimit() {
+  constexpr double kLongest = 1e9;
+  const auto text = environmentValue("CUWEFT_TIMEOUT");
+  if (!text) return std::nullopt;
+  double seconds = 0;
+  const auto [end, error] = std::from_chars(text->begin(), text->end(), seconds);
+  if (error != std::errc() || end != text->end() || !(seconds > 0 && seconds < kLongest)) {
+    printMessage(
+        fmt::format("ignoring CUWEFT_TIMEOUT={}: expected a positive number of seconds", *text));
+    return std::nullopt;
+  }
+  struct sigaction action{};
+  action.sa_sigaction = interrupt;
+  action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART;
+  sigaction(timerSignal(), &action, nullptr);
+  return std::chrono::duration<double>(seconds);
+}
+
+} // namespace
+
+std::optional<std::chrono::duration<double>> kernelTimeLimit() {
+  static const auto limit = readLimit();
+  return limit;
+}
+
+Deadline::Deadline(std::chrono::steady_clock::time_point time, void *code) {
+  using namespace std::chrono_literals;
+  sigset_t ours;
+  sigemptyset(&ours);
+  sigaddset(&ours, timerSignal());
+  pthread_sigmask(SIG_UNBLOCK, &ours, &blockedBefore_);
+
+  sigevent event{};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event.sigev_signo = timerSignal();
+  event.sigev_value.sival_ptr = code;
+  event._sigev_un._tid = gettid();
+  hasTimer_ = timer_create(CLOCK_MONOTONIC, &event, &timer_) == 0;
+  const auto sinceBoot = time.time_since_epoch();
+  const itimerspec schedule{.it_interval = {0, 1ms / 1ns},
+                            .it_value = {sinceBoot / 1s, sinceBoot % 1s / 1ns}};
+  if (!hasTimer_ || timer_settime(timer_, TIMER_ABSTIME, &schedule, nullptr))
+    printMessage("CUWEFT_TIMEOUT has no effect on this kernel: the system grants no timer");
+}
+
+Deadline::~Deadline() {
+  if (hasTimer_) timer_delete(timer_);
+  pthread_sigmask(SIG_SETMASK, &blockedBefore_, nullptr);
+}
+
+} // namespace cuweft::cpu
