@@ -4,9 +4,19 @@
 
 #include "cli/commands.h"
 #include "compiler/build.h"
+#include "compiler/process.h"
+#include "compiler/toolkit.h"
 
 namespace cuweft::cli {
 namespace {
+
+// These are programs of their own, which also go by the names of NVIDIA's tools.
+int handOver(const char *program, Words arguments) {
+  arguments.insert(arguments.begin(), compiler::toolkitPath(program));
+  compiler::become(arguments);
+}
+int prof(const Words &arguments) { return handOver("bin/cuweft-prof", arguments); }
+int smi(const Words &arguments) { return handOver("bin/nvidia-smi", arguments); }
 
 struct Command {
   const char *name;
@@ -19,6 +29,9 @@ constexpr Command kCommands[] = {
     {"run", "Build a CUDA program if it has changed, and run it",
      "cuweft run FILE... [NVCC FLAG...] [-- PROGRAM ARGUMENT...]", run},
     {"cc", "Compile and link, with nvcc's flags", nullptr, compiler::runNvcc},
+    {"prof", "Time a program, count what its kernels do, and say how to speed them up", nullptr,
+     prof},
+    {"smi", "Show the devices, their memory and their processes", nullptr, smi},
     {"env", "Print the settings with which make and CMake find this toolkit",
      "eval \"$(cuweft env)\"", env},
     {"doctor", "Say what is installed and what is missing, and try a program", "cuweft doctor",

@@ -1,7 +1,9 @@
 add_library(cuweft_cpu STATIC
   faults.cpp
+  identity.cpp
   launch.cpp
   program.cpp
+  usage.cpp
   code/code_cache.cpp
   code/jit_client.cpp
   code/kernel_code.cpp

@@ -7,6 +7,7 @@
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
 #include "support/demangle.h"
+#include "cpu/usage.h"
 #include "support/environment.h"
 
 #include <fmt/format.h>
@@ -174,6 +175,7 @@ private:
 
 abi::Fault run(const Launch &launch, GridObserver *observer) {
   static std::atomic<uint64_t> gridCount = 0;
+  const RunningKernel running(launch.device);
   const View view = viewOf(launch.device);
   CompiledKernel *compiled = codeFor(launch, view, observer ? observer->wantedEvents() : 0);
   if (!compiled) return abi::Fault::NotCompiled;

@@ -2,6 +2,7 @@
 // types wherever those are laid out as the driver's are.
 #pragma once
 
+#include "runtime/driver_choice.h"
 #include "runtime/errors.h"
 
 #include <cuda.h>
@@ -21,9 +22,6 @@ inline bool isLegacyStream(cudaStream_t stream) {
 
 // Chooses the driver and initialises it, once.
 cudaError_t startDriver();
-
-// Null if the driver lacks it.
-void *findDriverSymbol(const char *symbol);
 
 // A value as its twin in the other API, or a pointer as a device address.
 template <class To, class From> To twin(From value) {

@@ -196,6 +196,23 @@ void announceDeviceCode(std::string_view root, std::string_view ptx) {
 
 bool someDriverIsOpen() { return openDriver(kDriverName, RTLD_NOLOAD) != nullptr; }
 
+const abi::Tracer *tracer() {
+  static const void *const found = []() -> void * {
+    const auto file = environmentValue(abi::kTracerVariable);
+    if (!file) return nullptr;
+    void *library = dlopen(file->data(), RTLD_NOW);
+    void *symbol = library ? dlsym(library, abi::kTracerSymbol) : nullptr;
+    if (!symbol) printMessage("cannot load the profiler (" + std::string(dlerror()) + ')');
+    return symbol;
+  }();
+  return static_cast<const abi::Tracer *>(found);
+}
+
+void *findDriverSymbol(const char *symbol) {
+  if (!chosenDriver()) return nullptr;
+  return tracer() ? tracer()->wrap(chosenDriver(), symbol) : dlsym(chosenDriver(), symbol);
+}
+
 void *chosenDriver() {
   static void *const driver = choose();
   return driver;

@@ -1,6 +1,8 @@
 // Chooses between NVIDIA's driver and cuweft's, as CUWEFT_DEVICE says, and opens it.
 #pragma once
 
+#include "abi/tracer.h"
+
 #include <string_view>
 
 namespace cuweft::runtime {
@@ -12,6 +14,12 @@ void announceDeviceCode(std::string_view root, std::string_view ptx);
 // A handle for dlsym, the same at every call. The driver may not be initialised yet. Null if there
 // is none, and then the reason has been printed.
 void *chosenDriver();
+
+// The chosen driver's function, or the profiler's stand-in for it. Null if there is none.
+void *findDriverSymbol(const char *symbol);
+
+// The profiler, if it has started this program.
+const abi::Tracer *tracer();
 
 // Whether anything in the process has opened either driver. It makes no choice.
 bool someDriverIsOpen();

@@ -39,6 +39,18 @@ template <class... Arguments>
   return guarded([&] { return provide(needs), function(arguments...), cudaSuccess; });
 }
 
+// Not inlined, as every entry point has one.
+struct TracedCall {
+  [[gnu::noinline]] explicit TracedCall(const char *name) : name(tracer() ? name : nullptr) {
+    if (this->name) tracer()->enter();
+  }
+  [[gnu::noinline]] ~TracedCall() {
+    if (name) tracer()->leave(name);
+  }
+
+  const char *name;
+};
+
 struct PerThreadDefaultStream {
   PerThreadDefaultStream() { perThreadDefaultStream = true; }
   ~PerThreadDefaultStream() { perThreadDefaultStream = false; }
@@ -87,6 +99,7 @@ using namespace cuweft::runtime;
   function(Needs::needs, target __VA_OPT__(, ) __VA_ARGS__)
 #define CUWEFT_DEFINE(name, count, needs, function, target)                                        \
   extern "C" cudaError_t name(CUWEFT_PARAMETERS(name, count)) {                                    \
+    const TracedCall traced(#name);                                                                \
     return CUWEFT_CALL(function, needs, target, CUWEFT_ARGUMENTS(count));                          \
   }                                                                                                \
   CUWEFT_TWIN_##needs(name, count)

@@ -9,6 +9,8 @@ inline constexpr char kCpuDriver[] = "lib64/cuweft/libcuda.so.1";
 inline constexpr char kJitProgram[] = "lib64/cuweft/cuweft-jit";
 inline constexpr char kLibdevice[] = "lib64/cuweft/libdevice.bc";
 inline constexpr char kCompilerPasses[] = "lib64/cuweft/passes.so";
+inline constexpr char kProfiler[] = "lib64/cuweft/profiler.so";
+inline constexpr char kProfilePage[] = "lib64/cuweft/profile.html";
 inline constexpr char kCcclFolder[] = "cccl/include";
 
 } // namespace cuweft::toolkit

@@ -1,5 +1,6 @@
 #include "cpu/memory/capacity.h"
 
+#include "cpu/usage.h"
 #include "support/environment.h"
 
 #include <fmt/format.h>
@@ -12,8 +13,6 @@
 
 namespace cuweft::cpu {
 namespace {
-
-std::atomic<uint64_t> chargedBytes[kMaxDevices];
 
 // A count of bytes, such as 4096, 512M, 1.5G or 2GiB.
 std::optional<uint64_t> parseSize(std::string_view text) {
@@ -67,15 +66,16 @@ uint64_t deviceMemoryBytes() {
   return bytes;
 }
 
-uint64_t freeDeviceBytes(int device) { return deviceMemoryBytes() - chargedBytes[device]; }
+uint64_t freeDeviceBytes(int device) { return deviceMemoryBytes() - usageOf(device).bytes; }
 
 Charge::Charge(int device, uint64_t bytes) : device_(device), bytes_(bytes) {
-  uint64_t charged = chargedBytes[device];
+  std::atomic<uint64_t> &total = usageOf(device).bytes;
+  uint64_t charged = total;
   do {
     if (bytes > deviceMemoryBytes() - charged) throw std::bad_alloc();
-  } while (!chargedBytes[device].compare_exchange_weak(charged, charged + bytes));
+  } while (!total.compare_exchange_weak(charged, charged + bytes));
 }
 
-Charge::~Charge() { chargedBytes[device_] -= bytes_; }
+Charge::~Charge() { usageOf(device_).bytes -= bytes_; }
 
 } // namespace cuweft::cpu

@@ -1,5 +1,6 @@
 #include "driver/code/occupancy.h"
 
+#include "cpu/occupancy.h"
 #include "driver/api.h"
 #include "driver/code/launch.h"
 #include "driver/core/lock.h"
@@ -11,9 +12,6 @@ namespace cuweft::driver {
 namespace {
 
 constexpr int kPortableClusterBlocks = 8;
-// Registers are handed out to each warp in multiples of this, from one of four equal files.
-constexpr int kRegisterUnit = 256, kRegisterFiles = 4;
-constexpr int kSharedUnit = 128;
 // The kilobytes of a multiprocessor's cache that can be set aside as shared memory.
 constexpr uint64_t kCarveouts[] = {0, 8, 16, 32, 64, 100, 132, 164, 196, 228};
 
@@ -48,18 +46,11 @@ int residentBlocks(const Function &function, uint64_t blockThreads, size_t dynam
       dynamicSharedBytes > own(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))
     return 0;
 
-  const uint64_t warpRegisters =
-      roundUp(own(CU_FUNC_ATTRIBUTE_NUM_REGS) * abi::kWarpSize, kRegisterUnit);
-  const uint64_t warps = std::min<uint64_t>(
-      attributeOf(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / abi::kWarpSize,
-      attributeOf(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR) / kRegisterFiles /
-          warpRegisters * kRegisterFiles);
-  const uint64_t sharedBytes =
-      roundUp(abi::kSharedStart + own(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + dynamicSharedBytes,
-              kSharedUnit);
-  return int(std::min({uint64_t(attributeOf(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR)),
-                       warps / divideRoundingUp(blockThreads, abi::kWarpSize),
-                       sharedBytesPerMultiprocessor(function, sharedBytes) / sharedBytes}));
+  const uint64_t sharedBytes = own(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + dynamicSharedBytes;
+  const uint64_t carveout =
+      sharedBytesPerMultiprocessor(function, cpu::Occupancy::sharedBytesTaken(sharedBytes));
+  return int(cpu::Occupancy(blockThreads, own(CU_FUNC_ATTRIBUTE_NUM_REGS), sharedBytes, carveout)
+                 .blocks());
 }
 
 int largestCluster(const Function &function) {
@@ -122,7 +113,7 @@ void api::cuOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, CUfunction func
   require(bytes && blocks > 0 && blockSize > 0 && residentBlocks(asked, blockSize, 0) >= blocks);
   // As in NVIDIA's driver, this forgets the kilobyte that each block has reserved.
   const int share = attributeOf(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) / blocks;
-  *bytes = std::min(share / kSharedUnit * kSharedUnit -
+  *bytes = std::min(share - share % int(cpu::Occupancy::kSharedUnit) -
                         asked.attributes.get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
                     asked.attributes.get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES));
 }

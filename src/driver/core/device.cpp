@@ -1,17 +1,18 @@
 #include "driver/core/device.h"
 
+#include "cpu/identity.h"
 #include "cpu/memory/capacity.h"
+#include "cpu/usage.h"
 #include "driver/api.h"
 #include "driver/core/active_tool.h"
 
-#include <fmt/format.h>
 #include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <charconv>
 #include <cstring>
-#include <fstream>
 #include <vector>
 
 namespace cuweft::driver {
@@ -25,28 +26,11 @@ std::vector<Device> &devices() {
   return all;
 }
 
-// The first bytes differ, so that CUDA_VISIBLE_DEVICES can name a device by a prefix.
-CUuuid uuidOf(int slot) {
-  CUuuid uuid = {"?cuweft CPU"};
-  uuid.bytes[0] = char(0xc0 + slot);
-  return uuid;
-}
-
-std::string uuidText(int slot) {
-  std::string text = "GPU";
-  for (int index = 0; const char byte : uuidOf(slot).bytes) {
-    if (index == 0 || (index >= 4 && index <= 10 && index % 2 == 0)) text += '-';
-    text += fmt::format("{:02x}", uint8_t(byte));
-    ++index;
-  }
-  return text;
-}
-
 int slotNamed(std::string_view name) {
   int slot = -1;
   if (name.starts_with("GPU-")) {
     for (int candidate = 0; candidate < cpu::deviceCount(); ++candidate)
-      if (uuidText(candidate).starts_with(name)) return candidate;
+      if (cpu::uuidText(candidate).starts_with(name)) return candidate;
   } else {
     std::from_chars(name.begin(), name.end(), slot);
   }
@@ -71,14 +55,6 @@ std::vector<int> visibleSlots() {
     list.remove_prefix(std::min(name.size() + 1, list.size()));
   }
   return slots;
-}
-
-std::string deviceName() {
-  std::ifstream processors("/proc/cpuinfo");
-  for (std::string line; std::getline(processors, line);)
-    if (const size_t colon = line.find(": "); line.starts_with("model name") && colon < line.size())
-      return "cuweft CPU (" + line.substr(colon + 2, line.find_last_not_of(' ') - colon - 1) + ")";
-  return "cuweft CPU";
 }
 
 } // namespace
@@ -114,6 +90,7 @@ void api::cuInit(unsigned flags) {
   if (isInitialized()) return;
   loadTool();
   for (const int slot : visibleSlots()) devices().push_back({Device::count(), slot});
+  for (const Device &device : devices()) cpu::listDeviceAs(device.ordinal, device.slot);
   require(Device::count() > 0, CUDA_ERROR_NO_DEVICE);
   pthread_atfork(nullptr, nullptr, [] { phase = Phase::ForkedChild; });
   phase = Phase::Initialized;
@@ -130,12 +107,12 @@ void api::cuDeviceGetCount(int *count) { required(count) = Device::count(); }
 void api::cuDeviceGetName(char *name, int capacity, CUdevice device) {
   require(name && capacity > 0);
   Device::from(device);
-  static const std::string &text = *new std::string(deviceName());
+  static const std::string &text = *new std::string(cpu::deviceName());
   copyText(name, capacity, text);
 }
 
 void api::cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
-  required(uuid) = uuidOf(Device::from(device).slot);
+  required(uuid) = std::bit_cast<CUuuid>(cpu::uuidOf(Device::from(device).slot));
 }
 
 void api::cuDeviceTotalMem(size_t *bytes, CUdevice device) {
@@ -145,24 +122,15 @@ void api::cuDeviceTotalMem(size_t *bytes, CUdevice device) {
 
 void api::cuDeviceGetPCIBusId(char *busId, int capacity, CUdevice device) {
   require(busId && capacity > 0);
-  copyText(busId, capacity, fmt::format("0000:{:02X}:00.0", Device::from(device).slot));
+  copyText(busId, capacity, cpu::busIdText(Device::from(device).slot, 4));
 }
 
-// Takes [domain:]bus:device[.function].
 void api::cuDeviceGetByPCIBusId(CUdevice *device, const char *busId) {
   require(device && busId);
-  std::vector<unsigned long> fields;
-  for (const char *field = busId;;) {
-    char *end = nullptr;
-    fields.push_back(std::strtoul(field, &end, 16));
-    require(end != field);
-    if (*end != ':') break;
-    field = end + 1;
-  }
-  if (fields.size() == 2) fields.insert(fields.begin(), 0);
-  require(fields.size() == 3);
-  const auto found = std::ranges::find(devices(), fields[1], &Device::slot);
-  require(fields[0] == 0 && fields[2] == 0 && found != devices().end(), CUDA_ERROR_INVALID_DEVICE);
+  const auto id = cpu::BusId::parse(busId);
+  require(id.has_value());
+  const auto found = std::ranges::find_if(devices(), [&](auto &d) { return id->names(d.slot); });
+  require(found != devices().end(), CUDA_ERROR_INVALID_DEVICE);
   *device = found->ordinal;
 }
 

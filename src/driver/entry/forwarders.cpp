@@ -3,8 +3,6 @@
 #include "driver/entry/define_call.h"
 #include "runtime/driver_choice.h"
 
-#include <dlfcn.h>
-
 #include <atomic>
 #include <string_view>
 
@@ -20,7 +18,7 @@ bool worksBeforeInit(std::string_view symbol) {
   // Choosing initialises NVIDIA's driver, which would hide that the program has not.
   if (!worksBeforeInit(symbol) && !runtime::someDriverIsOpen()) return CUDA_ERROR_NOT_INITIALIZED;
   if (!runtime::chosenDriver()) return CUDA_ERROR_NO_DEVICE;
-  cache = dlsym(runtime::chosenDriver(), symbol);
+  cache = runtime::findDriverSymbol(symbol);
   return cache ? CUDA_SUCCESS : CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
 }
 

@@ -17,7 +17,10 @@ Allocation *allocationUpTo(CUdeviceptr pointer) {
 }
 
 AllocationFacts factsOf(const Allocation &allocation) {
-  return {allocation.origin,      allocation.start,           allocation.bytes, allocation.data,
+  // A tool may be watching the host's view of managed memory.
+  const bool avoidsHost = allocation.isManaged() && uint64_t(allocation.data) == allocation.start;
+  std::byte *data = avoidsHost ? cpu::addressIn(0, allocation.start) : allocation.data;
+  return {allocation.origin,      allocation.start,           allocation.bytes, data,
           allocation.isManaged(), allocation.isHostVisible(), allocation.memory};
 }
 

@@ -1,0 +1,2 @@
+/* Its place before NVTX 3. */
+#include "nvtx3/nvToolsExt.h"

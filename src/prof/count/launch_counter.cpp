@@ -1,0 +1,310 @@
+#include "prof/count/launch_counter.h"
+
+#include "prof/count/requests.h"
+#include "prof/journal.h"
+#include "prof/model/pager.h"
+#include "prof/model/prediction.h"
+#include "prof/model/warp_clock.h"
+
+#include <mutex>
+
+namespace cuweft::prof {
+namespace {
+
+using abi::EventKind;
+using abi::MemorySpace;
+using Action = AccessProfile::Action;
+
+// The first warps of about this many blocks are timed.
+constexpr uint64_t kTimedClusters = 8;
+// Sectors that share a bucket seem to contend, but never by enough to become the bound.
+constexpr size_t kContentionBuckets = 2048;
+
+// The requests that one site makes of one space.
+struct Requests {
+  explicit Requests(AccessProfile::Kind kind) : pattern(kind) { profile.kind = kind; }
+
+  Pattern pattern;
+  AccessProfile profile;
+  Traffic traffic;
+  uint64_t pageFaults = 0;
+};
+
+struct SiteCounts {
+  uint64_t warps = 0, threads = 0, divergences = 0;
+  std::unique_ptr<Requests> global, shared;
+};
+
+// What the workers have found, as each of them ends.
+struct Totals {
+  struct Line {
+    Counters counters;
+    Demand demand;
+  };
+
+  std::mutex mutex;
+  KernelProfile profile;
+  std::vector<Line> lines;
+  std::vector<uint64_t> contention;
+  uint64_t timedWarps = 0, timedCycles = 0;
+  bool ranAsThreads = false;
+};
+
+class ClusterCounter final : public cpu::ClusterObserver {
+public:
+  ClusterCounter(const cpu::Launch &launch, const Plan &plan, unsigned number, Pager &pager,
+                 Totals &totals)
+      : plan_(plan), totals_(totals), pages_(pager), caches_(number), sites_(plan.sites.size()),
+        blockThreads_(launch.block.volume()),
+        // An odd stride does not keep to one edge of the grid.
+        timingStride_(launch.grid.volume() / launch.cluster.value_or(abi::Dim3()).volume() /
+                          kTimedClusters |
+                      1) {}
+
+  ~ClusterCounter() override {
+    const std::lock_guard lock(totals_.mutex);
+    for (size_t site = 0; site < sites_.size(); ++site)
+      addToTotals(plan_.sites[site], sites_[site]);
+    totals_.contention.resize(std::max(totals_.contention.size(), contention_.size()));
+    for (size_t i = 0; i < contention_.size(); ++i) totals_.contention[i] += contention_[i];
+    totals_.timedWarps += timedWarps_;
+    totals_.timedCycles += timedCycles_;
+    totals_.ranAsThreads |= ranAsThreads_;
+  }
+
+  void start(uint64_t index) override {
+    caches_.startBlock();
+    if (index % timingStride_ == timingStride_ / 2) clock_.emplace(plan_);
+  }
+
+  void finish() override {
+    if (!clock_) return;
+    ++timedWarps_;
+    timedCycles_ += clock_->finish();
+    clock_.reset();
+  }
+
+  void observe(const cpu::WarpEvent &event) override {
+    if (!event.lanes) return;
+    const Plan::Site &site = plan_.sites[event.site];
+    SiteCounts &counts = sites_[event.site];
+    const bool isTimed = clock_ && event.warp == 0 && event.block == 0;
+    abi::LaneMask &active = activeLanes_[event.block][event.warp];
+    switch (site.facts.kind) {
+    case EventKind::Reached:
+      active = event.lanes;
+      if (!hasStarted_) checkFirstEvent(event);
+      if (isTimed) clock_->enter(site);
+      break;
+    case EventKind::Guard: counts.divergences += event.lanes != active; break;
+    default:
+      const unsigned latency = access(event, site, counts);
+      if (isTimed) clock_->waitForMemory(site, latency);
+      return;
+    }
+    ++counts.warps;
+    counts.threads += event.lanes == abi::kAllLanes ? abi::kWarpSize : std::popcount(event.lanes);
+  }
+
+private:
+  void checkFirstEvent(const cpu::WarpEvent &event) {
+    hasStarted_ = true;
+    ranAsThreads_ = std::has_single_bit(event.lanes) && blockThreads_ > 1;
+  }
+
+  // Returns its latency.
+  unsigned access(const cpu::WarpEvent &event, const Plan::Site &site, SiteCounts &counts) {
+    if (event.space == MemorySpace::Local) return ++counts.warps, h100::kL1Latency;
+    const bool isShared = event.space == MemorySpace::Shared;
+    if (!isShared && event.space != MemorySpace::Global) return 0;
+
+    std::unique_ptr<Requests> &requests = isShared ? counts.shared : counts.global;
+    if (!requests) {
+      const Action action = site.facts.kind == EventKind::Load    ? Action::Load
+                            : site.facts.kind == EventKind::Store ? Action::Store
+                                                                  : Action::Atomic;
+      requests =
+          std::make_unique<Requests>(AccessProfile::Kind{action, isShared, site.facts.bytes});
+    }
+    requests->pattern.assign(event.lanes, event.words[0]);
+    const Outcome outcome = isShared ? reachShared(requests->pattern) : reachGlobal(*requests);
+
+    AccessProfile &profile = requests->profile;
+    ++profile.requests;
+    profile.cost += outcome.cost;
+    profile.idealCost += requests->pattern.idealCost();
+    if (outcome.cost > profile.exampleCost) {
+      profile.exampleCost = outcome.cost;
+      profile.example.lanes = event.lanes;
+      std::copy_n(event.words[0], abi::kWarpSize, profile.example.addresses.begin());
+    }
+    return outcome.latency;
+  }
+
+  struct Outcome {
+    unsigned cost, latency;
+  };
+
+  static Outcome reachShared(const Pattern &pattern) {
+    return {pattern.wavefronts(), h100::kSharedLatency + 2 * pattern.wavefronts()};
+  }
+
+  Outcome reachGlobal(Requests &requests) {
+    constexpr unsigned kLatencies[] = {h100::kL1Latency, h100::kL2Latency, h100::kDramLatency};
+    const Action action = requests.profile.kind.action;
+    Traffic &traffic = requests.traffic;
+    unsigned cost = 0;
+    Level furthest = Level::L1;
+    requests.pattern.forEachLine([&](uint64_t line, SectorSet sectors) {
+      cost += Caches::countOf(sectors);
+      ++traffic[Flow::L1Lines];
+      const Level level = action == Action::Load    ? caches_.read(line, sectors, traffic)
+                          : action == Action::Store ? caches_.write(line, sectors, traffic)
+                                                    : caches_.update(line, sectors, traffic);
+      furthest = std::max(furthest, level);
+      if (level != Level::L1)
+        requests.pageFaults += pages_.touch(line * h100::kLineBytes, action != Action::Load);
+    });
+    if (action == Action::Store) traffic[Flow::StoredBytes] += requests.pattern.distinctBytes();
+    if (action == Action::Atomic) cost = contend(requests.pattern);
+    return {cost, kLatencies[unsigned(furthest)]};
+  }
+
+  unsigned contend(const Pattern &pattern) {
+    contention_.resize(kContentionBuckets);
+    unsigned total = 0;
+    pattern.forEachContendedSector([&](uint64_t sector, unsigned turns) {
+      contention_[Caches::hashOf(sector) % kContentionBuckets] += turns;
+      total += turns;
+    });
+    return total;
+  }
+
+  void addToTotals(const Plan::Site &site, SiteCounts &counts) {
+    if (!counts.warps && !counts.global && !counts.shared) return;
+    if (site.facts.kind == EventKind::Reached) {
+      for (uint32_t step = site.step; step < site.endStep; ++step)
+        addInstruction(plan_.steps[step], counts);
+    } else if (site.facts.kind != EventKind::Guard) {
+      const Step &step = plan_.steps[site.step];
+      Totals::Line &line = totals_.lines[step.line];
+      line.counters[Metric::LocalRequests] += counts.warps;
+      line.demand.traffic[Flow::L1Lines] += counts.warps;
+      for (Requests *requests : {counts.global.get(), counts.shared.get()})
+        if (requests) addRequests(step, *requests);
+    }
+  }
+
+  void addInstruction(const Step &step, const SiteCounts &block) {
+    auto &[counters, demand] = totals_.lines[step.line];
+    const SiteCounts &guard = step.guardSite == kNoSite ? block : sites_[step.guardSite];
+    counters[Metric::WarpInstructions] += block.warps;
+    counters[Metric::ThreadInstructions] += block.threads;
+    if (step.arithmetic) counters[*step.arithmetic] += guard.threads;
+    if (step.role == Step::Role::Branch) {
+      counters[Metric::Branches] += block.warps;
+      counters[Metric::DivergentBranches] += guard.divergences;
+    }
+    demand.issues += block.warps * step.cost.issues;
+    demand.unitCycles[step.cost.unit] += double(block.warps) * step.cost.unitCycles;
+  }
+
+  void addRequests(const Step &step, Requests &requests) {
+    using enum Metric;
+    constexpr Metric kWavefronts[] = {LoadWavefronts, StoreWavefronts, AtomicWavefronts};
+    constexpr Metric kRequests[] = {LoadRequests, StoreRequests, AtomicRequests, ReductionRequests};
+    constexpr Metric kSectors[] = {LoadSectors, StoreSectors, AtomicSectors, ReductionSectors};
+
+    auto &[counters, demand] = totals_.lines[step.line];
+    AccessProfile &access = requests.profile;
+    const bool isAtomic = access.kind.action == Action::Atomic;
+    const auto action = unsigned(access.kind.action);
+    if (access.kind.isShared) {
+      counters[kWavefronts[action]] += access.cost;
+      counters[Wavefronts] += access.cost;
+      counters[IdealWavefronts] += access.idealCost;
+      counters[BankConflicts] += access.cost - access.idealCost;
+      demand.wavefronts += access.cost;
+    } else {
+      const unsigned form = action + (isAtomic && step.isReduction);
+      counters[kRequests[form]] += access.requests;
+      counters[kSectors[form]] += access.cost;
+      counters[Sectors] += access.cost;
+      counters[IdealSectors] += access.idealCost;
+      counters[PageFaults] += requests.pageFaults;
+      demand.traffic += requests.traffic;
+      if (isAtomic) demand.atomicSectors += access.cost;
+    }
+    access.line = plan_.lines[step.line];
+    totals_.profile.add(access);
+  }
+
+  const Plan &plan_;
+  Totals &totals_;
+  Pager::Visitor pages_;
+  Caches caches_;
+  std::vector<SiteCounts> sites_;
+  std::vector<uint64_t> contention_;
+  abi::LaneMask activeLanes_[abi::kMaxClusterBlocks][abi::kMaxBlockWarps] = {};
+  std::optional<WarpClock> clock_;
+  const uint64_t blockThreads_, timingStride_;
+  uint64_t timedWarps_ = 0, timedCycles_ = 0;
+  bool hasStarted_ = false, ranAsThreads_ = false;
+};
+
+class LaunchCounter final : public cpu::GridObserver {
+public:
+  LaunchCounter(const cpu::Launch &launch, Pager &pager) : launch_(launch), pager_(pager) {}
+
+  abi::EventSet wantedEvents() const override {
+    using enum EventKind;
+    return abi::setOf(Load, Store, Atomic, Reached, Guard);
+  }
+
+  void start(std::span<const abi::Site> sites) override {
+    plan_ = Plan::of(*launch_.kernel, sites);
+    totals_.lines.resize(plan_->lines.size());
+  }
+
+  std::unique_ptr<cpu::ClusterObserver> observeCluster() override {
+    return std::make_unique<ClusterCounter>(launch_, *plan_, number_, pager_, totals_);
+  }
+
+  void finish(abi::Fault fault) override {
+    const cpu::Kernel &kernel = *launch_.kernel;
+    const LaunchShape shape{launch_.grid, launch_.block, kernel.staticSharedBytes,
+                            launch_.dynamicSharedBytes, kernel.registers};
+    if (fault != abi::Fault::None || totals_.ranAsThreads)
+      return record(KernelProfile{kernel.name, shape, 0, 1});
+
+    KernelProfile &profile = totals_.profile;
+    profile.symbol = kernel.name;
+    profile.shape = shape;
+    Demand whole;
+    for (size_t line = 0; line < totals_.lines.size(); ++line) {
+      const auto &[counters, demand] = totals_.lines[line];
+      if (!counters[Metric::WarpInstructions]) continue;
+      profile.add(LineProfile{plan_->lines[line], counters, busyTime(demand, shape)});
+      whole += demand;
+    }
+    predict(profile, whole,
+            {double(totals_.timedCycles) / double(std::max<uint64_t>(totals_.timedWarps, 1)),
+             totals_.contention.empty() ? 0 : std::ranges::max(totals_.contention)});
+    record(std::move(profile));
+  }
+
+private:
+  const cpu::Launch &launch_;
+  Pager &pager_;
+  const unsigned number_ = Caches::newLaunch();
+  std::shared_ptr<const Plan> plan_;
+  Totals totals_;
+};
+
+} // namespace
+
+std::unique_ptr<cpu::GridObserver> countLaunch(const cpu::Launch &launch, Pager &pager) {
+  return std::make_unique<LaunchCounter>(launch, pager);
+}
+
+} // namespace cuweft::prof

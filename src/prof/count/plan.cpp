@@ -1,0 +1,186 @@
+#include "prof/count/plan.h"
+
+#include "jit/translate/contraction.h"
+#include "ptx/module.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace cuweft::prof {
+namespace {
+
+using abi::EventKind;
+using ptx::Instruction;
+using ptx::Operand;
+using ptx::Operation;
+
+Step::Role roleOf(const ptx::Mnemonic &mnemonic) {
+  if (std::ranges::count(mnemonic.spaces, ptx::Space::Parameter)) return Step::Role::Other;
+  switch (mnemonic.operation) {
+  case Operation::Load: return Step::Role::Load;
+  case Operation::Store:
+  case Operation::Atomic:
+  case Operation::CompareAndSwap: return Step::Role::Store;
+  case Operation::BlockBarrier:
+  case Operation::CountingBarrier:
+  case Operation::ClusterBarrier: return Step::Role::Barrier;
+  case Operation::Branch:
+  case Operation::IndexedBranch: return Step::Role::Branch;
+  default: return Step::Role::Other;
+  }
+}
+
+std::optional<Metric> arithmeticOf(Operation operation, const ptx::Mnemonic &mnemonic) {
+  const auto either = [&](Metric narrow, Metric wide) -> std::optional<Metric> {
+    if (mnemonic.types[0] == ptx::Type::F32) return narrow;
+    return mnemonic.types[0] == ptx::Type::F64 ? std::optional(wide) : std::nullopt;
+  };
+  switch (operation) {
+  case Operation::FloatAdd: return either(Metric::FloatAdds, Metric::DoubleAdds);
+  case Operation::FloatMultiply: return either(Metric::FloatProducts, Metric::DoubleProducts);
+  case Operation::FusedMultiplyAdd: return either(Metric::FloatFmas, Metric::DoubleFmas);
+  default: return std::nullopt;
+  }
+}
+
+class Planner {
+public:
+  Planner(const ptx::Module &module, std::span<const abi::Site> sites) : module_(module) {
+    std::map<uint32_t, uint32_t> firstSteps;
+    for (const abi::Site &site : sites) {
+      const auto [first, isNew] = firstSteps.try_emplace(site.function, plan.steps.size());
+      if (isNew) addFunction(module.functions[site.function]);
+      const uint32_t step = first->second + site.instruction;
+      if (site.kind == EventKind::Reached) startsBlock_[step] = true;
+      if (site.kind == EventKind::Guard) plan.steps[step].guardSite = plan.sites.size();
+      plan.sites.push_back({site, step, step});
+    }
+    if (!sites.empty()) startsBlock_.back() = true;
+    for (Plan::Site &site : plan.sites)
+      if (site.facts.kind == EventKind::Reached)
+        site.endStep = std::find(startsBlock_.begin() + site.step + 1, startsBlock_.end(), true) -
+                       startsBlock_.begin();
+  }
+
+  Plan plan;
+
+private:
+  void addFunction(const ptx::Function &function) {
+    const size_t first = plan.steps.size();
+    for (const Instruction &instruction : function.body) plan.steps.push_back(stepFor(instruction));
+    const std::span steps = std::span(plan.steps).subspan(first);
+
+    // Code that cannot be reached has no site to end the block before it.
+    startsBlock_.resize(plan.steps.size() + 1);
+    startsBlock_[first] = true;
+    for (const uint32_t label : function.labels) startsBlock_[first + label] = true;
+
+    fuseProducts(function, steps);
+    findReductions(function, steps);
+    plan.registers += function.registers.size();
+  }
+
+  Step stepFor(const Instruction &instruction) {
+    const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
+    Step step{roleOf(mnemonic), costOf(mnemonic), arithmeticOf(mnemonic.operation, mnemonic)};
+    step.line = lineOf(instruction);
+    if (instruction.guard != ptx::kNoIndex)
+      step.sources.push_back(plan.registers + instruction.guard);
+    for (size_t i = 0; i < instruction.operands.size(); ++i) {
+      const bool isResult = i < mnemonic.operands.size() && mnemonic.operands[i].isResult;
+      addRegisters(instruction.operands[i], isResult ? step.results : step.sources);
+    }
+    return step;
+  }
+
+  void addRegisters(const Operand &operand, std::vector<uint32_t> &registers) const {
+    if (operand.kind == Operand::Kind::Register)
+      registers.push_back(plan.registers + operand.index);
+    for (const Operand &element : operand.elements) addRegisters(element, registers);
+  }
+
+  uint32_t lineOf(const Instruction &instruction) {
+    SourceLine line{"", instruction.line};
+    if (instruction.location != ptx::kNoIndex) {
+      const ptx::Location &location = module_.locations[instruction.location];
+      // Line 0 marks code that the compiler made for several lines.
+      if (!location.line && !plan.steps.empty()) return plan.steps.back().line;
+      if (const auto file = module_.files.find(location.file); file != module_.files.end())
+        line = {file->second, location.line};
+    }
+    const auto [known, isNew] = lineIndexes_.try_emplace(line, plan.lines.size());
+    if (isNew) plan.lines.push_back(line);
+    return known->second;
+  }
+
+  // A sum absorbs the first of its operands that is a fusible product.
+  static void fuseProducts(const ptx::Function &function, std::span<Step> steps) {
+    const auto fusible = jit::findFusibleProducts(function);
+    std::map<uint32_t, Step *> products; // By the register that holds one.
+    for (size_t i = 0; i < steps.size(); ++i) {
+      Step &step = steps[i];
+      const ptx::Mnemonic &mnemonic = *function.body[i].mnemonic;
+      Step *product = nullptr;
+      for (const uint32_t source : step.sources)
+        if (!product) product = products[source];
+      if (product && mnemonic.operation == Operation::FloatAdd) {
+        step.arithmetic = arithmeticOf(Operation::FusedMultiplyAdd, mnemonic);
+        product->arithmetic.reset();
+        product->cost = {};
+        product = nullptr;
+      }
+      if (fusible.contains(&function.body[i])) product = &step;
+      for (const uint32_t result : step.results) products[result] = product;
+    }
+  }
+
+  void findReductions(const ptx::Function &function, std::span<Step> steps) const {
+    std::vector<uint32_t> used;
+    for (const Operand &result : function.results) addRegisters(result, used);
+    for (const Step &step : steps)
+      used.insert(used.end(), step.sources.begin(), step.sources.end());
+    std::ranges::sort(used);
+    for (size_t i = 0; i < steps.size(); ++i) {
+      const ptx::Mnemonic &mnemonic = *function.body[i].mnemonic;
+      steps[i].isReduction = mnemonic.operation != Operation::CompareAndSwap &&
+                             !mnemonic.has("exch") &&
+                             std::ranges::none_of(steps[i].results, [&](uint32_t result) {
+                               return std::ranges::binary_search(used, result);
+                             });
+    }
+  }
+
+  const ptx::Module &module_;
+  std::vector<bool> startsBlock_;
+  std::map<SourceLine, uint32_t> lineIndexes_;
+};
+
+struct PlanCache {
+  struct Entry {
+    std::weak_ptr<cpu::KernelCode> code;
+    std::shared_ptr<const Plan> plan;
+  };
+
+  std::mutex mutex;
+  std::map<const abi::Site *, Entry> entries;
+  std::string lastText;
+  ptx::Module lastModule;
+};
+
+} // namespace
+
+std::shared_ptr<const Plan> Plan::of(const cpu::Kernel &kernel, std::span<const abi::Site> sites) {
+  static PlanCache &cache = *new PlanCache;
+  const std::lock_guard lock(cache.mutex);
+  PlanCache::Entry &entry = cache.entries[sites.data()];
+  if (entry.code.expired()) {
+    if (cache.lastText != kernel.program->ptx()) {
+      cache.lastText = kernel.program->ptx();
+      cache.lastModule = ptx::parse(cache.lastText);
+    }
+    entry = {kernel.code, std::make_shared<Plan>(Planner(cache.lastModule, sites).plan)};
+  }
+  return entry.plan;
+}
+
+} // namespace cuweft::prof

@@ -1,0 +1,27 @@
+// The temporary file through which profiled processes hand over their findings. Each record is
+// appended at once, so that processes can share the file, and a crash loses nothing.
+#pragma once
+
+#include "prof/profile.h"
+
+#include <atomic>
+
+namespace cuweft::prof {
+
+inline constexpr char kJournalVariable[] = "CUWEFT_JOURNAL";
+// A list of words. With this one, nothing is recorded before cuProfilerStart.
+inline constexpr char kOptionsVariable[] = "CUWEFT_PROFILE", kStartPaused[] = "paused";
+
+// cuProfilerStart and cuProfilerStop set it.
+std::atomic<bool> &isRecording();
+
+uint64_t nanosecondsNow();
+
+void record(Span span);
+void record(KernelProfile launch);
+void record(PagingCounts counts);
+
+// Sums each kernel's launches, and orders the spans by time and the kernels by predicted time.
+Profile readJournal(const std::string &path);
+
+} // namespace cuweft::prof

@@ -1,0 +1,102 @@
+// `cuweft prof`, and under other names nvprof, nsys, ncu and nvvp: runs a program with the profiler
+// loaded into it, and reports what that has found.
+#include "abi/tracer.h"
+#include "compiler/build.h"
+#include "compiler/error.h"
+#include "compiler/process.h"
+#include "compiler/program_cache.h"
+#include "compiler/toolkit.h"
+#include "driver/tool.h"
+#include "prof/journal.h"
+#include "prof/request.h"
+#include "support/environment.h"
+#include "support/toolkit.h"
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+
+namespace cuweft::prof {
+namespace {
+
+using namespace compiler;
+
+int runProfiled(const Request &request, const Path &journal) {
+  Words command = request.program;
+  std::optional<CachedProgram> built;
+  if (command[0].ends_with(".cu")) {
+    const auto dashes = std::ranges::find(command, "--");
+    built.emplace(Words(command.begin(), dashes) + Words{"-lineinfo"});
+    command.erase(command.begin(), dashes + (dashes != command.end()));
+    command.insert(command.begin(), built->path());
+  }
+
+  const Path profiler = toolkitPath(toolkit::kProfiler);
+  setenv(kJournalVariable, journal.c_str(), true);
+  setenv(kOptionsVariable, request.startsPaused ? kStartPaused : "", true);
+  setenv(abi::kTracerVariable, profiler.c_str(), true);
+  if (request.counts) setenv(driver::kToolVariable, profiler.c_str(), true);
+  // Ctrl-C ends the program, and we report on it so far. Unlike SIG_IGN, this is not inherited.
+  const auto previous = std::signal(SIGINT, [](int) {});
+  const int status = runAttached(command);
+  std::signal(SIGINT, previous);
+  return status;
+}
+
+bool isPage(const Path &path) {
+  std::string firstLine(sizeof "<!DOCTYPE html>" - 1, '\0');
+  std::ifstream(path).read(firstLine.data(), firstLine.size());
+  return firstLine == "<!DOCTYPE html>";
+}
+
+// A browser reads the page after we have ended, and goes by its name.
+void openPage(const std::string &text) {
+  const Path folder = cacheRoot().value_or("."), page = absolute(folder / "profile.html");
+  create_directories(folder);
+  writeFile(page, text);
+  const std::string chosen(environmentValue("BROWSER").value_or("xdg-open"));
+  for (const std::string &browser : Words{chosen, "wslview"})
+    if (findProgram(browser) && runAttached({browser, page}) == 0) return;
+  printMessage(fmt::format("no browser could be started: open {} in one", page.string()));
+}
+
+int profile(const Request &request) {
+  if (!request.usage.empty()) return fmt::print("{}", request.usage), 0;
+  if (request.opensPage && isPage(request.program[0]))
+    return openPage(readFile(request.program[0])), 0;
+  // A mistake in a name should not cost a whole run.
+  for (const std::string &output : {request.json, request.html, request.trace, request.log})
+    if (!output.empty() &&
+        (!is_directory(absolute(Path(output)).parent_path()) || is_directory(Path(output))))
+      throw Error("cannot write '{}': it must be a file in a folder that exists", output);
+
+  ScratchFolder scratch;
+  const Path journal = absolute(scratch.newFile("journal"));
+  writeFile(journal, "");
+  const int status = runProfiled(request, journal);
+  Profile profile = readJournal(journal);
+  profile.command = joinWords(request.program);
+
+  if (!request.log.empty())
+    writeFile(request.log, summaryOf(profile, request.summary));
+  else if (request.printsSummary)
+    fmt::print(stderr, "\n{}", summaryOf(profile, request.summary));
+  if (!request.json.empty()) writeFile(request.json, jsonOf(profile));
+  if (!request.trace.empty()) writeFile(request.trace, traceOf(profile));
+  if (!request.html.empty()) {
+    writeFile(request.html, htmlOf(profile));
+    printMessage(fmt::format("wrote {}, for a browser", request.html));
+  }
+  if (request.opensPage) openPage(htmlOf(profile));
+  return status;
+}
+
+} // namespace
+} // namespace cuweft::prof
+
+int main(int argc, char **argv) {
+  using namespace cuweft::prof;
+  return reportingErrors([&] {
+    return profile(parseRequest(Path(argv[0]).filename().string(), {argv + 1, argv + argc}));
+  });
+}

@@ -1,0 +1,34 @@
+// An H100 SXM, as the model of time sees it. calibrate.cu measured the times; the sizes and the
+// rates of the units are from NVIDIA's documentation.
+#pragma once
+
+#include <cstdint>
+
+namespace cuweft::prof::h100 {
+
+inline constexpr unsigned kSectorBytes = 32, kLineBytes = 128, kBanks = 32, kBankBytes = 4;
+inline constexpr unsigned kMultiprocessors = 132, kSchedulers = 4;
+inline constexpr double kCyclesPerNanosecond = 1.98;
+
+// Its two halves keep copies of each other's lines, so less than the 50 MB is of use.
+inline constexpr uint64_t kL2Bytes = 32 << 20;
+// A guess at the stores that are still in L2 when a kernel ends, and so cost it nothing.
+inline constexpr uint64_t kUnwrittenBytes = kL2Bytes / 2;
+
+// Nanoseconds for each, when the whole device does nothing else.
+inline constexpr double kLaunchTime = 2944, kBlockTime = 0.602, kDramSectorTime = 0.0104;
+inline constexpr double kReadSectorTime = 0.00401, kReadLineTime = 0.00732;
+inline constexpr double kWriteSectorTime = 0.00777, kWriteLineTime = 0.0156;
+inline constexpr double kAtomicSectorTime = 0.0100, kContendedAtomicTime = 1.756;
+
+// Cycles until a result can be used, without the arithmetic on addresses that was measured with it.
+inline constexpr unsigned kArithmeticLatency = 4, kSharedLatency = 23, kBarrierLatency = 28;
+inline constexpr unsigned kL1Latency = 39, kL2Latency = 283, kDramLatency = 688;
+
+// The lanes that a multiprocessor serves in a cycle.
+inline constexpr unsigned kFloatLanes = 128, kDoubleLanes = 64, kIntegerLanes = 64,
+                          kSpecialLanes = 16;
+// Its tensor cores' multiply-adds in a cycle, for 16-bit factors.
+inline constexpr unsigned kTensorProducts = 2048;
+
+} // namespace cuweft::prof::h100

@@ -1,0 +1,186 @@
+// The reports that are JSON, and the page that is drawn from both of them.
+#include "compiler/toolkit.h"
+#include "prof/model/hardware.h"
+#include "prof/report/findings.h"
+#include "prof/report/json.h"
+#include "prof/report/report.h"
+#include "support/toolkit.h"
+
+#include <fstream>
+#include <map>
+#include <set>
+
+namespace cuweft::prof {
+namespace {
+
+constexpr int kJsonVersion = 1;
+
+Json microseconds(auto nanoseconds) { return double(nanoseconds) / 1000; }
+
+Json at(const SourceLine &line, const Json::Members &more) {
+  Json::Members members = {{"file", line.file}, {"line", line.number}};
+  members.insert(members.end(), more.begin(), more.end());
+  return Json::object(members);
+}
+
+Json lineJson(const LineProfile &line) {
+  Json::Members counters;
+  for (size_t metric = 0; metric < std::size(kMetricNames); ++metric)
+    if (const uint64_t value = line.counters.values[metric])
+      counters.emplace_back(kMetricNames[metric], value);
+  return at(line.line,
+            {{"counters", Json::object(counters)}, {"busy_us", microseconds(line.nanoseconds)}});
+}
+
+Json accessJson(const AccessProfile &access) {
+  std::vector<Json> addresses(abi::kWarpSize);
+  for (unsigned lane = 0; lane < abi::kWarpSize; ++lane)
+    if (access.example.lanes >> lane & 1) addresses[lane] = access.example.addresses[lane];
+  return at(access.line, {{"kind", describe(access.kind)},
+                          {"bytes", access.kind.bytes},
+                          {"requests", access.requests},
+                          {"cost", access.cost},
+                          {"ideal_cost", access.idealCost},
+                          {"worst_cost", access.exampleCost},
+                          {"worst_addresses", Json::array(addresses)}});
+}
+
+Json kernelJson(const KernelProfile &kernel) {
+  Json::Members counters, bounds;
+  for (const auto &[name, value] : metricsOf(kernel)) counters.emplace_back(name, value);
+  for (size_t bound = 0; const double time : kernel.bounds.values)
+    bounds.emplace_back(kBoundNames[bound++], microseconds(time));
+  const auto adviceJson = [](const Advice &advice) {
+    return at(advice.line, {{"text", advice.text}});
+  };
+  return Json::object(
+      {{"name", kernelNameOf(kernel.symbol)},
+       {"signature", signatureOf(kernel.symbol)},
+       {"launches", kernel.launches},
+       {"uncounted_launches", kernel.uncountedLaunches},
+       {"counters", Json::object(counters)},
+       {"predicted_us", kernel.launches ? microseconds(kernel.predictedNanoseconds) : Json()},
+       {"limited_by", kernel.launches ? Json(kBoundNames[unsigned(kernel.limit())]) : Json()},
+       {"bounds_us", Json::object(bounds)},
+       {"predicted_dram_bytes", uint64_t(kernel.dramBytes)},
+       {"float_operations", floatOperationsOf(kernel.counters())},
+       {"advice", Json::array(adviceFor(kernel), adviceJson)},
+       {"lines", Json::array(kernel.lines, lineJson)},
+       {"accesses", Json::array(kernel.accesses, accessJson)}});
+}
+
+Json timesJson(const Profile &profile, Span::Kind kind) {
+  return Json::array(statisticsOf(profile, kind), [](const Statistics &row) {
+    return Json::object({{"name", row.name},
+                         {"count", row.count},
+                         {"total_us", microseconds(row.total)},
+                         {"min_us", microseconds(row.least)},
+                         {"max_us", microseconds(row.most)},
+                         {"bytes", row.bytes}});
+  });
+}
+
+Json profileJson(const Profile &profile) {
+  using enum Span::Kind;
+  const PagingCounts &paging = profile.paging;
+  return Json::object(
+      {{"version", kJsonVersion},
+       {"command", profile.command},
+       {"kernels", Json::array(profile.kernels, kernelJson)},
+       {"times", Json::object({{"kernels", timesJson(profile, Kernel)},
+                               {"transfers", timesJson(profile, Transfer)},
+                               {"calls", timesJson(profile, Call)},
+                               {"ranges", timesJson(profile, Range)}})},
+       {"managed_memory", Json::object({{"device_faults", paging[Paging::DeviceFaults]},
+                                        {"host_faults", paging[Paging::HostFaults]},
+                                        {"bytes_to_device", paging[Paging::BytesToDevice]},
+                                        {"bytes_to_host", paging[Paging::BytesToHost]},
+                                        {"bytes_evicted", paging[Paging::BytesEvicted]}})}});
+}
+
+Json traceJson(const Profile &profile) {
+  using enum Span::Kind;
+  constexpr const char *kCategories[] = {"kernel", "transfer", "call", "range", "mark"};
+  enum class Row { Ranges, Calls, Stream };
+  struct Track {
+    size_t number;
+    std::string name;
+  };
+  std::map<std::tuple<uint32_t, Row, uint64_t>, Track> tracks;
+
+  std::vector<Json> events;
+  uint64_t origin = 0;
+  for (const Span &span : profile.spans) {
+    const Row row = span.kind == Call                         ? Row::Calls
+                    : span.kind == Range || span.kind == Mark ? Row::Ranges
+                                                              : Row::Stream;
+    Track &track =
+        tracks.try_emplace({span.process, row, span.track}, Track{tracks.size() + 1}).first->second;
+    if (span.kind == StreamName) {
+      track.name = "stream " + span.name;
+      continue;
+    }
+    constexpr const char *kRowNames[] = {"NVTX, thread ", "API, thread ", "stream "};
+    if (track.name.empty()) track.name = kRowNames[unsigned(row)] + std::to_string(span.track);
+    if (!origin) origin = span.start;
+    Json::Members event = {{"name", nameOf(span)},
+                           {"cat", kCategories[unsigned(span.kind)]},
+                           {"ph", span.kind == Mark ? "i" : "X"},
+                           {"ts", microseconds(span.start - origin)},
+                           {"dur", microseconds(span.end - span.start)},
+                           {"pid", span.process},
+                           {"tid", track.number}};
+    if (span.bytes) event.emplace_back("args", Json::object({{"bytes", span.bytes}}));
+    events.push_back(Json::object(event));
+  }
+  for (const auto &[key, track] : tracks)
+    events.push_back(Json::object({{"name", "thread_name"},
+                                   {"ph", "M"},
+                                   {"pid", std::get<0>(key)},
+                                   {"tid", track.number},
+                                   {"args", Json::object({{"name", track.name}})}}));
+  return Json::object({{"traceEvents", Json::array(events)}});
+}
+
+// Only the lines around those that ran, as people pass the page on.
+Json sourcesJson(const Profile &profile) {
+  constexpr uint32_t kContext = 2;
+  std::map<std::string, std::set<uint32_t>> wanted;
+  for (const KernelProfile &kernel : profile.kernels)
+    for (const LineProfile &each : kernel.lines) wanted[each.line.file].insert(each.line.number);
+
+  std::vector<Json> lines;
+  for (const auto &[path, numbers] : wanted) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) continue;
+    std::ifstream file(path);
+    std::string text;
+    for (uint32_t number = 1; std::getline(file, text); ++number) {
+      const auto next = numbers.lower_bound(number - std::min(number, kContext));
+      if (next != numbers.end() && *next <= number + kContext)
+        lines.push_back(at({path, number}, {{"text", text}}));
+    }
+  }
+  return Json::array(lines);
+}
+
+} // namespace
+
+std::string jsonOf(const Profile &profile) { return profileJson(profile).text() + '\n'; }
+std::string traceOf(const Profile &profile) { return traceJson(profile).text() + '\n'; }
+
+std::string htmlOf(const Profile &profile) {
+  using namespace h100;
+  constexpr double kPeak = 2 * kMultiprocessors * kCyclesPerNanosecond; // GFLOP/s for each lane.
+  const Json data =
+      Json::object({{"profile", profileJson(profile)},
+                    {"trace", traceJson(profile)},
+                    {"sources", sourcesJson(profile)},
+                    {"roofs", Json::object({{"float", kPeak * kFloatLanes},
+                                            {"double", kPeak * kDoubleLanes},
+                                            {"dram", kSectorBytes / kDramSectorTime}})}});
+  constexpr std::string_view kSlot = "@DATA@";
+  std::string page = compiler::readFile(compiler::toolkitPath(toolkit::kProfilePage));
+  return page.replace(page.find(kSlot), kSlot.size(), data.text());
+}
+
+} // namespace cuweft::prof

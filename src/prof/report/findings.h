@@ -1,0 +1,39 @@
+// What every form of the report derives from a profile.
+#pragma once
+
+#include "cpu/occupancy.h"
+#include "prof/profile.h"
+
+namespace cuweft::prof {
+
+// A kernel's symbol as its source spells it, and that without its parameters.
+std::string signatureOf(const std::string &symbol);
+std::string kernelNameOf(const std::string &symbol);
+std::string nameOf(const Span &span);
+
+// "file.cu:12", or "PTX line 12".
+std::string placeOf(const SourceLine &line);
+// "global load", and so on.
+std::string describe(AccessProfile::Kind kind);
+
+cpu::Occupancy occupancyOf(const LaunchShape &shape);
+uint64_t floatOperationsOf(const Counters &counters);
+
+// Those of the source, then those of the launch.
+std::vector<std::pair<std::string_view, double>> metricsOf(const KernelProfile &kernel);
+
+// The spans of one name.
+struct Statistics {
+  std::string name;
+  uint64_t count = 0, total = 0, least = ~uint64_t{0}, most = 0, bytes = 0;
+};
+// The longest in all comes first.
+std::vector<Statistics> statisticsOf(const Profile &profile, Span::Kind kind);
+
+struct Advice {
+  SourceLine line; // Number 0 stands for the whole launch.
+  std::string text;
+};
+std::vector<Advice> adviceFor(const KernelProfile &kernel);
+
+} // namespace cuweft::prof

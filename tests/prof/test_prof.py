@@ -1,0 +1,155 @@
+"""`cuweft prof` and the commands named after NVIDIA's profilers. Counts are worked out from the rules."""
+
+import json
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from workspace import BUILD, CUWEFT, NVCC, SOURCE, Workspace
+
+SUBJECT = Path(__file__).with_name("subject.cu")
+GLOBAL = "l1tex__t_{}_pipe_lsu_mem_global_op_{}.sum"
+SHARED = "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_{}.sum"
+ARITHMETIC = "smsp__sass_thread_inst_executed_op_{}_pred_on.sum"
+
+
+def by_name(rows: list[Any]) -> dict[str, Any]:
+    return {row["name"]: row for row in rows}
+
+
+def requests_and_sectors(counters: dict[str, int], operation: str) -> list[int]:
+    return [counters[GLOBAL.format(what, operation)] for what in ("requests", "sectors")]
+
+
+class Profiler(Workspace):
+    built: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.built = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        subprocess.run([NVCC, "-lineinfo", SUBJECT, "-o", cls.built / "subject"], check=True)
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.env["CUWEFT_CACHE"] = str(self.built / "cache")
+        self.env.pop("CUWEFT_EXECUTOR", None)
+        (self.folder / "subject").symlink_to(self.built / "subject")
+
+    def profile(self, *arguments: str | Path, status: int = 0) -> Any:
+        self.done = self.attempt(CUWEFT, "prof", "--json", "p.json", *arguments)
+        self.assertEqual(self.done.returncode, status, self.done.stderr)
+        return json.loads(self.read("p.json"))
+
+    def test_counters(self) -> None:
+        kernels = by_name(self.profile("--", "./subject", "counters")["kernels"])
+        counters = {name: kernel["counters"] for name, kernel in kernels.items()}
+        # A misaligned warp, 8 lanes of another, and then a sector for each lane.
+        self.assertEqual(requests_and_sectors(counters["strided"], "ld"), [3, 5 + 2 + 32])
+        self.assertEqual(requests_and_sectors(counters["strided"], "st"), [3, 4 + 1 + 4])
+
+        for pattern, loads, stores, conflicts in [("float, 8, 1", 8, 1, 7), ("float, 1, 32", 1, 1, 0),
+                                                  ("double, 2, 1", 4, 2, 2), ("double, 1, 2", 1, 2, 0),
+                                                  ("float4, 1, 1", 4, 4, 0)]:
+            found = counters[f"banks<{pattern}>"]
+            self.assertEqual([found[SHARED.format("ld")], found[SHARED.format("st")],
+                              found["derived__memory_l1_wavefronts_shared_excessive"]],
+                             [loads, stores, conflicts], pattern)
+
+        self.assertEqual(counters["atomics"][SHARED.format("atom")], 8)
+        self.assertEqual(requests_and_sectors(counters["atomics"], "red"), [1, 2 * 2])
+        self.assertEqual(requests_and_sectors(counters["atomics"], "atom"), [1, 32])
+
+        arithmetic = counters["arithmetic"]
+        self.assertEqual([arithmetic[ARITHMETIC.format(name)] for name in ("fadd", "fmul", "ffma", "dfma")],
+                         [10, 64, 64, 32])
+        self.assertEqual(arithmetic["smsp__sass_branch_targets_threads_divergent.sum"], 2)
+        self.assertEqual(arithmetic["sm__maximum_warps_per_active_cycle_pct"], 50)
+
+        # An H100 takes 354 ns for each load from DRAM that must wait for the last.
+        self.assertEqual(kernels["chase"]["limited_by"], "latency")
+        self.assertAlmostEqual(kernels["chase"]["predicted_us"], 357, delta=20)
+
+    def test_tutorial(self) -> None:
+        kernels = by_name(self.profile(SOURCE / "examples/transpose.cu")["kernels"])
+        self.assertEqual(self.done.stdout, (SOURCE / "examples/transpose.out").read_text())
+        self.assertEqual(list(kernels), ["naive", "tiled<0>", "tiled<1>"])
+        self.assertEqual(kernels["tiled<1>"]["advice"], [])
+        manual = (SOURCE / "docs/profiling.md").read_text()
+        quoted = re.findall(r"^  (?:>|global|shared) .*$", manual, re.MULTILINE)
+        self.assertGreater(len(quoted), 4)
+        for line in quoted:
+            self.assertIn(line, self.done.stderr)
+
+    def test_timeline(self) -> None:
+        profile = self.profile("--trace", "t.json", "./subject", "timeline")
+        times = {kind: by_name(rows) for kind, rows in profile["times"].items()}
+        self.assertEqual({name: row["bytes"] for name, row in times["transfers"].items()},
+                         {"[memset]": 1 << 20, "[memcpy HtoD]": 64, "[memcpy DtoH]": 16, "[graph]": 0})
+        self.assertEqual(times["calls"]["cudaMemcpy"]["count"], 2)
+        self.assertEqual(set(times["ranges"]), {'</script><b>"\ufffd\x1b', "\xe9\U0001f600"})
+        self.assertEqual({name: row["launches"] for name, row in by_name(profile["kernels"]).items()},
+                         {"increment": 1, "peek": 1})
+        self.assertNotIn("\x1b", self.done.stderr)
+
+        events = json.loads(self.read("t.json"))["traceEvents"]
+        tracks = {event["tid"]: event["args"]["name"] for event in events if event["ph"] == "M"}
+        self.assertEqual(tracks[by_name(events)["peek"]["tid"]], "stream side")
+
+        paused = self.profile("--paused", "--no-counters", "./subject", "timeline")
+        self.assertEqual([row["count"] for row in paused["times"]["kernels"]], [1])
+        self.assertEqual(paused["times"]["transfers"] + paused["kernels"], [])
+
+    def test_page_keeps_text_as_text(self) -> None:
+        for part in ("timeline", "counters"):
+            self.profile("--html", "p.html", "./subject", part)
+            page = self.read("p.html")
+            self.assertEqual(page.count("</script>"), 2)
+            self.assertNotRegex(page, r"(src|href)=")
+        data = json.loads(page.split('type="application/json">')[1].split("</script>")[0])
+        self.assertTrue(any("<script>strided</script>" in line["text"] for line in data["sources"]))
+
+    def test_managed_memory(self) -> None:
+        def paging(how: str, total: int) -> list[int]:
+            counts = self.profile("./subject", "managed", how)["managed_memory"]
+            self.assertEqual(int(self.done.stdout), total)
+            return [count >> 16 if name.startswith("bytes") else count for name, count in counts.items()]
+
+        # Faults on the device and on the host; pages moved to each; pages evicted.
+        self.assertEqual(paging("plain", 320), [128, 192, 128, 128, 0])
+        self.assertEqual(paging("prefetch", 320), [0, 64, 128, 128, 0])
+        self.assertEqual(paging("read-mostly", 128), [64, 64, 64, 0, 0])
+        self.env |= {"CUWEFT_MEMORY": "3M", "CUWEFT_THREADS": "1"}
+        self.assertEqual(paging("plain", 320)[4], 2 * 32)
+
+    def test_a_crash_keeps_what_came_before(self) -> None:
+        kernels = by_name(self.profile("./subject", "crash", status=7)["kernels"])
+        self.assertEqual(kernels["increment"]["launches"], 1)
+        self.assertEqual([kernels["peek"][key] for key in ("uncounted_launches", "predicted_us")], [1, None])
+
+    def test_the_thread_executor_is_not_counted(self) -> None:
+        self.env["CUWEFT_EXECUTOR"] = "thread"
+        self.assertEqual(by_name(self.profile("./subject", "counters")["kernels"])["strided"]["launches"], 0)
+        self.assertIn("not counted", self.done.stderr)
+
+    def test_other_names(self) -> None:
+        def summary(name: str, *options: str) -> str:
+            done = self.attempt(BUILD / "bin" / name, *options, "./subject", "timeline")
+            self.assertEqual(done.returncode, 0, done.stderr)
+            return done.stderr
+
+        self.assertIn("in order", summary("nvprof", "--print-gpu-trace"))
+        self.assertNotIn("estimate", summary("nvprof"))
+        self.assertIn("launch__grid_dim_x", summary("ncu", "--set", "full"))
+        self.assertIn("cudaGraphLaunch", summary("nsys", "profile", "--stats=true", "-o", "run"))
+        self.env["BROWSER"] = "cat"
+        self.assertEqual(self.output(BUILD / "bin/nvvp", "run.html"), self.read("run.html"))
+
+    def test_mistakes(self) -> None:
+        for arguments, cause in [([], "needs a program"), (["--json"], "needs a value"),
+                                 (["--jsno", "x"], "'--jsno'"), (["./absent"], "./absent"),
+                                 (["--html", "no/p.html", "./subject"], "no/p.html")]:
+            self.assertIn(cause, self.error(CUWEFT, "prof", *arguments))
+        self.assertIn("'nsys stats'", self.error(BUILD / "bin/nsys", "stats", "report"))
+        self.assertIn("Nothing was recorded", self.attempt(CUWEFT, "prof", "true").stderr)
