@@ -6,8 +6,8 @@
 #include "cpu/executor/worker_pool.h"
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
-#include "support/demangle.h"
 #include "cpu/usage.h"
+#include "support/demangle.h"
 #include "support/environment.h"
 
 #include <fmt/format.h>
