@@ -13,4 +13,14 @@ target_compile_options(cuweft_random_kernels PRIVATE -O0)
 target_compile_options(differential PRIVATE -O0)
 
 add_test(NAME differential COMMAND differential --count 60)
+add_test(NAME differential_unoptimised COMMAND differential --seed 100 --count 15)
+set_tests_properties(differential_unoptimised PROPERTIES ENVIRONMENT CUWEFT_DISABLE=all)
+
+# Kernels on which the executors once disagreed.
+file(GLOB reproducers CONFIGURE_DEPENDS found/*.ptx)
+foreach(reproducer ${reproducers})
+  cmake_path(GET reproducer STEM name)
+  add_test(NAME differential_${name} COMMAND differential --no-shrink --replay ${reproducer})
+endforeach()
+
 cuweft_unit_test(random_kernels_test SOURCES generator_test.cpp LIBRARIES cuweft_random_kernels cuweft_ptx)

@@ -137,15 +137,13 @@ void ContextBuilder::callBackSavingRegisters(size_t callbackOffset, ArrayRef<Val
   const std::string name = "callback." + std::to_string(callbackOffset);
   Function *thunk = module.getFunction(name);
   if (!thunk) {
-    thunk = createContextFunction(module, name, getVoidTy(), map_to_vector(arguments, std::mem_fn(&Value::getType)));
-#if defined(__x86_64__)
-    thunk->addFnAttr("no_caller_saved_registers"); // Unlike preserve_all, it knows of AVX-512.
-#else
+    thunk = createContextFunction(module, name, getVoidTy(),
+                                  map_to_vector(arguments, std::mem_fn(&Value::getType)));
     thunk->setCallingConv(CallingConv::PreserveAll);
-#endif
     ContextBuilder builder(Context);
     builder.SetInsertPoint(BasicBlock::Create(Context, "", thunk));
-    builder.callBack(callbackOffset, to_vector_of<Value *>(make_pointer_range(drop_begin(thunk->args()))));
+    builder.callBack(callbackOffset,
+                     to_vector_of<Value *>(make_pointer_range(drop_begin(thunk->args()))));
     builder.CreateRetVoid();
   }
   SmallVector<Value *> all{context()};

@@ -83,7 +83,7 @@ void Target::optimise(Module &module, std::string_view pipeline) const {
     // LLVM would leave spilled vectors astride cache lines.
     function.addFnAttr(Attribute::getWithStackAlignment(module.getContext(), Align(64)));
     // On return, that instruction would undo the restoring of the registers.
-    if (function.hasFnAttribute("no_caller_saved_registers"))
+    if (function.getCallingConv() == CallingConv::PreserveAll && module.getTargetTriple().isX86())
       function.addFnAttr("target-features",
                          machine_->getTargetFeatureString().str() + ",-vzeroupper");
     function.addFnAttr("prefer-vector-width", "512");
