@@ -119,11 +119,15 @@ llvm_tool() {
 
 # configure [CMAKE ARGUMENT...]
 configure() {
-  local first=() clang
+  local first=() clang llvm
   if [[ ! -f $build/build.ninja ]]; then
     clang=$(llvm_tool clang)
+    llvm=$(dirname "$(dirname "$(realpath "$clang")")")
     first=(-G Ninja "-DCMAKE_C_COMPILER=$clang" "-DCMAKE_CXX_COMPILER=$(llvm_tool clang++)"
-      "-DLLVM_ROOT=$(dirname "$(dirname "$(realpath "$clang")")")")
+      "-DLLVM_ROOT=$llvm")
+    if [[ -d $llvm/conda-meta ]]; then # Its Clang would not look for the system's libraries.
+      first+=(-DCMAKE_{C,CXX}_FLAGS="--no-default-config --gcc-toolchain=/usr")
+    fi
     for kind in EXE SHARED MODULE; do first+=("-DCMAKE_${kind}_LINKER_FLAGS=-fuse-ld=lld"); done
   fi
   cmake -S "$root" -B "$build" --log-level=WARNING "${first[@]}" "$@" >&2

@@ -208,7 +208,8 @@ private:
   // So the object that build systems ask for has nothing to hold.
   void linkDevice() {
     compileAll();
-    execute({hostCompiler(options_), "-x", "c", "-c", "/dev/null", "-o", outputOr("a_dlink.o")});
+    execute(hostCompiler(options_) +
+            Words{"-x", "c", "-c", "/dev/null", "-o", outputOr("a_dlink.o")});
   }
 
   void archive() {

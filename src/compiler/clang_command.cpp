@@ -32,17 +32,17 @@ constexpr const char *kTolerated[] = {
 
 Words bothSides(const Options &options, const std::string &unit) {
   const std::string passes = toolkitPath(toolkit::kCompilerPasses);
-  Words command = {llvmTool("clang++"),
-                   "-x",
-                   "cuda",
-                   "-nocudainc",
-                   "-nocudalib",
-                   "--cuda-path=/nonexistent",
-                   "--no-offload-new-driver",
-                   "-cuid=" + unit,
-                   "--cuda-gpu-arch=" + chooseArchitecture(options.device.architectures).name(),
-                   "-fplugin=" + passes,
-                   "-fpass-plugin=" + passes};
+  Words command = clangDriver();
+  command += {"-x",
+              "cuda",
+              "-nocudainc",
+              "-nocudalib",
+              "--cuda-path=/nonexistent",
+              "--no-offload-new-driver",
+              "-cuid=" + unit,
+              "--cuda-gpu-arch=" + chooseArchitecture(options.device.architectures).name(),
+              "-fplugin=" + passes,
+              "-fpass-plugin=" + passes};
   // This selects the calls that host code makes to launch and register kernels.
   command += frontEndOption("-target-sdk-version=12.8");
   command += frontEndOption("-fcuda-allow-variadic-functions");

@@ -46,20 +46,20 @@ Words runtimeLibraries(const Options &options) {
 
 } // namespace
 
-Path hostCompiler(const Options &options) {
+Words hostCompiler(const Options &options) {
   if (options.hostCompiler.empty()) {
     const auto gcc = needsClang(options) ? std::nullopt : findProgram("g++");
-    return gcc ? *gcc : llvmTool("clang++");
+    return gcc ? Words{*gcc} : clangDriver();
   }
   Path name = options.hostCompiler;
   if (std::error_code ignored; is_directory(name, ignored)) name /= "g++";
-  if (const auto program = findProgram(name)) return *program;
+  if (const auto program = findProgram(name)) return {*program};
   throw Error("cannot find the host compiler '{}'", name.string());
 }
 
 Words wrapperArguments(const Options &options) {
   if (!Path(options.hostCompiler).filename().string().starts_with("mpi")) return {};
-  const Outcome shown = Process({hostCompiler(options), "-show"}).finish();
+  const Outcome shown = Process(hostCompiler(options) + Words{"-show"}).finish();
   if (shown.status) throw Error("'{} -show' failed: {}", options.hostCompiler, shown.output);
   Words arguments = splitWords(shown.output);
   std::erase_if(arguments,
@@ -68,7 +68,7 @@ Words wrapperArguments(const Options &options) {
 }
 
 Words hostSourceCommand(const Options &options, Language language) {
-  Words command = {hostCompiler(options), "-x", language == Language::C ? "c" : "c++"};
+  Words command = hostCompiler(options) + Words{"-x", language == Language::C ? "c" : "c++"};
   if (language == Language::Cpp) command += {"-std=gnu" + options.standard.substr(1)};
   return command + preprocessorArguments(options) + options.hostArguments;
 }
@@ -76,7 +76,7 @@ Words hostSourceCommand(const Options &options, Language language) {
 std::string libraryFolderArgument() { return "-L" + toolkitPath(toolkit::kLibraryFolder).string(); }
 
 Words linkCommand(const Options &options, const Words &objects, const Path &output) {
-  Words command = Words{hostCompiler(options), "-o", output} + options.hostArguments;
+  Words command = hostCompiler(options) + Words{"-o", output} + options.hostArguments;
   if (options.partialLink) return command + Words{"-r", "-nostdlib"} + objects;
 
   command += linkerChoice(options);

@@ -6,7 +6,7 @@
 namespace cuweft::compiler {
 
 // That of -ccbin; or else GCC, as with nvcc; or else Clang.
-Path hostCompiler(const Options &options);
+Words hostCompiler(const Options &options);
 
 // The flags that an MPI wrapper given as -ccbin would add. Clang compiles the host side of CUDA
 // sources whatever -ccbin says, so it has to be told them.

@@ -46,6 +46,12 @@ Path llvmTool(const char *name) {
               name, CUWEFT_LLVM_MAJOR, llvmRoot().string());
 }
 
+Words clangDriver() {
+  // conda-forge's would take those of its own environment, which the system's GCC cannot link.
+  if (!ifExists(llvmRoot() / "conda-meta")) return {llvmTool("clang++")};
+  return {llvmTool("clang++"), "--no-default-config", "--gcc-toolchain=/usr"};
+}
+
 std::optional<Path> findOpenMpLibrary() { return ifExists(llvmRoot() / "lib" / "libomp.so"); }
 
 std::optional<Path> findBundledCccl() { return ifExists(toolkitPath(toolkit::kCcclFolder)); }

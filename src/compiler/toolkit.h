@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "compiler/files.h"
+#include "compiler/words.h"
 
 namespace cuweft::compiler {
 
@@ -17,6 +18,9 @@ Path toolkitPath(const char *relative);
 // One of LLVM's programs, of the version that our passes were built for.
 std::optional<Path> findLlvmTool(const char *name);
 Path llvmTool(const char *name);
+
+// Clang, set to use the system's C and C++ libraries.
+Words clangDriver();
 
 // The OpenMP library that Clang's code calls. It serves GCC's code too.
 std::optional<Path> findOpenMpLibrary();
