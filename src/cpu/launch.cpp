@@ -105,7 +105,7 @@ private:
     uint64_t first = next_.load(std::memory_order_relaxed);
     if (first >= count_ || fault_ != abi::Fault::None) return {};
     if (!shared_ && first > 0 && Clock::now() - started_ > kWorthSharing) share();
-    const uint64_t size = std::clamp<uint64_t>((count_ - first) / (4 * workerCount()), 1, most);
+    const uint64_t size = std::clamp<uint64_t>((count_ - first) / (2 * workerCount()), 1, most);
     first = next_.fetch_add(size, std::memory_order_relaxed);
     return first < count_ ? Range{first, std::min(first + size, count_)} : Range{};
   }

@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace cuweft::jit {
@@ -50,6 +51,9 @@ void serve(int socket) {
     } catch (const std::exception &failure) {
       error = failure.what();
     }
+    if (rusage usage{}; environmentLists("CUWEFT_LOG", "jit") && !getrusage(RUSAGE_SELF, &usage))
+      printMessage(
+          fmt::format("jit: the compiler has reached a peak of {} MB", usage.ru_maxrss / 1024));
     if (!abi::sendField(socket, error) || !abi::sendField(socket, object)) return;
   }
 }

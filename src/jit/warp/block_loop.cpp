@@ -29,17 +29,20 @@ bool copiesAreAffordable(Function &step, SwitchInst &points) {
 class BlockLoop : ContextBuilder {
 public:
   BlockLoop(Function &step, unsigned blocksAtOnce, const Options &options)
-      : ContextBuilder(step.getContext()), step_(step), options_(options), blocksAtOnce_(blocksAtOnce),
+      : ContextBuilder(step.getContext()), step_(step), options_(options),
+        blocksAtOnce_(blocksAtOnce),
         points_(*cast<SwitchInst>(step.getEntryBlock().getTerminator())),
         entry_(*createContextFunction(*step.getParent(), "blocks", getVoidTy(), getInt32Ty())) {}
 
   Function *emit() {
     BasicBlock *start = append("entry"), *block = append("block");
     SetInsertPoint(start);
-    warpsPerBlock_ = CreateUDiv(CreateAdd(threadCount(*this, options_), getInt32(kWarpSize - 1)), getInt32(kWarpSize));
+    warpsPerBlock_ = CreateUDiv(CreateAdd(threadCount(*this, options_), getInt32(kWarpSize - 1)),
+                                getInt32(kWarpSize));
     Type *table = ArrayType::get(getInt32Ty(), abi::kMaxBlockWarps * blocksAtOnce_);
     if (!keepsStretchesApart_)
- for (Instruction *scratch : instructionsWhere(step_, IsaPred<AllocaInst>)) scratch->moveBefore(*start, start->begin());
+      for (Instruction *scratch : instructionsWhere(step_, IsaPred<AllocaInst>))
+        scratch->moveBefore(*start, start->begin());
     arrived_ = CreateAlloca(table);
     waiting_ = CreateAlloca(table);
     Value *indexField = offset(context(), offsetOf(BlockValue::BlockIndexX));
@@ -51,9 +54,16 @@ public:
     blockIndex_->addIncoming(first, start);
     CreateStore(blockIndex_, indexField); // For the services.
     Value *blocks = getInt32(blocksAtOnce_);
-    if (blocksAtOnce_ > 1) blocks = CreateBinaryIntrinsic(Intrinsic::umin, CreateSub(end, blockIndex_), blocks);
+    if (blocksAtOnce_ > 1)
+      blocks = CreateBinaryIntrinsic(Intrinsic::umin, CreateSub(end, blockIndex_), blocks);
     warpCount_ = CreateMul(blocks, warpsPerBlock_);
-    emitPhases();
+    if (points_.getNumCases())
+      emitPhases();
+    else
+      repeat(warpsPerBlock_, [&](Value *warp) {
+        repeat(blocks,
+               [&](Value *block) { step(warp, CreateAdd(blockIndex_, block), warp, getInt32(0)); });
+      });
     Value *next = CreateNUWAdd(blockIndex_, blocks);
     blockIndex_->addIncoming(next, GetInsertBlock());
     BasicBlock *done = append("done");
@@ -69,19 +79,23 @@ private:
   static constexpr uint32_t kExited = 0, kLargeStep = 6000;
 
   BasicBlock *append(const Twine &name) { return BasicBlock::Create(Context, name, &entry_); }
-  Value *entryOf(Value *table, Value *warp) { return CreateGEP(getInt32Ty(), table, CreateZExt(warp, getInt64Ty())); }
+  Value *entryOf(Value *table, Value *warp) {
+    return CreateGEP(getInt32Ty(), table, CreateZExt(warp, getInt64Ty()));
+  }
 
-  void forEachWarp(function_ref<void(Value *)> body) {
+  void forEachWarp(function_ref<void(Value *)> body) { repeat(warpCount_, body); }
+
+  void repeat(Value *count, function_ref<void(Value *)> body) {
     BasicBlock *before = GetInsertBlock(), *loop = append("warp"), *done = append("swept");
     CreateBr(loop);
     SetInsertPoint(loop);
     PHINode *warp = CreatePHI(getInt32Ty(), 2, "warp");
     warp->addIncoming(getInt32(0), before);
-    CreateAssumption(CreateICmpULT(warp, warpCount_));
+    CreateAssumption(CreateICmpULT(warp, count));
     body(warp);
     Value *next = CreateAdd(warp, getInt32(1), "", true, true);
     warp->addIncoming(next, GetInsertBlock());
-    CreateCondBr(CreateICmpEQ(next, warpCount_), done, loop);
+    CreateCondBr(CreateICmpEQ(next, count), done, loop);
     SetInsertPoint(done);
   }
 
@@ -92,7 +106,11 @@ private:
       warp = CreateURem(index, warpsPerBlock_);
       block = CreateAdd(block, CreateUDiv(index, warpsPerBlock_));
     }
-    SmallVector<Value *> arguments{context(), warp, point, block, index};
+    return step(warp, block, index, point);
+  }
+
+  Value *step(Value *warp, Value *block, Value *frame, Value *point) {
+    SmallVector<Value *> arguments{context(), warp, point, block, frame};
     if (!keepsStretchesApart_) return copyStep(arguments);
 
     Function *stretch = createStep(*entry_.getParent(), false);
@@ -100,7 +118,8 @@ private:
     const InsertPointGuard guard(*this);
     SetInsertPoint(BasicBlock::Create(Context, "", stretch));
     for (Argument &parameter : stretch->args())
-      if (Value *&argument = arguments[parameter.getArgNo()]; !isa<Constant>(argument)) argument = &parameter;
+      if (Value *&argument = arguments[parameter.getArgNo()]; !isa<Constant>(argument))
+        argument = &parameter;
     CreateRet(copyStep(arguments));
     MergeBlockIntoPredecessor(stretch->getEntryBlock().getSingleSuccessor());
     return call;
@@ -110,13 +129,16 @@ private:
   // step at every point.
   Value *copyStep(ArrayRef<Value *> arguments) {
     ValueToValueMapTy copies;
-    for (const auto [parameter, argument] : zip_equal(step_.args(), arguments)) copies[&parameter] = argument;
+    for (const auto [parameter, argument] : zip_equal(step_.args(), arguments))
+      copies[&parameter] = argument;
     BasicBlock *entry = &step_.getEntryBlock(), *start = entry;
     if (auto *point = dyn_cast<ConstantInt>(copies[points_.getCondition()]))
       start = points_.findCaseValue(point)->getCaseSuccessor();
 
     SmallVector<BasicBlock *> blocks;
-    const auto copy = [&](BasicBlock *block) { copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", function())); };
+    const auto copy = [&](BasicBlock *block) {
+      copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", function()));
+    };
     for_each(depth_first(start), copy);
     if (start != entry) {
       copy(entry);
@@ -124,12 +146,14 @@ private:
     }
     for (BasicBlock *block : blocks)
       for (PHINode &phi : block->phis())
-        phi.removeIncomingValueIf([&](unsigned i) { return !copies.count(phi.getIncomingBlock(i)); }, false);
+        phi.removeIncomingValueIf(
+            [&](unsigned i) { return !copies.count(phi.getIncomingBlock(i)); }, false);
     remapInstructionsInBlocks(blocks, copies);
     CreateBr(cast<BasicBlock>(copies[entry]));
 
     // The step has one return, unless all that it can reach ends in a fault.
-    auto *const last = find_if(blocks, [](BasicBlock *block) { return isa<ReturnInst>(block->getTerminator()); });
+    auto *const last =
+        find_if(blocks, [](BasicBlock *block) { return isa<ReturnInst>(block->getTerminator()); });
     if (last == blocks.end()) {
       SetInsertPoint(BasicBlock::Create(Context, "never", function()));
       return getInt32(kExited);
@@ -141,10 +165,10 @@ private:
   }
 
   void emitPhases() {
-    if (points_.getNumCases() == 0) return forEachWarp([&](Value *warp) { step(warp, getInt32(0)); });
-
     // The OR and the AND of the points that the warps arrive at. They are equal if all are.
-    const auto word = [&] { return new AllocaInst(getInt32Ty(), 0, "", entry_.getEntryBlock().begin()); };
+    const auto word = [&] {
+      return new AllocaInst(getInt32Ty(), 0, "", entry_.getEntryBlock().begin());
+    };
     Value *anyBits = word(), *allBits = word(), *areTogether = word();
     const auto read = [&](Value *variable) { return CreateLoad(getInt32Ty(), variable); };
     const auto beginPhase = [&] {
@@ -156,8 +180,9 @@ private:
       CreateStore(CreateOr(read(anyBits), point), anyBits);
       CreateStore(CreateAnd(read(allBits), point), allBits);
     };
-    BasicBlock *barrier = append("barrier"), *together = append("together"), *apart = append("apart"),
-               *choose = append("choose"), *dispatch = append("dispatch"), *done = append("exited");
+    BasicBlock *barrier = append("barrier"), *together = append("together"),
+               *apart = append("apart"), *choose = append("choose"), *dispatch = append("dispatch"),
+               *done = append("exited");
     beginPhase();
     forEachWarp([&](Value *warp) { arrive(warp, step(warp, getInt32(0))); });
     CreateBr(barrier);
@@ -182,7 +207,9 @@ private:
     Value *latest = word();
     CreateStore(getInt32(kExited), latest);
     forEachWarp([&](Value *warp) {
-      CreateStore(CreateBinaryIntrinsic(Intrinsic::umax, read(latest), read(entryOf(waiting_, warp))), latest);
+      CreateStore(
+          CreateBinaryIntrinsic(Intrinsic::umax, read(latest), read(entryOf(waiting_, warp))),
+          latest);
     });
     Value *chosen = read(latest);
     CreateCondBr(CreateIsNull(chosen), barrier, dispatch);
@@ -196,7 +223,8 @@ private:
     SwitchInst *choice = CreateSwitch(point, append("any.point"));
     const auto sweep = [&](Value *from) {
       forEachWarp([&](Value *warp) {
-        BasicBlock *asks = append("asks"), *claims = append("claims"), *steps = append("steps"), *next = append("next");
+        BasicBlock *asks = append("asks"), *claims = append("claims"), *steps = append("steps"),
+                   *next = append("next");
         CreateCondBr(all, steps, asks, MDBuilder(Context).createLikelyBranchWeights());
         SetInsertPoint(asks);
         CreateCondBr(CreateICmpEQ(read(entryOf(waiting_, warp)), from), claims, next);
@@ -211,7 +239,8 @@ private:
       CreateCondBr(all, barrier, choose);
     };
 
-    const bool copies = options_.allows(Optimisation::RegionCopies) && copiesAreAffordable(step_, points_);
+    const bool copies =
+        options_.allows(Optimisation::RegionCopies) && copiesAreAffordable(step_, points_);
     if (copies)
       for (const auto &resume : points_.cases()) {
         SetInsertPoint(append("from"));

@@ -23,7 +23,8 @@ bool stridesByGrid(const Loop &loop) {
   };
   return any_of(loop.getHeader()->phis(), [&](PHINode &phi) {
     return phi.getType()->isIntegerTy() &&
-           dependsOn(phi.getIncomingValueForBlock(loop.getLoopLatch()), isGridWidth, IsaPred<PHINode, LoadInst>);
+           dependsOn(phi.getIncomingValueForBlock(loop.getLoopLatch()), isGridWidth,
+                     IsaPred<PHINode, LoadInst>);
   });
 }
 
@@ -56,14 +57,23 @@ bool takeTurnsInGridStrideLoop(Function &kernel) {
   if (!chosen) return false;
 
   IRBuilder<> builder(SplitEdge(chosen->getLoopLatch(), chosen->getHeader())->getTerminator());
-  callPrimitive(builder, Primitive::Barrier, {builder.getInt32(0), builder.getInt32(0), builder.getFalse()});
+  callPrimitive(builder, Primitive::Barrier,
+                {builder.getInt32(0), builder.getInt32(0), builder.getFalse()});
   return true;
+}
+
+bool prefersWholeRows(Function &kernel, const Options &options) {
+  const abi::Dim3 block = options.variant.block;
+  return block.volume() > block.x && sharesNothingInBlock(kernel) &&
+         LoopInfo(DominatorTree(kernel)).empty();
 }
 
 DenseSet<const Access *> findStreams(const Divergence &divergence, const Accesses &accesses) {
   constexpr int64_t kNearBytes = 256, kNearIndexes = 16;
   const auto isRank = [](Instruction &call) { return primitiveOf(&call) == Primitive::ThreadRank; };
-  const auto isConstant = [&](Instruction &value) { return divergence.shapeOf(&value).isConstant(); };
+  const auto isConstant = [&](Instruction &value) {
+    return divergence.shapeOf(&value).isConstant();
+  };
 
   DenseSet<const Access *> streams;
   std::set<std::pair<SmallVector<Value *>, int64_t>> seen;
@@ -79,7 +89,8 @@ DenseSet<const Access *> findStreams(const Divergence &divergence, const Accesse
       for (const Address::Term &term : access->address.terms) {
         Value *value = term.value, *base = nullptr;
         const APInt *distance = nullptr;
-        while (match(value, m_Add(m_Value(base), m_APInt(distance))) && distance->abs().ult(kNearIndexes))
+        while (match(value, m_Add(m_Value(base), m_APInt(distance))) &&
+               distance->abs().ult(kNearIndexes))
           value = base;
         terms.push_back(value);
       }

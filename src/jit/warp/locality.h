@@ -14,6 +14,10 @@ bool sharesNothingInBlock(llvm::Function &kernel);
 // order. Returns whether the kernel, which is not yet in canonical form, has been given one.
 bool takeTurnsInGridStrideLoop(llvm::Function &kernel);
 
+// Whether a warp had better cross a row of blocks than a block run its warps: a block of an image
+// touches a short piece of many rows. Kernels with loops are left to reuse their data instead.
+bool prefersWholeRows(llvm::Function &kernel, const Options &options);
+
 // The accesses that later warps and blocks are likely to continue: one for each stream.
 llvm::DenseSet<const Access *> findStreams(const Divergence &divergence, const Accesses &accesses);
 

@@ -55,9 +55,9 @@ Function *analyseAndEmitStep(Function &kernel, const Options &options, const Tar
 
 Function *widen(Function &kernel, const Options &options, const Target &target,
                 abi::KernelInfo &info) {
-  const bool takesTurns = options.allows(Optimisation::GridLockstep) &&
-                          mayLoopOverBlocks(options) && options.knowsBlockSize() &&
-                          takeTurnsInGridStrideLoop(kernel);
+  const bool joinsBlocks = options.allows(Optimisation::GridLockstep) &&
+                           mayLoopOverBlocks(options) && options.knowsBlockSize() &&
+                           (prefersWholeRows(kernel, options) || takeTurnsInGridStrideLoop(kernel));
   canonicalise(kernel);
   info.execution = abi::Execution::Blocks;
   Function *step = analyseAndEmitStep(kernel, options, target, info);
@@ -68,9 +68,9 @@ Function *widen(Function &kernel, const Options &options, const Target &target,
   if (info.execution == abi::Execution::Warps) return step;
 
   // Enough for long runs of memory, and few enough for their frames to stay in the cache.
-  constexpr unsigned kThreadsTakingTurns = 8192;
+  constexpr unsigned kThreadsAtOnce = 32768;
   const unsigned blocksAtOnce =
-      takesTurns ? kThreadsTakingTurns / alignTo(options.variant.block.volume(), kWarpSize) : 1;
+      joinsBlocks ? kThreadsAtOnce / alignTo(options.variant.block.volume(), kWarpSize) : 1;
   info.frameBytes *= blocksAtOnce;
   return emitBlockLoop(*step, blocksAtOnce, options);
 }
