@@ -93,7 +93,8 @@ class Overheads:
         program = self.build("small", "")
         ours = fastest(program, "1")
         loaded = "loaded" if "libLLVM" in cost(program, "1", LD_DEBUG="files").messages else "not loaded"
-        return f"{ours:.1f} ms; an empty C++ program takes {fastest(empty.with_suffix('')):.1f} ms; LLVM is {loaded}"
+        theirs = fastest(empty.with_suffix(""))
+        return f"{ours:.1f} ms; an empty C++ program takes {theirs:.1f} ms; LLVM is {loaded}"
 
     def memory(self) -> str:
         program = self.build("small", "__syncthreads();")
