@@ -40,6 +40,7 @@ add_library(cuweft_driver OBJECT
   streams/capture.cpp
   streams/event.cpp
   streams/host_call.cpp
+  streams/library_work.cpp
   streams/scheduler.cpp
   streams/stream.cpp
   streams/stream_calls.cpp

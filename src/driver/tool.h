@@ -5,6 +5,7 @@
 // from any thread, often under the driver's lock.
 #pragma once
 
+#include "abi/library_work.h"
 #include "cpu/launch.h"
 #include "cpu/observer.h"
 
@@ -44,7 +45,8 @@ struct TaskFacts {
     Fill,
     Free, // Of `to.start`, in stream order.
     HostCall,
-    Other, // It may wait for memory to change, or queue tasks of its own and wait for them.
+    Library, // A call of cuBLAS, cuRAND or cuFFT.
+    Other,   // It may wait for memory to change, or queue tasks of its own and wait for them.
   };
   struct Box {
     uint64_t start = 0; // A CUDA array's is in no allocation that the tool has been told of.
@@ -53,8 +55,9 @@ struct TaskFacts {
   };
 
   Kind kind = Kind::Marker;
-  const void *stream = nullptr;        // The same for all tasks of one stream.
-  const cpu::Launch *launch = nullptr; // Lasts until the task has ended.
+  const void *stream = nullptr;              // The same for all tasks of one stream.
+  const cpu::Launch *launch = nullptr;       // Lasts until the task has ended.
+  const abi::LibraryWork *library = nullptr; // So does this.
   Box to, from;
   uint64_t rowBytes = 0, rows = 1, slices = 1;
 };

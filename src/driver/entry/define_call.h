@@ -9,14 +9,16 @@
 
 // Declares `symbol` in the enclosing namespace, bound to the plain C symbol of that name. If
 // `condition` holds, defines it too: the rest is its result, given the pack `arguments`.
-#define CUWEFT_DEFINE_CALL(condition, symbol, parameters, ...)                                     \
-  [[gnu::visibility("default")]] CUresult symbol parameters __asm__(#symbol);                      \
+#define CUWEFT_DEFINE_FUNCTION(Result, condition, symbol, parameters, ...)                         \
+  [[gnu::visibility("default")]] Result symbol parameters __asm__(#symbol);                        \
   template <bool, class> struct Define_##symbol {};                                                \
   template <class... Arguments> struct Define_##symbol<true, void(Arguments...)> {                 \
-    [[gnu::used]] friend CUresult symbol(Arguments... arguments) { return __VA_ARGS__; }           \
+    [[gnu::used]] friend Result symbol(Arguments... arguments) { return __VA_ARGS__; }             \
     static auto use() { return &symbol; }                                                          \
   };                                                                                               \
   template struct Define_##symbol<condition, void parameters>;
+
+#define CUWEFT_DEFINE_CALL(...) CUWEFT_DEFINE_FUNCTION(CUresult, __VA_ARGS__)
 
 // Whether a field of a row is not empty.
 #define CUWEFT_HAS(field) (sizeof #field > 1)

@@ -6,6 +6,7 @@
 #include "driver/core/lock.h"
 #include "driver/entry/define_call.h"
 #include "driver/entry/other_forms.h"
+#include "driver/streams/library_work.h"
 #include "support/environment.h"
 
 #include <algorithm>
@@ -71,6 +72,12 @@ struct PerThreadStream {
 };
 
 } // namespace
+
+extern "C" [[gnu::visibility("default")]] int cuweftSubmitLibraryWork1(CUstream stream,
+                                                                       abi::LibraryWork &work) {
+  return enter<true>("cuweftSubmitLibraryWork1",
+                     [&] { submitLibraryWork(stream, std::move(work)); });
+}
 
 #define CUWEFT_IMPLEMENTATION_Working(name) api::name
 #define CUWEFT_IMPLEMENTATION_Hint(name) api::name

@@ -85,6 +85,10 @@ TaskFacts::Box Reach::describe(size_t rowPitch, size_t slicePitch) const {
           isHostVisible() && !allocation->isManaged()};
 }
 
+std::map<CUdeviceptr, std::weak_ptr<const Allocation>> listAllocations() {
+  return {allocationsByStart().begin(), allocationsByStart().end()};
+}
+
 Reach reach(CUdeviceptr pointer, size_t bytes, cpu::Access access) {
   if (activeTool) activeTool->examining(pointer, bytes);
   const Allocation &allocation = required(findAllocation(pointer));

@@ -62,6 +62,8 @@ void removeAllocationsOf(const Context &context);
 // The allocation that holds this address, if any.
 Allocation *findAllocation(CUdeviceptr pointer);
 bool overlapsAllocation(CUdeviceptr start, size_t bytes);
+// All of them, by their starts.
+std::map<CUdeviceptr, std::weak_ptr<const Allocation>> listAllocations();
 
 // The allocation of this class that starts here. Fails if there is none.
 template <class T = Allocation> T &allocationAt(CUdeviceptr start) {

@@ -1,0 +1,4 @@
+/* cuFFT with plans that are given by data types. */
+#pragma once
+
+#include "cufft.h"

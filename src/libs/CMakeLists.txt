@@ -1,0 +1,32 @@
+add_library(cuweft_library_common STATIC common/library.cpp)
+target_link_libraries(cuweft_library_common PUBLIC cuweft_driver_choice cuweft_headers)
+target_sources(cuweft_library_common PRIVATE $<TARGET_OBJECTS:cuweft_driver_choice>)
+
+function(cuweft_library name version)
+  add_library(${name} SHARED ${ARGN})
+  target_link_libraries(${name} PRIVATE cuweft_library_common)
+  # On a GPU it opens NVIDIA's library of the plain version, which must not be taken for this one.
+  set_target_properties(${name} PROPERTIES
+    SOVERSION ${version}.cuweft
+    LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR})
+  # Streams and graphs hold its code.
+  target_link_options(${name} PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
+endfunction()
+
+add_library(cuweft_blas STATIC blas/call.cpp blas/elements.cpp blas/product.cpp)
+target_link_libraries(cuweft_blas PUBLIC cuweft_library_common)
+cuweft_library(cublas 13 blas/entry_points.cpp blas/extensions.cpp blas/routine.cpp)
+cuweft_library(cublasLt 13 blas/lt.cpp)
+target_link_libraries(cublas PRIVATE cuweft_blas)
+target_link_libraries(cublasLt PRIVATE cuweft_blas)
+# These only check arguments and pass them on, so optimising them would only slow the build.
+set_source_files_properties(blas/entry_points.cpp blas/lt.cpp PROPERTIES
+  COMPILE_OPTIONS -O0)
+
+cuweft_library(curand 10 random/directions.cpp random/entry_points.cpp random/sequence.cpp)
+
+find_path(KISSFFT_INCLUDE_DIR kissfft/kissfft.hh REQUIRED)
+cuweft_library(cufft 12 fft/entry_points.cpp fft/line.cpp fft/transform.cpp)
+target_include_directories(cufft SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIR})
+# A product of complex numbers is then four multiplications, with no check for infinities.
+set_source_files_properties(fft/line.cpp PROPERTIES COMPILE_OPTIONS -fcx-limited-range)

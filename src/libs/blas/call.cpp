@@ -1,0 +1,161 @@
+#include "libs/blas/call.h"
+
+#include "support/environment.h"
+
+#include <dlfcn.h>
+
+#include <cstring>
+
+namespace cuweft::libs::blas {
+namespace {
+
+void *openOpenBlas() {
+  void *library = dlopen("libopenblas.so.0", RTLD_LAZY);
+  if (!library)
+    printMessage("cuBLAS on the CPU needs OpenBLAS, which Debian has as libopenblas0-pthread (" +
+                 std::string(dlerror()) + ')');
+  return library;
+}
+
+char letterAt(std::string_view letters, unsigned index) {
+  require(index < letters.size());
+  return letters[index];
+}
+
+struct StatusText {
+  int status;
+  const char *name, *description;
+};
+
+StatusText textOf(cublasStatus_t status) {
+#define CUWEFT_ROW(name, value, description) StatusText{value, #name, description},
+  for (const StatusText &text : {__CUWEFT_BLAS_STATUSES(CUWEFT_ROW)})
+    if (text.status == status) return text;
+  return {status, "<unknown>", "<unknown>"};
+}
+
+} // namespace
+
+const char *statusName(cublasStatus_t status) { return textOf(status).name; }
+const char *statusDescription(cublasStatus_t status) { return textOf(status).description; }
+
+Fortran::Fortran(const std::string &name) {
+  static void *const library = openOpenBlas();
+  require(library, CUBLAS_STATUS_NOT_INITIALIZED);
+  function_ = dlsym(library, (name + '_').c_str());
+  if (!function_) refuse("OpenBLAS's " + name);
+}
+
+char letterOf(cublasOperation_t op) { return letterAt("NTC", op); }
+char letterOf(cublasFillMode_t fill) { return letterAt("LU", fill); }
+char letterOf(cublasDiagType_t diagonal) { return letterAt("NU", diagonal); }
+char letterOf(cublasSideMode_t side) { return letterAt("LR", side); }
+
+Operand Operand::every(int64_t elements) const {
+  Operand result = *this;
+  result.stride = elements;
+  return result;
+}
+
+Operand Operand::usedFor(Use newUse) const {
+  Operand result = *this;
+  result.use = newUse;
+  return result;
+}
+
+Operand Operand::partly() const {
+  Operand result = *this;
+  result.isPartial = true;
+  return result;
+}
+
+Operand scaledBy(const Operand &result, const Place &beta) {
+  return result.usedFor(beta.isZero() ? Use::Write : Use::Update);
+}
+
+Place::Place(const void *value, size_t bytes, const ElementType *type)
+    : kind_(Kind::Value), view_{type} {
+  memcpy(value_.data(), value, bytes);
+}
+
+bool Place::isZero() const {
+  return kind_ == Kind::Value && view_.type->load(value_.data()) == 0.0;
+}
+
+View Place::view(const LibraryDevice &device, int batch) const {
+  View view = view_;
+  switch (kind_) {
+  case Kind::Host: break;
+  case Kind::Value: view.data = value_.data(); break;
+  case Kind::Device: view.data = device.data(index_); break;
+  case Kind::Batch: view.data = device.data(index_ + batch); break;
+  case Kind::Indirect:
+    Region region = shape_;
+    memcpy(&region.start, device.data(index_) + batch * sizeof(void *), sizeof(void *));
+    view.data = device.follow(region);
+  }
+  return view;
+}
+
+Call::Call(const Handle *handle, int batches) : handle_(opened(handle)), batches_(batches) {
+  require(batches >= 0);
+}
+
+Place Call::place(const Operand &operand, int64_t runLength, int64_t runs, int64_t step) {
+  const uint64_t bytes = operand.type->bytes;
+  Region region = {operand.use,  addressOf(operand.pointer), runLength * bytes, uint64_t(runs),
+                   step * bytes, operand.isPartial,          mayBePageable_};
+  if (region.pitch == region.rowBytes) region.rowBytes *= std::exchange(region.rows, 1);
+
+  Place place;
+  place.view_.type = operand.type;
+  place.index_ = work_.regions.size();
+  place.shape_ = region;
+  if (region.isEmpty()) return place;
+  if (operand.isIndirect) {
+    place.kind_ = Place::Kind::Indirect;
+    work_.followsPointers = true;
+    work_.regions.push_back({Use::Read, region.start, batches_ * sizeof(void *)});
+    return place;
+  }
+  place.kind_ = operand.stride ? Place::Kind::Batch : Place::Kind::Device;
+  for (int batch = 0; batch < (operand.stride ? batches_ : 1); ++batch) {
+    work_.regions.push_back(region);
+    region.start += operand.stride * bytes;
+  }
+  return place;
+}
+
+Place Call::matrix(const Operand &operand, int64_t lead, int64_t rows, int64_t columns) {
+  require(rows >= 0 && columns >= 0 && lead >= std::max<int64_t>(rows, 1));
+  Place result = place(operand, rows, columns, lead);
+  result.view_.columnStep = lead;
+  return result;
+}
+
+Place Call::vector(const Operand &operand, int step, int64_t count) {
+  Place result = place(operand, 1, std::max<int64_t>(count, 0), std::abs(int64_t(step)));
+  result.view_.rowStep = step;
+  return result;
+}
+
+Place Call::scalar(const Operand &operand, int count) {
+  require(operand.pointer);
+  if (handle_.pointerMode == CUBLAS_POINTER_MODE_DEVICE) return vector(operand, 1, count);
+  if (operand.use == Use::Read) return {operand.pointer, count * operand.type->bytes, operand.type};
+  waits_ = true;
+  Place result;
+  result.view_ = {operand.type, static_cast<std::byte *>(const_cast<void *>(operand.pointer))};
+  return result;
+}
+
+void Call::submit(std::function<void(const LibraryDevice &, int batch)> run) {
+  if (!batches_) return;
+  work_.run = [run = std::move(run), batches = batches_](const LibraryDevice &device) {
+    for (int batch = 0; batch < batches; ++batch) run(device, batch);
+  };
+  libs::submit(handle_.stream, std::move(work_));
+  if (waits_) synchronize(handle_.stream);
+}
+
+} // namespace cuweft::libs::blas

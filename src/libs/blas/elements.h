@@ -1,0 +1,70 @@
+// The types of matrices' elements, and conversions between those that OpenBLAS has and the rest.
+#pragma once
+
+#include "libs/common/library.h"
+
+#include <cuweft/blas/types.h>
+
+#include <complex>
+
+namespace cuweft::libs::blas {
+
+using Number = std::complex<double>;
+
+struct ElementType {
+  cudaDataType code;
+  size_t bytes;
+  char prefix; // Of OpenBLAS's routines for it, or 0 if there are none.
+  Number (*load)(const std::byte *element);
+  void (*store)(std::byte *element, Number value);
+
+  bool isComplex() const { return prefix == 'c' || prefix == 'z'; }
+};
+
+// Refuses a type that we lack.
+const ElementType &elementType(cudaDataType code);
+
+constexpr cudaDataType codeOf(const float *) { return CUDA_R_32F; }
+constexpr cudaDataType codeOf(const double *) { return CUDA_R_64F; }
+constexpr cudaDataType codeOf(const cuComplex *) { return CUDA_C_32F; }
+constexpr cudaDataType codeOf(const cuDoubleComplex *) { return CUDA_C_64F; }
+constexpr cudaDataType codeOf(const __half *) { return CUDA_R_16F; }
+constexpr cudaDataType codeOf(const int *) { return CUDA_R_32I; }
+
+// A matrix that running work can touch. Its steps are in elements.
+struct View {
+  const ElementType *type = nullptr;
+  std::byte *data = nullptr;
+  int64_t columnStep = 0, rowStep = 1;
+  bool isConjugated = false;
+
+  std::byte *at(int64_t row, int64_t column) const {
+    return data + (row * rowStep + column * columnStep) * int64_t(type->bytes);
+  }
+  Number operator()(int64_t row, int64_t column = 0) const {
+    const Number value = type->load(at(row, column));
+    return isConjugated ? conj(value) : value;
+  }
+  void set(int64_t row, int64_t column, Number value) const { type->store(at(row, column), value); }
+  View after(cublasOperation_t op) const {
+    return op == CUBLAS_OP_N ? *this : View{type, data, rowStep, columnStep, op == CUBLAS_OP_C};
+  }
+};
+
+// Calls visit(row, column) for each element, in tiles that suit any steps, on all cores.
+template <class Visit>
+void forEachElement(const LibraryDevice &device, int64_t rows, int64_t columns,
+                    const Visit &visit) {
+  constexpr int64_t kTile = 64;
+  const int64_t tilesDown = (rows + kTile - 1) / kTile, tilesAcross = (columns + kTile - 1) / kTile;
+  device.inParallel(tilesDown * tilesAcross, [&](int64_t tile) {
+    const int64_t top = tile % tilesDown * kTile, left = tile / tilesDown * kTile;
+    for (int64_t column = left; column < std::min(columns, left + kTile); ++column)
+      for (int64_t row = top; row < std::min(rows, top + kTile); ++row) visit(row, column);
+  });
+}
+
+void convert(const LibraryDevice &device, const View &to, const View &from, int64_t rows,
+             int64_t columns);
+
+} // namespace cuweft::libs::blas

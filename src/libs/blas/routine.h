@@ -1,0 +1,49 @@
+// A call that is one routine of OpenBLAS. Its arguments are listed in Fortran's order, which checks
+// them and names the memory that the routine touches.
+#pragma once
+
+#include "libs/blas/call.h"
+
+namespace cuweft::libs::blas {
+
+class Routine {
+public:
+  using Body = std::function<void(const LibraryDevice &, int batch, const Fortran &,
+                                  const Fortran::Arguments &)>;
+
+  explicit Routine(const Handle *handle, int batches = 1) : call(handle, batches) {}
+
+  template <class... Options> Routine &options(Options... each) {
+    for (const char letter : {letterOf(each)...}) arguments_.emplace_back(&letter, 1);
+    return *this;
+  }
+  // With a size of zero, the routine has nothing to do.
+  Routine &size(int value);
+  Routine &count(int value);
+  Routine &scalar(const Operand &operand, int elements = 1);
+  // Beta, which scales the next operand.
+  Routine &weight(const Operand &operand);
+  Routine &matrix(const Operand &operand, int lead, int64_t rows, int64_t columns);
+  Routine &triangle(const Operand &operand, int lead, int n);
+  Routine &packed(const Operand &operand, int n);
+  // Level 1 allows a step of zero, and the other levels do not.
+  Routine &anyVector(const Operand &operand, int step, int elements);
+  Routine &vector(const Operand &operand, int step, int elements);
+  Routine &integer(int value);
+
+  void run();
+  // For a function, whose value goes there.
+  void runInto(const Operand &result);
+  // For work that does more than call the routine.
+  void run(const Body &body);
+
+  Call call;
+
+private:
+  Operand weighted(const Operand &operand);
+
+  std::vector<Place> arguments_;
+  bool isEmpty_ = false, followsWeight_ = false;
+};
+
+} // namespace cuweft::libs::blas

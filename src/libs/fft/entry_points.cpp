@@ -1,0 +1,166 @@
+// The symbols of libcufft, and its register of plans.
+#include "libs/fft/transform.h"
+#include "runtime/immortal.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+namespace cuweft::libs {
+const Library kLibrary = {"libcufft.so",      CUFFT_VER_MAJOR,    CUFFT_VER_MAJOR - 1,
+                          CUFFT_SETUP_FAILED, CUFFT_ALLOC_FAILED, CUFFT_INVALID_VALUE,
+                          CUFFT_EXEC_FAILED,  CUFFT_NOT_SUPPORTED};
+} // namespace cuweft::libs
+
+namespace cuweft::libs::fft {
+namespace {
+
+struct Plan {
+  std::shared_ptr<const Transform> transform; // Null until the plan is filled in.
+  cudaStream_t stream = nullptr;
+};
+
+struct Plans {
+  std::mutex mutex;
+  std::map<cufftHandle, Plan> byHandle;
+  cufftHandle lastHandle = 0;
+};
+
+Plans &plans() { return runtime::immortal<Plans>(); }
+
+Plan &planOf(cufftHandle handle) {
+  const std::lock_guard lock(plans().mutex);
+  const auto found = plans().byHandle.find(handle);
+  require(found != plans().byHandle.end(), CUFFT_INVALID_PLAN);
+  return found->second;
+}
+
+void create(cufftHandle *handle) {
+  require(handle);
+  requireContext();
+  const std::lock_guard lock(plans().mutex);
+  plans().byHandle[ *handle = ++plans().lastHandle] = {};
+}
+
+void destroy(cufftHandle handle) {
+  const std::lock_guard lock(plans().mutex);
+  require(plans().byHandle.erase(handle), CUFFT_INVALID_PLAN);
+}
+
+void getVersion(int *version) { required(version) = CUFFT_VERSION; }
+void setStream(cufftHandle handle, cudaStream_t stream) { planOf(handle).stream = stream; }
+
+// Transforms work in the host's memory, and need none of the device's.
+void ignoreWorkArea(cufftHandle handle, auto) { planOf(handle); }
+void getSize(cufftHandle handle, size_t *workBytes) {
+  planOf(handle);
+  required(workBytes) = 0;
+}
+
+struct Kind {
+  cufftType type;
+  cudaDataType input, output;
+};
+
+constexpr Kind kKinds[] = {
+    {CUFFT_C2C, CUDA_C_32F, CUDA_C_32F}, {CUFFT_R2C, CUDA_R_32F, CUDA_C_32F},
+    {CUFFT_C2R, CUDA_C_32F, CUDA_R_32F}, {CUFFT_Z2Z, CUDA_C_64F, CUDA_C_64F},
+    {CUFFT_D2Z, CUDA_R_64F, CUDA_C_64F}, {CUFFT_Z2D, CUDA_C_64F, CUDA_R_64F},
+};
+
+template <class Int> Sizes sizesOf(int rank, const Int *given) {
+  Sizes sizes = {1, 1, 1};
+  std::copy_n(given, rank, sizes.end() - rank);
+  return sizes;
+}
+
+template <class Int>
+Description many(int rank, const Int *n, const Int *inputSizes, Int inputStride, Int inputDistance,
+                 const Int *outputSizes, Int outputStride, Int outputDistance, cufftType type,
+                 Int batches) {
+  require(std::ranges::count(kKinds, type, &Kind::type), CUFFT_INVALID_TYPE);
+  require(n);
+  require(rank >= 1 && rank <= 3 && batches > 0, CUFFT_INVALID_SIZE);
+  size_t bytes = batches * sizeof(Complex);
+  for (int i = 0; i < rank; ++i)
+    require(n[i] > 0 && !__builtin_mul_overflow(bytes, n[i], &bytes) && bytes <= PTRDIFF_MAX,
+            CUFFT_INVALID_SIZE);
+
+  const auto layoutOf = [&](const Int *embedding, Int stride,
+                            Int distance) -> std::optional<Layout> {
+    if (!embedding) return std::nullopt;
+    require(stride > 0 && distance >= 0 &&
+                std::all_of(embedding + 1, embedding + rank, [](Int size) { return size > 0; }),
+            CUFFT_INVALID_SIZE);
+    return Layout{sizesOf(rank, embedding), size_t(stride), size_t(distance)};
+  };
+  return {sizesOf(rank, n), type, size_t(batches), layoutOf(inputSizes, inputStride, inputDistance),
+          layoutOf(outputSizes, outputStride, outputDistance)};
+}
+
+Description packed(std::initializer_list<int> sizes, cufftType type, int batches = 1) {
+  return many<int>(int(sizes.size()), sizes.begin(), nullptr, 0, 0, nullptr, 0, 0, type, batches);
+}
+
+Description line(int nx, cufftType type, int batches) { return packed({nx}, type, batches); }
+Description plane(int nx, int ny, cufftType type) { return packed({nx, ny}, type); }
+Description volume(int nx, int ny, int nz, cufftType type) { return packed({nx, ny, nz}, type); }
+
+// The four calls that go with one way to describe a transform.
+template <auto kDescribe> struct Planner;
+template <class... Arguments, Description (*kDescribe)(Arguments...)> struct Planner<kDescribe> {
+  static void make(cufftHandle *handle, Arguments... arguments) {
+    auto transform = std::make_shared<Transform>(kDescribe(arguments...));
+    create(handle);
+    planOf(*handle).transform = std::move(transform);
+  }
+  static void fill(cufftHandle handle, Arguments... arguments, size_t *workBytes) {
+    planOf(handle).transform = std::make_shared<Transform>(kDescribe(arguments...));
+    if (workBytes) *workBytes = 0;
+  }
+  static void measure(cufftHandle handle, Arguments... arguments, size_t *workBytes) {
+    kDescribe(arguments...);
+    getSize(handle, workBytes);
+  }
+  static void estimate(Arguments... arguments, size_t *workBytes) {
+    kDescribe(arguments...);
+    required(workBytes) = 0;
+  }
+};
+
+void fillByDataTypes(cufftHandle handle, int rank, long long *n, long long *inputSizes,
+                     long long inputStride, long long inputDistance, cudaDataType inputType,
+                     long long *outputSizes, long long outputStride, long long outputDistance,
+                     cudaDataType outputType, long long batches, size_t *workBytes, cudaDataType) {
+  const Kind *kind = std::ranges::find_if(kKinds, [&](const Kind &each) {
+    return each.input == inputType && each.output == outputType;
+  });
+  if (kind == std::end(kKinds)) refuse("transforms of types other than float and double");
+  Planner<many<long long>>::fill(handle, rank, n, inputSizes, inputStride, inputDistance,
+                                 outputSizes, outputStride, outputDistance, kind->type, batches,
+                                 workBytes);
+}
+
+const Plan &filledPlanOf(cufftHandle handle) {
+  const Plan &plan = planOf(handle);
+  require(plan.transform != nullptr, CUFFT_INVALID_PLAN);
+  return plan;
+}
+
+void execute(cufftHandle handle, void *input, void *output, int direction) {
+  const Plan &plan = filledPlanOf(handle);
+  submit(plan.stream, Transform::work(plan.transform, input, output, direction));
+}
+
+template <cufftType kType>
+void executeAs(cufftHandle handle, void *input, void *output, int direction = 0) {
+  require(filledPlanOf(handle).transform->type() == kType, CUFFT_EXEC_FAILED);
+  execute(handle, input, output, direction);
+}
+
+} // namespace
+
+#define CUWEFT_FFT_CALL(...) CUWEFT_LIBRARY_CALL(cufftResult, __VA_ARGS__)
+#include <cuweft/fft/calls.def>
+
+} // namespace cuweft::libs::fft
