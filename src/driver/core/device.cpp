@@ -151,7 +151,7 @@ void api::cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attribute, C
   fail(CUDA_ERROR_INVALID_VALUE);
 }
 
-// Nothing profiles the CPU device through these.
+// The profiler sees these on their way to any driver.
 void api::cuProfilerStart() {}
 void api::cuProfilerStop() {}
 

@@ -54,8 +54,8 @@ Json kernelJson(const KernelProfile &kernel) {
     return at(advice.line, {{"text", advice.text}});
   };
   return Json::object(
-      {{"name", kernelNameOf(kernel.symbol)},
-       {"signature", signatureOf(kernel.symbol)},
+      {{"name", kernelName(kernel.symbol)},
+       {"signature", demangled(kernel.symbol)},
        {"launches", kernel.launches},
        {"uncounted_launches", kernel.uncountedLaunches},
        {"counters", Json::object(counters)},

@@ -1,34 +1,11 @@
 #include "prof/report/findings.h"
 
-#include <cxxabi.h>
-
 #include <map>
-#include <memory>
 
 namespace cuweft::prof {
 
-std::string signatureOf(const std::string &symbol) {
-  // The demangler would take a plain name, such as "f", for a type's.
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> text(
-      __cxxabiv1::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text ? text.get() : symbol;
-}
-
-std::string kernelNameOf(const std::string &symbol) {
-  std::string name = signatureOf(symbol);
-  if (name.starts_with("void ")) name.erase(0, sizeof "void");
-  if (!name.ends_with(')')) return name;
-  size_t end = name.size();
-  for (int depth = 0; end && (depth || end == name.size());) {
-    --end;
-    depth += (name[end] == ')') - (name[end] == '(');
-  }
-  return name.substr(0, end);
-}
-
 std::string nameOf(const Span &span) {
-  return span.kind == Span::Kind::Kernel ? kernelNameOf(span.name) : span.name;
+  return span.kind == Span::Kind::Kernel ? kernelName(span.name) : span.name;
 }
 
 std::string placeOf(const SourceLine &line) {

@@ -3,12 +3,10 @@
 
 #include "cpu/occupancy.h"
 #include "prof/profile.h"
+#include "support/demangle.h"
 
 namespace cuweft::prof {
 
-// A kernel's symbol as its source spells it, and that without its parameters.
-std::string signatureOf(const std::string &symbol);
-std::string kernelNameOf(const std::string &symbol);
 std::string nameOf(const Span &span);
 
 // "file.cu:12", or "PTX line 12".

@@ -106,7 +106,7 @@ private:
   void kernel(const KernelProfile &kernel, bool listsMetrics) {
     const LaunchShape &shape = kernel.shape;
     const uint64_t launches = kernel.launches + kernel.uncountedLaunches;
-    line("\n{}<<<{}, {}>>>, {} launch{}", kernelNameOf(kernel.symbol), shapeText(shape.grid),
+    line("\n{}<<<{}, {}>>>, {} launch{}", kernelName(kernel.symbol), shapeText(shape.grid),
          shapeText(shape.block), launches, launches == 1 ? "" : "es");
     if (kernel.uncountedLaunches)
       line("  not counted      {}, which faulted or ran on the thread executor",

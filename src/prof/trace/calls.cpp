@@ -33,9 +33,9 @@ class TracedCall {
 public:
   explicit TracedCall(const CallFacts &call) : call_((enter(), call)), timer_(call) {}
 
-  CUresult finish(CUresult result) {
+  CUresult finish(const char *name, CUresult result) {
     timer_.finish(result);
-    leave(call_.name.data());
+    leave(name);
     if (call_.name.starts_with("cuProfiler")) isRecording() = call_.name == "cuProfilerStart";
     return result;
   }
@@ -52,11 +52,12 @@ template <int kIndex, class... Arguments> struct Traced<kIndex, CUresult(Argumen
   static inline std::atomic<void *> wrapped;
 
   static CUresult call(Arguments... arguments) {
-    CallFacts facts{wrapperAt(kIndex).name, wrapperAt(kIndex).isPerThread};
+    const Wrapper &wrapper = wrapperAt(kIndex);
+    CallFacts facts{wrapper.name, wrapper.isPerThread};
     (facts.note(arguments), ...);
     TracedCall traced(facts);
     return traced.finish(
-        reinterpret_cast<CUresult (*)(Arguments...)>(wrapped.load())(arguments...));
+        wrapper.name, reinterpret_cast<CUresult (*)(Arguments...)>(wrapped.load())(arguments...));
   }
 };
 
