@@ -200,7 +200,7 @@ const abi::Tracer *tracer() {
   static const void *const found = []() -> void * {
     const auto file = environmentValue(abi::kTracerVariable);
     if (!file) return nullptr;
-    void *library = dlopen(file->data(), RTLD_NOW);
+    void *library = dlopen(std::string(*file).c_str(), RTLD_NOW);
     void *symbol = library ? dlsym(library, abi::kTracerSymbol) : nullptr;
     if (!symbol) printMessage("cannot load the profiler (" + std::string(dlerror()) + ')');
     return symbol;
