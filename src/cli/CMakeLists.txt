@@ -1,9 +1,14 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(cuweft main.cpp doctor.cpp env.cpp run.cpp)
-target_link_libraries(cuweft PRIVATE cuweft_compiler CLI11::CLI11)
+add_executable(cuweft main.cpp check.cpp doctor.cpp env.cpp run.cpp)
+target_link_libraries(cuweft PRIVATE cuweft_check_report cuweft_compiler CLI11::CLI11)
 # CLI11 takes three times as long to compile with optimisation.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(compute-sanitizer compute_sanitizer.cpp)
+target_link_libraries(compute-sanitizer PRIVATE cuweft_check_report)
+set_target_properties(compute-sanitizer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUWEFT_BIN_DIR})
+set_source_files_properties(check.cpp compute_sanitizer.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(nvcc nvcc.cpp)
 target_link_libraries(nvcc PRIVATE cuweft_compiler)

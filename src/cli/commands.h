@@ -10,6 +10,9 @@ using compiler::Words;
 // FILE... [FLAG...] [-- ARGUMENT...]: builds the program if need be, and runs it in our place.
 int run(const Words &arguments);
 
+// [OPTION...] and what run takes, or -- PROGRAM [ARGUMENT...]: runs it under the checker.
+int checkProgram(const Words &arguments);
+
 // Prints the shell commands that put this toolkit in the place of NVIDIA's.
 int env(const Words &arguments);
 

@@ -28,6 +28,14 @@ struct Command {
 constexpr Command kCommands[] = {
     {"run", "Build a CUDA program if it has changed, and run it",
      "cuweft run FILE... [NVCC FLAG...] [-- PROGRAM ARGUMENT...]", run},
+    {"check", "Run a program on the CPU, and report its races, memory errors and deadlocks",
+     "cuweft check [OPTION...] FILE.cu... [NVCC FLAG...] [-- PROGRAM ARGUMENT...]\n"
+     "       cuweft check [OPTION...] -- PROGRAM [ARGUMENT...]\n"
+     "  --only KIND,...   report these kinds alone, such as race,out-of-bounds\n"
+     "  --suppress FILE   leave out the findings that the file names\n"
+     "  --json FILE       also write the findings as JSON\n"
+     "  --sarif FILE      also write them as SARIF",
+     checkProgram},
     {"cc", "Compile and link, with nvcc's flags", nullptr, compiler::runNvcc},
     {"prof", "Time a program, count what its kernels do, and say how to speed them up", nullptr,
      prof},

@@ -114,7 +114,9 @@ Words optimisationArguments(const DeviceOptions &device) {
   arguments += llvmOption("-unroll-threshold=600") + llvmOption("-unroll-partial-threshold=250");
   // A branch costs a warp more than the few instructions that it would skip.
   arguments += llvmOption("-bonus-inst-threshold=2");
-  if (device.debug || device.lineInfo) arguments += {"-gline-directives-only"};
+  // That pass gives a vector load the line of its first use.
+  if (device.debug || device.lineInfo)
+    arguments += Words{"-gline-directives-only"} + llvmOption("-disable-vector-combine");
   return arguments;
 }
 

@@ -43,3 +43,6 @@ set_target_properties(cudart cudart_static PROPERTIES
 
 # Build systems name it, but the device's runtime is in libdevice. This is an empty archive.
 file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/libcudadevrt.a CONTENT "!<arch>\n")
+
+# A tail call would take the entry point's name off the stacks that the checker reports.
+set_source_files_properties(entry_points.cpp PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)

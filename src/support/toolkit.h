@@ -7,6 +7,7 @@ inline constexpr char kIncludeFolder[] = "include";
 inline constexpr char kLibraryFolder[] = "lib64";
 inline constexpr char kCpuDriver[] = "lib64/cuweft/libcuda.so.1";
 inline constexpr char kJitProgram[] = "lib64/cuweft/cuweft-jit";
+inline constexpr char kChecker[] = "lib64/cuweft/checker.so";
 inline constexpr char kLibdevice[] = "lib64/cuweft/libdevice.bc";
 inline constexpr char kCompilerPasses[] = "lib64/cuweft/passes.so";
 inline constexpr char kProfiler[] = "lib64/cuweft/profiler.so";

@@ -58,6 +58,8 @@ private:
   std::byte *follow(const Region &region) const override try {
     if (region.isEmpty()) return nullptr;
     const Locked locked;
+    if (activeTool && region.use != Region::Use::Read)
+      activeTool->examining(region.start, extentOf(region));
     const Allocation *allocation = findAllocation(region.start);
     std::shared_ptr<const Allocation> unlisted;
     if (const auto next = candidates_.upper_bound(region.start);

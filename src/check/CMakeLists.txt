@@ -1,0 +1,33 @@
+add_library(cuweft_findings STATIC finding.cpp)
+
+# What the driver loads into the checked program.
+add_library(cuweft_checker MODULE
+  checker.cpp
+  reporting.cpp
+  host/history.cpp
+  host/page_guard.cpp
+  host/timeline.cpp
+  kernel/access_reports.cpp
+  kernel/accesses.cpp
+  kernel/analysis.cpp
+  kernel/cluster.cpp
+  kernel/facts.cpp
+  kernel/grid.cpp
+  kernel/meetings.cpp
+  kernel/ordering.cpp
+  kernel/progress.cpp
+  kernel/races.cpp
+  kernel/spread.cpp
+  memory/byte_set.cpp
+  memory/regions.cpp)
+target_link_libraries(cuweft_checker PRIVATE
+  cuweft_findings cuweft_ptx cuweft_support cuweft_headers Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(cuweft_checker PRIVATE LINKER:--no-undefined)
+set_target_properties(cuweft_checker PROPERTIES
+  PREFIX "" OUTPUT_NAME checker LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})
+
+# What the commands use.
+add_library(cuweft_check_report STATIC
+  report/formats.cpp report/session.cpp report/source_lines.cpp report/suppressions.cpp)
+target_link_libraries(cuweft_check_report PUBLIC cuweft_findings cuweft_compiler)
+target_compile_options(cuweft_check_report PRIVATE $<$<CONFIG:Release>:-O1>)

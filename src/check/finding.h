@@ -1,0 +1,66 @@
+// What the checker finds, as it passes from the checked process to the command that reports it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cuweft::check {
+
+// Holds the path of the file to which checked processes append their findings.
+inline constexpr char kFindingsVariable[] = "CUWEFT_CHECK_FINDINGS";
+
+enum class Kind {
+  OutOfBounds,
+  UseAfterFree,
+  InvalidFree,
+  Leak,
+  Misaligned,
+  InvalidPointer,
+  Uninitialized,
+  Race,
+  Barrier,
+  WarpSync,
+  Deadlock,
+  ApiError,
+};
+
+inline constexpr std::string_view kKindNames[] = {
+    "out-of-bounds", "use-after-free", "invalid-free", "leak",      "misaligned", "invalid-pointer",
+    "uninitialized", "race",           "barrier",      "warp-sync", "deadlock",   "api-error"};
+
+constexpr std::string_view nameOf(Kind kind) { return kKindNames[size_t(kind)]; }
+std::optional<Kind> kindNamed(std::string_view name);
+
+// An instruction of the host, as an offset into the file that holds it.
+struct Frame {
+  std::string object;
+  uint64_t offset = 0;
+};
+
+struct Location {
+  std::string label; // What happened here.
+  std::string file, function;
+  uint32_t line = 0, column = 0; // 0 if unknown.
+  // Of host code, innermost first. The report turns it into the fields above.
+  std::vector<Frame> stack;
+};
+
+struct Finding {
+  Kind kind = Kind::Race;
+  std::string message; // "{call}" stands for the API call at the first location.
+  std::vector<Location> locations;
+  std::string help;
+  bool isNote = false;       // Worth knowing, but no error.
+  bool isFromDriver = false; // The runtime reports its own failures, and may ignore the driver's.
+  uint64_t count = 0, bytes = 0; // Of a leak's allocations.
+};
+
+std::string serialise(const Finding &finding);
+// Ignores a last one that is cut short. Throws std::runtime_error for another version of the
+// format.
+std::vector<Finding> deserialise(std::string_view text);
+
+} // namespace cuweft::check

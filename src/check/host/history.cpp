@@ -1,0 +1,147 @@
+#include "check/host/history.h"
+
+#include "check/host/timeline.h"
+
+#include <fmt/core.h>
+
+namespace cuweft::check {
+namespace {
+
+using TaskKind = driver::TaskFacts::Kind;
+
+// Beyond this many, the oldest are forgotten.
+constexpr size_t kMostEntries = 256;
+
+template <class Entry> void append(std::vector<Entry> &entries, Entry entry) {
+  if (entries.size() == kMostEntries) entries.erase(entries.begin());
+  entries.push_back(std::move(entry));
+}
+
+// Tasks that wait for each other through memory make an order that we cannot follow.
+bool waitsFor(const Task &task, const Task &other) {
+  return task.kernel && task.kernel->polls && (!other.kernel || other.kernel->hasStrongWrites);
+}
+
+std::string_view nounOf(const Task &task) {
+  if (task.facts.kind == TaskKind::Library) return "library call";
+  return task.kernel ? "kernel" : task.facts.kind == TaskKind::Copy ? "copy" : "memset";
+}
+
+} // namespace
+
+void Clock::raise(size_t chain, uint64_t count) {
+  if (chain >= counts_.size()) counts_.resize(chain + 1);
+  counts_[chain] = std::max(counts_[chain], count);
+}
+
+void Clock::join(const Clock &other) {
+  for (size_t chain = 0; chain < other.counts_.size(); ++chain) raise(chain, other.counts_[chain]);
+}
+
+const SiteFacts *History::Trace::siteAt(uint64_t offset) const {
+  for (const auto &[site, hull] : footprint.sites)
+    if (hull.contains(offset)) return site;
+  return nullptr;
+}
+
+uint64_t History::Trace::placeOf(uint64_t offset) const {
+  const SiteFacts *site = siteAt(offset);
+  return site ? site->place : task->queuedBy.identity();
+}
+
+Location History::Trace::locate(uint64_t offset) const {
+  const SiteFacts *site = siteAt(offset);
+  if (!site)
+    return task->queuedBy.at(fmt::format(
+        "{} by this {}", footprint.mode == AccessMode::Read ? "read" : "written", nounOf(*task)));
+  Location location = site->location;
+  location.label = fmt::format("{} in {}", site->noun(), task->kernel->name);
+  return location;
+}
+
+void History::add(std::shared_ptr<const Task> task, Footprint footprint) {
+  Trace trace{std::move(task), std::move(footprint)};
+  for (Trace &earlier : traces_) {
+    if (earlier.task == trace.task) continue;
+    // Whatever would race with the earlier access races with one that follows and covers it.
+    if (!earlier.task->isIn(trace.task->clock))
+      compare(earlier, trace);
+    else if (trace.footprint.mode == AccessMode::Write ||
+             trace.footprint.mode == earlier.footprint.mode)
+      earlier.footprint.ranges = without(earlier.footprint.ranges, trace.footprint.ranges);
+  }
+  for (const HostAccess &access : hostAccesses_) compare(trace, access);
+  std::erase_if(traces_, [](const Trace &old) { return old.footprint.ranges.empty(); });
+  append(traces_, std::move(trace));
+}
+
+void History::add(HostAccess access) {
+  for (const Trace &trace : traces_) compare(trace, access);
+  append(hostAccesses_, std::move(access));
+}
+
+bool History::forget(uint64_t ticket, const Clock &clock) {
+  std::erase_if(traces_, [&](const Trace &trace) { return trace.task->isIn(clock); });
+  std::erase_if(hostAccesses_, [&](const HostAccess &access) { return access.ticket < ticket; });
+  return traces_.empty() && hostAccesses_.empty();
+}
+
+void History::compare(const Trace &earlier, const Trace &later) const {
+  if (earlier.footprint.mode == later.footprint.mode && later.footprint.mode != AccessMode::Write)
+    return;
+  if (waitsFor(*earlier.task, *later.task) || waitsFor(*later.task, *earlier.task)) return;
+  const std::optional<uint64_t> offset =
+      firstCommon(earlier.footprint.ranges, later.footprint.ranges);
+  if (!offset) return;
+
+  // The report must not depend on which happened to run first.
+  const Trace *first = &earlier, *second = &later;
+  if (first->task->ticket > second->task->ticket) std::swap(first, second);
+  const bool isFree = second->task->facts.kind == TaskKind::Free;
+  if (first->task->facts.kind == TaskKind::Free) return;
+  Finding finding{isFree ? Kind::UseAfterFree : Kind::Race};
+  if (!isNew(finding.kind, first->placeOf(*offset), isFree ? 0 : second->placeOf(*offset))) return;
+  if (isFree) {
+    finding.message =
+        fmt::format("{} is freed in a stream that does not wait for a {} that uses it",
+                    region_->describe(), nounOf(*first->task));
+    finding.locations = {first->locate(*offset)};
+  } else {
+    finding.message = fmt::format("a {} and {} {} that nothing orders both touch offset {} of {}",
+                                  nounOf(*first->task),
+                                  nounOf(*first->task) == nounOf(*second->task) ? "another" : "a",
+                                  nounOf(*second->task), *offset, region_->describe());
+    finding.locations = {second->locate(*offset), first->locate(*offset)};
+  }
+  for (const Trace *trace : {first, second})
+    if (trace->task->kernel)
+      finding.locations.push_back(
+          trace->task->queuedBy.at(trace->task->kernel->name + " is launched here"));
+  finding.help =
+      "put both in one stream, or order the streams with cudaEventRecord and cudaStreamWaitEvent";
+  region_->addLocations(finding);
+  report(finding);
+}
+
+void History::compare(const Trace &trace, const HostAccess &access) const {
+  const Task &task = *trace.task;
+  if (task.ticket > access.ticket || task.isIn(access.known) || task.facts.kind == TaskKind::Free)
+    return;
+  if (task.kernel && (task.kernel->polls || task.kernel->signalsHost)) return;
+  if (!access.isWrite && trace.footprint.mode == AccessMode::Read) return;
+  if (!firstCommon(trace.footprint.ranges, {{access.offset, access.offset + 1}})) return;
+  if (!isNew(Kind::Race, trace.placeOf(access.offset), access.stack.identity())) return;
+  Finding finding{
+      Kind::Race,
+      fmt::format("the host {} offset {} of {} while a {} may still be using it",
+                  access.isWrite ? "writes" : "reads", access.offset, region_->describe(),
+                  nounOf(task)),
+      {access.stack.at(access.isWrite ? "written by the host" : "read by the host"),
+       trace.locate(access.offset)},
+      "launches and asynchronous copies return at once: first wait with cudaDeviceSynchronize, "
+      "cudaStreamSynchronize or cudaEventSynchronize"};
+  region_->addLocations(finding);
+  report(finding);
+}
+
+} // namespace cuweft::check

@@ -1,0 +1,258 @@
+#include "check/host/timeline.h"
+
+#include "check/kernel/grid.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <utility>
+
+namespace cuweft::check {
+namespace {
+
+using driver::TaskFacts;
+using TaskKind = TaskFacts::Kind;
+
+thread_local Task *running = nullptr;
+
+// The task whose own work this thread's calls are, if they are not the host's.
+Task *parentTask() { return running && running->facts.kind == TaskKind::Other ? running : nullptr; }
+
+// One end of a copy or a fill.
+struct End {
+  End(const TaskFacts &task, const TaskFacts::Box &box)
+      : task(task), box(box),
+        region(box.start && !box.isPageable ? lasting<Regions>().holding(box.start) : nullptr),
+        shadow(region ? lasting<Regions>().shadowOf(*region) : nullptr) {}
+
+  uint64_t rowCount() const { return task.rows * task.slices; }
+  Range row(uint64_t index) const {
+    const uint64_t start = box.start - region->addresses.start +
+                           index / task.rows * box.slicePitch + index % task.rows * box.rowPitch;
+    // A copy may run on into the next piece of mapped memory.
+    return {std::min(start, region->bytes()), std::min(start + task.rowBytes, region->bytes())};
+  }
+  Ranges ranges() const {
+    Ranges all;
+    for (uint64_t index = 0; index < rowCount(); ++index)
+      if (const Range next = row(index); !all.empty() && all.back().end >= next.start)
+        all.back().cover(next);
+      else
+        all.push_back(next);
+    return all;
+  }
+  bool tracksWrites() const { return shadow && !shadow->isAllWritten(); }
+
+  const TaskFacts &task;
+  const TaskFacts::Box &box;
+  const RegionPtr region;
+  const std::shared_ptr<Shadow> shadow;
+};
+
+// What is unwritten stays so in a copy.
+void markWritten(const End &to, const End &from) {
+  for (uint64_t index = 0; index < to.rowCount(); ++index) {
+    const Range row = to.row(index);
+    if (!from.tracksWrites()) {
+      to.shadow->written.add(row);
+      continue;
+    }
+    const Range source = from.row(index);
+    for (const auto [start, end] : from.shadow->written.rangesWithin(source))
+      to.shadow->written.add(
+          {row.start + start - source.start, std::min(row.end, row.start + end - source.start)});
+  }
+  to.shadow->review();
+}
+
+void checkDownload(const End &from, const HostStack &stack) {
+  constexpr uint64_t kLongestPadding = 63;
+  for (const Range row : from.ranges())
+    for (const Range gap : without({row}, from.shadow->written.rangesWithin(row))) {
+      const bool isAllOfIt = gap.contains(Range{0, from.region->bytes()});
+      if (gap.end - gap.start <= kLongestPadding && !isAllOfIt) continue;
+      if (!isNew(Kind::Uninitialized, stack.identity())) return;
+      Finding finding{
+          Kind::Uninitialized,
+          fmt::format("{{call}} brings the host {} that nothing has written, from offset {} of {}",
+                      counted(gap.end - gap.start, "byte"), gap.start, from.region->describe()),
+          {stack.at("copied here")},
+          "check that the kernel ran and that its grid covers the array, or copy only the part "
+          "that it writes"};
+      from.region->addLocations(finding);
+      return report(finding);
+    }
+}
+
+} // namespace
+
+Task::Task(const TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after)
+    : facts(facts), queuedBy(facts.kind == TaskKind::Marker ? HostStack() : HostStack::capture()) {
+  for (const auto &task : after) after_.push_back(std::static_pointer_cast<Task>(task));
+}
+
+void Task::setBusy(bool isBusy) {
+  lasting<Timeline>().busyTasks += isBusy - std::exchange(isBusy_, isBusy);
+}
+
+void Task::begin() {
+  outer_ = std::exchange(running, this);
+  setBusy(facts.kind != TaskKind::Other);
+  Timeline &timeline = lasting<Timeline>();
+  const std::scoped_lock lock(timeline.mutex_);
+  for (const std::shared_ptr<Task> &task : std::exchange(after_, {})) clock.join(task->clock);
+  before_ = clock;
+  std::vector<uint64_t> &lengths = timeline.chainLengths_;
+  while (chain_ < lengths.size() && clock[chain_] != lengths[chain_]) ++chain_;
+  if (chain_ == lengths.size()) lengths.push_back(0);
+  position_ = ++lengths[chain_];
+  clock.raise(chain_, position_);
+  // A callback is host code, and can tell the other threads.
+  if (facts.kind == TaskKind::HostCall) timeline.hostLearns(clock);
+}
+
+void Task::end() {
+  Timeline &timeline = lasting<Timeline>();
+  if (facts.to.start && !timeline.hasFault) transfer();
+  if (facts.library && !timeline.hasFault) finishLibraryWork();
+  running = outer_;
+  setBusy(false);
+  const std::scoped_lock lock(timeline.mutex_);
+  // It may have waited for a value that any task wrote, or have written one that the host polls.
+  if (facts.kind == TaskKind::Other) {
+    clock.join(timeline.ended_);
+    timeline.hostLearns(clock);
+  }
+  timeline.ended_.join(clock);
+  timeline.unended_.erase(ticket);
+}
+
+void Task::transfer() {
+  const End to(facts, facts.to), from(facts, facts.from);
+  if (facts.kind == TaskKind::Free && to.region) lasting<Regions>().dropShadow(*to.region);
+  if (facts.kind != TaskKind::Free && to.tracksWrites()) markWritten(to, from);
+  if (facts.to.isOnHost && from.tracksWrites() && !lasting<Timeline>().hasFailedCall)
+    checkDownload(from, queuedBy);
+  if (from.region) touched(from.region, {AccessMode::Read, from.ranges()});
+  if (to.region) touched(to.region, {AccessMode::Write, to.ranges()});
+}
+
+void Task::finishLibraryWork() {
+  for (const abi::Region &operand : facts.library->regions) {
+    const TaskFacts rows{
+        .to = {operand.start, operand.pitch}, .rowBytes = operand.rowBytes, .rows = operand.rows};
+    const End end(rows, rows.to), nowhere(rows, rows.from);
+    if (operand.isEmpty() || !end.region) continue;
+    const bool writes = operand.use != abi::Region::Use::Read;
+    if (writes && end.tracksWrites()) markWritten(end, nowhere);
+    if (!operand.isPartial)
+      touched(end.region, {writes ? AccessMode::Write : AccessMode::Read, end.ranges()});
+  }
+}
+
+bool isInLibraryWork() { return running && running->facts.library; }
+
+std::unique_ptr<cpu::GridObserver> Task::observeGrid() {
+  return std::make_unique<GridChecker>(*this);
+}
+
+void Task::startGrid(const KernelFacts &started) {
+  setBusy(false);
+  Timeline &timeline = lasting<Timeline>();
+  const std::scoped_lock lock(timeline.mutex_);
+  kernel = &started;
+  if (!started.signalsHost) return;
+  // A host that sees the signal knows that all before this kernel has ended.
+  timeline.hostLearns(before_);
+}
+
+void Task::touched(const RegionPtr &region, Footprint footprint) {
+  Timeline &timeline = lasting<Timeline>();
+  const std::scoped_lock lock(timeline.mutex_);
+  timeline.historyOf(region).add(shared_from_this(), std::move(footprint));
+}
+
+void Task::awaiting() {
+  if (!parentTask()) ++lasting<Timeline>().waitingThreads;
+}
+
+void Task::awaited() {
+  Timeline &timeline = lasting<Timeline>();
+  const std::scoped_lock lock(timeline.mutex_);
+  if (Task *parent = parentTask()) return parent->clock.join(clock);
+  --timeline.waitingThreads;
+  timeline.hostLearns(clock);
+}
+
+std::shared_ptr<Task>
+Timeline::queue(const TaskFacts &facts,
+                std::span<const std::shared_ptr<driver::TaskObserver>> after) {
+  const std::scoped_lock lock(mutex_);
+  auto task = std::make_shared<Task>(facts, after);
+  task->clock = parentTask() ? parentTask()->clock : host_;
+  unended_[task->ticket] = task->clock;
+  guardMemoryOf(task);
+  return task;
+}
+
+// What a kernel touches is known only afterwards, so all is guarded that it has been given.
+void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
+  const TaskFacts &facts = task->facts;
+  const auto guard = [&](uint64_t pointer, uint64_t bytes, bool isWritten) {
+    const RegionPtr region = pointer ? lasting<Regions>().holding(pointer) : nullptr;
+    if (region && PageGuard::canProtect(*region) && region->freedAt == Region::kNever)
+      guard_.claim({task, bytes ? Range{pointer, pointer + bytes} : region->addresses, isWritten});
+  };
+  if (facts.launch) {
+    const std::span<const std::byte> parameters = facts.launch->parameters;
+    for (size_t offset = 0; offset + sizeof(uint64_t) <= parameters.size();
+         offset += sizeof(uint64_t)) {
+      uint64_t pointer = 0;
+      std::memcpy(&pointer, &parameters[offset], sizeof pointer);
+      guard(pointer, 0, true);
+    }
+    const cpu::Program &program = *facts.launch->kernel->program;
+    lasting<Regions>().nameVariablesOf(program);
+    for (const cpu::Variable &variable : program.variables()) guard(variable.address, 0, true);
+  } else if (facts.library) {
+    for (const abi::Region &operand : facts.library->regions)
+      if (!operand.isEmpty())
+        guard(operand.start, (operand.rows - 1) * operand.pitch + operand.rowBytes,
+              operand.use != abi::Region::Use::Read);
+  } else if (facts.rowBytes && facts.kind != TaskKind::Free) {
+    for (const TaskFacts::Box *box : {&facts.from, &facts.to})
+      guard(box->start,
+            (facts.slices - 1) * box->slicePitch + (facts.rows - 1) * box->rowPitch +
+                facts.rowBytes,
+            box == &facts.to);
+  }
+}
+
+bool Timeline::hostTouches(const RegionPtr &region, uint64_t address, bool isWrite) {
+  const HostStack stack = HostStack::captureInterrupted();
+  const std::scoped_lock lock(mutex_);
+  historyOf(region).add({address - region->addresses.start, isWrite, nextTicket(), host_, stack});
+  return guard_.letThrough(address, isWrite);
+}
+
+void Timeline::forget(const Region &region) {
+  const std::scoped_lock lock(mutex_);
+  guard_.withdraw([&](const PageGuard::Claim &claim) {
+    return region.addresses.contains(claim.addresses.start);
+  });
+}
+
+History &Timeline::historyOf(const RegionPtr &region) {
+  return histories_.try_emplace(region.get(), region).first->second;
+}
+
+void Timeline::hostLearns(const Clock &clock) {
+  host_.join(clock);
+  guard_.withdraw([&](const PageGuard::Claim &claim) { return claim.task->isIn(host_); });
+  const uint64_t oldest = unended_.empty() ? UINT64_MAX : unended_.begin()->first;
+  const Clock &past = unended_.empty() ? host_ : unended_.begin()->second;
+  for (auto entry = histories_.begin(); entry != histories_.end();)
+    entry = entry->second.forget(oldest, past) ? histories_.erase(entry) : std::next(entry);
+}
+
+} // namespace cuweft::check

@@ -1,0 +1,77 @@
+// Happens-before among the host and the tasks that it queues.
+//
+// Tasks form chains, each following the one before it, and a clock counts each chain's past. The
+// host's threads count as one, as we cannot see how they order each other.
+#pragma once
+
+#include "check/host/history.h"
+#include "check/host/page_guard.h"
+
+namespace cuweft::check {
+
+class Task final : public driver::TaskObserver, public std::enable_shared_from_this<Task> {
+public:
+  Task(const driver::TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after);
+
+  void begin() override;
+  void end() override;
+  std::unique_ptr<cpu::GridObserver> observeGrid() override;
+  void awaiting() override;
+  void awaited() override;
+
+  void startGrid(const KernelFacts &started);
+  void touched(const RegionPtr &region, Footprint footprint);
+  bool isIn(const Clock &past) const { return past[chain_] >= position_; }
+
+  const driver::TaskFacts facts;
+  const uint64_t ticket = nextTicket();
+  const HostStack queuedBy;
+  const KernelFacts *kernel = nullptr; // Once its grid has started.
+  Clock clock;                         // Complete, and with the task itself, once it has begun.
+
+private:
+  void transfer();
+  void finishLibraryWork();
+  void setBusy(bool isBusy);
+
+  std::vector<std::shared_ptr<Task>> after_;
+  Clock before_;
+  size_t chain_ = 0;
+  uint64_t position_ = UINT64_MAX;
+  Task *outer_ = nullptr; // What this thread was running.
+  bool isBusy_ = false;
+};
+
+// Whether this thread is running a call of cuBLAS or its like.
+bool isInLibraryWork();
+
+class Timeline {
+public:
+  std::shared_ptr<Task> queue(const driver::TaskFacts &facts,
+                              std::span<const std::shared_ptr<driver::TaskObserver>> after);
+  // Returns false if the page is none of those that we protect.
+  bool hostTouches(const RegionPtr &region, uint64_t address, bool isWrite);
+  void forget(const Region &region);
+
+  // What follows from these is not worth a finding of its own.
+  std::atomic<bool> hasFault = false, hasFailedCall = false;
+  std::atomic<int> waitingThreads = 0, runningClusters = 0;
+  // Tasks that are at work outside any grid, such as copies and kernels being compiled.
+  std::atomic<int> busyTasks = 0;
+
+private:
+  friend class Task;
+
+  History &historyOf(const RegionPtr &region);
+  void guardMemoryOf(const std::shared_ptr<Task> &task);
+  void hostLearns(const Clock &clock);
+
+  std::mutex mutex_;
+  Clock host_, ended_;
+  std::vector<uint64_t> chainLengths_;
+  std::map<uint64_t, Clock> unended_; // By ticket: what the host knew when it queued each.
+  std::map<const Region *, History> histories_;
+  PageGuard guard_;
+};
+
+} // namespace cuweft::check

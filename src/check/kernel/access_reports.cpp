@@ -1,0 +1,135 @@
+// The words for what AccessChecker finds.
+#include "check/kernel/accesses.h"
+
+#include <fmt/core.h>
+
+namespace cuweft::check {
+namespace {
+
+struct RaceAdvice {
+  const char *between, *help;
+};
+
+RaceAdvice adviseOn(const Race &race, ThreadNumbering numbering, const KernelFacts &kernel) {
+  const uint64_t distance = race.thread ^ race.earlierThread;
+  const bool bothWrite = race.site->writes() && race.earlierSite->writes();
+  if (distance < abi::kWarpSize)
+    return {"lanes of one warp",
+            bothWrite ? "let one thread write it, or use an atomic operation"
+                      : "the lanes of a warp need not run in step, even with volatile: put "
+                        "__syncwarp() or __syncthreads() between the two"};
+  if (numbering.blockOf(distance) == 0)
+    return {"threads of one block", bothWrite ? "let one thread write it, use an atomic operation, "
+                                                "or put __syncthreads() between the two"
+                                              : "put __syncthreads() between the two; a loop that "
+                                                "refills an array needs a second one at its end"};
+  if (race.site->isNarrow || race.earlierSite->isNarrow)
+    return {
+        "different blocks",
+        "an atomic of block scope is atomic only within its block: use the form without _block"};
+  if (kernel.polls)
+    return {"different blocks", "a flag or a lock orders other data only with __threadfence() "
+                                "before it is set and after it is seen"};
+  return {"different blocks", "__syncthreads() does not reach other blocks: use atomics, write to "
+                              "a second array, or split the kernel in two"};
+}
+
+} // namespace
+
+std::optional<Finding> AccessChecker::begin(Kind kind, const Access &access, unsigned lane) {
+  if (kind != Kind::Uninitialized) grid_.hasFatalFinding = true;
+  if (!isNew(kind, access.site.place)) return std::nullopt;
+  return Finding{
+      .kind = kind,
+      .locations = {grid_.locate(access.site, access.site.noun(), threadOf(access.warp, lane))}};
+}
+
+void AccessChecker::reportMisaligned(const Access &access) {
+  const unsigned bytes = access.site.bytes;
+  for (const unsigned lane : cpu::Lanes{access.spread.lanes}) {
+    const uint64_t address = access.spread.addresses[lane];
+    auto finding = address % bytes ? begin(Kind::Misaligned, access, lane) : std::nullopt;
+    if (!finding) continue;
+    const abi::MemorySpace space = access.event.space;
+    const RegionPtr region =
+        space <= abi::MemorySpace::Constant ? lasting<Regions>().holding(address) : nullptr;
+    finding->message = fmt::format(
+        "a {0}-byte {1} {2} is not aligned to {0} bytes", bytes, access.site.noun(),
+        region                              ? region->describe(access.spread.rangeOf(lane))
+        : space == abi::MemorySpace::Shared ? describeInShared(address % abi::kSharedStride)
+                                            : fmt::format("at {:#x}", address));
+    finding->help = "cast a pointer to a wider type only where its address is a multiple of that "
+                    "type's size: pad rows, and put the widest type first in a buffer";
+    if (region) region->addLocations(*finding);
+    report(*finding);
+  }
+}
+
+void AccessChecker::reportOverrun(const Access &access, unsigned lane, Range bounds,
+                                  std::string_view what, const char *help) {
+  auto finding = begin(Kind::OutOfBounds, access, lane);
+  if (!finding) return;
+  // Shared and local addresses have 32 bits, and wrap round below zero.
+  const uint64_t start = int32_t(access.spread.addresses[lane]);
+  finding->message =
+      fmt::format("a {}-byte {} {} {}", access.site.bytes, access.site.noun(),
+                  bounds.contains(start) ? "does not fit" : "is",
+                  describePosition({start, start + access.site.bytes}, bounds, what));
+  finding->help = help;
+  report(*finding);
+}
+
+void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::string_view where,
+                                    const Region *region) {
+  auto finding = begin(Kind::Uninitialized, access, lane);
+  if (!finding) return;
+  finding->message = fmt::format("a {}-byte {} uses memory that nothing has written, {}",
+                                 access.site.bytes, access.site.noun(),
+                                 region ? region->describe(access.spread.rangeOf(lane)) : where);
+  finding->help =
+      region ? "cudaMalloc does not clear memory: use cudaMemset, and check that copies give their "
+               "size in bytes"
+      : access.event.space == abi::MemorySpace::Shared
+          ? "shared memory starts with any value: write every element that will be read, also in "
+            "threads beyond the input's end"
+          : "a local array starts with any value: initialise it, as in `int counts[10] = {};`";
+  if (region) region->addLocations(*finding);
+  report(*finding);
+}
+
+void AccessChecker::reportRace(const Race &race, const Region *region) {
+  const uint64_t address = race.offset + (region ? region->addresses.start : 0);
+  const std::string where =
+      region ? region->describe({address, address + 1}) : describeInShared(race.offset);
+  const auto [between, help] = adviseOn(race, grid_.numbering(), kernel_);
+  Finding finding{Kind::Race,
+                  fmt::format("nothing orders this {} and {} {} by {}, {}", race.site->noun(),
+                              race.site->kind == race.earlierSite->kind ? "another" : "the",
+                              race.earlierSite->noun(), between, where),
+                  {grid_.locate(*race.site, race.site->noun(), race.thread),
+                   grid_.locate(*race.earlierSite, race.earlierSite->noun(), race.earlierThread)},
+                  help};
+  if (race.storesSameValue) {
+    finding.message = fmt::format("{} store the same value {}", between, where);
+    finding.help = "this is harmless while the values stay equal";
+    finding.isNote = true;
+  }
+  if (region) region->addLocations(finding);
+  report(finding);
+}
+
+std::string AccessChecker::describeShared(size_t array) const {
+  const Range range = sharedArrays_[array];
+  const std::string size = counted(range.end - range.start, "byte");
+  for (const VariableFacts &variable : kernel_.variables)
+    if (!variable.shared.isEmpty() && variable.shared.start == range.start)
+      return fmt::format("shared '{}', which has {}", variable.name, size);
+  return fmt::format("dynamic shared memory, which has {}", size);
+}
+
+std::string AccessChecker::describeInShared(uint64_t offset) const {
+  const size_t array = nearestSharedArray(offset);
+  return describePosition({offset, offset + 1}, sharedArrays_[array], describeShared(array));
+}
+
+} // namespace cuweft::check

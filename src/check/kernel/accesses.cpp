@@ -1,0 +1,351 @@
+#include "check/kernel/accesses.h"
+
+#include <fmt/core.h>
+
+namespace cuweft::check {
+namespace {
+
+using abi::kSharedStride;
+using abi::MemorySpace;
+using cpu::laneBit;
+using cpu::Lanes;
+using cpu::lowestLane;
+
+// Padding follows a member that has been written, within the largest alignment that programs use.
+constexpr uint64_t kLargestAlignment = 64;
+
+const VariableFacts *variableOf(const KernelFacts &kernel, const SiteFacts &site,
+                                MemorySpace space) {
+  const bool isKnown = site.origin.kind == Origin::Kind::Variable &&
+                       kernel.variables[site.origin.index].space == space;
+  return isKnown ? &kernel.variables[site.origin.index] : nullptr;
+}
+
+} // namespace
+
+AccessChecker::AccessChecker(GridChecker &grid, Ordering &ordering)
+    : grid_(grid), kernel_(grid.kernel()), ordering_(ordering),
+      races_(kernel_, grid.numbering(),
+             {grid.clusterCount() << grid.numbering().clusterShift, kernel_.sites.size()},
+             ordering),
+      spreads_(kernel_.sites.size()), recent_(kernel_.sites.size()),
+      sharedArrays_(kernel_.staticShared),
+      localWriters_((size_t{1} << grid.numbering().clusterShift) / abi::kWarpSize) {
+  const uint64_t dynamicStart = grid.launch().kernel->dynamicSharedOffset;
+  const uint64_t end =
+      sharedArrays_
+          .emplace_back(Range{dynamicStart, dynamicStart + grid.launch().dynamicSharedBytes})
+          .end;
+  for (unsigned block = 0; block < grid.blocksInCluster(); ++block)
+    shared_.push_back({Cells(end), ByteSet(end)});
+  for (const SiteFacts &site : kernel_.sites) {
+    const VariableFacts *variable = variableOf(kernel_, site, MemorySpace::Shared);
+    arrayOfSite_.push_back(variable && !variable->isDynamicShared
+                               ? nearestSharedArray(variable->shared.start)
+                               : sharedArrays_.size() - 1);
+  }
+}
+
+AccessChecker::~AccessChecker() {
+  for (uint32_t site = 0; site < recent_.size(); ++site) flush(site);
+}
+
+void AccessChecker::start() {
+  for (SharedMemory &memory : shared_) {
+    memory.written.removeAlone({0, sharedArrays_.back().end});
+    memory.isWritten.assign(sharedArrays_.size(), false);
+  }
+}
+
+void AccessChecker::blockMeets(unsigned block) {
+  SharedMemory &memory = shared_[block];
+  for (size_t array = 0; array < sharedArrays_.size(); ++array)
+    if (!memory.isWritten[array])
+      memory.isWritten[array] =
+          memory.written.find(sharedArrays_[array], false) == sharedArrays_[array].end;
+}
+
+uint64_t AccessChecker::channelBase(MemorySpace space) const {
+  // Beyond every pointer.
+  return space == MemorySpace::Shared
+             ? uint64_t{1} << 60 | grid_.numbering().clusterOf(ordering_.firstThread()) *
+                                       abi::kMaxClusterBlocks * kSharedStride
+             : 0;
+}
+
+AccessChecker::Access AccessChecker::narrowed(const Access &access, LaneMask lanes) {
+  return {access.event, access.site, access.warp,
+          measure(access.spread.addresses, lanes, access.spread.bytes)};
+}
+
+LaneMask AccessChecker::lanesWithin(const Spread &spread, Range bounds) {
+  LaneMask within = 0;
+  for (const unsigned lane : Lanes{spread.lanes})
+    if (bounds.contains(spread.addresses[lane]) && spread.rangeOf(lane).end <= bounds.end)
+      within |= laneBit(lane);
+  return within;
+}
+
+void AccessChecker::check(const cpu::WarpEvent &event, unsigned warp) {
+  const SiteFacts &site = kernel_.sites[event.site];
+  if (site.isUnchecked) return;
+  std::unique_ptr<SpreadCache> &cache = spreads_[event.site];
+  if (!cache) cache = std::make_unique<SpreadCache>();
+  const Access access{event, site, warp, cache->measure(event.words[0], event.lanes, site.bytes)};
+  if (access.spread.lowBits & (site.bytes - 1)) return reportMisaligned(access);
+  if (event.space == MemorySpace::Shared) return checkShared(access);
+  if (event.space == MemorySpace::Local) return checkLocal(access);
+  checkGlobal(access);
+}
+
+// --- Global and constant memory
+
+void AccessChecker::checkGlobal(const Access &access) {
+  const Recent &recent = recent_[access.event.site];
+  const auto isUsable = [&] {
+    return recent.use && !recent.use->region->isFreedFor(grid_.ticket());
+  };
+  if (access.spread.isWithin(recent.addresses) && isUsable()) return checkInRegion(access);
+  for (LaneMask left = access.spread.lanes; left;) {
+    const unsigned lane = lowestLane(left);
+    const LaneMask within =
+        findRegion(access, lane) ? lanesWithin(access.spread, recent.addresses) & left : 0;
+    if (within) checkInRegion(narrowed(access, within));
+    left &= ~(within | laneBit(lane));
+  }
+}
+
+// Makes the lane's allocation the site's recent one, or reports why it has none.
+bool AccessChecker::findRegion(const Access &access, unsigned lane) {
+  const uint32_t site = access.event.site;
+  const Range range = access.spread.rangeOf(lane);
+  const RegionPtr region =
+      grid_.originOf(site) ? grid_.originOf(site) : lasting<Regions>().nearest(range.start);
+  if (region && region->addresses.contains(range.start) && range.end <= region->addresses.end &&
+      !region->isFreedFor(grid_.ticket())) {
+    RegionUse &use = grid_.use(region, access.site);
+    if (use.shadow) {
+      flush(site);
+      recent_[site] = {&use, region->addresses};
+      return true;
+    }
+  }
+  if (auto finding = begin(kindOfStrayAccess(region.get(), grid_.ticket(), range), access, lane)) {
+    explainStrayAccess(*finding, region.get(), grid_.ticket(), range,
+                       fmt::format("a {}-byte {}", access.site.bytes, access.site.noun()));
+    report(*finding);
+  }
+  return false;
+}
+
+void AccessChecker::flush(uint32_t site) {
+  if (const Recent &recent = recent_[site]; recent.use)
+    grid_.addTouched(*recent.use, kernel_.sites[site], recent.touched);
+}
+
+void AccessChecker::checkInRegion(const Access &access) {
+  const auto &[event, site, warp, spread] = access;
+  Recent &recent = recent_[event.site];
+  RegionUse &use = *recent.use;
+  const uint64_t start = recent.addresses.start;
+  if (!use.shadow->isAllWritten()) {
+    if (const auto lane = findUnwritten(access, use.shadow->written, start, start))
+      reportUnwritten(access, *lane, {}, use.region.get());
+    if (site.writes()) spread.forEachRun(start, [&](Range run) { use.shadow->written.add(run); });
+  }
+  if (site.writes() || !site.synchronises()) {
+    ByteSet &touched = use.touched[size_t(modeOf(site))].bytes;
+    spread.forEachRun(start, [&](Range run) { touched.add(run); });
+    recent.touched.cover({spread.hull.start - start, spread.hull.end - start});
+  }
+  if (use.cells) checkRaces(access, *use.cells, use.tag, start, use.region.get());
+}
+
+void AccessChecker::allocate(const cpu::WarpEvent &event) {
+  for (const unsigned lane : Lanes{event.lanes})
+    if (const uint64_t start = event.words[0][lane])
+      lasting<Regions>().add(
+          {driver::MemoryOrigin::Plain, start, std::max<uint64_t>(event.words[1][lane], 1)},
+          &kernel_.sites[event.site]);
+}
+
+void AccessChecker::free(const cpu::WarpEvent &event, unsigned warp) {
+  const SiteFacts &site = kernel_.sites[event.site];
+  for (const unsigned lane : Lanes{event.lanes}) {
+    const uint64_t pointer = event.words[0][lane];
+    if (!pointer || lasting<Regions>().free(pointer, &site)) continue;
+    grid_.hasFatalFinding = true;
+    if (!isNew(Kind::InvalidFree, site.place)) continue;
+    Finding finding{.locations = {grid_.locate(site, "freed", threadOf(warp, lane))}};
+    explainBadFree(finding, pointer, "a kernel's free");
+    report(finding);
+  }
+}
+
+// --- Shared memory
+
+size_t AccessChecker::nearestSharedArray(uint64_t offset) const {
+  const auto distanceTo = [&](Range array) {
+    return offset < array.start ? 2 * (array.start - offset) + kSharedStride
+                                : offset - std::min(offset, array.end - 1);
+  };
+  const bool hasNoDynamic = sharedArrays_.back().isEmpty() && sharedArrays_.size() > 1;
+  const std::span arrays(sharedArrays_.data(), sharedArrays_.size() - hasNoDynamic);
+  return std::ranges::min_element(arrays, {}, distanceTo) - arrays.begin();
+}
+
+void AccessChecker::checkShared(const Access &access) {
+  size_t &array = arrayOfSite_[access.event.site];
+  const auto boundsIn = [&](uint64_t block) {
+    return Range{block * kSharedStride + sharedArrays_[array].start,
+                 block * kSharedStride + sharedArrays_[array].end};
+  };
+  if (access.spread.isWithin(boundsIn(access.event.block)))
+    return checkInBlock(access, access.event.block, array);
+
+  const bool isBound = variableOf(kernel_, access.site, MemorySpace::Shared);
+  for (LaneMask left = access.spread.lanes; left;) {
+    const unsigned lane = lowestLane(left);
+    const uint64_t address = access.spread.addresses[lane];
+    const uint64_t block =
+        address / kSharedStride < shared_.size() ? address / kSharedStride : access.event.block;
+    if (!isBound) array = nearestSharedArray(address % kSharedStride);
+    const LaneMask within = lanesWithin(access.spread, boundsIn(block)) & left;
+    if (within) checkInBlock(narrowed(access, within), block, array);
+    if (!(within & laneBit(lane)))
+      reportOverrun(
+          access, lane, boundsIn(block), describeShared(array),
+          array + 1 == sharedArrays_.size()
+              ? "the third argument of a launch is the size of dynamic shared memory, in bytes"
+              : "check the index, and that the array is as long as the block is large");
+    left &= ~(within | laneBit(lane));
+  }
+}
+
+void AccessChecker::checkInBlock(const Access &access, unsigned block, size_t array) {
+  SharedMemory &memory = shared_[block];
+  const uint64_t origin = uint64_t{block} * kSharedStride;
+  if (!memory.isWritten[array]) {
+    if (const auto lane =
+            findUnwritten(access, memory.written, origin, origin + sharedArrays_[array].start))
+      reportUnwritten(access, *lane, describeInShared(access.spread.addresses[*lane] - origin));
+    if (access.site.writes())
+      access.spread.forEachRun(origin, [&](Range run) { memory.written.addAlone(run); });
+  }
+  if (!access.site.isQuiet || shared_.size() > 1)
+    checkRaces(access, memory.cells, 1, origin, nullptr);
+}
+
+// --- Local memory
+
+void AccessChecker::beginLocalVariable(const cpu::WarpEvent &event, unsigned warp) {
+  const SiteFacts &site = kernel_.sites[event.site];
+  const uint64_t start = event.words[0][lowestLane(event.lanes)];
+  const Range range{start, start + site.bytes};
+  if (std::ranges::none_of(localVariables_, [&](const LocalVariable &known) {
+        return known.is(site.variable, range);
+      }))
+    localVariables_.push_back({site.variable, range});
+  std::vector<LaneMask> &writers = localWriters_[warp];
+  if (writers.size() < range.end) writers.resize(range.end);
+  for (LaneMask &lanes : std::span(writers).subspan(start, site.bytes)) lanes &= ~event.lanes;
+}
+
+void AccessChecker::checkLocal(const Access &access) {
+  const bool isBound = variableOf(kernel_, access.site, MemorySpace::Local);
+  LaneMask left = access.spread.lanes;
+  const LocalVariable *nearest = nullptr;
+  for (const LocalVariable &variable : localVariables_) {
+    if (isBound && variable.index != access.site.origin.index) continue;
+    if (variable.addresses.end > localWriters_[access.warp].size()) continue;
+    if (access.spread.isWithin(variable.addresses)) return checkInLocalVariable(access, variable);
+    const LaneMask within = lanesWithin(access.spread, variable.addresses) & left;
+    if (within) checkInLocalVariable(narrowed(access, within), variable);
+    left &= ~within;
+    if (!nearest || variable.addresses.start <= access.spread.hull.start) nearest = &variable;
+  }
+  if (!left) return;
+  const Range bounds = nearest ? nearest->addresses : Range{};
+  reportOverrun(access, lowestLane(left), bounds,
+                fmt::format("the thread's local arrays, which have {}",
+                            counted(bounds.end - bounds.start, "byte")),
+                "check the index against the length of the local array");
+}
+
+void AccessChecker::checkInLocalVariable(const Access &access, const LocalVariable &variable) {
+  const Spread &spread = access.spread;
+  const std::span<LaneMask> writers = localWriters_[access.warp];
+  // Usually all lanes have one address.
+  const auto forEachGroup = [&](const auto &visit) {
+    if (spread.hull.end - spread.hull.start == spread.bytes)
+      return visit(writers.subspan(spread.hull.start, spread.bytes), spread.lanes);
+    for (const unsigned lane : Lanes{spread.lanes})
+      visit(writers.subspan(spread.addresses[lane], spread.bytes), laneBit(lane));
+  };
+  if (access.site.writes())
+    return forEachGroup([](std::span<LaneMask> bytes, LaneMask lanes) {
+      for (LaneMask &byte : bytes) byte |= lanes;
+    });
+  LaneMask lacking = 0;
+  forEachGroup([&](std::span<LaneMask> bytes, LaneMask lanes) {
+    for (const LaneMask byte : bytes) lacking |= lanes & ~byte;
+  });
+  if (!lacking || !access.site.needsValue) return;
+  const auto anyWritten = [&](unsigned lane, Range range) {
+    return std::ranges::any_of(writers.subspan(range.start, range.end - range.start),
+                               [&](LaneMask byte) { return byte & laneBit(lane); });
+  };
+  if (const auto lane = findUnwritten(access, variable.addresses.start, anyWritten))
+    reportUnwritten(
+        access, *lane,
+        describePosition(spread.rangeOf(*lane), variable.addresses, "the thread's local arrays"));
+}
+
+// --- All spaces
+
+template <class AnyWritten>
+std::optional<unsigned> AccessChecker::findUnwritten(const Access &access, uint64_t start,
+                                                     const AnyWritten &anyWritten) {
+  const SiteFacts &site = access.site;
+  for (const unsigned lane : Lanes{access.spread.lanes}) {
+    const Range range = access.spread.rangeOf(lane);
+    for (const unsigned element : Lanes{site.computedElements}) {
+      const uint64_t first = range.start + element * site.elementBytes;
+      if (!anyWritten(lane, Range{first, first + site.elementBytes})) return lane;
+    }
+    if (!anyWritten(
+            lane, Range{std::max(start, range.start - range.start % kLargestAlignment), range.end}))
+      return lane;
+  }
+  return std::nullopt;
+}
+
+// The set holds offsets from `origin`, and the array begins at `start`.
+std::optional<unsigned> AccessChecker::findUnwritten(const Access &access, const ByteSet &written,
+                                                     uint64_t origin, uint64_t start) {
+  if (!access.site.needsValue) return std::nullopt;
+  bool hasAll = true;
+  access.spread.forEachRun(origin, [&](Range run) { hasAll &= written.hasAll(run); });
+  if (hasAll) return std::nullopt;
+  return findUnwritten(access, start, [&](unsigned, Range range) {
+    return written.find({range.start - origin, range.end - origin}, true) < range.end - origin;
+  });
+}
+
+void AccessChecker::checkRaces(const Access &access, Cells &cells, uint64_t tag, uint64_t start,
+                               const Region *region) {
+  const Spread &spread = access.spread;
+  // Of the lanes that read or update one place together, the first and the last stand for all.
+  const LaneMask implied =
+      access.site.kind == abi::EventKind::Store ? 0 : spread.repeats & spread.repeats >> 1;
+  const WarpAccess warpAccess{access.event.site,
+                              threadOf(access.warp, 0),
+                              spread.lanes & ~implied,
+                              access.event.words,
+                              start,
+                              channelBase(access.event.space),
+                              !region};
+  for (const Race &race : races_.check(cells, tag, warpAccess)) reportRace(race, region);
+}
+
+} // namespace cuweft::check

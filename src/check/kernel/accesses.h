@@ -1,0 +1,106 @@
+// Checks the loads, stores and atomics of one cluster at a time: that each is aligned, within what
+// its address came from, reads what has been written, and does not race.
+#pragma once
+
+#include "check/kernel/grid.h"
+#include "check/kernel/spread.h"
+
+namespace cuweft::check {
+
+class AccessChecker {
+public:
+  AccessChecker(GridChecker &grid, Ordering &ordering);
+  AccessChecker(const AccessChecker &) = delete;
+  ~AccessChecker();
+
+  void start();
+  // `warp` is the event's within the cluster.
+  void check(const cpu::WarpEvent &event, unsigned warp);
+  void beginLocalVariable(const cpu::WarpEvent &event, unsigned warp);
+  void blockMeets(unsigned block);
+  void allocate(const cpu::WarpEvent &event);
+  void free(const cpu::WarpEvent &event, unsigned warp);
+
+  // The allocation that the site's last access to global memory lay in.
+  const Region *lastRegionOf(uint32_t site) const {
+    return recent_[site].use ? recent_[site].use->region.get() : nullptr;
+  }
+  // Added to an address in that space, gives its channel.
+  uint64_t channelBase(abi::MemorySpace space) const;
+
+private:
+  struct Access {
+    const cpu::WarpEvent &event;
+    const SiteFacts &site;
+    unsigned warp;
+    Spread spread;
+  };
+  struct Recent {
+    RegionUse *use = nullptr;
+    Range addresses, touched;
+  };
+  struct SharedMemory {
+    Cells cells;
+    ByteSet written;
+    std::vector<bool> isWritten; // All of it, for each of sharedArrays_, as of the last barrier.
+  };
+  struct LocalVariable {
+    uint32_t index;
+    Range addresses;
+
+    bool is(uint32_t variable, Range range) const {
+      return index == variable && addresses.start == range.start;
+    }
+  };
+
+  uint64_t threadOf(unsigned warp, unsigned lane) const {
+    return ordering_.firstThread() + warp * abi::kWarpSize + lane;
+  }
+  // The same access, of these lanes only.
+  static Access narrowed(const Access &access, LaneMask lanes);
+  static LaneMask lanesWithin(const Spread &spread, Range bounds);
+
+  void checkGlobal(const Access &access);
+  bool findRegion(const Access &access, unsigned lane);
+  void flush(uint32_t site);
+  void checkInRegion(const Access &access);
+  void checkShared(const Access &access);
+  void checkInBlock(const Access &access, unsigned block, size_t array);
+  void checkLocal(const Access &access);
+  void checkInLocalVariable(const Access &access, const LocalVariable &variable);
+
+  // The lane that uses something unwritten, given anyWritten(lane, range of addresses).
+  template <class AnyWritten>
+  static std::optional<unsigned> findUnwritten(const Access &access, uint64_t start,
+                                               const AnyWritten &anyWritten);
+  static std::optional<unsigned> findUnwritten(const Access &access, const ByteSet &written,
+                                               uint64_t origin, uint64_t start);
+  void checkRaces(const Access &access, Cells &cells, uint64_t tag, uint64_t start,
+                  const Region *region);
+
+  // Nothing if it has been found before. Otherwise it has the location.
+  std::optional<Finding> begin(Kind kind, const Access &access, unsigned lane);
+  void reportMisaligned(const Access &access);
+  void reportOverrun(const Access &access, unsigned lane, Range bounds, std::string_view what,
+                     const char *help);
+  void reportUnwritten(const Access &access, unsigned lane, std::string_view where,
+                       const Region *region = nullptr);
+  void reportRace(const Race &race, const Region *region);
+  std::string describeShared(size_t array) const;
+  std::string describeInShared(uint64_t offset) const;
+  size_t nearestSharedArray(uint64_t offset) const;
+
+  GridChecker &grid_;
+  const KernelFacts &kernel_;
+  Ordering &ordering_;
+  RaceDetector races_;
+  std::vector<std::unique_ptr<SpreadCache>> spreads_; // By site, once it has run.
+  std::vector<Recent> recent_;                        // By site.
+  Ranges sharedArrays_;                               // The last is the dynamic one.
+  std::vector<size_t> arrayOfSite_;  // The one that it must stay in, or else its last.
+  std::vector<SharedMemory> shared_; // By block.
+  std::vector<LocalVariable> localVariables_;
+  std::vector<std::vector<LaneMask>> localWriters_; // By warp and address: the lanes that wrote it.
+};
+
+} // namespace cuweft::check

@@ -1,0 +1,84 @@
+#include "check/kernel/cluster.h"
+
+#include <utility>
+
+namespace cuweft::check {
+
+using abi::EventKind;
+
+ClusterChecker::ClusterChecker(GridChecker &grid)
+    : grid_(grid), ordering_(grid.numbering(), grid.blocksInCluster(), grid.channels),
+      accesses_(grid, ordering_), meetings_(grid, ordering_), progress_(grid) {}
+
+void ClusterChecker::setRunning(bool isRunning) {
+  const int change = isRunning - std::exchange(isRunning_, isRunning);
+  grid_.residentClusters += change;
+  lasting<Timeline>().runningClusters += change;
+}
+
+void ClusterChecker::start(uint64_t index) {
+  setRunning(true);
+  ordering_.start(index);
+  accesses_.start();
+  meetings_.start();
+  progress_.start();
+}
+
+void ClusterChecker::finish() {
+  progress_.finish();
+  setRunning(false);
+}
+
+void ClusterChecker::observe(const cpu::WarpEvent &event) {
+  const SiteFacts &site = grid_.kernel().sites[event.site];
+  const unsigned warp =
+      (event.block << (grid_.numbering().blockShift - ThreadNumbering::kWarpShift)) + event.warp;
+  ordering_.resume(warp, event.lanes);
+  switch (site.kind) {
+  case EventKind::Load:
+  case EventKind::Store:
+  case EventKind::Atomic: return observeAccess(event, site, warp);
+  case EventKind::Fence:
+    ordering_.acquire(warp, site.isNarrow);
+    return ordering_.release(warp, event.lanes, site.isNarrow);
+  case EventKind::Barrier: return meetings_.arriveAtBarrier(event, warp);
+  case EventKind::ClusterWait: return meetings_.waitForCluster(event, warp);
+  case EventKind::WarpArrival: return meetings_.arriveInWarp(event, warp);
+  case EventKind::WarpDeparture: return meetings_.departInWarp(event, warp);
+  case EventKind::Malloc: return accesses_.allocate(event);
+  case EventKind::Free: return accesses_.free(event, warp);
+  case EventKind::LocalVariable: return accesses_.beginLocalVariable(event, warp);
+  case EventKind::Reached:
+  case EventKind::Guard: return;
+  }
+}
+
+void ClusterChecker::observeAccess(const cpu::WarpEvent &event, const SiteFacts &site,
+                                   unsigned warp) {
+  accesses_.check(event, warp);
+  if (event.space == abi::MemorySpace::Local) return;
+  if (site.isPoll)
+    progress_.polled(event, ordering_.firstThread() + warp * abi::kWarpSize,
+                     accesses_.lastRegionOf(event.site));
+  else
+    progress_.worked();
+  if (!site.isStrong()) return;
+
+  if (site.writes() && site.releases()) ordering_.release(warp, event.lanes, site.isNarrow);
+  const bool publishes = site.writes() && grid_.kernel().mayRelease;
+  const bool observes = site.kind != EventKind::Store && (site.use != Use::Dead || site.acquires());
+  if (!publishes && !observes) return;
+  const uint64_t base = accesses_.channelBase(event.space);
+  std::optional<uint64_t> last;
+  for (const unsigned lane : cpu::Lanes{event.lanes}) {
+    const uint64_t channel = base + event.words[0][lane];
+    if (publishes && std::exchange(last, channel) != channel) ordering_.strongWrite(warp, channel);
+    if (observes) ordering_.strongRead(warp, lane, channel, site);
+  }
+}
+
+void ClusterChecker::barrierCompleted(unsigned block, unsigned id) {
+  if (meetings_.completeBarrier(block, id)) accesses_.blockMeets(block);
+}
+
+} // namespace cuweft::check

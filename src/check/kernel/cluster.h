@@ -1,0 +1,35 @@
+// Passes each event of a cluster to the checks that it concerns.
+#pragma once
+
+#include "check/kernel/accesses.h"
+#include "check/kernel/meetings.h"
+#include "check/kernel/progress.h"
+
+namespace cuweft::check {
+
+class ClusterChecker final : public cpu::ClusterObserver {
+public:
+  explicit ClusterChecker(GridChecker &grid);
+  ~ClusterChecker() override { setRunning(false); }
+
+  void start(uint64_t index) override;
+  void finish() override;
+  void observe(const cpu::WarpEvent &event) override;
+  void barrierCompleted(unsigned block, unsigned id) override;
+  void clusterBarrierCompleted() override { meetings_.completeClusterBarrier(); }
+  void blocked() override { meetings_.reportBlocked(); }
+  bool pollsInVain() override { return progress_.pollsInVain(); }
+
+private:
+  void setRunning(bool isRunning);
+  void observeAccess(const cpu::WarpEvent &event, const SiteFacts &site, unsigned warp);
+
+  GridChecker &grid_;
+  Ordering ordering_;
+  AccessChecker accesses_;
+  MeetingChecker meetings_;
+  ProgressWatch progress_;
+  bool isRunning_ = false;
+};
+
+} // namespace cuweft::check

@@ -1,0 +1,197 @@
+#include "check/kernel/facts.h"
+
+#include "check/kernel/analysis.h"
+#include "check/reporting.h"
+#include "support/demangle.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <mutex>
+
+namespace cuweft::check {
+namespace {
+
+using abi::EventKind;
+using abi::MemorySpace;
+using ptx::Operation;
+
+struct Analyses {
+  Origins origins;
+  std::vector<Use> uses;
+  std::vector<Polling> polls;
+};
+
+// A function's static variable is named as `function(int)::name`.
+std::string sourceNameOf(const ptx::Variable &variable) {
+  const std::string name = demangled(variable.name);
+  return name.substr(name.rfind(':') + 1);
+}
+
+Location locate(const ptx::Module &module, const ptx::Function &function, uint32_t position) {
+  Location location{.function = demangled(function.name)};
+  // The compiler gives line 0 to code that it has merged from several lines.
+  for (position = std::min<size_t>(position + 1, function.body.size()); position-- > 0;) {
+    const uint32_t index = function.body[position].location;
+    if (index == ptx::kNoIndex || !module.locations[index].line) continue;
+    const ptx::Location &place = module.locations[index];
+    if (const auto file = module.files.find(place.file); file != module.files.end())
+      location.file = file->second;
+    location.line = place.line;
+    location.column = place.column;
+    break;
+  }
+  return location;
+}
+
+bool isAccess(const abi::Site &site) { return site.kind <= EventKind::Atomic; }
+
+void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
+                    const Analyses &analyses) {
+  const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
+  unsigned elements = 0;
+  if (mnemonic.operands[0].isResult)
+    forEachLeaf(instruction.operands[0], [&](const ptx::Operand &leaf) {
+      const Use use =
+          leaf.kind == ptx::Operand::Kind::Register ? analyses.uses[leaf.index] : Use::Dead;
+      site.use = std::max(site.use, use);
+      site.computedElements |= unsigned{use == Use::Computed} << elements++;
+    });
+  site.elementBytes = site.bytes / std::max(elements, 1U);
+  site.needsValue = site.use >= Use::Copied;
+  if (site.kind == EventKind::Atomic && !mnemonic.has("exch")) {
+    site.needsValue = true;
+    site.computedElements |= 1;
+  }
+  const Polling polling = site.isStrong() ? analyses.polls[site.instruction] : Polling::No;
+  site.isPoll = polling != Polling::No;
+  site.isTimed = polling == Polling::WithClock;
+}
+
+void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analyses &analyses) {
+  const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
+  const Operation operation = mnemonic.operation;
+  site.isNarrow = mnemonic.has("cta") || mnemonic.has("cluster");
+  site.isUnchecked = operation == Operation::LoadSurface || operation == Operation::StoreSurface;
+  site.onlyArrives = mnemonic.has("arrive");
+  site.mustBeUniform = mnemonic.has("bar") || mnemonic.has("aligned");
+  site.ordersMemory = operation == Operation::WarpBarrier || mnemonic.has("aligned");
+  if (!isAccess(site)) return;
+
+  const bool reads = operation == Operation::Load || operation == Operation::Atomic ||
+                     operation == Operation::CompareAndSwap;
+  if (reads || operation == Operation::Store)
+    for (const ptx::Operand &operand : instruction.operands)
+      if (operand.kind == ptx::Operand::Kind::Address) site.origin = analyses.origins.of(operand);
+  if (reads || operation == Operation::TestBarrier) describeResult(site, instruction, analyses);
+}
+
+// The compiler often takes the first trip out of a polling loop.
+void markPeeledPolls(KernelFacts &facts, const ptx::Module &module) {
+  const auto addressOf = [&](const SiteFacts &site) {
+    const ptx::Operand &address =
+        module.functions[site.function].body[site.instruction].operands[1];
+    const ptx::Operand &base = address.elements[0];
+    return std::tuple(site.function, base.kind, base.index, address.value);
+  };
+  std::vector<SiteFacts *> loads;
+  for (SiteFacts &site : facts.sites)
+    if (site.kind == EventKind::Load && site.order == abi::Order::Volatile) loads.push_back(&site);
+  for (const SiteFacts *poll : loads)
+    if (poll->isPoll)
+      for (SiteFacts *load : loads) load->isPoll |= addressOf(*load) == addressOf(*poll);
+}
+
+void markQuietLoads(KernelFacts &facts, const ptx::Function &kernel) {
+  std::vector<bool> writesShared(kernel.body.size());
+  for (const SiteFacts &site : facts.sites)
+    if (isAccess(site) && site.writes() &&
+        (site.space == MemorySpace::Shared || site.space == MemorySpace::Generic))
+      writesShared[site.instruction] = true;
+  const std::vector<bool> isNoisy = sharesStretchWith(kernel, writesShared);
+  for (SiteFacts &site : facts.sites)
+    site.isQuiet = site.kind == EventKind::Load && !isNoisy[site.instruction];
+}
+
+void describeVariables(KernelFacts &facts, const ptx::Module &module,
+                       const ptx::KernelLayout &layout) {
+  facts.variables.resize(module.variables.size());
+  const auto name = [&](uint32_t index) {
+    facts.variables[index].name = sourceNameOf(module.variables[index]);
+    facts.variables[index].space = MemorySpace(module.variables[index].space);
+  };
+  for (const ptx::Function *function : layout.functions)
+    std::ranges::for_each(function->variables, name);
+  for (const auto [index, offset] : layout.offsets) {
+    const ptx::Variable &variable = module.variables[index];
+    if (variable.space != ptx::Space::Shared) continue;
+    name(index);
+    facts.variables[index].isDynamicShared = variable.isDynamicShared();
+    if (variable.isDynamicShared()) continue;
+    facts.variables[index].shared = {offset, offset + variable.bytes};
+    facts.staticShared.push_back(facts.variables[index].shared);
+  }
+}
+
+KernelFacts analyse(const ptx::Module &module, const ptx::Function &kernel,
+                    std::span<const abi::Site> sites) {
+  KernelFacts facts{demangled(kernel.name)};
+  const ptx::KernelLayout layout = ptx::layOut(module, kernel);
+  describeVariables(facts, module, layout);
+  std::map<const ptx::Function *, Analyses> analyses;
+  for (const ptx::Function *function : layout.functions)
+    analyses.emplace(
+        function, Analyses{{module, layout, *function}, findUses(*function), findPolls(*function)});
+
+  for (const abi::Site &given : sites) {
+    const ptx::Function &function = module.functions[given.function];
+    SiteFacts &site =
+        facts.sites.emplace_back(SiteFacts{given, locate(module, function, given.instruction)});
+    const Location &location = site.location;
+    site.place = std::hash<std::string>()(
+        location.line ? fmt::format("{}:{}", location.file, location.line) : function.name);
+    if (given.instruction >= function.body.size()) continue;
+    const ptx::Instruction &instruction = function.body[given.instruction];
+    describe(site, instruction, analyses.at(&function));
+    const bool isStrongWrite = isAccess(site) && site.writes() && site.isStrong();
+    const bool isGlobal = site.space != MemorySpace::Shared;
+    facts.polls |= site.isPoll && isGlobal;
+    facts.hasStrongWrites |= isStrongWrite;
+    facts.mayRelease |= site.releases();
+    facts.signalsHost |= (site.kind == EventKind::Fence || (isStrongWrite && isGlobal)) &&
+                         (instruction.mnemonic->has("sys") || site.order == abi::Order::Volatile);
+  }
+  markPeeledPolls(facts, module);
+  if (layout.functions.size() == 1) markQuietLoads(facts, kernel);
+  return facts;
+}
+
+struct Known {
+  struct Entry {
+    std::weak_ptr<cpu::KernelCode> code; // The sites' address means nothing once this has gone.
+    const KernelFacts *facts = nullptr;
+  };
+
+  std::mutex mutex;
+  std::map<const abi::Site *, Entry> kernels;
+  std::string lastPtx;
+  ptx::Module lastModule;
+};
+
+} // namespace
+
+const KernelFacts &factsOf(const cpu::Kernel &kernel, std::span<const abi::Site> sites) {
+  Known &known = lasting<Known>();
+  const std::scoped_lock lock(known.mutex);
+  Known::Entry &entry = known.kernels[sites.data()];
+  if (!entry.code.expired()) return *entry.facts;
+  if (known.lastPtx != kernel.program->ptx()) {
+    known.lastModule = ptx::parse(kernel.program->ptx());
+    known.lastPtx = kernel.program->ptx();
+  }
+  entry = {kernel.code, new KernelFacts(analyse(known.lastModule,
+                                                *known.lastModule.findKernel(kernel.name), sites))};
+  return *entry.facts;
+}
+
+} // namespace cuweft::check

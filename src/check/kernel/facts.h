@@ -1,0 +1,75 @@
+// What a kernel's PTX says about each place that gives events.
+#pragma once
+
+#include "abi/observation.h"
+#include "check/finding.h"
+#include "check/memory/byte_set.h"
+#include "cpu/program.h"
+
+namespace cuweft::check {
+
+// What an address was computed from. It tells an overrun from an access to the next array.
+struct Origin {
+  enum class Kind : uint8_t { Unset, None, Variable, Parameter, Mixed };
+
+  Kind kind = Kind::Unset;
+  uint32_t index = 0; // Of the variable in its module, or the offset among the parameters.
+
+  friend bool operator==(Origin, Origin) = default;
+};
+
+// How much a loaded value matters.
+enum class Use : uint8_t { Dead, Perhaps, Copied, Computed };
+
+struct SiteFacts : abi::Site {
+  Location location;
+  uint64_t place = 0; // The same for all sites of one source line.
+
+  // Of an access.
+  Origin origin;
+  Use use = Use::Dead; // The greatest among its elements.
+  uint32_t elementBytes = 0;
+  uint32_t computedElements = 0; // A bit for each.
+  bool needsValue = false;       // Memory that was never written would be a mistake.
+  bool isPoll = false;           // A loop goes on until it reads something else.
+  bool isTimed = false;          // That loop also reads the clock.
+  bool isQuiet = false;          // Nothing writes shared memory between the barriers around it.
+  bool isUnchecked = false;      // The sampler has checked it.
+  bool isNarrow = false;         // Its scope, or a fence's, is a block or a cluster.
+
+  // Of a barrier or a warp operation.
+  bool onlyArrives = false, mustBeUniform = false, ordersMemory = false;
+
+  bool writes() const { return kind != abi::EventKind::Load; }
+  bool isStrong() const { return order != abi::Order::Weak; }
+  bool synchronises() const { return order > abi::Order::Volatile || isPoll; }
+  bool releases() const { return order >= abi::Order::Release; }
+  bool acquires() const { return order == abi::Order::Acquire || order > abi::Order::Release; }
+  const char *noun() const {
+    return kind == abi::EventKind::Load    ? "read"
+           : kind == abi::EventKind::Store ? "write"
+                                           : "atomic update";
+  }
+};
+
+struct VariableFacts {
+  std::string name; // As the source has it.
+  abi::MemorySpace space = abi::MemorySpace::Generic;
+  Range shared; // Its offsets, if it is static shared memory that the kernel reaches.
+  bool isDynamicShared = false;
+};
+
+struct KernelFacts {
+  std::string name;
+  std::vector<SiteFacts> sites;
+  std::vector<VariableFacts> variables;
+  Ranges staticShared;
+  bool polls = false, hasStrongWrites = false;
+  bool mayRelease = false;  // It has a fence or a releasing access.
+  bool signalsHost = false; // It writes in a way that is meant for a host that polls.
+};
+
+// They are kept for good, as findings refer to kernels that have been unloaded.
+const KernelFacts &factsOf(const cpu::Kernel &kernel, std::span<const abi::Site> sites);
+
+} // namespace cuweft::check

@@ -1,0 +1,172 @@
+#include "check/kernel/grid.h"
+
+#include "check/kernel/cluster.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace cuweft::check {
+namespace {
+
+using abi::EventKind;
+using abi::MemorySpace;
+
+ThreadNumbering numberingOf(const cpu::Launch &launch) {
+  const unsigned blockShift =
+      std::max<unsigned>(std::bit_width(launch.block.volume() - 1), ThreadNumbering::kWarpShift);
+  return {blockShift,
+          blockShift + unsigned(std::bit_width(launch.cluster.value_or(abi::Dim3{}).volume() - 1))};
+}
+
+// How many of the launch's clusters an H100 holds at once, if registers allow.
+uint64_t capacityFor(const cpu::Launch &launch) {
+  constexpr uint64_t kMultiprocessors = 132, kBlocks = 32, kWarps = 64;
+  const uint64_t warps = (launch.block.volume() + abi::kWarpSize - 1) / abi::kWarpSize;
+  const uint64_t sharedBytes =
+      abi::kSharedStart + launch.kernel->staticSharedBytes + launch.dynamicSharedBytes;
+  const uint64_t blocks =
+      std::min({kBlocks, kWarps / warps, (abi::kSharedStart + abi::kMaxSharedBytes) / sharedBytes});
+  return kMultiprocessors * std::max<uint64_t>(blocks, 1) /
+         launch.cluster.value_or(abi::Dim3{}).volume();
+}
+
+abi::Dim3 coordinatesOf(uint64_t index, abi::Dim3 extent) {
+  return {uint32_t(index % extent.x), uint32_t(index / extent.x % extent.y),
+          uint32_t(index / extent.x / extent.y)};
+}
+
+std::string textOf(abi::Dim3 index) { return fmt::format("({},{},{})", index.x, index.y, index.z); }
+
+struct FaultText {
+  abi::Fault fault;
+  Kind kind;
+  const char *text;
+};
+constexpr FaultText kFaultTexts[] = {
+    {abi::Fault::IllegalAddress, Kind::InvalidPointer, "used an address that it cannot reach"},
+    {abi::Fault::MisalignedAddress, Kind::Misaligned, "used a misaligned address"},
+    {abi::Fault::IllegalInstruction, Kind::ApiError, "ran an illegal instruction"},
+    {abi::Fault::InvalidAddressSpace, Kind::InvalidPointer, "used an address of the wrong space"},
+    {abi::Fault::InvalidProgramCounter, Kind::InvalidPointer,
+     "called through a pointer to no device function"},
+    {abi::Fault::StackOverflow, Kind::OutOfBounds, "overflowed its stack"},
+    {abi::Fault::Trap, Kind::ApiError, "ended with a trap"},
+    {abi::Fault::Assert, Kind::ApiError, "failed an assertion"},
+    {abi::Fault::Deadlock, Kind::Deadlock, "cannot go on"},
+    {abi::Fault::Timeout, Kind::ApiError, "ran out of time"},
+};
+
+} // namespace
+
+GridChecker::GridChecker(Task &task)
+    : task_(task), launch_(*task.facts.launch), numbering_(numberingOf(launch_)),
+      capacity_(capacityFor(launch_)) {}
+
+abi::EventSet GridChecker::wantedEvents() const {
+  using enum EventKind;
+  return abi::setOf(Load, Store, Atomic, Fence, Barrier, ClusterWait, WarpArrival, WarpDeparture,
+                    Malloc, Free, LocalVariable);
+}
+
+void GridChecker::start(std::span<const abi::Site> sites) {
+  kernel_ = &factsOf(*launch_.kernel, sites);
+  for (const SiteFacts &site : kernel_->sites) {
+    const bool mayBeGlobal = site.kind <= EventKind::Atomic &&
+                             site.space <= MemorySpace::Constant &&
+                             (site.origin.kind != Origin::Kind::Variable ||
+                              kernel_->variables[site.origin.index].space <= MemorySpace::Constant);
+    const Region *origin =
+        origins_.emplace_back(mayBeGlobal ? resolve(site.origin) : nullptr).get();
+    if (!mayBeGlobal || !site.writes()) continue;
+    mayWriteAnywhere_ |= !origin;
+    if (!std::ranges::count(writable_, origin)) writable_.push_back(origin);
+  }
+  task_.startGrid(*kernel_);
+}
+
+RegionPtr GridChecker::resolve(Origin origin) const {
+  uint64_t pointer = 0;
+  if (origin.kind == Origin::Kind::Variable)
+    pointer = launch_.kernel->program->symbolAddresses()[origin.index];
+  else if (origin.kind == Origin::Kind::Parameter)
+    std::memcpy(&pointer, &launch_.parameters[origin.index], sizeof pointer);
+  RegionPtr region = pointer ? lasting<Regions>().holding(pointer) : nullptr;
+  // One array may lie in several of these.
+  const bool isPiece =
+      region && (region->origin == driver::MemoryOrigin::Mapped ||
+                 region->origin == driver::MemoryOrigin::Registered || region->allocatingSite);
+  return isPiece ? nullptr : region;
+}
+
+std::unique_ptr<cpu::ClusterObserver> GridChecker::observeCluster() {
+  return std::make_unique<ClusterChecker>(*this);
+}
+
+RegionUse &GridChecker::use(const RegionPtr &region, const SiteFacts &site) {
+  const std::scoped_lock lock(mutex_);
+  RegionUse &use = uses_[region.get()];
+  if (!use.region) {
+    use.region = region;
+    use.shadow = lasting<Regions>().shadowOf(*region);
+    if (use.shadow && (mayWriteAnywhere_ || std::ranges::count(writable_, region.get())))
+      std::tie(use.cells, use.tag) = use.shadow->cellsForLaunch();
+  }
+  RegionUse::Touched &touched = use.touched[size_t(modeOf(site))];
+  if (touched.hulls.empty()) touched.bytes = ByteSet(region->bytes());
+  touched.hulls[&site];
+  return use;
+}
+
+void GridChecker::addTouched(RegionUse &use, const SiteFacts &site, Range offsets) {
+  const std::scoped_lock lock(mutex_);
+  use.touched[size_t(modeOf(site))].hulls[&site].cover(offsets);
+}
+
+void GridChecker::finish(abi::Fault fault) {
+  for (auto &[region, use] : uses_) {
+    if (use.shadow) use.shadow->review();
+    for (size_t mode = 0; mode < kAccessModes && !region->allocatingSite; ++mode) {
+      const RegionUse::Touched &touched = use.touched[mode];
+      Range hull;
+      for (const auto &[site, range] : touched.hulls) hull.cover(range);
+      if (!hull.isEmpty())
+        task_.touched(use.region, {AccessMode(mode),
+                                   touched.bytes.rangesWithin(hull),
+                                   {touched.hulls.begin(), touched.hulls.end()}});
+    }
+  }
+  if (fault == abi::Fault::None) return;
+  lasting<Timeline>().hasFault = true;
+  const auto *known = std::ranges::find(kFaultTexts, fault, &FaultText::fault);
+  if (!hasFatalFinding && known != std::end(kFaultTexts))
+    report({known->kind,
+            fmt::format("{} {}", kernel_->name, known->text),
+            {task_.queuedBy.at("launched here")},
+            "after this every CUDA call of the program fails"});
+}
+
+std::string GridChecker::describeBlock(uint64_t thread) const {
+  const abi::Dim3 size = launch_.cluster.value_or(abi::Dim3{}), grid = launch_.grid;
+  const uint64_t number = numbering_.clusterOf(thread);
+  const abi::Dim3 cluster =
+      coordinatesOf(number, {grid.x / size.x, grid.y / size.y, grid.z / size.z});
+  const abi::Dim3 inner =
+      coordinatesOf(numbering_.blockOf(thread - (number << numbering_.clusterShift)), size);
+  return "block " + textOf({cluster.x * size.x + inner.x, cluster.y * size.y + inner.y,
+                            cluster.z * size.z + inner.z});
+}
+
+std::string GridChecker::describeThread(uint64_t thread) const {
+  const uint64_t rank = thread % (uint64_t{1} << numbering_.blockShift);
+  return fmt::format("thread {} of {}", textOf(coordinatesOf(rank, launch_.block)),
+                     describeBlock(thread));
+}
+
+Location GridChecker::locate(const SiteFacts &site, std::string_view deed, uint64_t thread) const {
+  Location location = site.location;
+  location.label = fmt::format("{} by {} in {}", deed, describeThread(thread), kernel_->name);
+  return location;
+}
+
+} // namespace cuweft::check

@@ -1,0 +1,72 @@
+// The checker's view of one launch.
+#pragma once
+
+#include "check/host/timeline.h"
+
+namespace cuweft::check {
+
+// What one launch does to one allocation.
+struct RegionUse {
+  RegionPtr region;
+  std::shared_ptr<Shadow> shadow; // Null if the memory has gone.
+  Cells *cells = nullptr;         // Null if the launch cannot write here.
+  uint64_t tag = 0;
+  struct Touched {
+    ByteSet bytes;
+    std::map<const SiteFacts *, Range> hulls; // Empty until the first access.
+  };
+  std::array<Touched, kAccessModes> touched;
+};
+
+class GridChecker final : public cpu::GridObserver {
+public:
+  explicit GridChecker(Task &task);
+
+  abi::EventSet wantedEvents() const override;
+  void start(std::span<const abi::Site> sites) override;
+  void finish(abi::Fault fault) override;
+  std::unique_ptr<cpu::ClusterObserver> observeCluster() override;
+  bool hasRoom() const override { return residentClusters < capacity_; }
+
+  const cpu::Launch &launch() const { return launch_; }
+  const KernelFacts &kernel() const { return *kernel_; }
+  uint64_t ticket() const { return task_.ticket; }
+  ThreadNumbering numbering() const { return numbering_; }
+  unsigned blocksInCluster() const { return launch_.cluster.value_or(abi::Dim3{}).volume(); }
+  uint64_t clusterCount() const { return launch_.grid.volume() / blocksInCluster(); }
+  uint64_t capacity() const { return capacity_; }
+
+  // The allocation that the site's addresses come from, if that is known.
+  const RegionPtr &originOf(uint32_t site) const { return origins_[site]; }
+  // The result lasts as long as the launch. The site must tell what it has touched before that
+  // ends.
+  RegionUse &use(const RegionPtr &region, const SiteFacts &site);
+  void addTouched(RegionUse &use, const SiteFacts &site, Range offsets);
+
+  // "thread (1,0,0) of block (2,0,0)"
+  std::string describeThread(uint64_t thread) const;
+  std::string describeBlock(uint64_t thread) const;
+  // The site's place in the source, labelled with who did what.
+  Location locate(const SiteFacts &site, std::string_view deed, uint64_t thread) const;
+
+  Channels channels;
+  std::atomic<uint64_t> residentClusters = 0;
+  // Something has been found that would account for a fault.
+  std::atomic<bool> hasFatalFinding = false;
+
+private:
+  RegionPtr resolve(Origin origin) const;
+
+  Task &task_;
+  const cpu::Launch &launch_;
+  const ThreadNumbering numbering_;
+  const uint64_t capacity_; // In clusters.
+  const KernelFacts *kernel_ = nullptr;
+  std::vector<RegionPtr> origins_;
+  std::vector<const Region *> writable_;
+  bool mayWriteAnywhere_ = false;
+  std::mutex mutex_;
+  std::map<const Region *, RegionUse> uses_;
+};
+
+} // namespace cuweft::check

@@ -1,0 +1,259 @@
+#include "check/kernel/ordering.h"
+
+#include <span>
+#include <utility>
+
+namespace cuweft::check {
+namespace {
+
+using abi::kWarpSize;
+using cpu::laneBit;
+using cpu::Lanes;
+
+constexpr unsigned kWarpShift = ThreadNumbering::kWarpShift;
+constexpr size_t kMostChannels = 64, kMostObserved = 64;
+
+} // namespace
+
+void Knowledge::add(Acquired acquired) {
+  if (isBoundless) return;
+  for (Acquired &known : channels)
+    if (known.channel == acquired.channel && known.isNarrow == acquired.isNarrow) {
+      known.version = std::max(known.version, acquired.version);
+      return;
+    }
+  channels.push_back(acquired);
+  isBoundless = channels.size() > kMostChannels;
+}
+
+void Knowledge::add(const Knowledge &other) {
+  isBoundless |= other.isBoundless;
+  for (const Acquired &acquired : other.channels) add(acquired);
+}
+
+void Release::add(const Part &part) {
+  const auto same = std::ranges::find(parts, part.key(), &Part::key);
+  if (same != parts.end())
+    same->time = std::max(same->time, part.time);
+  else if (part.time)
+    parts.push_back(part);
+}
+
+void Release::add(const Release &other) {
+  for (const Part &part : other.parts) add(part);
+  known.add(other.known);
+}
+
+void Channel::publish(const Release &release) {
+  const std::scoped_lock lock(mutex_);
+  ++version_;
+  for (const Release::Part &part : release.parts) {
+    std::vector<Entry> &entries = entries_[part.key()];
+    if (entries.empty() || entries.back().time < part.time)
+      entries.push_back({part.time, version_});
+  }
+  inherited_.add(release.known);
+}
+
+void Channel::acquireInto(Knowledge &knowledge, bool isNarrow) {
+  const std::scoped_lock lock(mutex_);
+  knowledge.add({this, version_, isNarrow});
+  knowledge.add(inherited_);
+}
+
+bool Channel::covers(uint64_t key, uint64_t time, uint64_t version) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(key);
+  if (found == entries_.end()) return false;
+  const auto later = std::ranges::upper_bound(found->second, time, {}, &Entry::time);
+  return later != found->second.end() && later->version <= version;
+}
+
+Channel &Channels::at(uint64_t address) {
+  const std::scoped_lock lock(mutex_);
+  return channels_[address];
+}
+
+Channel *Channels::find(uint64_t address) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = channels_.find(address);
+  return found == channels_.end() ? nullptr : &found->second;
+}
+
+void Ordering::Holder::observe(uint64_t address) {
+  if (hasObservedMore || std::ranges::count(observed, address)) return;
+  observed.push_back(address);
+  hasObservedMore = observed.size() > kMostObserved;
+}
+
+void Ordering::Holder::learnFrom(const Holder &other) {
+  known.add(other.known);
+  released.add(other.released);
+  hasObservedMore |= other.hasObservedMore;
+  for (const uint64_t address : other.observed) observe(address);
+}
+
+Ordering::Ordering(ThreadNumbering numbering, unsigned blocks, Channels &channels)
+    : numbering_(numbering), channels_(channels), blocks_(blocks), warps_(blocks * warpsInBlock()) {
+}
+
+void Ordering::start(uint64_t cluster) {
+  firstThread_ = cluster << numbering_.clusterShift;
+  now_ = clusterMetAt_ = 0;
+  if (std::exchange(hasHistory_, false)) {
+    std::ranges::fill(blocks_, Holder());
+    std::ranges::fill(warps_, Warp());
+  }
+  for (Holder &block : blocks_) block.metAt = 0;
+  for (Warp &warp : warps_) warp.metAt = 0;
+}
+
+bool Ordering::precedesOtherwise(Stamp earlier, uint64_t thread, bool isStrong) {
+  const unsigned index = warpOf(thread);
+  const Warp &warp = warps_[index];
+  const uint64_t distance = earlier.thread ^ thread;
+  if (numbering_.clusterOf(distance) == 0 && earlier.time < clusterMetAt_) return true;
+  if (distance < kWarpSize &&
+      (earlier.time < warp.metAt ||
+       (!warp.heardAt.empty() &&
+        earlier.time < warp.heardAt[thread % kWarpSize][earlier.thread % kWarpSize])))
+    return true;
+  if (!hasHistory_) return false;
+  if (covers(warp.known, earlier) || covers(blockOf(index).known, earlier)) return true;
+  Knowledge unfenced;
+  if (isStrong) acquireObserved(index, unfenced, false);
+  return covers(unfenced, earlier);
+}
+
+bool Ordering::covers(const Knowledge &knowledge, Stamp earlier) const {
+  if (knowledge.isBoundless) return true;
+  const bool isNear = numbering_.clusterOf(earlier.thread ^ firstThread_) == 0;
+  for (const auto &[channel, version, isNarrow] : knowledge.channels) {
+    if (isNarrow && !isNear) continue;
+    for (const unsigned shift : {numbering_.blockShift, kWarpShift, 0U, numbering_.clusterShift})
+      for (int narrow = 0; narrow <= int(isNear); ++narrow)
+        if (channel->covers(Release::Part{earlier.thread, 0, shift, bool(narrow)}.key(),
+                            earlier.time, version))
+          return true;
+  }
+  return false;
+}
+
+bool Ordering::hasObserved(uint64_t thread, uint64_t address) {
+  const auto has = [&](const Holder &holder) {
+    return holder.hasObservedMore || std::ranges::count(holder.observed, address) > 0;
+  };
+  return has(warps_[warpOf(thread)]) || has(blockOf(warpOf(thread)));
+}
+
+void Ordering::strongRead(unsigned warp, unsigned lane, uint64_t address, const SiteFacts &site) {
+  hasHistory_ = true;
+  warps_[warp].observe(address);
+  if (!site.acquires()) return;
+  auto &acquiring = warps_[warp].acquiring;
+  if (acquiring.empty() || acquiring.back().address != address ||
+      acquiring.back().isNarrow != site.isNarrow)
+    acquiring.push_back({address, 0, site.isNarrow});
+  acquiring.back().lanes |= laneBit(lane);
+}
+
+void Ordering::finishAcquiring(Warp &warp, LaneMask lanes) {
+  for (Warp::Acquiring &read : warp.acquiring) {
+    if (Channel *channel = read.lanes & lanes ? channels_.find(read.address) : nullptr)
+      channel->acquireInto(warp.known, read.isNarrow);
+    read.lanes &= ~lanes;
+  }
+  std::erase_if(warp.acquiring, [](const Warp::Acquiring &read) { return !read.lanes; });
+}
+
+void Ordering::strongWrite(unsigned warp, uint64_t address) {
+  for (const Release *release : {&warps_[warp].released, &blockOf(warp).released})
+    if (!release->parts.empty()) channels_.at(address).publish(*release);
+}
+
+// Adds all that happens before these lanes' present.
+void Ordering::addPast(Release &release, unsigned index, LaneMask lanes, bool isNarrow) {
+  hasHistory_ = true;
+  const Warp &warp = warps_[index];
+  const uint64_t first = firstThreadOf(index);
+  ++now_;
+  release.add({first, clusterMetAt_, numbering_.clusterShift, isNarrow});
+  release.add({first, blockOf(index).metAt, numbering_.blockShift, isNarrow});
+  release.add({first, lanes == abi::kAllLanes ? now_ : warp.metAt, kWarpShift, isNarrow});
+  release.known.add(warp.known);
+  release.known.add(blockOf(index).known);
+  if (lanes == abi::kAllLanes) return;
+  for (const unsigned lane : Lanes{lanes}) {
+    release.add({first + lane, now_, 0, isNarrow});
+    for (unsigned other = 0; other < warp.heardAt.size(); ++other)
+      release.add({first + other, warp.heardAt[lane][other], 0, isNarrow});
+  }
+}
+
+void Ordering::release(unsigned warp, LaneMask lanes, bool isNarrow) {
+  addPast(warps_[warp].released, warp, lanes, isNarrow);
+}
+
+void Ordering::acquireObserved(unsigned warp, Knowledge &into, bool isNarrow) {
+  for (const Holder *holder : {static_cast<Holder *>(&warps_[warp]), &blockOf(warp)}) {
+    into.isBoundless |= holder->hasObservedMore;
+    if (into.isBoundless) return;
+    for (const uint64_t address : holder->observed)
+      if (Channel *channel = channels_.find(address)) channel->acquireInto(into, isNarrow);
+  }
+}
+
+void Ordering::acquire(unsigned warp, bool isNarrow) {
+  acquireObserved(warp, warps_[warp].known, isNarrow);
+}
+
+void Ordering::lanesMeet(unsigned index, LaneMask lanes) {
+  Warp &warp = warps_[index];
+  ++now_;
+  if (lanes == abi::kAllLanes) {
+    warp.metAt = now_;
+    return;
+  }
+  hasHistory_ = true;
+  warp.heardAt.resize(kWarpSize);
+  std::array<uint64_t, kWarpSize> heard{};
+  for (const unsigned lane : Lanes{lanes}) {
+    for (unsigned other = 0; other < kWarpSize; ++other)
+      heard[other] = std::max(heard[other], warp.heardAt[lane][other]);
+    heard[lane] = now_;
+  }
+  for (const unsigned lane : Lanes{lanes}) warp.heardAt[lane] = heard;
+}
+
+void Ordering::blockMeets(unsigned block) {
+  blocks_[block].metAt = ++now_;
+  if (!hasHistory_) return;
+  for (Warp &warp : std::span(warps_).subspan(block * warpsInBlock(), warpsInBlock())) {
+    finishAcquiring(warp, abi::kAllLanes);
+    blocks_[block].learnFrom(warp);
+    warp = Warp();
+  }
+}
+
+void Ordering::warpArrives(unsigned warp, Release &arrivals) {
+  addPast(arrivals, warp, abi::kAllLanes, false);
+}
+
+void Ordering::warpsMeet(unsigned block, uint32_t waitingWarps, const Release &arrivals) {
+  // No memory has the address of a block's number.
+  Channel &channel = channels_.at(~(numbering_.blockOf(firstThread_) + block));
+  channel.publish(arrivals);
+  for (const unsigned warp : Lanes{waitingWarps})
+    channel.acquireInto(warps_[block * warpsInBlock() + warp].known, false);
+}
+
+void Ordering::clusterMeets() {
+  for (unsigned block = 0; block < blocks_.size(); ++block) {
+    blockMeets(block);
+    if (block > 0) blocks_[0].learnFrom(blocks_[block]);
+  }
+  for (Holder &block : std::span(blocks_).subspan(1)) block.learnFrom(blocks_[0]);
+  clusterMetAt_ = ++now_;
+}
+
+} // namespace cuweft::check

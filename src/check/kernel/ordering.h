@@ -1,0 +1,190 @@
+// Happens-before among the threads of one grid.
+//
+// Each cluster has a clock that ticks when any of its threads synchronise, and an access is stamped
+// with its thread and that time. Barriers then need only one number: all of the block's earlier
+// stamps are ordered. Fences and atomics pass on knowledge through channels, one for each address.
+// A channel records what was released into it, and a warp only which channels it has acquired and
+// when, so a lock costs the same however many threads have held it.
+//
+// Where this is inexact it sees too much order, never too little: the lanes of a warp share what
+// they have released and acquired.
+#pragma once
+
+#include "check/kernel/facts.h"
+#include "cpu/executor/lanes.h"
+
+#include <array>
+#include <mutex>
+#include <unordered_map>
+
+namespace cuweft::check {
+
+using abi::LaneMask;
+
+// A thread's number in its grid is its cluster, its block's rank and its own, in fields of bits.
+struct ThreadNumbering {
+  static constexpr unsigned kWarpShift = 5;
+  unsigned blockShift, clusterShift;
+
+  uint64_t blockOf(uint64_t thread) const { return thread >> blockShift; }
+  uint64_t clusterOf(uint64_t thread) const { return thread >> clusterShift; }
+};
+
+struct Stamp {
+  uint64_t thread, time;
+};
+
+class Channel;
+
+struct Knowledge {
+  struct Acquired {
+    Channel *channel;
+    uint64_t version;
+    bool isNarrow; // Only good for what the same cluster has released.
+  };
+
+  void add(Acquired acquired);
+  void add(const Knowledge &other);
+
+  std::vector<Acquired> channels;
+  bool isBoundless = false; // Too much to list.
+};
+
+// The accesses that a release passes on.
+struct Release {
+  // Those of the threads whose numbers agree above the shift, before the time.
+  struct Part {
+    uint64_t thread, time;
+    unsigned shift;
+    bool isNarrow;
+
+    uint64_t key() const { return thread >> shift << 6 | shift << 1 | isNarrow; }
+  };
+
+  void add(const Part &part);
+  void add(const Release &other);
+
+  std::vector<Part> parts;
+  Knowledge known;
+};
+
+class Channel {
+public:
+  void publish(const Release &release);
+  void acquireInto(Knowledge &knowledge, bool isNarrow);
+  // Whether, by that version, a part with this key had been released after the time.
+  bool covers(uint64_t key, uint64_t time, uint64_t version);
+
+private:
+  struct Entry {
+    uint64_t time, version;
+  };
+
+  std::mutex mutex_;
+  uint64_t version_ = 0;
+  std::unordered_map<uint64_t, std::vector<Entry>> entries_;
+  Knowledge inherited_;
+};
+
+// Those of one grid.
+class Channels {
+public:
+  Channel &at(uint64_t address);
+  Channel *find(uint64_t address);
+
+private:
+  std::mutex mutex_;
+  std::unordered_map<uint64_t, Channel> channels_;
+};
+
+// The order as one cluster's threads see it. A warp is named by its number within the cluster.
+class Ordering {
+public:
+  Ordering(ThreadNumbering numbering, unsigned blocks, Channels &channels);
+
+  void start(uint64_t cluster);
+  uint64_t now() const { return now_; }
+  uint64_t firstThread() const { return firstThread_; }
+
+  // All that the thread's block did before this time is in its past.
+  uint64_t lastBarrierOf(uint64_t thread) { return blockOf(warpOf(thread)).metAt; }
+
+  // Whether the stamped access happens before what the thread does now. A strong access needs no
+  // fence on its side, as it passes by the GPU's caches.
+  bool precedes(Stamp earlier, uint64_t thread, bool isStrong) {
+    if (earlier.thread == thread) return true;
+    if (numbering_.blockOf(earlier.thread ^ thread) == 0 &&
+        earlier.time < blockOf(warpOf(thread)).metAt)
+      return true;
+    return precedesOtherwise(earlier, thread, isStrong);
+  }
+  // Whether the thread has seen the result of strong accesses to this address.
+  bool hasObserved(uint64_t thread, uint64_t address);
+
+  // Before any event of these lanes.
+  void resume(unsigned warp, LaneMask lanes) {
+    if (!warps_[warp].acquiring.empty()) finishAcquiring(warps_[warp], lanes);
+  }
+  void strongRead(unsigned warp, unsigned lane, uint64_t address, const SiteFacts &site);
+  void strongWrite(unsigned warp, uint64_t address);
+  void release(unsigned warp, LaneMask lanes, bool isNarrow);
+  void acquire(unsigned warp, bool isNarrow);
+
+  void lanesMeet(unsigned warp, LaneMask lanes);
+  void blockMeets(unsigned block);
+  // For a barrier of some of a block's warps. The masks have a bit for each.
+  void warpArrives(unsigned warp, Release &arrivals);
+  void warpsMeet(unsigned block, uint32_t waitingWarps, const Release &arrivals);
+  void clusterMeets();
+
+private:
+  // What a warp, or a block by its last barrier, has learnt and has released.
+  struct Holder {
+    void observe(uint64_t address);
+    void learnFrom(const Holder &other);
+
+    uint64_t metAt = 0; // The last time that all of its threads met.
+    Knowledge known;
+    Release released;
+    std::vector<uint64_t> observed; // Addresses that strong reads have read.
+    bool hasObservedMore = false;
+  };
+  struct Warp : Holder {
+    struct Acquiring {
+      uint64_t address;
+      LaneMask lanes;
+      bool isNarrow;
+    };
+    // Acquiring reads whose events have come, but which may not have been made yet.
+    std::vector<Acquiring> acquiring;
+    // For each pair of lanes, when the first last heard from the second. Empty until only some
+    // meet.
+    std::vector<std::array<uint64_t, abi::kWarpSize>> heardAt;
+  };
+
+  unsigned warpOf(uint64_t thread) const {
+    return (thread - firstThread_) >> ThreadNumbering::kWarpShift;
+  }
+  uint64_t firstThreadOf(unsigned warp) const { return firstThread_ + warp * abi::kWarpSize; }
+  unsigned warpsInBlock() const {
+    return 1U << (numbering_.blockShift - ThreadNumbering::kWarpShift);
+  }
+  Holder &blockOf(unsigned warp) {
+    return blocks_[warp >> (numbering_.blockShift - ThreadNumbering::kWarpShift)];
+  }
+
+  bool precedesOtherwise(Stamp earlier, uint64_t thread, bool isStrong);
+  bool covers(const Knowledge &knowledge, Stamp earlier) const;
+  void acquireObserved(unsigned warp, Knowledge &into, bool isNarrow);
+  void addPast(Release &release, unsigned warp, LaneMask lanes, bool isNarrow);
+  void finishAcquiring(Warp &warp, LaneMask lanes);
+
+  const ThreadNumbering numbering_;
+  Channels &channels_;
+  uint64_t firstThread_ = 0, now_ = 0, clusterMetAt_ = 0;
+  bool hasHistory_ = false; // Whether any holder has more than its metAt.
+  std::vector<Holder> blocks_;
+  std::vector<Warp> warps_;
+};
+
+} // namespace cuweft::check

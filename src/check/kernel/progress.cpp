@@ -1,0 +1,108 @@
+#include "check/kernel/progress.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <set>
+#include <utility>
+
+namespace cuweft::check {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Another thread of the host may yet write memory that it can reach.
+constexpr auto kPatience = 2s, kPatienceWithHost = 20s;
+constexpr size_t kMostAddresses = 4096;
+
+} // namespace
+
+struct ProgressWatch::All {
+  std::mutex mutex;
+  Time lastWork;
+  std::set<const ProgressWatch *> pollers;
+};
+
+void ProgressWatch::finish() {
+  if (!std::exchange(isListed_, false)) return;
+  values_.clear();
+  pollers_.clear();
+  All &all = lasting<All>();
+  const std::scoped_lock lock(all.mutex);
+  all.pollers.erase(this);
+  all.lastWork = Time::clock::now();
+}
+
+void ProgressWatch::polled(const cpu::WarpEvent &event, uint64_t firstThread,
+                           const Region *region) {
+  // Most loops of this form end long before they first let others run.
+  if (!isListed_) return;
+  const SiteFacts &site = grid_.kernel().sites[event.site];
+  const unsigned lane = cpu::lowestLane(event.lanes);
+  const uint64_t address = event.words[0][lane];
+  if (region && !region->addresses.contains(Range{address, address + site.bytes})) region = nullptr;
+  // Only this cluster can change its shared memory, and we would see it do so.
+  uint64_t value = 0;
+  if (region && region->data && region->origin != driver::MemoryOrigin::Mapped)
+    std::memcpy(&value, region->data + (address - region->addresses.start),
+                std::min<size_t>(site.bytes, sizeof value));
+  if (values_.size() > kMostAddresses) values_.clear();
+  const auto [known, isFirst] = values_.try_emplace(address, value);
+  hasWorked_ |= isFirst || site.isTimed || std::exchange(known->second, value) != value;
+  pollers_.try_emplace(event.site, Poller{firstThread + lane, address, region});
+}
+
+bool ProgressWatch::pollsInVain() {
+  const Timeline &timeline = lasting<Timeline>();
+  All &all = lasting<All>();
+  const std::scoped_lock lock(all.mutex);
+  if (!std::exchange(isListed_, true)) all.pollers.insert(this);
+  lastPolled_ = Time::clock::now();
+  const bool mayBeReleased = timeline.busyTasks > 0 || timeline.waitingThreads == 0;
+  if (std::exchange(hasWorked_, false) || pollers_.empty() || mayBeReleased) {
+    all.lastWork = lastPolled_;
+    pollers_.clear();
+    return false;
+  }
+  const bool waitsForHost = std::ranges::any_of(pollers_, [](const auto &entry) {
+    return entry.second.region && entry.second.region->isHostVisible;
+  });
+  if (lastPolled_ - all.lastWork < (waitsForHost ? kPatienceWithHost : kPatience)) return false;
+  // A cluster that has not been heard from may be computing.
+  const auto isIdle = [&](const ProgressWatch *other) {
+    return other->lastPolled_ > lastPolled_ - kPatience / 2;
+  };
+  if (int64_t(all.pollers.size()) < timeline.runningClusters ||
+      !std::ranges::all_of(all.pollers, isIdle))
+    return false;
+  reportDeadlock();
+  return true;
+}
+
+void ProgressWatch::reportDeadlock() const {
+  grid_.hasFatalFinding = true;
+  const auto &[site, poller] = *pollers_.begin();
+  if (!isNew(Kind::Deadlock, grid_.kernel().sites[site].place)) return;
+  Finding finding{Kind::Deadlock};
+  const std::string what =
+      poller.region ? "a change " + poller.region->describe({poller.address, poller.address + 1})
+                    : "a change in memory";
+  if (!grid_.hasRoom() && grid_.capacity() < grid_.clusterCount()) {
+    finding.message =
+        fmt::format("every running block waits for {}, but an H100 holds at most {} of the grid's "
+                    "{} blocks at once",
+                    what, grid_.capacity() * grid_.blocksInCluster(), grid_.launch().grid.volume());
+    finding.help = "blocks cannot wait for blocks that have not started: split the kernel in two, "
+                   "or use a cooperative launch of a grid that fits";
+  } else {
+    finding.message =
+        fmt::format("every running thread waits for {}, and none is left to make it", what);
+    finding.help = "check that each path releases the locks that it takes, and that whoever sets "
+                   "the flag does run";
+  }
+  for (const auto &[each, waiter] : pollers_)
+    finding.locations.push_back(grid_.locate(grid_.kernel().sites[each], "polled", waiter.thread));
+  report(finding);
+}
+
+} // namespace cuweft::check

@@ -1,0 +1,84 @@
+#include "check/report/session.h"
+
+#include "check/report/source_lines.h"
+#include "compiler/error.h"
+#include "compiler/process.h"
+#include "compiler/toolkit.h"
+#include "driver/tool.h"
+#include "support/toolkit.h"
+
+#include <algorithm>
+#include <csignal>
+#include <map>
+#include <set>
+
+namespace cuweft::check {
+namespace {
+
+using Place = std::tuple<std::string, uint32_t, std::string>;
+
+Place placeOf(const Location &location) {
+  return {location.file, location.line, location.line ? "" : location.function};
+}
+
+// Those with equal keys are one mistake, met by several paths or in several processes.
+std::tuple<Place, Kind, Place, bool, std::string> keyOf(const Finding &finding) {
+  Place first = finding.locations.empty() ? Place() : placeOf(finding.locations[0]), second;
+  if (finding.kind == Kind::Race) second = placeOf(finding.locations.at(1));
+  if (finding.kind == Kind::Race && second < first) std::swap(first, second);
+  return {first, finding.kind, second, finding.isNote, std::get<1>(first) ? "" : finding.message};
+}
+
+std::vector<Finding> merged(const std::vector<Finding> &findings) {
+  std::map<decltype(keyOf({})), Finding> byKey;
+  std::set<Place> racing;
+  for (const Finding &finding : findings) {
+    if (finding.kind == Kind::Race && !finding.isNote)
+      racing.insert({placeOf(finding.locations[0]), placeOf(finding.locations.at(1))});
+    if (const auto [known, isFirst] = byKey.try_emplace(keyOf(finding), finding); !isFirst) {
+      known->second.count += finding.count;
+      known->second.bytes += finding.bytes;
+    }
+  }
+
+  std::vector<Finding> result;
+  for (auto &[key, finding] : byKey) {
+    // A read that loses its race finds the memory unwritten, and a racing write may store the same.
+    const bool isChance = finding.kind == Kind::Uninitialized || finding.isNote;
+    if (isChance && std::get<1>(std::get<0>(key)) && racing.contains(placeOf(finding.locations[0])))
+      continue;
+    if (finding.kind == Kind::Leak)
+      finding.message = finding.count == 1
+                            ? fmt::format("an allocation of {} bytes is never freed", finding.bytes)
+                            : fmt::format("{} allocations, of {} bytes in all, are never freed",
+                                          finding.count, finding.bytes);
+    result.push_back(std::move(finding));
+  }
+  return result;
+}
+
+} // namespace
+
+Session runChecked(const compiler::Words &command) {
+  const compiler::Path checker = compiler::toolkitPath(toolkit::kChecker);
+  if (!exists(checker))
+    throw compiler::Error("{} is missing: build or install cuweft again", checker.string());
+  compiler::ScratchFolder scratch;
+  const compiler::Path file = scratch.newFile("findings");
+  setenv(driver::kToolVariable, checker.c_str(), true);
+  setenv(kFindingsVariable, file.c_str(), true);
+  setenv("CUWEFT_DEVICE", "cpu", true);
+  setenv("CUWEFT_HINTS", "0", false);
+
+  // Ctrl-C ends the program, and we go on to say what was found by then.
+  const auto interrupt = std::signal(SIGINT, [](int) {});
+  Session session{compiler::runAttached(command), exists(file)};
+  std::signal(SIGINT, interrupt);
+  if (!session.usedCuda) return session;
+  std::vector<Finding> findings = deserialise(compiler::readFile(file));
+  resolveHostLines(findings);
+  session.findings = merged(findings);
+  return session;
+}
+
+} // namespace cuweft::check

@@ -1,0 +1,67 @@
+#include "check/report/suppressions.h"
+
+#include "compiler/error.h"
+#include "compiler/files.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fnmatch.h>
+#include <sstream>
+
+namespace cuweft::check {
+namespace {
+
+// The ways in which a rule can name a location.
+std::vector<std::string> namesOf(const Location &location) {
+  std::string function = location.function.substr(0, location.function.find_first_of("<("));
+  function.erase(0, function.rfind(' ') + 1);
+  std::vector<std::string> names = {function};
+  for (const std::string &file :
+       {location.file, compiler::Path(location.file).filename().string()}) {
+    names.push_back(file);
+    names.push_back(fmt::format("{}:{}", file, location.line));
+  }
+  return names;
+}
+
+} // namespace
+
+Kind requireKind(std::string_view name, std::string_view where) {
+  if (const auto kind = kindNamed(name)) return *kind;
+  throw compiler::Error("{}: '{}' is no kind of finding; the kinds are {}", where, name,
+                        fmt::join(kKindNames, ", "));
+}
+
+void Suppressions::read(const std::filesystem::path &file) {
+  std::istringstream lines(compiler::readFile(file));
+  bool hasVersion = false;
+  unsigned number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    const std::string where = fmt::format("{}:{}", file.string(), ++number);
+    std::istringstream words(line.substr(0, line.find('#')));
+    std::string kind, pattern, extra;
+    if (!(words >> kind)) continue;
+    words >> pattern >> extra;
+    if (!hasVersion && (kind != "version" || pattern != "1"))
+      throw compiler::Error("{}: a file of suppressions begins with 'version 1'", where);
+    if (pattern.empty() || !extra.empty())
+      throw compiler::Error("{}: expected a kind and one pattern", where);
+    if (hasVersion)
+      rules_.push_back(
+          {kind == "*" ? std::nullopt : std::optional(requireKind(kind, where)), pattern});
+    hasVersion = true;
+  }
+}
+
+bool Suppressions::match(const Finding &finding) const {
+  for (const Location &location : finding.locations)
+    for (const std::string &name : namesOf(location))
+      for (const auto &[kind, pattern] : rules_)
+        if (kind.value_or(finding.kind) == finding.kind &&
+            fnmatch(pattern.c_str(), name.c_str(), 0) == 0)
+          return true;
+  return false;
+}
+
+} // namespace cuweft::check

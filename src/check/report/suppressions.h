@@ -1,0 +1,29 @@
+// Findings that the user has chosen not to see.
+#pragma once
+
+#include "check/finding.h"
+
+#include <filesystem>
+
+namespace cuweft::check {
+
+class Suppressions {
+public:
+  // Throws compiler::Error, naming the line, for a file that is not in the format of
+  // docs/checking.md.
+  void read(const std::filesystem::path &file);
+  bool match(const Finding &finding) const;
+
+private:
+  struct Rule {
+    std::optional<Kind> kind; // Any, if there is none.
+    std::string pattern;
+  };
+
+  std::vector<Rule> rules_;
+};
+
+// Throws compiler::Error, which lists the kinds, if there is none of that name.
+Kind requireKind(std::string_view name, std::string_view where);
+
+} // namespace cuweft::check

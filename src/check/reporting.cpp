@@ -1,0 +1,111 @@
+#include "check/reporting.h"
+
+#include "support/environment.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <mutex>
+#include <set>
+#include <span>
+#include <unistd.h>
+#include <unwind.h>
+#include <utility>
+
+namespace cuweft::check {
+namespace {
+
+struct Found {
+  std::mutex mutex;
+  std::set<std::tuple<Kind, uint64_t, uint64_t>> places;
+};
+
+struct Unwinding {
+  std::span<void *> returns;
+  int &depth;
+  bool skipsHandler;
+};
+
+_Unwind_Reason_Code addFrame(_Unwind_Context *context, void *state) {
+  auto &[returns, depth, skipsHandler] = *static_cast<Unwinding *>(state);
+  int wasInterrupted = 0;
+  const uintptr_t address = _Unwind_GetIPInfo(context, &wasInterrupted);
+  if (skipsHandler && !wasInterrupted) return _URC_NO_REASON;
+  skipsHandler = false;
+  // A return address may belong to the line after the call.
+  if (address) returns[depth++] = reinterpret_cast<void *>(address - !wasInterrupted);
+  return size_t(depth) < returns.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+// Each time anew, as the program may close any descriptor.
+int openFindings() {
+  const std::string path(environmentValue(kFindingsVariable).value_or(""));
+  return open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
+}
+
+} // namespace
+
+HostStack HostStack::capture() {
+  HostStack stack;
+  Unwinding state{stack.returns_, stack.depth_, false};
+  _Unwind_Backtrace(addFrame, &state);
+  return stack;
+}
+
+HostStack HostStack::captureInterrupted() {
+  HostStack stack;
+  Unwinding state{stack.returns_, stack.depth_, true};
+  _Unwind_Backtrace(addFrame, &state);
+  return stack;
+}
+
+Location HostStack::at(std::string label) const {
+  Location location{std::move(label)};
+  for (void *address : std::span(returns_).first(depth_)) {
+    Dl_info symbol;
+    link_map *object = nullptr;
+    if (!dladdr1(address, &symbol, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP)) continue;
+    std::error_code ignored;
+    location.stack.push_back(
+        {std::filesystem::canonical(*object->l_name ? object->l_name : "/proc/self/exe", ignored),
+         reinterpret_cast<uintptr_t>(address) - object->l_addr});
+  }
+  return location;
+}
+
+uint64_t HostStack::identity() const {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char *>(returns_.data()), depth_ * sizeof(void *)});
+}
+
+bool isNew(Kind kind, uint64_t place, uint64_t otherPlace) {
+  // A mistake in a kernel comes back for every thread.
+  thread_local std::tuple<Kind, uint64_t, uint64_t> recent[16];
+  const std::tuple key{kind, std::min(place, otherPlace), std::max(place, otherPlace)};
+  if (std::exchange(recent[(place + otherPlace) % std::size(recent)], key) == key) return false;
+  Found &found = lasting<Found>();
+  const std::scoped_lock lock(found.mutex);
+  return found.places.insert(key).second;
+}
+
+void startReporting() {
+  if (const int file = openFindings(); file >= 0) close(file);
+}
+
+void report(const Finding &finding) {
+  const std::string text = serialise(finding);
+  // One write keeps apart the findings of different processes.
+  const int file = openFindings();
+  if (file < 0 || write(file, text.data(), text.size()) != ssize_t(text.size()))
+    printMessage(fmt::format("cannot record this {}: {}", nameOf(finding.kind), finding.message));
+  if (file >= 0) close(file);
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+} // namespace cuweft::check

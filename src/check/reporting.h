@@ -1,0 +1,45 @@
+// How the checker hands over what it finds. Any thread may call.
+#pragma once
+
+#include "check/finding.h"
+
+#include <array>
+#include <memory>
+
+namespace cuweft::check {
+
+// Where host code was.
+class HostStack {
+public:
+  static HostStack capture();
+  // In a signal handler: the code that the signal interrupted.
+  static HostStack captureInterrupted();
+
+  Location at(std::string label) const;
+  // The same for equal stacks.
+  uint64_t identity() const;
+
+private:
+  std::array<void *, 24> returns_{};
+  int depth_ = 0;
+};
+
+// Whether nothing of this kind has been found yet at these places, which may come in either order.
+bool isNew(Kind kind, uint64_t place, uint64_t otherPlace = 0);
+
+// Creates the file of findings, which tells the command that the program has come to CUDA.
+void startReporting();
+
+// The finding is on disk when this returns, so the program may crash.
+void report(const Finding &finding);
+
+// "1 byte", "2 bytes".
+std::string counted(uint64_t count, std::string_view noun);
+
+// A global that lasts for as long as a program can use CUDA.
+template <class T> T &lasting() {
+  static T &object = *new T;
+  return object;
+}
+
+} // namespace cuweft::check

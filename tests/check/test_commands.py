@@ -1,0 +1,91 @@
+"""The options, outputs and exit statuses of `cuweft check` and `compute-sanitizer`."""
+
+import json
+
+from workspace import BUILD, CUWEFT, NVCC, Workspace
+
+SANITIZER = BUILD / "bin/compute-sanitizer"
+
+# One overrun by many threads, one leak of two allocations, and one harmless race.
+PROGRAM = """#include <cstdio>
+__global__ void fill(int *out, int *found) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+  *found = 1;
+}
+int main(int argc, char **) {
+  int *memory[2];
+  for (int *&each : memory) cudaMalloc(&each, 400);
+  fill<<<2, 64>>>(memory[0], memory[1]);
+  cudaDeviceSynchronize();
+  printf("%d arguments\\n", argc - 1);
+  return 3;
+}
+"""
+
+REPORT = """fill.cu:3:46: error: a 4-byte write is just past the end of a device allocation of 400 bytes [out-of-bounds]
+    3 |   out[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+      |                                              ^ write by thread (36,0,0) of block (1,0,0) in fill(int*, int*)
+fill.cu:8: note: allocated here
+    8 |   for (int *&each : memory) cudaMalloc(&each, 400);
+help: check the index against the array's length, and that sizes given to CUDA are in bytes
+
+cuweft: 1 finding
+"""  # noqa: E501
+
+
+class Commands(Workspace):
+    def test_check(self) -> None:
+        self.write("fill.cu", PROGRAM)
+        done = self.attempt(CUWEFT, "check", "--only", "out-of-bounds", "fill.cu", "--", "a", "b")
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (1, "2 arguments\n", REPORT))
+
+        self.error(CUWEFT, "check", "--json=out.json", "--sarif", "out.sarif", "fill.cu")
+        report = json.loads(self.read("out.json"))
+        self.assertEqual([(each["kind"], each["locations"][0]["line"]) for each in report["findings"]],
+                         [("out-of-bounds", 3), ("leak", 8)])
+        self.assertIn("2 allocations, of 800 bytes", report["findings"][1]["message"])
+        self.assertEqual([note["kind"] for note in report["notes"]], ["race"])
+        results = json.loads(self.read("out.sarif"))["runs"][0]["results"]
+        self.assertEqual([result["level"] for result in results], ["error", "note", "error"])
+        place = results[0]["locations"][0]["physicalLocation"]
+        self.assertEqual((place["artifactLocation"]["uri"], place["region"]["startLine"]), ("fill.cu", 3))
+
+        self.write("known", "version 1\nleak fill.cu:8  # freed at exit\n* fi*l\n")
+        done = self.attempt(CUWEFT, "check", "--suppress", "known", "fill.cu")
+        self.assertEqual((done.returncode, done.stderr), (3, "cuweft: no findings, 3 suppressed\n"))
+
+    def test_compute_sanitizer_on_a_program_without_lines(self) -> None:
+        self.write("fill.cu", PROGRAM)
+        self.output(NVCC, "fill.cu", "-o", "fill")
+        self.assertIn("build with -lineinfo", self.error(CUWEFT, "check", "./fill"))
+        for options, status, ending in [
+            ([], 3, ["ERROR SUMMARY: 1 error"]),
+            (["--error-exitcode", "9"], 9, ["ERROR SUMMARY: 1 error"]),
+            (["--leak-check=full"], 3,
+             ["LEAK SUMMARY: 800 bytes leaked in 2 allocations", "ERROR SUMMARY: 3 errors"]),
+            (["--tool", "racecheck", "--error-exitcode=9"], 3,
+             ["RACECHECK SUMMARY: 0 hazards displayed (0 errors, 0 warnings)"]),
+        ]:
+            done = self.attempt(SANITIZER, *options, "./fill")
+            self.assertEqual((done.returncode, done.stdout.splitlines()[-len(ending):]),
+                             (status, ["========= " + line for line in ending]))
+        self.assertEqual(self.attempt(SANITIZER, "--log-file", "log", "./fill").stdout, "0 arguments\n")
+        self.assertIn("========= ERROR SUMMARY: 1 error\n", self.read("log"))
+        self.assertEqual(self.attempt(SANITIZER, "true").returncode, 255)
+
+    def test_bad_input_is_named(self) -> None:
+        self.write("old", "leak main\n")
+        self.write("odd", "version 1\nleek main\n")
+        for command, cause in [
+            ([CUWEFT, "check"], "needs a program"),
+            ([CUWEFT, "check", "--json"], "--json needs a value"),
+            ([CUWEFT, "check", "--fast", "--", "true"], "no option --fast"),
+            ([CUWEFT, "check", "--only", "races", "--", "true"], "'races' is no kind"),
+            ([CUWEFT, "check", "--suppress", "old", "--", "true"], "old:1: a file of suppressions begins"),
+            ([CUWEFT, "check", "--suppress", "odd", "--", "true"], "odd:2: 'leek' is no kind"),
+            ([CUWEFT, "check", "--", "./absent"], "absent"),
+            ([SANITIZER, "./absent"], "absent"),
+            ([SANITIZER, "--tool", "all", "true"], "--tool must be"),
+            ([SANITIZER, "--error-exitcode", "x", "true"], "needs a number"),
+        ]:
+            self.assertIn(cause, self.error(*command))
