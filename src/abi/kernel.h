@@ -33,7 +33,7 @@ enum class BlockValue : unsigned {
   ParameterWindow,  // The generic address of parameter offset 0.
   LocalWindowBytes, // How far a thread's LocalWindow reaches.
   LocalMemory,      // The generic address of the first thread's local memory.
-  ViewOffset, // These three are those of cpu::View.
+  ViewOffset,       // These three are those of cpu::View.
   ArenaStart,
   ArenaBytes,
   Count,

@@ -22,8 +22,8 @@ enum SampleWord : unsigned {
   kSampleHandle,
   kSampleAccess,
   kSampleLayer,
-  kSampleOffsets,  // A signed byte for each axis.
-  kSamplePosition, // x, y, z
+  kSampleOffsets,                      // A signed byte for each axis.
+  kSamplePosition,                     // x, y, z
   kSampleDetail = kSamplePosition + 3, // The level; or x, y, z of one gradient and then the other.
 };
 

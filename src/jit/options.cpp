@@ -12,7 +12,7 @@ constexpr std::string_view kNames[] = {
     "shapes",           "lane-groups",    "inductions",         "unrolling",
     "contiguity-tests", "fused-accesses", "interleaved-locals", "float-division",
     "combined-atomics", "recomputation",  "block-loops",        "region-copies",
-    "prefetching", "grid-lockstep", "serial-lanes", "affine-division",
+    "prefetching",      "grid-lockstep",  "serial-lanes",       "affine-division",
 };
 static_assert(std::size(kNames) == size_t(Optimisation::Count));
 

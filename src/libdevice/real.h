@@ -61,7 +61,9 @@ template <class T> bool isinf(T x) { return fabs(x) == kInfinity<T>; }
 template <class T> bool isfinite(T x) { return fabs(x) < kInfinity<T>; }
 
 // Unlike ?:, it computes both values, and so never becomes a branch.
-template <class T> T select(bool condition, T ifTrue, Like<T> ifFalse) { return condition ? ifTrue : ifFalse; }
+template <class T> T select(bool condition, T ifTrue, Like<T> ifFalse) {
+  return condition ? ifTrue : ifFalse;
+}
 
 // Unlike fmin and fmax, these pass a NaN on.
 template <class T> T atMost(T x, Like<T> limit) { return x > limit ? limit : x; }

@@ -22,7 +22,8 @@ struct Unit {
     return renamed == newNames.end() ? name : renamed->second;
   }
 
-  [[noreturn]] void fail(const std::string &message, Error::Kind kind = Error::Kind::Invalid) const {
+  [[noreturn]] void fail(const std::string &message,
+                         Error::Kind kind = Error::Kind::Invalid) const {
     throw Error(0, input.name + ": " + message, kind);
   }
 };
@@ -38,7 +39,9 @@ struct Entry {
   const Symbol &symbol() const {
     return variable ? static_cast<const Symbol &>(*variable) : *function;
   }
-  int strength() const { return !symbol().isDefined ? 0 : symbol().linkage == Linkage::Weak ? 1 : 2; }
+  int strength() const {
+    return !symbol().isDefined ? 0 : symbol().linkage == Linkage::Weak ? 1 : 2;
+  }
 };
 
 // A prototype without a definition needs one from elsewhere, even if it does not say .extern.
@@ -50,7 +53,8 @@ std::vector<Entry> entriesOf(const Unit &unit) {
   std::vector<Entry> entries;
   for (const Variable &variable : unit.module.variables)
     if (variable.isModuleScope) entries.push_back({&unit, &variable, nullptr});
-  for (const Function &function : unit.module.functions) entries.push_back({&unit, nullptr, &function});
+  for (const Function &function : unit.module.functions)
+    entries.push_back({&unit, nullptr, &function});
   return entries;
 }
 
@@ -88,7 +92,8 @@ public:
     chooseNames();
     for (const Unit &unit : units_)
       for (const Entry &entry : entriesOf(unit)) merge(entry);
-    std::erase_if(order_, [](const Entry *entry) { return !entry->symbol().isDefined && !entry->user; });
+    std::erase_if(order_,
+                  [](const Entry *entry) { return !entry->symbol().isDefined && !entry->user; });
     for (const Entry *entry : order_) requireDefinition(*entry);
 
     // PTX wants each name declared before its first use.
@@ -134,7 +139,8 @@ private:
     if (isNew) return;
 
     const std::string &other = chosen.unit->input.name;
-    if (!agree(chosen, entry)) entry.unit->fail(quote(symbol.name) + " is declared otherwise in " + other);
+    if (!agree(chosen, entry))
+      entry.unit->fail(quote(symbol.name) + " is declared otherwise in " + other);
     if (chosen.strength() == 2 && entry.strength() == 2)
       entry.unit->fail(quote(symbol.name) + " is already defined in " + other);
     const bool alignsMore = entry.variable && chosen.strength() == 0 &&
@@ -145,8 +151,11 @@ private:
 
   static void requireDefinition(const Entry &entry) {
     if (entry.symbol().isDefined) return;
-    if (entry.variable ? entry.variable->isDynamicShared() : entry.function->systemCall().has_value()) return;
-    entry.user->fail("undefined reference to " + quote(entry.symbol().name), Error::Kind::UndefinedSymbol);
+    if (entry.variable ? entry.variable->isDynamicShared()
+                       : entry.function->systemCall().has_value())
+      return;
+    entry.user->fail("undefined reference to " + quote(entry.symbol().name),
+                     Error::Kind::UndefinedSymbol);
   }
 
   void writeHeader() {
@@ -158,7 +167,8 @@ private:
           std::pair(newest->architecture, newest->target))
         newest = &unit.module;
     }
-    text_ = ".version " + versionName(version) + "\n.target " + newest->target + "\n.address_size 64\n";
+    text_ =
+        ".version " + versionName(version) + "\n.target " + newest->target + "\n.address_size 64\n";
     for (const auto &[path, index] : files_)
       text_ += ".file " + std::to_string(index) + ' ' + escape(path) + '\n';
   }

@@ -115,5 +115,4 @@ constexpr std::optional<unsigned> vectorLengthNamed(std::string_view spelling) {
   return std::nullopt;
 }
 
-
 } // namespace cuweft::ptx

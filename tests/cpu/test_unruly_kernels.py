@@ -11,6 +11,8 @@ EXECUTORS = ("auto", "thread")
 
 
 class UnrulyKernels(unittest.TestCase):
+    folder: str
+
     @classmethod
     def setUpClass(cls):
         cls.folder = cls.enterClassContext(tempfile.TemporaryDirectory())

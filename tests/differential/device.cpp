@@ -29,7 +29,8 @@ void Device::call(const char *name, Arguments... arguments) const {
   if (!function) throw std::runtime_error(std::string("the driver lacks ") + name);
   if (const CUresult status = function(arguments...)) {
     const char *errorName = "an unknown error";
-    reinterpret_cast<decltype(cuGetErrorName) *>(dlsym(library, "cuGetErrorName"))(status, &errorName);
+    reinterpret_cast<decltype(cuGetErrorName) *>(dlsym(library, "cuGetErrorName"))(status,
+                                                                                   &errorName);
     throw std::runtime_error(std::string(name) + " gave " + errorName);
   }
 }

@@ -1,7 +1,7 @@
 // Lines, statements and routines.
 //
-// The variables: %u is the same in a block and %w in a warp. %v (words), %a (indexes), %d (64 bits),
-// %f (floats) and %q (predicates) may differ in every thread. Temporaries are assigned once.
+// The variables: %u is the same in a block and %w in a warp. %v (words), %a (indexes), %d (64
+// bits), %f (floats) and %q (predicates) may differ in every thread. Temporaries are assigned once.
 #include "generator.h"
 
 #include <algorithm>
@@ -14,7 +14,7 @@ constexpr unsigned kMaxDepth = 4;
 
 // Sizes around a warp's, rows that do and do not divide it, and some ordinary ones.
 constexpr std::array<unsigned, 3> kBlockShapes[] = {
-    {32, 1, 1}, {64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {16, 16, 1}, {8, 8, 1}, {32, 4, 1},
+    {32, 1, 1}, {64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {16, 16, 1}, {8, 8, 1},  {32, 4, 1},
     {64, 2, 1}, {4, 4, 4},  {8, 4, 3},   {16, 2, 2},  {1, 64, 1},  {2, 1, 48}, {48, 2, 1},
     {33, 1, 1}, {31, 3, 1}, {1, 1, 1},   {16, 3, 1},  {96, 1, 1},  {32, 32, 1}};
 
@@ -53,7 +53,9 @@ Operand Generator::compare(const std::string &relation, const Operand &a, const 
   return compute("setp." + relation, {a, b}, "%p");
 }
 
-std::string Generator::freshName(const char *prefix) { return prefix + std::to_string(nameCount++); }
+std::string Generator::freshName(const char *prefix) {
+  return prefix + std::to_string(nameCount++);
+}
 
 std::string Generator::localName(const char *prefix) {
   return open->localNames.emplace_back(freshName(prefix));
@@ -206,7 +208,8 @@ void Generator::observeEverything() {
 }
 
 void Generator::storeHash() {
-  instruction("st.global.u32", {'[' + computeWide("mad.wide.u32", {"%id", 4, "%out"}).text + ']', "%hash"});
+  instruction("st.global.u32",
+              {'[' + computeWide("mad.wide.u32", {"%id", 4, "%out"}).text + ']', "%hash"});
 }
 
 Generator::Function Generator::defineFunction(Spread spread) {
@@ -243,8 +246,9 @@ void Generator::call() {
   Operand target = choose().name;
   std::string arguments = ", %in, %out, %n0, %n1, %n2, %n3)";
   if (indirect) {
-    target = computeWide("selp.b64", {computeWide("mov.u64", {target}),
-                                      computeWide("mov.u64", {choose().name}), condition(anySpread())});
+    target =
+        computeWide("selp.b64", {computeWide("mov.u64", {target}),
+                                 computeWide("mov.u64", {choose().name}), condition(anySpread())});
     const std::string prototype = freshName("$prototype");
     line(prototype + ": .callprototype (.reg .b32 _) _ (.reg .b32 _, .reg .b64 _, .reg .b64 _,"
                      " .reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _);");
@@ -261,13 +265,17 @@ Kernel Generator::generate() {
   statementsLeft = random.between(8, 28);
 
   entry.name = kKernelName;
-  entry.signature = ".visible .entry " + entry.name + "(.param .u64 input, .param .u64 output,\n"
-                    "    .param .u32 number0, .param .u32 number1, .param .u32 number2, .param .u32 number3)\n"
-                    ".maxntid " + std::to_string(kernel.launch.threads()) + ", 1, 1";
+  entry.signature =
+      ".visible .entry " + entry.name +
+      "(.param .u64 input, .param .u64 output,\n"
+      "    .param .u32 number0, .param .u32 number1, .param .u32 number2, .param .u32 number3)\n"
+      ".maxntid " +
+      std::to_string(kernel.launch.threads()) + ", 1, 1";
   for (const std::string name : {"in", "out"})
     setUp(entry, '%' + name, [&] {
       line(".reg .b64 %" + name + ';');
-      instruction("cvta.to.global.u64", {'%' + name, computeWide("ld.param.u64", {'[' + name + "put]"})});
+      instruction("cvta.to.global.u64",
+                  {'%' + name, computeWide("ld.param.u64", {'[' + name + "put]"})});
     });
   for (const std::string digit : {"0", "1", "2", "3"})
     setUp(entry, "%n" + digit, [&] {
@@ -276,9 +284,12 @@ Kernel Generator::generate() {
     });
   setUpRegisters("%data", "%n0");
   const auto firstVariable = std::ranges::find(entry.setups, "%hash", &Setup::name);
-  entry.setups.insert(firstVariable, {"%data", capture(Node::Statement, [&] {
-    instruction("ld.global.u32", {"%data", '[' + computeWide("mad.wide.u32", {"%id", 4, "%in"}).text + ']'});
-  })});
+  entry.setups.insert(
+      firstVariable,
+      {"%data", capture(Node::Statement, [&] {
+         instruction("ld.global.u32",
+                     {"%data", '[' + computeWide("mad.wide.u32", {"%id", 4, "%in"}).text + ']'});
+       })});
 
   entry.code = capture(Node::Statement, [&] {
     nested(Node::Body, [&] {
@@ -292,9 +303,10 @@ Kernel Generator::generate() {
 
   const std::string count = '<' + std::to_string(nameCount) + '>';
   kernel.registers =
-      "  .reg .b32 %tx, %ty, %tz, %sizex, %sizey, %sizez, %bx, %by, %bz, %lane, %row, %rank, %warp;\n"
-      "  .reg .b32 %plane, %block, %id, %data, %hash, %u<2>, %w<2>, %a<2>, %v<4>, %f<2>, %r" + count +
-      ";\n  .reg .b64 %frame, %d<2>, %rd" + count + ";\n  .reg .b16 %rs" + count +
+      "  .reg .b32 %tx, %ty, %tz, %sizex, %sizey, %sizez, %bx, %by, %bz, %lane, %row, %rank, "
+      "%warp;\n"
+      "  .reg .b32 %plane, %block, %id, %data, %hash, %u<2>, %w<2>, %a<2>, %v<4>, %f<2>, %r" +
+      count + ";\n  .reg .b64 %frame, %d<2>, %rd" + count + ";\n  .reg .b16 %rs" + count +
       ";\n  .reg .pred %q<2>, %p" + count + ";\n";
   return std::move(kernel);
 }

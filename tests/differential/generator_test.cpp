@@ -16,7 +16,8 @@ size_t lineCount(const std::string &text) { return std::ranges::count(text, '\n'
 
 TEST(Generator, SeedDecidesTheKernel) {
   EXPECT_EQ(toPtx(generateKernel(7)), toPtx(generateKernel(7)));
-  EXPECT_NE(toText(generateKernel(7).routines.back().code), toText(generateKernel(8).routines.back().code));
+  EXPECT_NE(toText(generateKernel(7).routines.back().code),
+            toText(generateKernel(8).routines.back().code));
 }
 
 TEST(Generator, LaunchIsReadBackFromThePtx) {
@@ -33,9 +34,9 @@ TEST(Generator, LaunchIsReadBackFromThePtx) {
 TEST(Generator, FewSeedsReachEveryConstruct) {
   std::string all;
   for (uint64_t seed = 1; seed <= kSeeds; ++seed) all += toPtx(generateKernel(seed));
-  for (const char *word : {"brx.idx", "$tangle", "exit", "bar.red", "shfl.sync", "vote.sync", "match.any",
-                           "redux.sync", "ld.shared", "st.local.v4", "red.global", "call (", ".callprototype",
-                           "div.s32", "fma.rn.f64", "cvt.s32.s8"})
+  for (const char *word : {"brx.idx", "$tangle", "exit", "bar.red", "shfl.sync", "vote.sync",
+                           "match.any", "redux.sync", "ld.shared", "st.local.v4", "red.global",
+                           "call (", ".callprototype", "div.s32", "fma.rn.f64", "cvt.s32.s8"})
     EXPECT_NE(all.find(word), std::string::npos) << word;
 }
 

@@ -40,12 +40,15 @@ struct Options {
 
 Options parseOptions(const std::vector<std::string> &words) {
   Options options;
-  const std::map<std::string, uint64_t *> numbers = {
-      {"--seed", &options.seed},       {"--count", &options.count},      {"--jobs", &options.jobs},
-      {"--timeout", &options.timeout}, {"--failures", &options.failures}};
-  const std::map<std::string, std::string *> texts = {
-      {"--executors", &options.executors}, {"--driver", &options.driver},
-      {"--digests", &options.digests},     {"--replay", &options.replay}};
+  const std::map<std::string, uint64_t *> numbers = {{"--seed", &options.seed},
+                                                     {"--count", &options.count},
+                                                     {"--jobs", &options.jobs},
+                                                     {"--timeout", &options.timeout},
+                                                     {"--failures", &options.failures}};
+  const std::map<std::string, std::string *> texts = {{"--executors", &options.executors},
+                                                      {"--driver", &options.driver},
+                                                      {"--digests", &options.digests},
+                                                      {"--replay", &options.replay}};
   for (auto word = words.begin(); word != words.end(); ++word) {
     const std::string &name = *word;
     if (name == "--no-shrink") {
@@ -88,13 +91,15 @@ std::vector<Executor> chooseExecutors(const Options &options) {
 
 class Campaign {
 public:
-  explicit Campaign(const Options &options) : options(options), executors(chooseExecutors(options)) {}
+  explicit Campaign(const Options &options)
+      : options(options), executors(chooseExecutors(options)) {}
 
   bool replay() const {
     std::ifstream file(options.replay);
     if (!file) throw std::runtime_error("cannot read " + options.replay);
     const Verdict verdict = makePanel().judge({std::istreambuf_iterator<char>(file), {}});
-    fmt::print("{}", verdict.failure.empty() ? fmt::format("agreed on {:016x}\n", verdict.digest) : verdict.details);
+    fmt::print("{}", verdict.failure.empty() ? fmt::format("agreed on {:016x}\n", verdict.digest)
+                                             : verdict.details);
     return verdict.failure.empty();
   }
 
@@ -114,7 +119,8 @@ private:
 
   void work() {
     Panel panel = makePanel();
-    for (uint64_t number = 0; failures < options.failures && (number = started++) < options.count;) {
+    for (uint64_t number = 0;
+         failures < options.failures && (number = started++) < options.count;) {
       const Kernel kernel = generateKernel(options.seed + number);
       const Verdict verdict = panel.judge(toPtx(kernel));
       if (verdict.failure.empty()) {
@@ -137,7 +143,8 @@ private:
     const std::string reproducer = ptx + panel.judge(ptx).details;
     const std::string path = fmt::format("differential-{}.ptx", kernel.seed);
     const bool saved = bool(std::ofstream(path) << reproducer << std::flush);
-    fmt::print("{}{} {}\n", reproducer, saved ? "To run it again: --replay" : "Could not write", path);
+    fmt::print("{}{} {}\n", reproducer, saved ? "To run it again: --replay" : "Could not write",
+               path);
     std::fflush(stdout);
   }
 

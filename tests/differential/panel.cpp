@@ -17,7 +17,8 @@ uint64_t digestOf(const std::string &bytes) {
   return hash;
 }
 
-std::string describeDifferences(const Launch &launch, const std::string &first, const std::string &second) {
+std::string describeDifferences(const Launch &launch, const std::string &first,
+                                const std::string &second) {
   std::string text;
   unsigned count = 0;
   for (unsigned word = 0; word < launch.outputBytes / 4; ++word) {
@@ -53,7 +54,9 @@ Verdict Panel::judge(const std::string &ptx) {
   for (size_t i = 1; i < outcomes.size(); ++i)
     if (outcomes[i].output != outcomes[0].output) {
       const std::string failure = executors[0].name + " against " + executors[i].name;
-      return {failure, "// " + failure + ": " + describeDifferences(*launchOf(ptx), outcomes[0].output, outcomes[i].output)};
+      return {failure,
+              "// " + failure + ": " +
+                  describeDifferences(*launchOf(ptx), outcomes[0].output, outcomes[i].output)};
     }
   return {.digest = digestOf(outcomes[0].output)};
 }

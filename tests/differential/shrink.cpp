@@ -48,7 +48,8 @@ private:
 
   bool tryReplacing(Node &body, size_t begin, size_t end, const std::vector<Node> &replacement) {
     std::vector<Node> original = body.children;
-    const auto gap = body.children.erase(body.children.begin() + begin, body.children.begin() + end);
+    const auto gap =
+        body.children.erase(body.children.begin() + begin, body.children.begin() + end);
     body.children.insert(gap, replacement.begin(), replacement.end());
     // A function that is no longer called does not show.
     if (std::string ptx = toPtx(kernel); ptx == best || fails(kernel)) {

@@ -9,18 +9,21 @@ namespace {
 constexpr int64_t kEdgeWords[] = {0,    1,    2,      3,      5,          16,         31,        32,
                                   0x7f, 0xff, 0x8000, 0xffff, 0x7fffffff, 0x80000000, 0xffffffff};
 
-constexpr const char *kBinary[] = {"add.u32", "add.u32",    "sub.u32",    "mul.lo.u32", "xor.b32",
-                                   "xor.b32", "and.b32",    "or.b32",     "min.s32",    "max.u32",
-                                   "min.u32", "mul.hi.u32", "mul.hi.s32", "max.s32",    "add.sat.s32"};
-constexpr const char *kUnary[] = {"not.b32",    "neg.s32",    "abs.s32",     "popc.b32",   "clz.b32", "brev.b32",
-                                  "cvt.s32.s8", "cvt.u32.u8", "cvt.s32.s16", "cvt.u32.u16"};
-constexpr const char *kTernary[] = {"mad.lo.u32", "shf.l.wrap.b32", "shf.r.clamp.b32", "prmt.b32", "sad.u32"};
+constexpr const char *kBinary[] = {
+    "add.u32", "add.u32", "sub.u32", "mul.lo.u32", "xor.b32",    "xor.b32", "and.b32",    "or.b32",
+    "min.s32", "max.u32", "min.u32", "mul.hi.u32", "mul.hi.s32", "max.s32", "add.sat.s32"};
+constexpr const char *kUnary[] = {"not.b32",     "neg.s32",    "abs.s32",    "popc.b32",
+                                  "clz.b32",     "brev.b32",   "cvt.s32.s8", "cvt.u32.u8",
+                                  "cvt.s32.s16", "cvt.u32.u16"};
+constexpr const char *kTernary[] = {"mad.lo.u32", "shf.l.wrap.b32", "shf.r.clamp.b32", "prmt.b32",
+                                    "sad.u32"};
 constexpr const char *kRelations[] = {"lt.s32", "lt.u32", "ge.s32", "gt.u32", "le.s32", "ne.u32"};
 
 } // namespace
 
 Spread Generator::anySpread() {
-  return random.pick({Spread::Block, Spread::Block, Spread::Warp, Spread::Lane, Spread::Lane, Spread::Lane});
+  return random.pick(
+      {Spread::Block, Spread::Block, Spread::Warp, Spread::Lane, Spread::Lane, Spread::Lane});
 }
 
 Operand Generator::variable(Spread spread) {
@@ -37,7 +40,8 @@ Operand Generator::value(Spread spread) {
   switch (random.below(8)) {
   case 0: return compute("mov.u32", {random.pick(kEdgeWords)});
   case 1: return index(spread, 1).value;
-  case 2: return spread == Spread::Lane ? Operand(random.pick({"%a0", "%a1"})) : leafIndex(spread).value;
+  case 2:
+    return spread == Spread::Lane ? Operand(random.pick({"%a0", "%a1"})) : leafIndex(spread).value;
   default: return variable(spread);
   }
 }
@@ -68,11 +72,13 @@ Operand Generator::arithmetic(Spread spread) {
   }
   case 5: { // A count beyond the width is clamped.
     const std::string opcode = random.pick({"shl.b32", "shr.u32", "shr.s32"});
-    return compute(opcode, {value(spread), random.oneIn(2) ? Operand(random.below(34))
-                                                           : compute("and.b32", {value(spread), 47})});
+    return compute(opcode,
+                   {value(spread), random.oneIn(2) ? Operand(random.below(34))
+                                                   : compute("and.b32", {value(spread), 47})});
   }
   case 6: {
-    const std::string opcode = random.pick({"add.u16", "mul.lo.s16", "min.s16", "max.u16", "sub.s16"});
+    const std::string opcode =
+        random.pick({"add.u16", "mul.lo.s16", "min.s16", "max.u16", "sub.s16"});
     const auto half = [&] { return compute("cvt.u16.u32", {value(spread)}, "%rs"); };
     const Operand result = compute(opcode, {half(), half()}, "%rs");
     return compute(random.pick({"cvt.u32.u16", "cvt.s32.s16"}), {result});
@@ -92,7 +98,8 @@ Operand Generator::condition(Spread spread) {
   case 1:
   case 2: {
     const Index x = index(spread, 1);
-    const std::string relation = random.pick({"lt.s32", "lt.u32", "ge.s32", "gt.u32", "eq.s32", "ne.s32"});
+    const std::string relation =
+        random.pick({"lt.s32", "lt.u32", "ge.s32", "gt.u32", "eq.s32", "ne.s32"});
     return compare(relation, x.value, random.between(x.low, x.high));
   }
   case 3: {
@@ -166,11 +173,13 @@ void Generator::wideAssignment() {
     break;
   }
   case 3:
-    instruction(random.pick({"div.u64", "rem.u64"}), {target, other, computeWide("or.b64", {wide, 1})});
+    instruction(random.pick({"div.u64", "rem.u64"}),
+                {target, other, computeWide("or.b64", {wide, 1})});
     break;
   default:
-    instruction(random.pick({"add.u64", "sub.u64", "mul.lo.u64", "mul.hi.u64", "xor.b64", "min.s64"}),
-                {target, other, wide});
+    instruction(
+        random.pick({"add.u64", "sub.u64", "mul.lo.u64", "mul.hi.u64", "xor.b64", "min.s64"}),
+        {target, other, wide});
   }
   if (random.oneIn(2)) keep(foldWide(target));
 }
@@ -183,16 +192,19 @@ void Generator::floatAssignment() {
   case 1: instruction("sqrt.rn.f32", {target, compute("abs.f32", {other})}); break;
   case 2: {
     const Operand wide = computeWide("cvt.f64.f32", {other});
-    const Operand sum = computeWide("fma.rn.f64", {wide, "0d3FB999999999999A", computeWide("cvt.f64.f32", {number})});
+    const Operand sum = computeWide(
+        "fma.rn.f64", {wide, "0d3FB999999999999A", computeWide("cvt.f64.f32", {number})});
     instruction("cvt.rn.f32.f64", {target, sum});
     break;
   }
   default:
-    instruction(random.pick({"add.rn.f32", "sub.rn.f32", "mul.rn.f32", "div.rn.f32", "add.rz.f32", "min.f32", "max.f32"}),
+    instruction(random.pick({"add.rn.f32", "sub.rn.f32", "mul.rn.f32", "div.rn.f32", "add.rz.f32",
+                             "min.f32", "max.f32"}),
                 {target, other, number});
   }
   if (random.oneIn(3)) keep(compute(random.pick({"cvt.rzi.s32.f32", "cvt.rni.u32.f32"}), {target}));
-  if (random.oneIn(4)) instruction(random.pick({"setp.lt.f32", "setp.geu.f32"}), {"%q0", target, number});
+  if (random.oneIn(4))
+    instruction(random.pick({"setp.lt.f32", "setp.geu.f32"}), {"%q0", target, number});
 }
 
 } // namespace cuweft::differential

@@ -58,7 +58,8 @@ void Worker::start() {
   environment.push_back(nullptr);
 
   int ends[2];
-  require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0, "cannot make a socket pair");
+  require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0,
+          "cannot make a socket pair");
   socket = ends[0];
   std::string program = std::filesystem::read_symlink("/proc/self/exe"), option = kServeOption;
   char *arguments[] = {program.data(), option.data(), executor.driver.data(), nullptr};
@@ -69,7 +70,8 @@ void Worker::start() {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawn(&process, "/proc/self/exe", &actions, &attributes, arguments, environment.data());
+  const int error =
+      posix_spawn(&process, "/proc/self/exe", &actions, &attributes, arguments, environment.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
@@ -104,8 +106,9 @@ Outcome Worker::collect() {
   const auto error = receiveMessage(socket), output = receiveMessage(socket);
   if (!error || !output) {
     const int status = stop();
-    return {WIFSIGNALED(status) ? "the process ended with signal " + std::to_string(WTERMSIG(status))
-                                : "the process ended with status " + std::to_string(WEXITSTATUS(status))};
+    return {WIFSIGNALED(status)
+                ? "the process ended with signal " + std::to_string(WTERMSIG(status))
+                : "the process ended with status " + std::to_string(WEXITSTATUS(status))};
   }
   // Errors are sticky.
   if (!error->empty() || ++served == kKernelsPerProcess) stop();

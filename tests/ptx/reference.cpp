@@ -44,7 +44,9 @@ std::string syntaxOf(std::string_view words) {
     group.remove_suffix(isOptional);
     std::string choices;
     while (!group.empty())
-      choices.append(choices.empty() ? "" : "|").append(syntax.empty() ? "" : ".").append(takeUntil(group, '|'));
+      choices.append(choices.empty() ? "" : "|")
+          .append(syntax.empty() ? "" : ".")
+          .append(takeUntil(group, '|'));
     syntax += isOptional ? '{' + choices + '}' : isChoice ? '(' + choices + ')' : choices;
   }
   return syntax;
@@ -68,8 +70,9 @@ std::string generate() {
 
   page.table("## Special registers", "Name", "Type");
 #define SPECIAL_REGISTER(name, spelling, type)                                                     \
-  page.row(code(std::string(spelling) + (std::string_view(spelling).ends_with('.') ? "(x|y|z)" : "")), \
-           spellingOf(Type::type));
+  page.row(                                                                                        \
+      code(std::string(spelling) + (std::string_view(spelling).ends_with('.') ? "(x|y|z)" : "")),  \
+      spellingOf(Type::type));
 #include "ptx/isa.inc"
 
   page.table("## Functions that need no definition", "Name", "Parameters");

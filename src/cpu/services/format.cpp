@@ -107,7 +107,10 @@ int appendFormatted(std::string &text, const View &view, uint64_t formatPointer,
     if (isOneOf(conversion.type, "diuoxX") && conversion.isLong())
       append(text, conversion, "ll", arguments.next<long long>());
     else if (isOneOf(conversion.type, "diuoxX"))
-      append(text, conversion, conversion.size == "hh" ? "hh" : conversion.size.empty() ? "" : "h",
+      append(text, conversion,
+             conversion.size == "hh"   ? "hh"
+             : conversion.size.empty() ? ""
+                                       : "h",
              arguments.next<int32_t>());
     else if (isOneOf(conversion.type, "fFeEgGaA"))
       append(text, conversion, "", arguments.next<double>());

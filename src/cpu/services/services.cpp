@@ -33,9 +33,10 @@ void reportAssertion(ContextServices &context, const View &view, abi::Dim3 block
   };
   const std::string_view message = text(words[0]), file = text(words[1]), function = text(words[3]);
   context.flushOutput();
-  const std::string line = fmt::format(
-      "{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n", file,
-      uint32_t(words[2]), function, block.x, block.y, block.z, thread.x, thread.y, thread.z, message);
+  const std::string line =
+      fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n", file,
+                  uint32_t(words[2]), function, block.x, block.y, block.z, thread.x, thread.y,
+                  thread.z, message);
   std::fputs(line.c_str(), stderr);
 }
 

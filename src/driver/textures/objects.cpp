@@ -55,8 +55,10 @@ const TextureDescription &descriptionOf(uint64_t number) {
 } // namespace
 
 void api::cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,
-                            const CUDA_TEXTURE_DESC *sampling, const CUDA_RESOURCE_VIEW_DESC *view) {
-  create(texture, {required(resource), required(sampling), view ? std::optional(*view) : std::nullopt});
+                            const CUDA_TEXTURE_DESC *sampling,
+                            const CUDA_RESOURCE_VIEW_DESC *view) {
+  create(texture,
+         {required(resource), required(sampling), view ? std::optional(*view) : std::nullopt});
 }
 
 void api::cuTexObjectDestroy(CUtexObject texture) { destroy(texture); }

@@ -64,7 +64,7 @@ inline bool mayPoll(const llvm::Instruction &instruction) {
 
 // A guess for heuristics: it looks only so far, and not behind the values that `isOpaque` picks.
 inline bool dependsOn(llvm::Value *value, llvm::function_ref<bool(llvm::Instruction &)> isSource,
-               llvm::function_ref<bool(llvm::Instruction &)> isOpaque) {
+                      llvm::function_ref<bool(llvm::Instruction &)> isOpaque) {
   constexpr size_t kMostValues = 64;
   llvm::SmallSetVector<llvm::Value *, 16> found;
   found.insert(value);

@@ -162,7 +162,8 @@ void checkAlignment(Function &function) {
     const Align alignment = alignmentOf(*access);
     if (alignment == 1) continue;
     const Remainder remainder =
-        remainders.try_emplace(alignment, function.getDataLayout(), dominators, alignment).first->second.ofAddress(addressOf(*access));
+        remainders.try_emplace(alignment, function.getDataLayout(), dominators, alignment)
+            .first->second.ofAddress(addressOf(*access));
     if (remainder == Remainder{}) continue;
     SmallVector<Check> &earlier = checks[remainder.terms];
     if (any_of(reverse(earlier), [&](const Check &check) {

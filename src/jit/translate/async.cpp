@@ -55,7 +55,8 @@ void translateAsyncCopy(Translator &t) {
   if (!t.isGiven(3) || (t.has("L2::cache_hint") && !t.isGiven(4))) return copyAll();
 
   const Expr limit = t.input(3);
-  const Expr available = limit.type() == Type::Pred ? select(limit, 0, bytes) : resize(limit, Type::U32);
+  const Expr available =
+      limit.type() == Type::Pred ? select(limit, 0, bytes) : resize(limit, Type::U32);
   t.ifThen(available >= bytes, copyAll, [&] {
     storeVector(t, to, Exprs(words, t.constant(Type::B32, 0)));
     t.forEach(available, 1, [&](Expr i) { t.store(to + i, t.load(from + i, Type::B8)); });

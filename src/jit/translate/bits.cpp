@@ -93,11 +93,13 @@ void translateFindHighestBit(Translator &t) {
 
 void translateFindNthBit(Translator &t) {
   const Expr mask = t.input(1), base = t.input(2), offset = t.input(3), downward = offset < 0;
-  const Expr ahead = select(downward, shiftRight(reverseBits(mask), 31 - base), shiftRight(mask, base));
+  const Expr ahead =
+      select(downward, shiftRight(reverseBits(mask), 31 - base), shiftRight(mask, base));
   const Expr candidates = select(offset == 0, ahead & 1, ahead);
   const Expr rank = subtractSaturating(abs(offset).as(Type::U32), 1);
   const Expr distance = positionOfSetBit(candidates, rank);
-  t.output(0, select(rank < countOnes(candidates), base + select(downward, -distance, distance), -1));
+  t.output(0,
+           select(rank < countOnes(candidates), base + select(downward, -distance, distance), -1));
 }
 
 void translateReverseBits(Translator &t) { t.output(0, reverseBits(t.input(1))); }
@@ -128,7 +130,8 @@ void translatePermuteBytes(Translator &t) {
   const Expr low = t.input(1), high = t.input(2);
   Expr selectors = t.input(3);
   for (const auto &[mode, choices] : kModes)
-    if (t.has(mode)) selectors = (t.constant(Type::B64, choices) >> (selectors & 3) * 16).to(Type::B32);
+    if (t.has(mode))
+      selectors = (t.constant(Type::B64, choices) >> (selectors & 3) * 16).to(Type::B32);
 
   Exprs bytes;
   for (unsigned i = 0; i < 4; ++i) {

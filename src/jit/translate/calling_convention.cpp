@@ -58,7 +58,8 @@ Exprs gatherPieces(Translator &t, Operands formals, Operands actuals) {
   return pieces;
 }
 
-void scatterPieces(Translator &t, Operands formals, Operands actuals, std::span<const Expr> pieces) {
+void scatterPieces(Translator &t, Operands formals, Operands actuals,
+                   std::span<const Expr> pieces) {
   for (size_t i = 0; i < actuals.size(); ++i) {
     const Cut formal = cutOf(t.kernel().module, formals[i]);
     const std::span<const Expr> own = pieces.first(formal.count);

@@ -48,15 +48,16 @@ Expr compare(const Translator &t, Expr a, Expr b) {
 
 void translateSetPredicate(Translator &t) {
   const Exprs results = compareHalves(t);
-  if (t.operand(0).kind != ptx::Operand::Kind::Pair) return t.output(0, combineWithLast(t, results[0]));
+  if (t.operand(0).kind != ptx::Operand::Kind::Pair)
+    return t.output(0, combineWithLast(t, results[0]));
   t.outputWithPredicate(combineWithLast(t, results[0]),
                         combineWithLast(t, results.size() == 2 ? results[1] : !results[0]));
 }
 
 void translateSetValue(Translator &t) {
   Exprs results = compareHalves(t);
-  const Type element = isInteger(t.type()) ? ptx::bitsType(bitsOf(t.type()) / results.size())
-                                           : elementOf(t.type());
+  const Type element =
+      isInteger(t.type()) ? ptx::bitsType(bitsOf(t.type()) / results.size()) : elementOf(t.type());
   const Expr truth = isInteger(element)
                          ? t.constant(element, -1)
                          : convertFloat(t.constant(Type::F32, 1), element, Rounding::Nearest);
@@ -66,7 +67,8 @@ void translateSetValue(Translator &t) {
 
 void translateSelect(Translator &t) {
   Expr condition = t.input(3);
-  if (t.has("slct")) condition = (isFloat(condition.type()) ? flushIfAsked(t, condition) : condition) >= 0;
+  if (t.has("slct"))
+    condition = (isFloat(condition.type()) ? flushIfAsked(t, condition) : condition) >= 0;
   t.output(0, select(condition, t.input(1), t.input(2)));
 }
 

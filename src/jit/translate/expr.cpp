@@ -49,7 +49,8 @@ Expr intrinsic(Intrinsic::ID id, Expr first, std::initializer_list<Expr> others 
           first.type()};
 }
 
-// Not llvm.maximumnum: on x86, LLVM 22 can let a NaN win when the other operand is known to be none.
+// Not llvm.maximumnum: on x86, LLVM 22 can let a NaN win when the other operand is known to be
+// none.
 Expr extremeFloat(Expr a, Expr b, Expr aWins, Expr bitsIfEqual) {
   return select(a == b, bitsIfEqual.as(a.type()), select(aWins | isNan(a.like(b)), a, b));
 }
@@ -66,14 +67,16 @@ bool Expr::isConstant() const { return !value_ || llvm::isa<llvm::Constant>(valu
 
 Expr Expr::as(Type type) const {
   llvm::Type *const wanted = irTypeOf(type, builder_->getContext());
-  if (const auto *cast = llvm::dyn_cast<llvm::BitCastInst>(value_); cast && cast->getSrcTy() == wanted)
+  if (const auto *cast = llvm::dyn_cast<llvm::BitCastInst>(value_);
+      cast && cast->getSrcTy() == wanted)
     return {*builder_, cast->getOperand(0), type};
   return {*builder_, builder_->CreateBitCast(value_, wanted), type};
 }
 
 Expr Expr::to(Type type) const {
   llvm::Type *const wanted = irTypeOf(type, builder_->getContext());
-  const auto opcode = llvm::CastInst::getCastOpcode(value_, isSigned(type_), wanted, isSigned(type));
+  const auto opcode =
+      llvm::CastInst::getCastOpcode(value_, isSigned(type_), wanted, isSigned(type));
   return {*builder_, builder_->CreateCast(opcode, value_, wanted), type};
 }
 

@@ -16,7 +16,8 @@ Expr Translator::read(const ptx::Operand &operand) {
   case Kind::Immediate:
     return constant(ptx::bitsType(bitsOf(operand.type)), operand.value).as(operand.type);
   case Kind::Special: {
-    const Expr value = readSpecialRegister(*this, ptx::SpecialRegister(operand.index), operand.value);
+    const Expr value =
+        readSpecialRegister(*this, ptx::SpecialRegister(operand.index), operand.value);
     return resize(operand.negated ? !value : value, operand.type);
   }
   case Kind::Variable: return resize(addressValue(operand), operand.type);
@@ -43,7 +44,8 @@ void Translator::write(const ptx::Operand &operand, Expr value) {
 
 void Translator::outputs(size_t index, std::span<const Expr> values) {
   const ptx::Operand &target = operand(index);
-  const auto elements = target.kind == Kind::List ? std::span(target.elements) : std::span(&target, 1);
+  const auto elements =
+      target.kind == Kind::List ? std::span(target.elements) : std::span(&target, 1);
   if (elements.size() != values.size())
     fail("the result must have " + std::to_string(values.size()) + " elements");
   for (size_t i = 0; i < values.size(); ++i) write(elements[i], values[i]);

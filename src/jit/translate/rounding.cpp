@@ -64,11 +64,13 @@ Expr errorOfSum(Expr a, Expr b, Expr sum) {
 // That sum is exact whenever the comparison is close, once it is scaled away from both ends.
 Side sideOfMultiplyAdd(Expr a, Expr b, Expr c, Expr r) {
   const Expr distance = abs(c - r), one = r.like(1);
-  const Expr scale = select(distance == INFINITY, 0.25,
-                            select((distance < 0x1p-900) & (errorOfSum(c, -r, c - r) != 0), 0x1p200, one));
+  const Expr scale =
+      select(distance == INFINITY, 0.25,
+             select((distance < 0x1p-900) & (errorOfSum(c, -r, c - r) != 0), 0x1p200, one));
   const Expr factor = a * scale, high = c * scale - r * scale;
   const Expr low = errorOfSum(c * scale, -(r * scale), high), hasLow = abs(low) > 0;
-  const Side withLow = sideOf(fma(factor, b, high), -low), without = sideOfProduct(factor, b, -high);
+  const Side withLow = sideOf(fma(factor, b, high), -low),
+             without = sideOfProduct(factor, b, -high);
   const Expr hasProduct = (a != 0) & (b != 0);
   return {select(hasLow, withLow.above, without.above) & hasProduct,
           select(hasLow, withLow.below, without.below) & hasProduct};
@@ -125,7 +127,8 @@ Expr multiplyAdd(Expr a, Expr b, Expr c, Rounding rounding) {
   if (rounding == Rounding::Nearest) return fma(a, b, c);
   if (rounding == Rounding::Down) return -multiplyAdd(-a, b, -c, Rounding::Up);
   if (a.type() == Type::F32)
-    return convertFloat(add(a.to(Type::F64) * b, c.to(Type::F64), Rounding::Odd), Type::F32, rounding);
+    return convertFloat(add(a.to(Type::F64) * b, c.to(Type::F64), Rounding::Odd), Type::F32,
+                        rounding);
   const Expr result = fma(a, b, c);
   return step(result, sideOfMultiplyAdd(a, b, c, result), rounding);
 }
@@ -173,14 +176,16 @@ Expr convertFloat(Expr x, Type type, Rounding rounding) {
 
 Expr convertInteger(Expr x, Type type, Rounding rounding) {
   if (isFloat(type) && rounding == Rounding::Nearest) return x.to(type);
-  if (x.bits() < 64) return convertFloat(x.to(x.bits() < 32 ? Type::F32 : Type::F64), type, rounding);
+  if (x.bits() < 64)
+    return convertFloat(x.to(x.bits() < 32 ? Type::F32 : Type::F64), type, rounding);
   const Expr high = (x >> 32).to(resized(x.type(), 32)).to(Type::F64) * 0x1p32;
   const Expr low = x.to(Type::U32).to(Type::F64);
   return convertFloat(add(high, low, type == Type::F64 ? rounding : Rounding::Odd), type, rounding);
 }
 
 Expr flushToZero(Expr x) {
-  const uint64_t sign = signBitOf(x), exponent = sign - (uint64_t{1} << formatOf(x.type()).fractionBits);
+  const uint64_t sign = signBitOf(x),
+                 exponent = sign - (uint64_t{1} << formatOf(x.type()).fractionBits);
   const Expr bits = x.asBits();
   return select((bits & exponent) == 0, bits & sign, bits).as(x.type());
 }

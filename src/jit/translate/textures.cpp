@@ -65,10 +65,13 @@ void inSurface(Translator &t, size_t operand, llvm::function_ref<void(const Addr
                                t.has("trap")    ? abi::SurfaceBoundary::Trap
                                : t.has("clamp") ? abi::SurfaceBoundary::Clamp
                                                 : abi::SurfaceBoundary::Zero,
-                               uint16_t(bytesOf(t.type()) * (t.has("v4") ? 4 : t.has("v2") ? 2 : 1))};
-  const Expr address = t.service(abi::Service::LocateInSurface,
-                                 {at.handle, t.constant(Type::U32, std::bit_cast<uint32_t>(how)),
-                                  at.position[0], at.position[1], t.has("3d") ? at.position[2] : at.layer});
+                               uint16_t(bytesOf(t.type()) * (t.has("v4")   ? 4
+                                                             : t.has("v2") ? 2
+                                                                           : 1))};
+  const Expr address =
+      t.service(abi::Service::LocateInSurface,
+                {at.handle, t.constant(Type::U32, std::bit_cast<uint32_t>(how)), at.position[0],
+                 at.position[1], t.has("3d") ? at.position[2] : at.layer});
   t.ifThen(address != 0, [&] { access({Space::Global, address}); }, otherwise);
 }
 
@@ -94,7 +97,8 @@ void translateSample(Translator &t) {
     for (const size_t operand : {2, 3}) append(alongAxes(t, t.inputs(operand)));
 
   Exprs texel{t.service(abi::Service::Sample, arguments)};
-  for (const unsigned index : {1, 2, 3}) texel.push_back(t.primitive(Primitive::ServiceResult, {index}));
+  for (const unsigned index : {1, 2, 3})
+    texel.push_back(t.primitive(Primitive::ServiceResult, {index}));
   for (Expr &value : texel) {
     value = value.to(Type::U32);
     if (elementOf(t.type()) == Type::F16) value = floatToHalf(value.as(Type::F32));
@@ -115,9 +119,10 @@ void translateQueryTexture(Translator &t) {
   if (t.has(word)) property = abi::TextureProperty::name;
   CUWEFT_TEXTURE_PROPERTIES(X)
 #undef X
-  t.output(0, t.service(abi::Service::QueryTexture,
-                        {t.read(t.operand(1).elements[0]), t.constant(Type::U32, unsigned(property)),
-                         t.has("level") ? t.input(2) : t.constant(Type::U32, 0)}));
+  t.output(0,
+           t.service(abi::Service::QueryTexture,
+                     {t.read(t.operand(1).elements[0]), t.constant(Type::U32, unsigned(property)),
+                      t.has("level") ? t.input(2) : t.constant(Type::U32, 0)}));
 }
 
 void translateLoadSurface(Translator &t) {

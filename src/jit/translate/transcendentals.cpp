@@ -13,7 +13,8 @@ constexpr unsigned kFractionBits = 23;
 // The highest power comes first.
 Expr polynomial(Expr x, std::initializer_list<double> coefficients) {
   Expr sum = x.like(*coefficients.begin());
-  for (const double coefficient : std::span(coefficients).subspan(1)) sum = fma(sum, x, coefficient);
+  for (const double coefficient : std::span(coefficients).subspan(1))
+    sum = fma(sum, x, coefficient);
   return sum;
 }
 
@@ -21,9 +22,9 @@ Expr polynomial(Expr x, std::initializer_list<double> coefficients) {
 Expr normalPowerOfTwo(Expr x) {
   constexpr double kRounder = 0x1.8p23; // Adding it leaves the nearest integer in the low bits.
   const Expr bounded = select(x < 128, x, 128), shifted = bounded + kRounder;
-  const Expr fraction = polynomial(bounded - (shifted - kRounder),
-                                   {0x1.41fbbap-13, 0x1.5f3e54p-10, 0x1.3b2d4cp-7, 0x1.c6aee8p-5,
-                                    0x1.ebfbdcp-3, 0x1.62e430p-1, 1});
+  const Expr fraction =
+      polynomial(bounded - (shifted - kRounder), {0x1.41fbbap-13, 0x1.5f3e54p-10, 0x1.3b2d4cp-7,
+                                                  0x1.c6aee8p-5, 0x1.ebfbdcp-3, 0x1.62e430p-1, 1});
   const Expr scaled = (fraction.asBits() + (shifted.asBits() << kFractionBits)).as(Type::F32);
   return select(x >= -126, scaled, select(x < 0, 0, x));
 }
@@ -71,7 +72,8 @@ Expr cosine(Expr x) { return sineOfTurns(0.25 - abs(turnsOf(x))); }
 
 Expr hyperbolicTangent(Expr x) {
   const Expr small = x * polynomial(x * x, {-17.0 / 315, 2.0 / 15, -1.0 / 3, 1});
-  const Expr large = 1 - approximate(2 / (normalPowerOfTwo(abs(x) * (2 * std::numbers::log2e)) + 1));
+  const Expr large =
+      1 - approximate(2 / (normalPowerOfTwo(abs(x) * (2 * std::numbers::log2e)) + 1));
   return select(abs(x) < 0.25, small, copySign(large, x));
 }
 
@@ -79,7 +81,8 @@ Expr hyperbolicTangent(Expr x) {
 
 void translateTranscendental(Translator &t) {
   const bool flushes = t.has("ftz");
-  if (t.has("ex2") && flushes && t.type() == Type::F32) { // The commonest, and it needs no flushing.
+  if (t.has("ex2") && flushes &&
+      t.type() == Type::F32) { // The commonest, and it needs no flushing.
     const Expr power = normalPowerOfTwo(t.input(1));
     t.floats.neverSubnormal.insert(power.ir());
     return t.output(0, power);

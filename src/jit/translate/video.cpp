@@ -10,7 +10,10 @@ struct Selector {
   std::string_view digits; // The highest part first.
 
   explicit Selector(std::string_view text)
-      : bits(text.empty() ? 32 : text[0] == 'b' ? 8 : 16), digits(text.empty() ? "0" : text.substr(1)) {}
+      : bits(text.empty()     ? 32
+             : text[0] == 'b' ? 8
+                              : 16),
+        digits(text.empty() ? "0" : text.substr(1)) {}
 
   unsigned operator[](size_t i) const { return digits[digits.size() - 1 - i] - '0'; }
 };
@@ -54,9 +57,11 @@ Exprs selectedParts(Translator &t, size_t operand, std::string_view byDefault) {
   if (selector.bits != Selector(byDefault).bits || selector.digits.size() * selector.bits != 32)
     t.fail("a selector must name one source for each part");
   const Expr both[] = {t.input(1), t.input(2)};
-  const Exprs sources = split(join(both, Type::B64), resized(t.operand(operand).type, selector.bits));
+  const Exprs sources =
+      split(join(both, Type::B64), resized(t.operand(operand).type, selector.bits));
   Exprs parts;
-  for (size_t i = 0; i < selector.digits.size(); ++i) parts.push_back(sources[selector[i]].to(Type::S32));
+  for (size_t i = 0; i < selector.digits.size(); ++i)
+    parts.push_back(sources[selector[i]].to(Type::S32));
   return parts;
 }
 

@@ -19,8 +19,10 @@ Expr livingMembers(const Translator &t, Expr members) {
 }
 
 WarpReduction reductionOf(const Translator &t) {
-  if (t.has("min")) return isSigned(t.type()) ? WarpReduction::SignedMin : WarpReduction::UnsignedMin;
-  if (t.has("max")) return isSigned(t.type()) ? WarpReduction::SignedMax : WarpReduction::UnsignedMax;
+  if (t.has("min"))
+    return isSigned(t.type()) ? WarpReduction::SignedMin : WarpReduction::UnsignedMin;
+  if (t.has("max"))
+    return isSigned(t.type()) ? WarpReduction::SignedMax : WarpReduction::UnsignedMax;
   if (t.has("and")) return WarpReduction::And;
   if (t.has("or")) return WarpReduction::Or;
   return t.has("xor") ? WarpReduction::Xor : WarpReduction::Add;
@@ -66,7 +68,8 @@ void translateMatch(Translator &t) {
 }
 
 void translateWarpReduce(Translator &t) {
-  t.output(0, t.primitive(Primitive::WarpReduce, {membersOf(t), t.input(1), unsigned(reductionOf(t))}));
+  t.output(
+      0, t.primitive(Primitive::WarpReduce, {membersOf(t), t.input(1), unsigned(reductionOf(t))}));
 }
 
 void translateElect(Translator &t) {

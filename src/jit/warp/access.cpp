@@ -53,7 +53,8 @@ void addTerms(Address &address, Value *value, uint64_t scale, const Divergence &
   auto *term = find_if(address.terms, [&](const Address::Term &other) {
     return other.value == value && other.isSigned == isSigned;
   });
-  if (term == address.terms.end()) term = &address.terms.emplace_back(Address::Term{value, isSigned, 0});
+  if (term == address.terms.end())
+    term = &address.terms.emplace_back(Address::Term{value, isSigned, 0});
   term->scale = SignExtend64(term->scale + scale, address.bits);
 }
 
@@ -68,8 +69,10 @@ Address analyse(Instruction &access, const Divergence &divergence) {
     return !shape.isVarying() && shape.offset(1);
   };
   const auto isRowStart = [&](Instruction &product) {
-    return product.getOpcode() == Instruction::Mul && any_of(product.operand_values(), [&](Value *factor) {
-             return stepsByLane(isa<SExtInst, ZExtInst>(factor) ? cast<User>(factor)->getOperand(0) : factor);
+    return product.getOpcode() == Instruction::Mul &&
+           any_of(product.operand_values(), [&](Value *factor) {
+             return stepsByLane(isa<SExtInst, ZExtInst>(factor) ? cast<User>(factor)->getOperand(0)
+                                                                : factor);
            });
   };
   address.hasRowForEachLane = dependsOn(value, isRowStart, [&](Instruction &part) {
@@ -117,20 +120,25 @@ Accesses::Accesses(const Divergence &divergence, const Options &options) {
     SmallVector<Access *> open;
     for (Instruction &instruction : *block) {
       if (!pointerUseOf(instruction)) {
-        if (instruction.mayReadOrWriteMemory() && primitiveOf(&instruction) != Primitive::Require) open.clear();
+        if (instruction.mayReadOrWriteMemory() && primitiveOf(&instruction) != Primitive::Require)
+          open.clear();
         continue;
       }
       Address address = analyse(instruction, divergence);
       auto *const continued = find_if(open, [&](const Access *candidate) {
-        return options.allows(Optimisation::FusedAccesses) && continues(*candidate, instruction, address, divergence);
+        return options.allows(Optimisation::FusedAccesses) &&
+               continues(*candidate, instruction, address, divergence);
       });
-      Access *access = continued != open.end() ? *continued : &accesses_.emplace_back(Access{std::move(address), {}});
+      Access *access = continued != open.end()
+                           ? *continued
+                           : &accesses_.emplace_back(Access{std::move(address), {}});
       access->parts.push_back(&instruction);
       byInstruction_[&instruction] = access;
 
       constexpr size_t kMostOpen = 8;
       erase_if(open, [&](const Access *other) {
-        return other == access || instruction.mayWriteToMemory() || other->place()->mayWriteToMemory();
+        return other == access || instruction.mayWriteToMemory() ||
+               other->place()->mayWriteToMemory();
       });
       if (open.size() == kMostOpen) open.erase(open.begin());
       open.push_back(access);

@@ -42,7 +42,8 @@ void emitForEachGroup(WarpBuilder &builder, Instruction &operation, const Shape 
     if (operation.isIntDivRem() && !isa<Constant>(operands[1]))
       operands[1] = builder.CreateSelect(builder.anyActive(lane, shape.groupSize()), operands[1],
                                          ConstantInt::get(operation.getType(), 1));
-    parts.push_back(withoutPoison(builder, operation, copyOf(builder, operation, operands, operation.getType())));
+    parts.push_back(withoutPoison(builder, operation,
+                                  copyOf(builder, operation, operands, operation.getType())));
   }
   builder.define(operation, parts);
 }
@@ -108,7 +109,8 @@ Value *divideAffine(WarpBuilder &builder, Instruction &operation) {
   const Shape shape = builder.shapeOf(dividend);
   const LaneWords offsets = forLanes([&](unsigned lane) { return shape.offset(lane); });
   const uint64_t span = std::ranges::max(offsets);
-  if (shape.groups != 1 || shape.bits < 32 || span >= 1 << 16 || !builder.shapeOf(divisor).isUniform() ||
+  if (shape.groups != 1 || shape.bits < 32 || span >= 1 << 16 ||
+      !builder.shapeOf(divisor).isUniform() ||
       !builder.plan.options.allows(Optimisation::AffineDivision))
     return divide(builder, operation);
 
@@ -116,9 +118,9 @@ Value *divideAffine(WarpBuilder &builder, Instruction &operation) {
   Value *first = builder.inLane(dividend, 0), *size = builder.inLane(divisor, 0);
   Value *quotient = builder.CreateUDiv(first, size), *remainder = builder.CreateURem(first, size);
   Value *reach = ConstantInt::get(type, span), *last = builder.CreateAdd(first, reach);
-  Value *inOneRow = builder.CreateAnd(
-      builder.CreateIsNotNeg(builder.CreateOr({first, last, size})),
-      builder.CreateICmpULT(builder.CreateAdd(remainder, reach), size));
+  Value *inOneRow =
+      builder.CreateAnd(builder.CreateIsNotNeg(builder.CreateOr({first, last, size})),
+                        builder.CreateICmpULT(builder.CreateAdd(remainder, reach), size));
   const auto together = [&]() -> WarpBuilder::Values {
     if (!isRemainder(operation)) return {builder.splat(quotient)};
     return {builder.CreateAdd(builder.splat(remainder), builder.laneConstants(type, offsets))};
@@ -165,7 +167,9 @@ Value *callOnVectors(WarpBuilder &builder, IntrinsicInst &call) {
 // Null unless all operands are i1, and the operation works on masks as it does on those.
 Value *emitOnMasks(WarpBuilder &builder, Instruction &operation) {
   if (!operation.getType()->isIntegerTy(1)) return nullptr;
-  const auto truth = [&](unsigned operand) { return builder.truthOf(operation.getOperand(operand)); };
+  const auto truth = [&](unsigned operand) {
+    return builder.truthOf(operation.getOperand(operand));
+  };
   if (isa<FreezeInst>(operation)) return truth(0);
   if (isa<SelectInst>(operation)) return builder.blend(truth(0), truth(1), truth(2));
   if (!operation.isBitwiseLogicOp()) return nullptr;
@@ -180,7 +184,8 @@ Value *emitOnVectors(WarpBuilder &builder, Instruction &operation) {
     throw Refusal(std::string("it has an instruction that cannot be widened: ") +
                   operation.getOpcodeName());
   // LLVM multiplies where the divisor is a constant.
-  if (operation.isIntDivRem() && !isa<ConstantInt>(operation.getOperand(1))) return divideAffine(builder, operation);
+  if (operation.isIntDivRem() && !isa<ConstantInt>(operation.getOperand(1)))
+    return divideAffine(builder, operation);
 
   SmallVector<Value *> operands;
   for (Value *operand : operation.operand_values()) {
@@ -195,7 +200,8 @@ Value *emitOnVectors(WarpBuilder &builder, Instruction &operation) {
 void emitArithmetic(WarpBuilder &builder, Instruction &operation) {
   const Shape shape = builder.shapeOf(&operation);
   if (shape.isVarying())
-    builder.define(operation, {withoutPoison(builder, operation, emitOnVectors(builder, operation))});
+    builder.define(operation,
+                   {withoutPoison(builder, operation, emitOnVectors(builder, operation))});
   else
     emitForEachGroup(builder, operation, shape);
 }

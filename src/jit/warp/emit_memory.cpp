@@ -148,7 +148,8 @@ private:
     return (isLoad_ && isPrivate_) || (window.hasLanesInOrder() && (hasMasks_ || isPrivate_));
   }
 
-  Values moveWindows(const Pattern &pattern, const Placement &placement, ArrayRef<Window> windows, Value *mask) {
+  Values moveWindows(const Pattern &pattern, const Placement &placement, ArrayRef<Window> windows,
+                     Value *mask) {
     const unsigned space = access_.address.space;
     Values pointers;
     for (const Window &window : windows) {
@@ -169,15 +170,19 @@ private:
   Values moveByWindows(const Pattern &pattern, ArrayRef<Window> windows) {
     const Placement placement = addresses_.place(pattern);
     Value *all = builder_.getInt32(abi::kAllLanes);
-    const bool anyMask = all_of(windows, [&](const Window &each) { return canSkipIdleLanes(each); });
+    const bool anyMask =
+        all_of(windows, [&](const Window &each) { return canSkipIdleLanes(each); });
     const auto whole = [&] { return moveWindows(pattern, placement, windows, all); };
     const auto masked = [&] { return moveWindows(pattern, placement, windows, builder_.mask); };
     const auto byLanes = [&] { return moveByLanes(); };
-    if (builder_.maskIsFull() || (anyMask && isPrivate_)) return builder_.usuallyOr(placement.holds, masked, byLanes);
+    if (builder_.maskIsFull() || (anyMask && isPrivate_))
+      return builder_.usuallyOr(placement.holds, masked, byLanes);
 
     Value *isWhole = builder_.CreateICmpEQ(builder_.mask, all);
-    if (!anyMask) return builder_.usuallyOr(builder_.CreateAnd(isWhole, placement.holds), whole, byLanes);
-    return builder_.usuallyOr(placement.holds, [&] { return builder_.usuallyOr(isWhole, whole, masked); }, byLanes);
+    if (!anyMask)
+      return builder_.usuallyOr(builder_.CreateAnd(isWhole, placement.holds), whole, byLanes);
+    return builder_.usuallyOr(
+        placement.holds, [&] { return builder_.usuallyOr(isWhole, whole, masked); }, byLanes);
   }
 
   // Into the second-level cache: many streams at once would crowd the first.
@@ -232,13 +237,15 @@ private:
   Values loadWindows(ArrayRef<Window> windows, ArrayRef<Value *> pointers, Value *mask) {
     SmallVector<Values> pieces(access_.parts.size());
     for (const auto [window, pointer] : zip(windows, pointers))
-      for (const auto [piecesOfPart, piece] : zip(pieces, partsIn(window, loadWindow(window, pointer, mask))))
+      for (const auto [piecesOfPart, piece] :
+           zip(pieces, partsIn(window, loadWindow(window, pointer, mask))))
         piecesOfPart.push_back(piece);
     return map_to_vector(pieces, [&](const Values &piecesOfPart) { return joined(piecesOfPart); });
   }
 
   Value *storedVectors() {
-    return joined(map_to_vector(access_.parts, [&](Instruction *part) { return storedVector(part); }));
+    return joined(
+        map_to_vector(access_.parts, [&](Instruction *part) { return storedVector(part); }));
   }
 
   Value *joined(ArrayRef<Value *> vectors) {
@@ -275,7 +282,8 @@ private:
     if (!isLoad_ || access_.parts.size() > 1 || !addresses_.mayBeUniform()) return moveElements();
     const Placement placement = addresses_.place({});
     const auto loadOnce = [&]() -> Values {
-      return {builder_.splat(copyOfFirst(builder_.pointerInto(access_.address.space, placement.bases.front())))};
+      return {builder_.splat(
+          copyOfFirst(builder_.pointerInto(access_.address.space, placement.bases.front())))};
     };
     return builder_.usuallyOr(placement.holds, loadOnce, [&] { return moveElements(); });
   }
@@ -284,15 +292,20 @@ private:
   Values moveRows() {
     const unsigned parts = access_.parts.size(), rowElements = PowerOf2Ceil(parts);
     Window window{0, kWarpSize, 0, kWarpSize * rowElements, {}};
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) window.elementOfLane.push_back(lane * rowElements);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      window.elementOfLane.push_back(lane * rowElements);
     Type *row = FixedVectorType::get(element_, parts);
-    Type *rowSlot = ArrayType::get(element_, rowElements), *table = FixedVectorType::get(element_, window.elements);
+    Type *rowSlot = ArrayType::get(element_, rowElements),
+         *table = FixedVectorType::get(element_, window.elements);
     Value *rows = builder_.scratch(WarpBuilder::kRowsScratch);
 
     if (!isLoad_)
-      builder_.CreateAlignedStore(builder_.CreateShuffleVector(storedVectors(), sourcesOfElements(window)), rows, Align(64));
+      builder_.CreateAlignedStore(
+          builder_.CreateShuffleVector(storedVectors(), sourcesOfElements(window)), rows,
+          Align(64));
     builder_.forEachLane(addresses_.addresses(), [&](ArrayRef<Value *> own) -> Value * {
-      Value *memory = builder_.pointerInto(access_.address.space, own[0]), *slot = builder_.CreateGEP(rowSlot, rows, own[1]);
+      Value *memory = builder_.pointerInto(access_.address.space, own[0]),
+            *slot = builder_.CreateGEP(rowSlot, rows, own[1]);
       Value *data = builder_.CreateAlignedLoad(row, isLoad_ ? memory : slot, Align(bytes_));
       builder_.CreateAlignedStore(data, isLoad_ ? slot : memory, Align(bytes_));
       return nullptr;
@@ -319,7 +332,7 @@ private:
   void callHelper(size_t table, Value *pointers) {
     builder_.CreateAlignedStore(pointers, builder_.scratch(1), Align(64));
     builder_.callBackSavingRegisters(table + Log2_32(bytes_) * sizeof(void *),
-                      {builder_.scratch(1), builder_.mask, builder_.scratch(0)});
+                                     {builder_.scratch(1), builder_.mask, builder_.scratch(0)});
   }
 
   Value *gather(Value *pointers) {

@@ -101,7 +101,9 @@ void emitRank(WarpBuilder &builder, CallInst &call) {
 }
 
 void emitRequire(WarpBuilder &builder, CallInst &call) {
-  Value *holds = builder.shapeOf(call.getOperand(0)).isUniform() ? builder.inLane(call.getOperand(0), 0) : builder.areAllActiveIn(builder.truthOf(call.getOperand(0)));
+  Value *holds = builder.shapeOf(call.getOperand(0)).isUniform()
+                     ? builder.inLane(call.getOperand(0), 0)
+                     : builder.areAllActiveIn(builder.truthOf(call.getOperand(0)));
   BasicBlock *fails = builder.newBlock("fault"), *next = builder.newBlock();
   builder.CreateCondBr(holds, next, fails,
                        MDBuilder(call.getContext()).createLikelyBranchWeights());

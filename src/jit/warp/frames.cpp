@@ -185,14 +185,9 @@ uint32_t Frames::save(WarpBuilder &builder, BasicBlock *park) {
         // The scheduler compares whole words.
         Value *bits =
             builder.CreateBitCast(part, builder.getIntNTy(type->getPrimitiveSizeInBits()));
-        storePart(
-            builder,
-            builder.CreateZExt(bits, builder.getIntNTy(8 * bytesOf(type))),
-            pointer);
+        storePart(builder, builder.CreateZExt(bits, builder.getIntNTy(8 * bytesOf(type))), pointer);
       } else if (plan_.divergence.lanesSplit()) {
-        storePart(builder,
-                  builder.blend(builder.mask, part,
-                                       loadPart(builder, type, pointer)),
+        storePart(builder, builder.blend(builder.mask, part, loadPart(builder, type, pointer)),
                   pointer);
       } else {
         storePart(builder, part, pointer);

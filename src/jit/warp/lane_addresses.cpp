@@ -20,7 +20,9 @@ bool LaneAddresses::isUniform() const { return others_.empty(); }
 bool LaneAddresses::mayBeUniform() const {
   const auto isDivision = [](Instruction &part) { return part.isIntDivRem(); };
   return hasVaryingTerm_ && builder_.plan.options.allows(Optimisation::ContiguityTests) &&
-         any_of(others_, [&](const Term &term) { return dependsOn(term.value, isDivision, IsaPred<LoadInst>); });
+         any_of(others_, [&](const Term &term) {
+           return dependsOn(term.value, isDivision, IsaPred<LoadInst>);
+         });
 }
 
 const Address::Term *LaneAddresses::narrowIndex() const {
@@ -32,7 +34,8 @@ const Address::Term *LaneAddresses::narrowIndex() const {
 std::optional<Pattern> LaneAddresses::likelyPattern(unsigned bytesPerLane) const {
   Pattern pattern;
   if (hasVaryingTerm_) {
-    if (address_.hasRowForEachLane || !builder_.plan.options.allows(Optimisation::ContiguityTests)) return std::nullopt;
+    if (address_.hasRowForEachLane || !builder_.plan.options.allows(Optimisation::ContiguityTests))
+      return std::nullopt;
     if (others_.size() == 1 && (others_[0].scale <= 0 || bytesPerLane % others_[0].scale))
       return std::nullopt;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) pattern.offsets[lane] = lane * bytesPerLane;
@@ -76,8 +79,7 @@ Value *LaneAddresses::staysInRange(Value *first, ArrayRef<int64_t> offsets, cons
   if (uint64_t(most - least) >> bits) return builder_.getFalse();
   const APInt lowest = term.isSigned ? APInt::getSignedMinValue(bits) : APInt::getZero(bits);
   Value *height = builder_.CreateAdd(first, builder_.getInt(APInt(bits, least, true) - lowest));
-  return builder_.CreateICmpULE(height,
-                                builder_.getInt(~APInt(bits, most - least)));
+  return builder_.CreateICmpULE(height, builder_.getInt(~APInt(bits, most - least)));
 }
 
 Placement LaneAddresses::place(const Pattern &pattern) {
@@ -120,7 +122,8 @@ Parts LaneAddresses::ofActiveGroups(unsigned groups) {
   Parts sums(groups, sumInLane(uniform_, 0));
   for (const Term &term : others_) {
     const auto ownOr = [&](unsigned group, Value *other) {
-      return builder_.CreateSelect(builder_.anyActive(group * size, size), builder_.inLane(term.value, group * size), other);
+      return builder_.CreateSelect(builder_.anyActive(group * size, size),
+                                   builder_.inLane(term.value, group * size), other);
     };
     Value *borrowed = builder_.inLane(term.value, 0);
     for (unsigned group = 1; group < groups; ++group) borrowed = ownOr(group, borrowed);

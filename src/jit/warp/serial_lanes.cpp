@@ -20,18 +20,22 @@ constexpr unsigned kMostInstructionsOutsideLoops = 150;
 bool prefersScalars(const Loop &loop, const Divergence &divergence, const Accesses &accesses) {
   SmallVector<BasicBlock *> exiting;
   loop.getExitingBlocks(exiting);
-  if (none_of(exiting, [&](BasicBlock *block) { return divergence.branchDiverges(block); })) return false;
+  if (none_of(exiting, [&](BasicBlock *block) { return divergence.branchDiverges(block); }))
+    return false;
 
   // A lane's own stretch starts at an index that it has loaded, and moves on by a constant.
   const auto isLoadedBefore = [&](Instruction &value) {
     return isa<LoadInst>(value) && !loop.contains(&value) && divergence.shapeOf(&value).isVarying();
   };
-  const auto isLoadedWithin = [&](Instruction &value) { return isa<LoadInst>(value) && loop.contains(&value); };
+  const auto isLoadedWithin = [&](Instruction &value) {
+    return isa<LoadInst>(value) && loop.contains(&value);
+  };
   unsigned instructions = 0, gathers = 0;
   bool walksOwnStretch = false;
   for (BasicBlock *block : loop.blocks())
     for (Instruction &instruction : *block) {
-      instructions += !isa<CastInst, PHINode>(instruction) && primitiveOf(&instruction) != Primitive::Require;
+      instructions +=
+          !isa<CastInst, PHINode>(instruction) && primitiveOf(&instruction) != Primitive::Require;
       const Access *access = accesses.of(&instruction);
       if (!access || none_of(access->address.terms, [&](const Address::Term &term) {
             return divergence.shapeOf(term.value).isVarying();
@@ -50,13 +54,13 @@ bool isFasterLaneByLane(Function &kernel, const LoopInfo &loops, const Divergenc
   const auto mayNoticeLockstep = [](Instruction &instruction) {
     return instruction.isVolatile() || isa<FenceInst>(instruction) || mayPoll(instruction);
   };
-  if (loops.empty() || !sharesNothingInBlock(kernel) || any_of(instructions(kernel), mayNoticeLockstep))
+  if (loops.empty() || !sharesNothingInBlock(kernel) ||
+      any_of(instructions(kernel), mayNoticeLockstep))
     return false;
   const size_t outside = count_if(instructions(kernel), [&](Instruction &instruction) {
     return !loops.getLoopFor(instruction.getParent());
   });
-  return outside <= kMostInstructionsOutsideLoops &&
-         all_of(loops, [&](const Loop *loop) {
+  return outside <= kMostInstructionsOutsideLoops && all_of(loops, [&](const Loop *loop) {
            return loop->isInnermost() && prefersScalars(*loop, divergence, accesses);
          });
 }
@@ -74,7 +78,8 @@ Function *emitSerialStep(Function &kernel, const Options &options) {
   BasicBlock *entry = append(), *lane = append(), *done = append();
   builder.SetInsertPoint(entry);
   Value *first = builder.CreateMul(step->getArg(1), builder.getInt32(kWarpSize));
-  Value *end = builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateAdd(first, builder.getInt32(kWarpSize)),
+  Value *end = builder.CreateBinaryIntrinsic(Intrinsic::umin,
+                                             builder.CreateAdd(first, builder.getInt32(kWarpSize)),
                                              threadCount(builder, options));
   builder.CreateSwitch(step->getArg(2), lane);
 

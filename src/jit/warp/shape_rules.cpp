@@ -185,7 +185,8 @@ Shape shapeOfOperation(Instruction &operation, ArrayRef<Shape> operands, unsigne
     for (unsigned groups = fewest; groups <= mostGroups; groups *= 2) {
       // More groups might prove these, but a vector or a test at run time is cheaper.
       const bool isWorthGroups = groups == fewest || !isa<ICmpInst, SExtInst, ZExtInst>(operation);
-      if (const Result shape = integerRule(operation, operands, groups); shape && isWorthGroups) return *shape;
+      if (const Result shape = integerRule(operation, operands, groups); shape && isWorthGroups)
+        return *shape;
       if (const Shape shape = flatShapeOf(operands, type, groups); !shape.isVarying()) return shape;
     }
     return Shape::varying();

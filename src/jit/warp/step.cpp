@@ -85,7 +85,8 @@ private:
   }
 
   void forget(const Variable &variable) {
-    for (AllocaInst *slot : variable) builder_.CreateStore(UndefValue::get(slot->getAllocatedType()), slot);
+    for (AllocaInst *slot : variable)
+      builder_.CreateStore(UndefValue::get(slot->getAllocatedType()), slot);
   }
 
   // These two prepare for a jump, and return its target.
@@ -108,7 +109,8 @@ private:
     if (others.isNowhere())
       builder_.CreateBr(bodyOf(position, others));
     else
-      builder_.CreateCondBr(builder_.CreateIsNotNull(waitingAt(position)), bodyOf(position, others), firstOf(others));
+      builder_.CreateCondBr(builder_.CreateIsNotNull(waitingAt(position)), bodyOf(position, others),
+                            firstOf(others));
   }
 
   void emitBody(unsigned position) {
@@ -228,8 +230,7 @@ private:
       Parts parts = builder_.partsAs(phi.getIncomingValueForBlock(flow_.layout()[from]),
                                      builder_.shapeOf(&phi));
       if (joins)
-        parts = {builder_.blend(lanes, parts.front(),
-                                       builder_.read(incoming(phi)).front())};
+        parts = {builder_.blend(lanes, parts.front(), builder_.read(incoming(phi)).front())};
       builder_.write(incoming(phi), parts);
     }
     builder_.CreateStore(joins ? builder_.CreateOr(waitingAt(target), lanes) : lanes,
@@ -322,7 +323,8 @@ Value *threadCount(ContextBuilder &builder, const Options &options) {
 
 Function *createStep(Module &module, bool hasScheduler) {
   Type *word = Type::getInt32Ty(module.getContext());
-  return createContextFunction(module, "step", hasScheduler ? Type::getVoidTy(module.getContext()) : word,
+  return createContextFunction(module, "step",
+                               hasScheduler ? Type::getVoidTy(module.getContext()) : word,
                                SmallVector<Type *>(hasScheduler ? 3 : 4, word));
 }
 

@@ -16,7 +16,8 @@ void WarpBuilder::define(Instruction &scalar, const Parts &parts) {
 void WarpBuilder::defineUniform(Instruction &scalar, Value *value) {
   const Shape shape = shapeOf(&scalar);
   if (!shape.isVarying()) return define(scalar, Parts(shape.groups, value));
-  define(scalar, {value->getType()->isIntegerTy(1) ? CreateSExt(value, getInt32Ty()) : splat(value)});
+  define(scalar,
+         {value->getType()->isIntegerTy(1) ? CreateSExt(value, getInt32Ty()) : splat(value)});
 }
 
 Parts WarpBuilder::partsOf(Value *scalar) {
@@ -39,7 +40,8 @@ Value *WarpBuilder::truthOf(Value *scalar) {
   Value *truth = getInt32(flipped);
   for (const auto &[group, part] : enumerate(parts)) {
     Value *everywhere = CreateSExt(part, getInt32Ty());
-    truth = CreateXor(CreateAnd(everywhere, lowBits(-1, shape.groupSize()) << group * shape.groupSize()), truth);
+    truth = CreateXor(
+        CreateAnd(everywhere, lowBits(-1, shape.groupSize()) << group * shape.groupSize()), truth);
   }
   return truth;
 }
@@ -66,7 +68,8 @@ Value *WarpBuilder::inLane(Value *scalar, unsigned lane) {
 }
 
 Parts WarpBuilder::partsAs(Value *scalar, const Shape &shape) {
-  if (shape.isVarying()) return {scalar->getType()->isIntegerTy(1) ? truthOf(scalar) : vector(scalar)};
+  if (shape.isVarying())
+    return {scalar->getType()->isIntegerTy(1) ? truthOf(scalar) : vector(scalar)};
   Parts parts;
   for (unsigned lane = 0; lane < kWarpSize; lane += shape.groupSize())
     parts.push_back(inLane(scalar, lane));
@@ -117,7 +120,9 @@ Value *WarpBuilder::lowestActiveLane() {
   return maskIsFull() ? getInt32(0) : CreateBinaryIntrinsic(Intrinsic::cttz, mask, getTrue());
 }
 
-Value *WarpBuilder::areAllActiveIn(Value *lanes) { return CreateIsNull(CreateAnd(CreateNot(lanes), mask)); }
+Value *WarpBuilder::areAllActiveIn(Value *lanes) {
+  return CreateIsNull(CreateAnd(CreateNot(lanes), mask));
+}
 
 Value *WarpBuilder::holdsEverywhere(Value *condition) {
   return condition->getType()->isVectorTy() ? areAllActiveIn(ballot(condition)) : condition;
@@ -151,8 +156,7 @@ Value *WarpBuilder::blend(Value *lanes, Value *chosen, Value *other) {
 
 void WarpBuilder::storeActive(Value *vector, Value *pointer) {
   if (!maskIsFull())
-    vector = blend(mask, vector,
-                          CreateAlignedLoad(vector->getType(), pointer, Align(4)));
+    vector = blend(mask, vector, CreateAlignedLoad(vector->getType(), pointer, Align(4)));
   CreateAlignedStore(vector, pointer, Align(4));
 }
 

@@ -25,13 +25,15 @@ public:
   // The vector along the face's rows, along its columns, and out of it.
   Vector3 toFace(const Vector3 &vector) const {
     Vector3 turned;
-    for (unsigned i = 0; i < 3; ++i) turned[i] = kAxes[index_][i].sign * vector[kAxes[index_][i].axis];
+    for (unsigned i = 0; i < 3; ++i)
+      turned[i] = kAxes[index_][i].sign * vector[kAxes[index_][i].axis];
     return turned;
   }
 
   Vector3 fromFace(const Vector3 &turned) const {
     Vector3 vector;
-    for (unsigned i = 0; i < 3; ++i) vector[kAxes[index_][i].axis] = kAxes[index_][i].sign * turned[i];
+    for (unsigned i = 0; i < 3; ++i)
+      vector[kAxes[index_][i].axis] = kAxes[index_][i].sign * turned[i];
     return vector;
   }
 
@@ -45,7 +47,9 @@ public:
   // How the projection changes with the direction.
   Vector3 projectGradient(const Vector3 &direction, const Vector3 &gradient) const {
     const Vector3 at = toFace(direction), step = toFace(gradient);
-    const auto along = [&](unsigned i) { return (step[i] - at[i] * step[2] / at[2]) / (2 * at[2]); };
+    const auto along = [&](unsigned i) {
+      return (step[i] - at[i] * step[2] / at[2]) / (2 * at[2]);
+    };
     return {along(0), along(1), 0};
   }
 
@@ -55,8 +59,8 @@ private:
     float sign;
   };
   static constexpr Axis kAxes[6][3] = {
-      {{2, -1}, {1, -1}, {0, 1}}, {{2, 1}, {1, -1}, {0, -1}}, // +x, -x
-      {{0, 1}, {2, 1}, {1, 1}},   {{0, 1}, {2, -1}, {1, -1}}, // +y, -y
+      {{2, -1}, {1, -1}, {0, 1}}, {{2, 1}, {1, -1}, {0, -1}},  // +x, -x
+      {{0, 1}, {2, 1}, {1, 1}},   {{0, 1}, {2, -1}, {1, -1}},  // +y, -y
       {{0, 1}, {1, -1}, {2, 1}},  {{0, -1}, {1, -1}, {2, -1}}, // +z, -z
   };
 

@@ -49,7 +49,8 @@ void withdrawTexture(uint64_t handle) {
 }
 
 const Texture *findTexture(uint64_t handle) {
-  return handle < kTableSize ? std::atomic_ref(table[handle]).load(std::memory_order_acquire) : nullptr;
+  return handle < kTableSize ? std::atomic_ref(table[handle]).load(std::memory_order_acquire)
+                             : nullptr;
 }
 
 } // namespace cuweft::cpu
