@@ -60,7 +60,11 @@ std::string Device::run(const std::string &ptx) {
 
   CUmodule module = nullptr;
   CUfunction function = nullptr;
-  CUWEFT_CALL(cuModuleLoadData, &module, ptx.c_str());
+  const char *executor = std::getenv("CUWEFT_EXECUTOR");
+  const unsigned optionCount = executor && std::string_view(executor) == kUnoptimisedGpu;
+  CUjit_option option = CU_JIT_OPTIMIZATION_LEVEL;
+  void *level = nullptr;
+  CUWEFT_CALL(cuModuleLoadDataEx, &module, ptx.c_str(), optionCount, &option, &level);
   CUWEFT_CALL(cuModuleGetFunction, &function, module, kKernelName);
   std::string bytes = randomBytes(outputBytes);
   CUdeviceptr output = upload(bytes);

@@ -5,6 +5,9 @@
 
 namespace cuweft::differential {
 
+// The executor for which NVIDIA's driver does not optimise, which tells its faults from ours.
+inline constexpr char kUnoptimisedGpu[] = "gpu-O0";
+
 class Device {
 public:
   explicit Device(const char *driver);

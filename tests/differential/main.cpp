@@ -1,4 +1,5 @@
 // The differential tester: random kernels must give the same output on every executor.
+#include "device.h"
 #include "kernel.h"
 #include "panel.h"
 #include "shrink.h"
@@ -20,7 +21,7 @@ constexpr char kUsage[] = R"(usage: differential [OPTIONS]
   --seed N          the first seed (1)
   --count N         how many kernels (100)
   --jobs N          kernels at a time (the cores, over the number of executors)
-  --executors LIST  from thread, warp and gpu, separated by commas (all that are there)
+  --executors LIST  from thread, warp, gpu and gpu-O0, separated by commas (the first three)
   --driver FILE     cuweft's libcuda.so.1 (that of this build)
   --timeout N       seconds after which a kernel counts as hanging (30)
   --failures N      stop after this many (1)
@@ -82,9 +83,10 @@ std::vector<Executor> chooseExecutors(const Options &options) {
                                                       : "thread,warp");
   std::vector<Executor> executors;
   for (std::string name; std::getline(names, name, ',');) {
-    if (name != "thread" && name != "warp" && name != "gpu")
+    const bool isGpu = name == "gpu" || name == kUnoptimisedGpu;
+    if (name != "thread" && name != "warp" && !isGpu)
       throw std::invalid_argument("no executor is called '" + name + "'");
-    executors.push_back({name, name == "gpu" ? kGpuDriver : options.driver});
+    executors.push_back({name, isGpu ? kGpuDriver : options.driver});
   }
   return executors;
 }
