@@ -72,7 +72,8 @@ void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analys
   const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
   const Operation operation = mnemonic.operation;
   site.isNarrow = mnemonic.has("cta") || mnemonic.has("cluster");
-  site.isUnchecked = operation == Operation::LoadSurface || operation == Operation::StoreSurface;
+  site.isUnchecked = operation == Operation::LoadSurface || operation == Operation::StoreSurface ||
+                     (operation == Operation::Call && site.space == MemorySpace::Global);
   site.onlyArrives = mnemonic.has("arrive");
   site.mustBeUniform = mnemonic.has("bar") || mnemonic.has("aligned");
   site.ordersMemory = operation == Operation::WarpBarrier || mnemonic.has("aligned");

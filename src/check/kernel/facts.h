@@ -34,7 +34,7 @@ struct SiteFacts : abi::Site {
   bool isPoll = false;           // A loop goes on until it reads something else.
   bool isTimed = false;          // That loop also reads the clock.
   bool isQuiet = false;          // Nothing writes shared memory between the barriers around it.
-  bool isUnchecked = false;      // The sampler has checked it.
+  bool isUnchecked = false;      // To a surface, or to a graph's condition.
   bool isNarrow = false;         // Its scope, or a fence's, is a block or a cluster.
 
   // Of a barrier or a warp operation.

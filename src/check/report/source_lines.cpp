@@ -101,7 +101,7 @@ Caller resolve(Location &location, std::map<std::string, Lines> &objects) {
       if (const std::string call = apiCallOf(line); !call.empty()) caller.call = call;
       if (isKernelStub(line) || caller.call == "cudaLaunchKernel") caller.call = "the launch";
       caller.passesRuntime |= line.function.find("cuweft::runtime") != std::string::npos ||
-                              caller.call.starts_with("cuda");
+                              startsWithAny(caller.call, {"cuda", "cublas", "curand", "cufft"});
       if (location.function.empty() && line.function == "main") location.function = line.function;
     }
   }
