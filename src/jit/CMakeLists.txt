@@ -35,6 +35,10 @@ add_library(cuweft_jit STATIC
   warp/warp_builder.cpp
   warp/widen.cpp)
 target_link_libraries(cuweft_jit PUBLIC cuweft_jit_translate cuweft_jit_ir ${CMAKE_DL_LIBS})
+# Two thirds of each file's compile time would go into reading these.
+target_precompile_headers(cuweft_jit PRIVATE
+  <llvm/Analysis/LoopInfo.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>
+  <llvm/IR/PatternMatch.h>)
 set_source_files_properties(native/link.cpp PROPERTIES
   COMPILE_DEFINITIONS CUWEFT_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 

@@ -74,7 +74,7 @@ fs::path CodeCache::pathOf(std::string_view key) const {
 }
 
 std::optional<fs::path> CodeCache::find(std::string_view key) const {
-  const fs::path path = pathOf(key);
+  fs::path path = pathOf(key);
   if (!onlyWeCanWrite(path)) return std::nullopt;
   std::ostringstream stream;
   stream << std::ifstream(path, std::ios::binary).rdbuf();
@@ -89,7 +89,7 @@ std::optional<fs::path> CodeCache::find(std::string_view key) const {
 std::optional<fs::path> CodeCache::store(std::string_view key, std::string_view object) const {
   const std::string entry = std::string(object) + trailerOf(key, object);
   if (entry.size() > maxBytes_) return std::nullopt;
-  const fs::path path = pathOf(key);
+  fs::path path = pathOf(key);
   std::string draft = path.string() + ".XXXXXX";
   const int file = mkostemp(draft.data(), O_CLOEXEC);
   if (file < 0) return std::nullopt;

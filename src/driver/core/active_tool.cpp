@@ -12,7 +12,7 @@ namespace cuweft::driver {
 void loadTool() {
   const auto path = environmentValue(kToolVariable);
   if (!path || activeTool) return;
-  void *library = dlopen(path->data(), RTLD_NOW | RTLD_LOCAL);
+  void *library = dlopen(std::string(*path).c_str(), RTLD_NOW | RTLD_LOCAL);
   void *create = library ? dlsym(library, kToolSymbol) : nullptr;
   if (!create) {
     printMessage(std::string(kToolVariable) + " names no tool: " + dlerror());

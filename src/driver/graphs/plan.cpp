@@ -96,6 +96,7 @@ OperationPtr Plan::snapshotOf(const OperationPtr &operation) {
   const auto *nest = dynamic_cast<const Nest *>(operation.get());
   if (!nest) return operation;
   std::vector<std::shared_ptr<Plan>> plans;
+  plans.reserve(nest->graphs.size());
   for (const std::shared_ptr<Graph> &graph : nest->graphs)
     plans.push_back(std::make_shared<Plan>(*graph));
   return std::make_shared<NestedPlans>(std::move(plans), nest->choice);

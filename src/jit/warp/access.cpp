@@ -68,9 +68,10 @@ Address analyse(Instruction &access, const Divergence &divergence) {
     const Shape shape = divergence.shapeOf(factor);
     return !shape.isVarying() && shape.offset(1);
   };
-  const auto isRowStart = [&](Instruction &product) {
-    return product.getOpcode() == Instruction::Mul &&
-           any_of(product.operand_values(), [&](Value *factor) {
+  const auto isRowStart = [&](Instruction &part) {
+    if (primitiveOf(&part) == Primitive::Service) return true;
+    return part.getOpcode() == Instruction::Mul &&
+           any_of(part.operand_values(), [&](Value *factor) {
              return stepsByLane(isa<SExtInst, ZExtInst>(factor) ? cast<User>(factor)->getOperand(0)
                                                                 : factor);
            });

@@ -105,13 +105,13 @@ Placement LaneAddresses::placeByShapes(const Pattern &pattern) {
 Placement LaneAddresses::placeByTest(const Pattern &pattern) {
   const Term *index = narrowIndex();
   const int64_t step = pattern.offsets[1] / (index ? index->scale : 1);
-  Value *values = index ? builder_.vector(index->value) : addresses();
+  Value *values = index ? builder_.vector(index->value) : sumOfOthers();
   Type *type = values->getType()->getScalarType();
   Value *starts = builder_.CreateSub(
       values, builder_.laneConstants(type, forLanes([&](unsigned lane) { return lane * step; })));
   Value *start = builder_.CreateExtractElement(starts, builder_.lowestActiveLane());
   Value *holds = builder_.holdsEverywhere(builder_.CreateICmpEQ(starts, builder_.splat(start)));
-  if (!index) return {{start}, holds};
+  if (!index) return {{builder_.CreateAdd(start, sumInLane(uniform_, 0))}, holds};
   return {{builder_.CreateAdd(scaled(start, *index), sumInLane(uniform_, 0))},
           builder_.CreateAnd(holds, staysInRange(start, {0, (kWarpSize - 1) * step}, *index))};
 }
@@ -133,11 +133,16 @@ Parts LaneAddresses::ofActiveGroups(unsigned groups) {
   return sums;
 }
 
-Value *LaneAddresses::addresses() {
-  Value *sum = builder_.splat(sumInLane(uniform_, 0));
+// Accesses that differ by a uniform amount share this sum, and any test of it.
+Value *LaneAddresses::sumOfOthers() {
+  Value *sum = Constant::getNullValue(WarpBuilder::wide(type_));
   for (const Term &term : others_)
     sum = builder_.CreateAdd(scaled(builder_.vector(term.value), term), sum);
   return sum;
+}
+
+Value *LaneAddresses::addresses() {
+  return builder_.CreateAdd(sumOfOthers(), builder_.splat(sumInLane(uniform_, 0)));
 }
 
 // Shaped for a gather with a scalar base and 32-bit indexes, where the address allows.

@@ -45,6 +45,7 @@ private:
 
   llvm::Value *scaled(llvm::Value *value, const Term &term);
   llvm::Value *sumInLane(llvm::ArrayRef<Term> terms, unsigned lane);
+  llvm::Value *sumOfOthers();
   llvm::Value *staysInRange(llvm::Value *first, llvm::ArrayRef<int64_t> offsets, const Term &term);
   // The only term that is not uniform, where it is narrow enough to halve the work on vectors.
   const Term *narrowIndex() const;
