@@ -15,6 +15,10 @@ __device__ cudaError_t cudaLaunchDevice(void *kernel, void *arguments, dim3 grid
 
 /* The driver supplies this. */
 __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned int value);
+
+/* CUB 1.x names this. A kernel cannot wait for its children since CUDA 12, so nothing defines it.
+ */
+__host__ __device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance(void);
 }
 
 #endif

@@ -2,6 +2,9 @@
  */
 #pragma once
 
+/* Without this mark, Thrust 1.x undefines the qualifiers. */
+#define __HOST_DEFINES_H__
+
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 #define __forceinline__ __inline__ __attribute__((always_inline))

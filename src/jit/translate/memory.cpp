@@ -11,6 +11,18 @@ namespace {
 // Only an ordered access needs all 128 bits to move at once.
 bool goesInHalves(Type type, Order order) { return type == Type::B128 && order < Order::Relaxed; }
 
+// PTX promises only that each element is whole, but a GPU moves up to 16 bytes at once, and CUB's
+// look-back reads a flag and its value that way. So an ordered vector is one integer.
+std::optional<Type> wholeTypeOf(Type element, size_t count, Order order) {
+  const size_t bits = count * bitsOf(element);
+  if (order == Order::Weak || count == 1 || bits > 128) return std::nullopt;
+  return ptx::bitsType(bits);
+}
+
+Access wholeAccess(Type whole, Order order) {
+  return elementAccess(std::max(order, Order::Relaxed), whole, 0, 1);
+}
+
 Expr rankOf(Expr sharedAddress) { return sharedAddress / abi::kSharedStride; }
 
 Expr sharedAddressInput(Translator &t) {
@@ -48,6 +60,8 @@ Exprs loadVector(const Emitter &t, const Address &address, Type type, size_t cou
   if (goesInHalves(type, order) && count == 1)
     return {join(loadVector(t, address, Type::B64, 2, order), type)};
   t.announceAccess(EventKind::Load, address, count * bytesOf(type), order);
+  if (const auto whole = wholeTypeOf(type, count, order))
+    return split(t.load(address, *whole, wholeAccess(*whole, order)), type);
   Exprs values;
   for (size_t i = 0; i < count; ++i)
     values.push_back(
@@ -60,6 +74,8 @@ void storeVector(const Emitter &t, const Address &address, const Exprs &values, 
   if (goesInHalves(type, order) && values.size() == 1)
     return storeVector(t, address, split(values[0], Type::B64), order);
   t.announceAccess(EventKind::Store, address, values.size() * bytesOf(type), order, values);
+  if (const auto whole = wholeTypeOf(type, values.size(), order))
+    return t.store(address, join(values, *whole), wholeAccess(*whole, order));
   for (size_t i = 0; i < values.size(); ++i)
     t.store(address + i * bytesOf(type), values[i], elementAccess(order, type, i, values.size()));
 }
