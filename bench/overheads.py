@@ -99,8 +99,8 @@ class Overheads:
     def memory(self) -> str:
         program = self.build("small", "__syncthreads();")
         cost(program, "1")
-        few, many = (cost(program, blocks).megabytes for blocks in ("16", "16000000"))
-        return f"{few:.0f} MB with 16 blocks, {many:.0f} MB with 16 million"
+        few, many = (cost(program, blocks).megabytes for blocks in ("16", "8000000"))
+        return f"{few:.0f} MB with 16 blocks, {many:.0f} MB with 8 million"
 
     def compile_cost(self, statement: str, count: int) -> Cost:
         program = self.build("large", "".join(statement.replace("K", str(k)) for k in range(count)))
