@@ -7,6 +7,7 @@
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
 #include "cpu/usage.h"
+#include "support/alignment.h"
 #include "support/demangle.h"
 #include "support/environment.h"
 
@@ -29,7 +30,7 @@ constexpr auto kWorthSharing = 10us;
 // As many blocks as an H100 could hold at once: programs that finish there must finish here.
 uint64_t residentBlockLimit(const Launch &launch) {
   constexpr uint64_t kMultiprocessors = 132, kBlocks = 32, kWarps = 64;
-  const uint64_t warps = (launch.block.volume() + abi::kWarpSize - 1) / abi::kWarpSize;
+  const uint64_t warps = divideRoundingUp(launch.block.volume(), abi::kWarpSize);
   return std::max<uint64_t>(kMultiprocessors, workerCount()) * std::min(kBlocks, kWarps / warps);
 }
 

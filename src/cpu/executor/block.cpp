@@ -4,6 +4,7 @@
 #include "cpu/executor/warp_operations.h"
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
+#include "support/alignment.h"
 
 #include <cstring>
 
@@ -66,7 +67,7 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsig
   observer_ = observer;
   rank_ = rank;
   const Launch &launch = grid.launch;
-  const size_t warps = (launch.block.volume() + kWarpSize - 1) / kWarpSize;
+  const size_t warps = divideRoundingUp(launch.block.volume(), kWarpSize);
   const bool onFibers = grid.code.execution == abi::Execution::Threads;
   if (onFibers) threads_.resize(launch.block.volume());
   localStride_ = onFibers ? threadStackBytes(grid) : grid.code.localBytes;

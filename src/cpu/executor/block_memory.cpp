@@ -1,6 +1,7 @@
 #include "cpu/executor/block_memory.h"
 
 #include "abi/kernel.h"
+#include "support/alignment.h"
 
 #include <new>
 #include <sys/mman.h>
@@ -10,8 +11,6 @@ namespace {
 
 // A multiple of the page size of every system that we run on.
 constexpr size_t kGranule = 64 * 1024;
-
-constexpr size_t roundUp(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
 } // namespace
 

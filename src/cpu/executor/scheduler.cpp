@@ -2,6 +2,7 @@
 
 #include "cpu/executor/warp_operations.h"
 #include "cpu/faults.h"
+#include "support/alignment.h"
 
 #include <algorithm>
 #include <cstring>
@@ -30,7 +31,7 @@ void Scheduler::start(LaneRunner &runner, const abi::BlockContext &context,
   runner_ = &runner;
   context_ = &context;
   kernel_ = &kernel;
-  warpCount_ = liveWarps_ = (threads + kWarpSize - 1) / kWarpSize;
+  warpCount_ = liveWarps_ = divideRoundingUp(threads, kWarpSize);
   barriers_ = {};
   for (unsigned index = 0; index < warpCount_; ++index) {
     const LaneMask lanes =
@@ -167,7 +168,7 @@ void Scheduler::arriveAtBarrier(unsigned index, unsigned id) {
     group.state = group.wait == Wait::BarrierArrive ? State::Ready : State::WaitsForBarrier;
     if (group.wait == Wait::BlockBarrier) continue;
     if (const uint32_t threads = exchange.members[lowestLane(group.lanes)])
-      barrier.expectedWarps = (threads + kWarpSize - 1) / kWarpSize;
+      barrier.expectedWarps = divideRoundingUp(threads, kWarpSize);
     if (group.wait == Wait::Barrier)
       for (const unsigned lane : Lanes{group.lanes}) barrier.votes += exchange.value[lane];
   }
