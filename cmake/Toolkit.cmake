@@ -9,3 +9,5 @@ file(MAKE_DIRECTORY ${CUWEFT_BIN_DIR} ${CUWEFT_PRIVATE_DIR})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 # CMake knows the root of a toolkit by this folder.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/nvvm/libdevice)
+
+include(${CMAKE_CURRENT_LIST_DIR}/Lacking.cmake)

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "compiler/error.h"
+#include "compiler/foreign_toolkit.h"
 #include "compiler/toolkit.h"
 #include "support/toolkit.h"
 
@@ -23,6 +24,11 @@ int env(const Words &arguments) {
   prepend("PATH", toolkitPath("bin"));
   prepend("LIBRARY_PATH", toolkitPath(toolkit::kLibraryFolder));
   prepend("LD_LIBRARY_PATH", toolkitPath(toolkit::kLibraryFolder));
+  // For what a Makefile gives to GCC itself.
+  prepend("COMPILER_PATH", toolkitPath(toolkit::kLinkerFolder));
+  if (compiler::foreignHeadersAreSearched())
+    for (const char *name : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+      prepend(name, toolkitPath(toolkit::kLackingFolder));
   return 0;
 }
 

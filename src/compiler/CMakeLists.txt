@@ -10,14 +10,17 @@ set_target_properties(cuweft_passes PROPERTIES
 
 add_library(cuweft_compiler STATIC
   architecture.cpp build.cpp clang_command.cpp cuda_source.cpp diagnostics.cpp files.cpp
-  flags.cpp host_tools.cpp options.cpp process.cpp program_cache.cpp toolkit.cpp words.cpp
+  flags.cpp foreign_toolkit.cpp host_tools.cpp options.cpp process.cpp program_cache.cpp
+  ptx_check.cpp toolkit.cpp words.cpp
   dialect/dialect.cpp dialect/encoding.cpp dialect/remedies.cpp dialect/source_text.cpp)
-target_link_libraries(cuweft_compiler PUBLIC cuweft_support cuweft_device_symbols ${CMAKE_DL_LIBS})
+target_link_libraries(cuweft_compiler PUBLIC cuweft_support cuweft_device_symbols cuweft_ptx ${CMAKE_DL_LIBS})
 target_compile_definitions(cuweft_compiler
   PUBLIC CUWEFT_VERSION="${PROJECT_VERSION}"
   PRIVATE CUWEFT_LLVM_ROOT="${LLVM_INSTALL_PREFIX}" CUWEFT_LLVM_MAJOR=${LLVM_VERSION_MAJOR})
 # The driver spends its time waiting for Clang, so optimising it only slows our own build.
 target_compile_options(cuweft_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
+
+configure_file(ld.sh ${CUWEFT_PRIVATE_DIR}/linker/ld COPYONLY)
 
 add_library(nvrtc SHARED nvrtc/api.cpp nvrtc/program.cpp)
 target_link_libraries(nvrtc PRIVATE cuweft_compiler cuweft_headers)

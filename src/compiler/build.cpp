@@ -114,9 +114,12 @@ private:
     const bool colours = isatty(STDERR_FILENO) &&
                          environmentValue("TERM").value_or("dumb") != "dumb" &&
                          !environmentValue("NO_COLOR");
+    // As with nvcc, -ptx stops before the step that would refuse it.
+    const bool checkPtx =
+        options_.device.checkPtx && (options_.goal != Goal::Ptx || options_.ptxExtension != ".ptx");
     CudaResult compiled = compileCuda(options_,
                                       {input.path, object, dependencyArguments(result), colours,
-                                       options_.goal == Goal::HostSource},
+                                       options_.goal == Goal::HostSource, checkPtx},
                                       scratch_);
     fmt::print(stderr, "{}", compiled.diagnostics);
     if (!compiled.succeeded) throw StepFailed{};

@@ -1,6 +1,7 @@
 #include "compiler/clang_command.h"
 
 #include "compiler/error.h"
+#include "compiler/foreign_toolkit.h"
 #include "compiler/toolkit.h"
 #include "support/toolkit.h"
 
@@ -132,7 +133,7 @@ Words preprocessorArguments(const Options &options) {
   arguments += options.preprocessor;
   // Last, so that a project's own copy is found first.
   if (const auto cccl = findBundledCccl()) arguments += {"-isystem", *cccl};
-  return arguments;
+  return arguments + hidingArguments();
 }
 
 Words deviceCommand(const Options &options, const std::string &unit) {

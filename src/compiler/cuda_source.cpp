@@ -10,7 +10,9 @@
 #include "compiler/device_symbols.h"
 #include "compiler/dialect/dialect.h"
 #include "compiler/error.h"
+#include "compiler/foreign_toolkit.h"
 #include "compiler/process.h"
+#include "compiler/ptx_check.h"
 #include "compiler/toolkit.h"
 
 namespace cuweft::compiler {
@@ -43,6 +45,19 @@ std::string describeUndefined(const Path &source, std::string_view ptx) {
   return errors;
 }
 
+// A bad statement is worth a second compilation, which tells its place in the source.
+std::string describeBadPtx(const Path &source, const Words &command, const Path &ptxFile) {
+  auto fault = findPtxFault(readFile(ptxFile));
+  if (!fault) return {};
+  if (fault->isInStatement && fault->location.file.empty() &&
+      Process(command + Words{"-gline-directives-only"}).finish().status == 0)
+    if (const auto located = findPtxFault(readFile(ptxFile))) fault = located;
+  const auto &[file, line, column] = fault->location;
+  return fmt::format("{}: error: {}\n",
+                     file.empty() ? source.string() : fmt::format("{}:{}:{}", file, line, column),
+                     fault->message);
+}
+
 // It keeps apart the static names of two sources, or of one source that is compiled twice.
 std::string unitName(const Options &options, const CudaJob &job) {
   const std::string identity = absolute(job.source).string() + joinWords(options.preprocessor);
@@ -62,6 +77,8 @@ struct Attempt {
     std::ranges::move(parseDiagnostics(outcome.output), std::back_inserter(diagnostics));
     return succeeded = outcome.status == 0;
   }
+
+  bool recordErrors(const std::string &errors) { return record({int(!errors.empty()), errors}); }
 };
 
 Attempt attempt(const Options &options, const CudaJob &job, const Commands &commands,
@@ -77,11 +94,12 @@ Attempt attempt(const Options &options, const CudaJob &job, const Commands &comm
   Attempt result;
   if (!result.record(device.finish())) return result;
   result.ptx = readFile(ptxFile);
+  if (job.checkPtx && !result.recordErrors(describeBadPtx(job.source, commands.device, ptxFile)))
+    return result;
   if (!host) return result;
-  if (!options.device.relocatable) {
-    const std::string errors = describeUndefined(job.source, result.ptx);
-    if (!result.record({int(!errors.empty()), errors})) return result;
-  }
+  if (!options.device.relocatable &&
+      !result.recordErrors(describeUndefined(job.source, result.ptx)))
+    return result;
   result.record(host->finish(makeImage(result.ptx, options.device.relocatable)));
   return result;
 }
@@ -107,6 +125,7 @@ CudaResult compileCuda(const Options &options, const CudaJob &job, ScratchFolder
     const Commands mended = {commands.device + dialect.deviceArguments(),
                              commands.host + dialect.hostArguments()};
     Attempt result = attempt(options, job, mended, ptxFile);
+    explainLackingHeaders(result.diagnostics);
     if (result.succeeded || tries == kMaxTries || !dialect.mend(result.diagnostics))
       return {result.succeeded, std::move(result.ptx), formatDistinct(result.diagnostics)};
   }

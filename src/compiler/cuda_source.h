@@ -11,6 +11,7 @@ struct CudaJob {
   Words dependencyArguments; // -MD and its like.
   bool colours = false;
   bool assembly = false; // Write the object as text, for any assembler.
+  bool checkPtx = false;
 };
 
 struct CudaResult {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/error.h"
+#include "compiler/foreign_toolkit.h"
 
 namespace cuweft::compiler {
 namespace {
@@ -35,13 +36,7 @@ template <bool only, bool systemHeaders> void listDependencies(Request &r, Text)
 
 // Makefiles name the folder of NVIDIA's toolkit outright, and its headers must not hide ours.
 void addIncludeFolder(Request &r, const char *flag, Text folder) {
-  std::error_code ignored;
-  const Path path = folder;
-  const auto isForeign = [&](const Path &include) {
-    return exists(include / "crt" / "host_config.h", ignored);
-  };
-  if (!isForeign(path) && !(path.filename() == "cccl" && isForeign(path.parent_path())))
-    r.preprocessor += {flag, folder};
+  if (!holdsForeignHeaders(folder)) r.preprocessor += {flag, folder};
 }
 
 void setLanguage(Request &r, Text name) {
@@ -176,6 +171,7 @@ constexpr Flag kFlags[] = {
   {"prec-div", "prec-div", Flag::Truth, DO(r.device.preciseDivision = v == "true"), "Round float division correctly (true)"},
   {"prec-sqrt", "prec-sqrt", Flag::Truth, DO(r.device.preciseSquareRoot = v == "true"), "Round float square roots correctly (true)"},
   {"fmad", "fmad", Flag::Truth, DO(r.device.fuseMultiplyAdd = v == "true"), "Fuse multiplications with additions (true)"},
+  {"unchecked-ptx", "unchecked-ptx", Flag::Nothing, DO(r.device.checkPtx = false), "Leave the checking of inline PTX to the driver (nvcc lacks this one)"},
   {"device-compiler-options", "Xdevice", Flag::Value, DO(r.device.clangArguments += splitWords(v)), "Clang's own flags for device code (nvcc lacks this one)"},
 
   // Host code.

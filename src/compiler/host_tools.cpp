@@ -4,6 +4,7 @@
 
 #include "compiler/clang_command.h"
 #include "compiler/error.h"
+#include "compiler/foreign_toolkit.h"
 #include "compiler/process.h"
 #include "compiler/toolkit.h"
 #include "support/toolkit.h"
@@ -36,6 +37,15 @@ Words openMpLibrary(const Options &options) {
   const auto library = findOpenMpLibrary();
   if (!library) throw Error("-fopenmp needs LLVM's libomp, which is not installed");
   return {*library, "-Wl,-rpath," + library->parent_path().string()};
+}
+
+// Makefiles name the folder of NVIDIA's libraries outright. It comes after ours, and after the
+// stand-ins for those that we lack.
+Words libraryFolderArguments(const Options &options) {
+  Words own = {libraryFolderArgument()}, foreign;
+  for (const std::string &flag : options.libraryFolders)
+    (holdsForeignLibraries(flag.substr(2)) ? foreign : own).push_back(flag);
+  return own + Words{"-L" + toolkitPath(toolkit::kLackingFolder).string()} + foreign;
 }
 
 Words runtimeLibraries(const Options &options) {
@@ -81,8 +91,7 @@ Words linkCommand(const Options &options, const Words &objects, const Path &outp
 
   command += linkerChoice(options);
   if (options.shared) command += {"-shared"};
-  // Ours is first, because Makefiles name the folder of NVIDIA's libraries outright.
-  command += Words{libraryFolderArgument()} + options.libraryFolders;
+  command += libraryFolderArguments(options);
   command += {"-Wl,-rpath," + toolkitPath(toolkit::kLibraryFolder).string()};
   // As with nvcc, libraries may be named in any order, and before the sources.
   command += Words{"-Wl,--start-group"} + options.linkerArguments + objects;

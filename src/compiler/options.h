@@ -41,6 +41,7 @@ struct DeviceOptions {
   bool optimiseDebug = false;
   bool lineInfo = false;
   bool keepFunctions = false;
+  bool checkPtx = true;
   bool fastMath = false;
   // What is not set follows fastMath.
   std::optional<bool> flushToZero, preciseDivision, preciseSquareRoot, fuseMultiplyAdd;

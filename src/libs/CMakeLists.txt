@@ -11,7 +11,12 @@ function(cuweft_library name version)
     LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR})
   # Streams and graphs hold its code.
   target_link_options(${name} PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
+  # Builds that ask for the static form get this one too: a linker reads the text as a script.
+  file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/lib${name}_static.a CONTENT "INPUT(lib${name}.so)\n")
 endfunction()
+
+# NVIDIA's static libraries need this one, so builds name it. It is an empty archive.
+file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/libculibos.a CONTENT "!<arch>\n")
 
 add_library(cuweft_blas STATIC blas/call.cpp blas/elements.cpp blas/product.cpp)
 target_link_libraries(cuweft_blas PUBLIC cuweft_library_common)

@@ -13,5 +13,7 @@ inline constexpr char kCompilerPasses[] = "lib64/cuweft/passes.so";
 inline constexpr char kProfiler[] = "lib64/cuweft/profiler.so";
 inline constexpr char kProfilePage[] = "lib64/cuweft/profile.html";
 inline constexpr char kCcclFolder[] = "cccl/include";
+inline constexpr char kLackingFolder[] = "lib64/cuweft/lacking";
+inline constexpr char kLinkerFolder[] = "lib64/cuweft/linker";
 
 } // namespace cuweft::toolkit

@@ -168,6 +168,21 @@ class Mistakes(Workspace):
             self.assertRegex(self.error(NVCC, "-c", "a.cu"), r"a\.cu:2:9: error: .*undeclared")
             self.assertFalse((self.folder / "a.o").exists())
 
+    def test_bad_inline_ptx_names_its_line(self) -> None:
+        for text, reason in [("ad.u32 %0, 1, 2;", "'ad"), ("mov.u32 %0, 1", "expected")]:
+            self.write("a.cu", f'__global__ void k(int *p) {{\n  asm("{text}" : "=r"(*p));\n}}\n')
+            self.assertRegex(self.error(NVCC, "-c", "a.cu"),
+                             rf"a\.cu:2:3: error: in the inline PTX '{text[:6]}.*': .*{reason}")
+            self.assertFalse((self.folder / "a.o").exists())
+        self.output(NVCC, "-ptx", "a.cu")
+        self.output(NVCC, "-c", "--unchecked-ptx", "a.cu")
+
+    def test_too_much_shared_memory(self) -> None:
+        self.write("a.cu", "__global__ void k(int i) { __shared__ volatile char s[BYTES]; s[i] = 1; }")
+        self.output(NVCC, "-c", "-DBYTES=49152", "a.cu")
+        self.assertRegex(self.error(NVCC, "-cubin", "-DBYTES=49153", "a.cu"),
+                         r"a\.cu: error: in 'k\(int\)': .*static shared memory: 49153, .* 49152")
+
     def test_bad_inputs_are_named(self) -> None:
         self.write("a.cu", "")
         self.write("a.txt", "")

@@ -1,0 +1,24 @@
+// NVIDIA's toolkit, where it is installed too. Nothing may be taken from it: what cuweft lacks
+// fails by name, through the stand-ins of cmake/Lacking.cmake.
+#pragma once
+
+#include "compiler/diagnostics.h"
+#include "compiler/files.h"
+#include "compiler/words.h"
+
+namespace cuweft::compiler {
+
+bool holdsForeignHeaders(const Path &folder);
+bool holdsForeignLibraries(const Path &folder);
+
+// Whether compilers would find its headers unasked. Only then are the stand-ins searched, since
+// __has_include takes them for the real thing.
+bool foreignHeadersAreSearched();
+
+// The last of a compiler's -isystem flags, which put the stand-ins before those headers.
+Words hidingArguments();
+
+// Names the feature that a missing header belongs to, and drops the errors that follow from it.
+void explainLackingHeaders(std::vector<Diagnostic> &diagnostics);
+
+} // namespace cuweft::compiler

@@ -1,0 +1,47 @@
+"""A machine that has NVIDIA's toolkit too. A mock stands for it."""
+
+import shlex
+
+from workspace import CUWEFT, NVCC, Workspace, printing
+
+
+class ForeignToolkit(Workspace):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("theirs/include/crt/host_config.h", "")
+        self.write("theirs/include/cuda_runtime.h", "#error theirs")
+        self.write("theirs/include/cusparse.h", "typedef int cusparseHandle_t;")
+        for name in ("cudart", "cudart_static", "cusparse"):
+            self.write(f"theirs/lib64/lib{name}.a", "!<arch>\n")
+        self.write("sparse.cu", "#include <cusparse.h>\ncusparseHandle_t handle;\n")
+        self.write("sparse.cpp", self.read("sparse.cu"))
+        self.write("empty.c", "int main() {}")
+
+    def after_env(self, script: str) -> tuple[str, ...]:
+        return "sh", "-ec", f'eval "$({shlex.quote(str(CUWEFT))} env)"\n{script}'
+
+    def test_a_lacking_header_is_named(self) -> None:
+        message = "cuSPARSE (cusparse.h) is not provided by cuweft"
+        self.assertIn(message, self.error(NVCC, "-c", "sparse.cu", "-Itheirs/include"))
+        for variable in ("CPATH", "CPLUS_INCLUDE_PATH"):
+            printed = self.error("env", f"{variable}=theirs/include", NVCC, "-c", "sparse.cu")
+            self.assertIn(message, printed)
+            self.assertEqual(printed.count("error: "), 1, printed)
+        self.env["CPLUS_INCLUDE_PATH"] = "theirs/include"
+        self.assertIn(message, self.error(NVCC, "-c", "sparse.cpp"))
+        self.assertIn(message, self.error(*self.after_env("g++ -c sparse.cpp")))
+
+    def test_a_lacking_library_is_named(self) -> None:
+        message = "cuSPARSE (-lcusparse) is not provided by cuweft"
+        self.assertIn(message, self.error(NVCC, "empty.c", "-Ltheirs/lib64", "-lcusparse"))
+        self.assertIn(message, self.error(*self.after_env("gcc empty.c -L theirs/lib64 -lcusparse")))
+
+    def test_a_copy_of_ones_own_is_used(self) -> None:
+        self.write("own/cusparse.h", "typedef int cusparseHandle_t;")
+        self.write("own/libcusparse.a", "!<arch>\n")
+        self.output(NVCC, "sparse.cpp", "empty.c", "-Iown", "-Lown", "-lcusparse")
+
+    def test_gcc_links_our_libraries(self) -> None:
+        self.write("a.cu", printing("7"))
+        script = "nvcc -c a.cu; g++ a.o -Ltheirs/lib64 -lcudart -lcublas_static -lculibos; ./a.out"
+        self.assertEqual(self.output(*self.after_env(script)), "7\n")
