@@ -10,36 +10,36 @@ class ForeignToolkit(Workspace):
         super().setUp()
         self.write("theirs/include/crt/host_config.h", "")
         self.write("theirs/include/cuda_runtime.h", "#error theirs")
-        self.write("theirs/include/cusparse.h", "typedef int cusparseHandle_t;")
-        for name in ("cudart", "cudart_static", "cusparse"):
+        self.write("theirs/include/cudnn.h", "typedef int cudnnHandle_t;")
+        for name in ("cudart", "cudart_static", "cudnn"):
             self.write(f"theirs/lib64/lib{name}.a", "!<arch>\n")
-        self.write("sparse.cu", "#include <cusparse.h>\ncusparseHandle_t handle;\n")
-        self.write("sparse.cpp", self.read("sparse.cu"))
+        self.write("net.cu", "#include <cudnn.h>\ncudnnHandle_t handle;\n")
+        self.write("net.cpp", self.read("net.cu"))
         self.write("empty.c", "int main() {}")
 
     def after_env(self, script: str) -> tuple[str, ...]:
         return "sh", "-ec", f'eval "$({shlex.quote(str(CUWEFT))} env)"\n{script}'
 
     def test_a_lacking_header_is_named(self) -> None:
-        message = "cuSPARSE (cusparse.h) is not provided by cuweft"
-        self.assertIn(message, self.error(NVCC, "-c", "sparse.cu", "-Itheirs/include"))
+        message = "cuDNN (cudnn.h) is not provided by cuweft"
+        self.assertIn(message, self.error(NVCC, "-c", "net.cu", "-Itheirs/include"))
         for variable in ("CPATH", "CPLUS_INCLUDE_PATH"):
-            printed = self.error("env", f"{variable}=theirs/include", NVCC, "-c", "sparse.cu")
+            printed = self.error("env", f"{variable}=theirs/include", NVCC, "-c", "net.cu")
             self.assertIn(message, printed)
             self.assertEqual(printed.count("error: "), 1, printed)
         self.env["CPLUS_INCLUDE_PATH"] = "theirs/include"
-        self.assertIn(message, self.error(NVCC, "-c", "sparse.cpp"))
-        self.assertIn(message, self.error(*self.after_env("g++ -c sparse.cpp")))
+        self.assertIn(message, self.error(NVCC, "-c", "net.cpp"))
+        self.assertIn(message, self.error(*self.after_env("g++ -c net.cpp")))
 
     def test_a_lacking_library_is_named(self) -> None:
-        message = "cuSPARSE (-lcusparse) is not provided by cuweft"
-        self.assertIn(message, self.error(NVCC, "empty.c", "-Ltheirs/lib64", "-lcusparse"))
-        self.assertIn(message, self.error(*self.after_env("gcc empty.c -L theirs/lib64 -lcusparse")))
+        message = "cuDNN (-lcudnn) is not provided by cuweft"
+        self.assertIn(message, self.error(NVCC, "empty.c", "-Ltheirs/lib64", "-lcudnn"))
+        self.assertIn(message, self.error(*self.after_env("gcc empty.c -L theirs/lib64 -lcudnn")))
 
     def test_a_copy_of_ones_own_is_used(self) -> None:
-        self.write("own/cusparse.h", "typedef int cusparseHandle_t;")
-        self.write("own/libcusparse.a", "!<arch>\n")
-        self.output(NVCC, "sparse.cpp", "empty.c", "-Iown", "-Lown", "-lcusparse")
+        self.write("own/cudnn.h", "typedef int cudnnHandle_t;")
+        self.write("own/libcudnn.a", "!<arch>\n")
+        self.output(NVCC, "net.cpp", "empty.c", "-Iown", "-Lown", "-lcudnn")
 
     def test_gcc_links_our_libraries(self) -> None:
         self.write("a.cu", printing("7"))
