@@ -1,14 +1,12 @@
 #include "cpu/services/matrix/accumulate.h"
 
+#include "cpu/services/matrix/strip.h"
+
 #include <cuweft/float/format.h>
 
 #include <cfenv>
 #include <cmath>
-#include <cstring>
 #include <span>
-
-// The loops over a strip are written for the vectoriser. All of them are inlined into `vectorised`.
-#define CUWEFT_VECTORISED [[gnu::always_inline]] inline
 
 namespace cuweft::cpu {
 namespace {
@@ -17,164 +15,196 @@ using __cuweft::HalfFormat;
 using abi::Element;
 using abi::MatrixProduct;
 using std::bit_cast;
+using Family = MatrixProduct::Family;
 
-// Sums are computed for so many columns of one row at a time.
-constexpr unsigned kStrip = 8;
-using Strip = std::array<float, kStrip>;
-using Floats = float __attribute__((vector_size(sizeof(Strip))));
-using Ints = int __attribute__((vector_size(sizeof(Strip))));
+// So many neighbouring strips of sums are computed together, since they share their strip of A.
+constexpr unsigned kAbreast = 4;
 
-constexpr uint32_t kNan = 0x7fffffff, kExponentMask = 0x7f800000;
+constexpr uint32_t kNan = 0x7fffffff, kExponentMask = 0x7f800000, kSignMask = 0x80000000;
 constexpr int kLowestOfHalf = -14, kLowestOfFloat = -126;
+
+template <class Strip> CUWEFT_VECTORISED Strip larger(Strip a, Strip b) { return a > b ? a : b; }
+
+CUWEFT_VECTORISED Floats powersOfTwo(Ints exponents) { return Floats((exponents + 127) << 23); }
+
+CUWEFT_VECTORISED Floats decodeHalves(Bits codes) {
+  const Ints magnitudes = Ints(codes & HalfFormat::kMagnitude);
+  const Ints subnormal = Ints(__builtin_convertvector(magnitudes, Floats) * 0x1p-24f);
+  const Ints normal =
+      (magnitudes << 13) + (magnitudes > int(HalfFormat::kMax) ? 224 << 23 : 112 << 23);
+  return Floats(Bits(magnitudes >> 10 == 0 ? subnormal : normal) | (codes << 16 & kSignMask));
+}
+
+// Adding a large number rounds to the half's last place, and leaves the count of those places.
+CUWEFT_VECTORISED Bits encodeHalves(Floats values) {
+  const Ints magnitudes = Ints(Bits(values) & ~kSignMask);
+  const Ints exponents = larger((magnitudes >> 23) - 127, Ints{} + kLowestOfHalf);
+  const Floats large = powersOfTwo((exponents < 16 ? exponents : 16) + 13);
+  const Ints codes =
+      ((exponents - kLowestOfHalf) << 10) + (Ints(Floats(magnitudes) + large) - Ints(large));
+  const Bits finite = exponents < 16 ? Bits(codes) : HalfFormat::kInfinity;
+  return magnitudes > int(kExponentMask) ? HalfFormat::kNan : finite | (Bits(values) >> 31 << 15);
+}
 
 // Makes each cell the bits of a float.
 CUWEFT_VECTORISED void widen(Element element, std::span<uint32_t> cells) {
-  const auto each = [=](auto convert) {
-    for (uint32_t &cell : cells) cell = bit_cast<uint32_t>(convert(cell));
+  const auto each = [=](auto convert) __attribute__((always_inline)) {
+    for (size_t i = 0; i < cells.size(); i += kStrip)
+      storeStrip(&cells[i], convert(loadStrip<Bits>(&cells[i])));
   };
   switch (element) {
-  case Element::E4M3: return each(__cuweft::FloatFormat<4, 3, __cuweft::Specials::NanOnly>::decode);
-  case Element::E5M2: return each([](uint32_t code) { return HalfFormat::decode(code << 8); });
-  case Element::F16: return each([](uint32_t code) { return HalfFormat::decode(code); });
-  case Element::BF16: return each([](uint32_t code) { return code << 16; });
-  case Element::TF32: return each([](uint32_t code) { return code & ~0x1fffu; });
+  case Element::E4M3:
+    for (uint32_t &cell : cells)
+      cell = bit_cast<uint32_t>(
+          __cuweft::FloatFormat<4, 3, __cuweft::Specials::NanOnly>::decode(cell));
+    return;
+  case Element::E5M2: each([](Bits codes) { return codes << 8; }); [[fallthrough]];
+  case Element::F16: return each(decodeHalves);
+  case Element::BF16: return each([](Bits codes) { return codes << 16; });
+  case Element::TF32: return each([](Bits codes) { return codes & ~0x1fffu; });
   default: return;
   }
-}
-
-// In both of these, what underflows becomes +0.
-float roundedToHalf(double value) { return HalfFormat::decode(HalfFormat::encode(value)) + 0.0f; }
-
-// Towards zero, though what overflows becomes an infinity.
-float truncatedToFloat(double value) {
-  const double cut = std::abs(value) < 0x1p-126
-                         ? std::trunc(value * 0x1p149) * 0x1p-149
-                         : bit_cast<double>(bit_cast<uint64_t>(value) >> 29 << 29);
-  return float(cut) + 0.0f;
 }
 
 // A subnormal number keeps its format's lowest exponent. That of a zero loses against any other,
 // and that of an infinity or a NaN wins.
 constexpr int kOfZero = -(1 << 10), kOfSpecial = 1 << 20;
 
-int exponentOf(uint32_t bits, int lowest) {
-  const int exponent = std::max(int((bits & kExponentMask) >> 23) - 127, lowest);
-  return bits << 1 == 0 ? kOfZero : exponent == 128 ? kOfSpecial : exponent;
+CUWEFT_VECTORISED Ints exponentsOf(Floats values, int lowest) {
+  const Ints exponents = larger(Ints((Bits(values) & kExponentMask) >> 23) - 127, Ints{} + lowest);
+  return values == 0 ? kOfZero : exponents == 128 ? kOfSpecial : exponents;
 }
 
-// 0 unless the number is finite.
-float significandOf(uint32_t bits, int exponent) {
-  const auto twiceScale = bit_cast<float>(uint32_t(128 - exponent) << 23);
-  return exponent == kOfZero || exponent == kOfSpecial ? 0 : bit_cast<float>(bits) * twiceScale / 2;
-}
+// The cells of the factors that meet in the sums from this row and column on.
+template <bool kIsSparse> struct Patch {
+  const Matrices<uint32_t> &matrices;
+  unsigned row, column;
+
+  template <class Strip> CUWEFT_VECTORISED Strip ofA(const void *cells, unsigned term) const {
+    return loadStrip<Strip>(static_cast<const uint32_t *>(cells) + term * matrices.rows + row);
+  }
+
+  template <class Strip>
+  CUWEFT_VECTORISED Strip ofB(const uint32_t *cells, unsigned term, unsigned strip) const {
+    cells += size_t{column} + strip;
+    if (!kIsSparse) return Strip(Bits{} + cells[size_t{term} * matrices.columns]);
+    Bits partners;
+    for (unsigned i = 0; i < kStrip; ++i)
+      partners[i] = cells[matrices.partners[term * matrices.rows + row + i] * matrices.columns];
+    return Strip(partners);
+  }
+
+  CUWEFT_VECTORISED size_t offsetOfSums(unsigned strip) const {
+    return (column + strip) * matrices.rows + row;
+  }
+};
 
 // No factor of floats is larger.
 constexpr unsigned kMaxFloats = 16 * 32;
 
-struct SplitFloats {
-  float significands[kMaxFloats];
-  int exponents[kMaxFloats];
+struct Exponents {
+  alignas(64) uint32_t a[kMaxFloats], b[kMaxFloats];
 };
 
-CUWEFT_VECTORISED void split(std::span<const uint32_t> cells, int lowest, SplitFloats &into) {
-  for (size_t i = 0; i < cells.size(); ++i) {
-    into.exponents[i] = exponentOf(cells[i], lowest);
-    into.significands[i] = significandOf(cells[i], into.exponents[i]);
-  }
-}
+using Terms = std::span<const uint8_t>;
+using Sums = std::array<Floats, kAbreast>;
 
-// One product for each column of a strip: a cell of A, and the first of the cells of B.
-struct Term {
-  unsigned a, b;
-};
+// One step of a tensor core aligns the exact products and the old sum to the largest exponent among
+// them, cuts each off after so many binary places, and adds them with no further loss. The total is
+// rounded if it is a half, and cut off if it is a float. What underflows becomes +0.
+constexpr int kPlaces = 25, kLowestAlignment = -133;
 
-struct Factors {
-  const Matrices<uint32_t> &matrices;
-  SplitFloats a, b;
-
-  double product(Term term, unsigned column) const {
-    return double(bit_cast<float>(matrices.a[term.a])) *
-           bit_cast<float>(matrices.b[term.b + column]);
-  }
-};
-
-// Adds the whole part of each number. The exponents are biased as a float's are.
-CUWEFT_VECTORISED void addCut(Ints &units, const Floats &significands, const Ints &exponents) {
-  const auto scales = Floats((exponents > 0 ? exponents : 0) << 23);
-  units += __builtin_convertvector(significands * scales, Ints);
-}
-
-// One step of a tensor core. It aligns the exact products and the old sum to the largest exponent
-// among them, cuts each off after 25 binary places, and adds them with no further loss.
-CUWEFT_VECTORISED void addTerms(const Factors &factors, std::span<const Term> terms, bool inHalves,
-                                Strip &sums) {
-  constexpr int kPlaces = 25, kLowestAlignment = -133;
-  const SplitFloats &a = factors.a, &b = factors.b;
-  Ints ofSum, exponents, units{};
-  Floats old, significands;
+// That step, for any numbers.
+template <class Patch>
+[[gnu::cold]] void stepInDoubles(const Patch &patch, unsigned strip, Terms terms,
+                                 const Ints &largest, bool inHalves, Floats &sums) {
   for (unsigned i = 0; i < kStrip; ++i) {
-    ofSum[i] = exponentOf(bit_cast<uint32_t>(sums[i]), inHalves ? kLowestOfHalf : kLowestOfFloat);
-    old[i] = significandOf(bit_cast<uint32_t>(sums[i]), ofSum[i]);
+    const double unit = std::ldexp(1.0, std::clamp(largest[i], kLowestAlignment, 256) - kPlaces);
+    double total = std::trunc(sums[i] / unit) * unit;
+    for (const unsigned term : terms)
+      total +=
+          unit * std::trunc(double(patch.template ofA<Floats>(patch.matrices.a, term)[i]) *
+                            patch.template ofB<Floats>(patch.matrices.b, term, strip)[i] / unit);
+    if (inHalves)
+      total = HalfFormat::decode(HalfFormat::encode(total));
+    else if (std::abs(total) < 0x1p-126)
+      total = std::trunc(total * 0x1p149) * 0x1p-149;
+    else
+      total = bit_cast<double>(bit_cast<uint64_t>(total) >> 29 << 29);
+    sums[i] = float(total) + 0.0f;
   }
-  Ints largest = ofSum > kLowestAlignment ? ofSum : kLowestAlignment;
-  for (const Term term : terms) {
-    std::memcpy(&exponents, &b.exponents[term.b], sizeof exponents);
-    exponents += a.exponents[term.a];
-    largest = exponents > largest ? exponents : largest;
-  }
-
-  const Ints bias = kPlaces + 127 - largest;
-  for (const Term term : terms) {
-    std::memcpy(&exponents, &b.exponents[term.b], sizeof exponents);
-    std::memcpy(&significands, &b.significands[term.b], sizeof significands);
-    addCut(units, significands * a.significands[term.a], exponents + a.exponents[term.a] + bias);
-  }
-  // The products alone just fit in 32 bits.
-  Ints oldUnits{};
-  addCut(oldUnits, old, ofSum + bias);
-
-  double totals[kStrip];
-  for (unsigned i = 0; i < kStrip; ++i)
-    totals[i] = (double(units[i]) + oldUnits[i]) *
-                bit_cast<double>(uint64_t(largest[i] - kPlaces + 1023) << 52);
-  for (unsigned i = 0; i < kStrip; ++i) {
-    if (largest[i] < kOfSpecial / 2) continue;
-    totals[i] = sums[i];
-    for (const Term term : terms) totals[i] += factors.product(term, i);
-  }
-  if (inHalves)
-    std::ranges::transform(totals, sums.begin(), roundedToHalf);
-  else
-    for (unsigned i = 0; i < kStrip; ++i) sums[i] = truncatedToFloat(totals[i]);
 }
 
-// The products of one strip, in the steps that an H100 takes for this instruction.
-CUWEFT_VECTORISED void addStrip(MatrixProduct product, const Factors &factors,
-                                std::span<const Term> terms, Strip &sums) {
-  const bool inHalves = product.c == Element::F16 && product.d == Element::F16;
-  Strip products{};
-  if (product.family == MatrixProduct::Family::Quads) {
-    // Ordinary float arithmetic stands in for this instruction of older GPUs.
-    for (const Term term : terms)
-      for (unsigned i = 0; i < kStrip; ++i) products[i] += float(factors.product(term, i));
-  } else if (bitsOf(product.a) == 8) {
-    // These become halves: the low two of each four bytes for one step, and the rest for another.
-    for (const unsigned first : {0, 2}) {
-      Term chosen[16];
-      for (size_t i = 0; i < terms.size() / 2; ++i) chosen[i] = terms[i / 2 * 4 + first + i % 2];
-      addTerms(factors, {chosen, terms.size() / 2}, inHalves, products);
+// With the largest exponent in this range, every product that counts is exact as a float.
+constexpr int kLowestInFloats = -100, kHighestInFloats = 125;
+
+// The products alone just fit in 32 bits, so the old sum joins them in a double.
+CUWEFT_VECTORISED Floats totalOf(Ints units, Ints oldUnits, Ints alignment, bool inHalves) {
+  using Longs = StripOf<uint64_t>;
+  const Longs exact =
+      Longs(__builtin_convertvector(units, Doubles) + __builtin_convertvector(oldUnits, Doubles));
+  constexpr uint64_t kLost = (1 << 29) - 1;
+  // A sticky last bit keeps the second rounding right.
+  const Longs cut = (inHalves ? exact | ((exact & kLost) + kLost) : exact) & ~kLost;
+  const Floats total =
+      __builtin_convertvector(Doubles(cut), Floats) * powersOfTwo(alignment - kPlaces);
+  return inHalves ? decodeHalves(encodeHalves(total)) + 0.0f : total;
+}
+
+template <class Patch>
+CUWEFT_VECTORISED void step(const Patch &patch, const Exponents &exponents, Terms terms,
+                            bool inHalves, Sums &sums) {
+  Ints largest[kAbreast], alignments[kAbreast], units[kAbreast] = {}, isExtreme{};
+  Floats scales[kAbreast];
+  for (unsigned s = 0; s < kAbreast; ++s)
+    largest[s] = exponentsOf(sums[s], inHalves ? kLowestOfHalf : kLowestOfFloat);
+  for (const unsigned term : terms)
+    for (unsigned s = 0; s < kAbreast; ++s)
+      largest[s] = larger(largest[s], patch.template ofA<Ints>(exponents.a, term) +
+                                          patch.template ofB<Ints>(exponents.b, term, s));
+  for (unsigned s = 0; s < kAbreast; ++s) {
+    alignments[s] = largest[s] < kOfZero / 2 ? 0 : largest[s];
+    isExtreme |= (alignments[s] < kLowestInFloats) | (alignments[s] > kHighestInFloats);
+    scales[s] = powersOfTwo(kPlaces - alignments[s]);
+  }
+  if (isAnySet(isExtreme)) {
+    for (unsigned s = 0; s < kAbreast; ++s) {
+      const Ints copyOfLargest = largest[s]; // Copies let the originals stay in registers.
+      Floats copyOfSums = sums[s];
+      stepInDoubles(Patch(patch), s, terms, copyOfLargest, inHalves, copyOfSums);
+      sums[s] = copyOfSums;
     }
-  } else {
-    const bool halvesDepth =
-        product.family == MatrixProduct::Family::Wmma && product.a == Element::TF32;
-    const size_t step = terms.size() >> halvesDepth;
-    for (size_t first = 0; first < terms.size(); first += step)
-      addTerms(factors, terms.subspan(first, step), inHalves, sums);
     return;
   }
-  for (unsigned i = 0; i < kStrip; ++i) sums[i] += products[i];
+
+  for (const unsigned term : terms)
+    for (unsigned s = 0; s < kAbreast; ++s)
+      units[s] += __builtin_convertvector(
+          patch.template ofA<Floats>(patch.matrices.a, term) *
+              patch.template ofB<Floats>(patch.matrices.b, term, s) * scales[s],
+          Ints);
+#pragma GCC unroll 4
+  for (unsigned s = 0; s < kAbreast; ++s)
+    sums[s] = totalOf(units[s], __builtin_convertvector(sums[s] * scales[s], Ints), alignments[s],
+                      inHalves);
 }
 
+// The order in which an H100 takes the terms of an instruction, and how many it takes in a step.
+struct Schedule {
+  explicit Schedule(MatrixProduct product)
+      : count(product.storedDepth()), inStep(count), addsSumsLast(bitsOf(product.a) == 8) {
+    if (addsSumsLast || (product.family == Family::Wmma && product.a == Element::TF32)) inStep /= 2;
+    // Bytes become halves: the low two of each four for one step, and the rest for another.
+    for (unsigned i = 0; i < count; ++i)
+      order[i] = addsSumsLast ? i % inStep / 2 * 4 + i / inStep * 2 + i % 2 : i;
+  }
+
+  unsigned count, inStep;
+  bool addsSumsLast;
+  uint8_t order[32];
+};
+
+template <bool kIsSparse>
 CUWEFT_VECTORISED void accumulateFloats(MatrixProduct product, Matrices<uint32_t> &matrices) {
   const unsigned rows = matrices.rows, columns = matrices.columns;
   const std::span a(matrices.a, rows * matrices.terms), b(matrices.b, product.depth() * columns);
@@ -182,91 +212,115 @@ CUWEFT_VECTORISED void accumulateFloats(MatrixProduct product, Matrices<uint32_t
   widen(product.b, b);
   widen(product.c, {matrices.sums, rows * columns});
   const bool isWide = product.a == Element::BF16 || product.a == Element::TF32;
-  Factors factors{matrices};
-  split(a, isWide ? kLowestOfFloat : kLowestOfHalf, factors.a);
-  split(b, isWide ? kLowestOfFloat : kLowestOfHalf, factors.b);
+  const int lowest = isWide ? kLowestOfFloat : kLowestOfHalf;
+  Exponents exponents;
+  for (size_t i = 0; i < a.size(); i += kStrip)
+    storeStrip(&exponents.a[i], exponentsOf(loadStrip<Floats>(&a[i]), lowest));
+  for (size_t i = 0; i < b.size(); i += kStrip)
+    storeStrip(&exponents.b[i], exponentsOf(loadStrip<Floats>(&b[i]), lowest));
 
-  for (unsigned row = 0; row < rows; ++row)
-    for (unsigned column = 0; column < columns; column += kStrip) {
-      Term terms[32];
-      for (unsigned k = 0; k < matrices.terms; ++k)
-        terms[k] = {row * matrices.terms + k, matrices.rowOfPartner(row, k) * columns + column};
-      uint32_t *const cells = &matrices.sums[row * columns + column];
-      Strip sums;
-      for (unsigned i = 0; i < kStrip; ++i) sums[i] = bit_cast<float>(cells[i]);
-      addStrip(product, factors, {terms, matrices.terms}, sums);
-      for (unsigned i = 0; i < kStrip; ++i)
-        cells[i] = product.d == Element::F16 ? HalfFormat::encode(sums[i])
-                   : std::isnan(sums[i])     ? kNan
-                                             : bit_cast<uint32_t>(sums[i]);
+  const Schedule schedule(product);
+  const bool inHalves = product.c == Element::F16 && product.d == Element::F16;
+  const bool isQuads = product.family == Family::Quads;
+  const bool addsSumsLast = schedule.addsSumsLast || isQuads;
+  for (unsigned column = 0; column < columns; column += kAbreast)
+    for (unsigned row = 0; row < rows; row += kStrip) {
+      const Patch<kIsSparse> patch{matrices, row, column};
+      Sums sums{};
+      if (!addsSumsLast)
+        for (unsigned s = 0; s < kAbreast; ++s)
+          sums[s] = loadStrip<Floats>(&matrices.sums[patch.offsetOfSums(s)]);
+      if (isQuads) {
+        // Ordinary float arithmetic stands in for this instruction of older GPUs.
+        for (unsigned term = 0; term < schedule.count; ++term)
+          for (unsigned s = 0; s < kAbreast; ++s)
+            sums[s] += patch.template ofA<Floats>(matrices.a, term) *
+                       patch.template ofB<Floats>(matrices.b, term, s);
+      } else {
+        for (unsigned first = 0; first < schedule.count; first += schedule.inStep)
+          step(patch, exponents, {schedule.order + first, schedule.inStep}, inHalves, sums);
+      }
+#pragma GCC unroll 4
+      for (unsigned s = 0; s < kAbreast; ++s) {
+        uint32_t *const cells = &matrices.sums[patch.offsetOfSums(s)];
+        const Floats total = addsSumsLast ? loadStrip<Floats>(cells) + sums[s] : sums[s];
+        const Bits bits = (Bits(total) & ~kSignMask) > kExponentMask ? kNan : Bits(total);
+        storeStrip(cells, product.d == Element::F16 ? encodeHalves(total) : bits);
+      }
     }
 }
 
-void extendSigns(Element element, std::span<uint32_t> cells) {
+CUWEFT_VECTORISED void extendSigns(Element element, std::span<uint32_t> cells) {
   if (element != Element::S4 && element != Element::S8) return;
   const unsigned unused = 32 - bitsOf(element);
   for (uint32_t &cell : cells) cell = int32_t(cell << unused) >> unused;
 }
 
+CUWEFT_VECTORISED Bits addSaturating(Bits a, Bits b) {
+  const Bits sum = a + b;
+  return Ints((sum ^ a) & (sum ^ b)) < 0 ? (a >> 31) + INT32_MAX : sum;
+}
+
+template <bool kIsSparse>
 CUWEFT_VECTORISED void accumulateIntegers(MatrixProduct product, Matrices<uint32_t> &matrices) {
   extendSigns(product.a, {matrices.a, matrices.rows * matrices.terms});
   extendSigns(product.b, {matrices.b, product.depth() * matrices.columns});
   const bool usesXor = product.a == Element::B1 && !(product.variant & MatrixProduct::kUsesAnd);
   const bool saturates = product.variant & MatrixProduct::kSaturates;
-  for (unsigned row = 0; row < matrices.rows; ++row)
-    for (unsigned column = 0; column < matrices.columns; column += kStrip) {
-      uint32_t totals[kStrip] = {};
-      for (unsigned k = 0; k < matrices.terms; ++k) {
-        const uint32_t a = matrices.a[row * matrices.terms + k],
-                       *b = matrices.partnerOf(row, k) + column;
-        for (unsigned i = 0; i < kStrip; ++i) totals[i] += usesXor ? a ^ b[i] : a * b[i];
-      }
-      for (unsigned i = 0; i < kStrip; ++i) {
-        uint32_t &cell = matrices.sums[row * matrices.columns + column + i];
-        const int64_t sum = int64_t{int32_t(cell)} + int32_t(totals[i]);
-        cell = saturates ? std::clamp<int64_t>(sum, INT32_MIN, INT32_MAX) : sum;
+  for (unsigned column = 0; column < matrices.columns; column += kAbreast)
+    for (unsigned row = 0; row < matrices.rows; row += kStrip) {
+      const Patch<kIsSparse> patch{matrices, row, column};
+      Bits totals[kAbreast] = {};
+      for (unsigned term = 0; term < matrices.terms; ++term)
+        for (unsigned s = 0; s < kAbreast; ++s) {
+          const auto a = patch.template ofA<Bits>(matrices.a, term);
+          const auto b = patch.template ofB<Bits>(matrices.b, term, s);
+          totals[s] += usesXor ? a ^ b : a * b;
+        }
+      for (unsigned s = 0; s < kAbreast; ++s) {
+        uint32_t *const cells = &matrices.sums[patch.offsetOfSums(s)];
+        const auto old = loadStrip<Bits>(cells);
+        storeStrip(cells, saturates ? addSaturating(old, totals[s]) : old + totals[s]);
       }
     }
 }
 
-CUWEFT_VECTORISED void accumulateDoubles(MatrixProduct, Matrices<uint64_t> &matrices) {
-  for (unsigned row = 0; row < matrices.rows; ++row)
-    for (unsigned k = 0; k < matrices.terms; ++k) {
-      const auto a = bit_cast<double>(matrices.a[row * matrices.terms + k]);
-      const uint64_t *b = matrices.partnerOf(row, k);
-      for (uint64_t &sum : std::span(&matrices.sums[row * kStrip], kStrip))
-        sum = bit_cast<uint64_t>(std::fma(a, bit_cast<double>(*b++), bit_cast<double>(sum)));
+CUWEFT_VECTORISED void accumulateDoubles(Matrices<uint64_t> &matrices) {
+  const size_t rows = matrices.rows, columns = matrices.columns, terms = matrices.terms;
+  for (size_t column = 0; column < columns; column += kAbreast)
+    for (size_t row = 0; row < rows; row += kStrip) {
+      Doubles sums[kAbreast];
+      for (unsigned s = 0; s < kAbreast; ++s)
+        sums[s] = loadStrip<Doubles>(&matrices.sums[(column + s) * rows + row]);
+      for (size_t term = 0; term < terms; ++term) {
+        const auto a = loadStrip<Doubles>(&matrices.a[term * rows + row]);
+#pragma GCC unroll 4
+        for (unsigned s = 0; s < kAbreast; ++s) {
+          const auto b = bit_cast<double>(matrices.b[term * columns + column + s]);
+          for (unsigned i = 0; i < kStrip; ++i) sums[s][i] = std::fma(a[i], b, sums[s][i]);
+        }
+      }
+      for (unsigned s = 0; s < kAbreast; ++s)
+        storeStrip(&matrices.sums[(column + s) * rows + row], sums[s]);
     }
-}
-
-#if defined(__x86_64__)
-template <auto Work, class Cell>
-[[gnu::target("avx2,fma")]] void withAvx2(MatrixProduct product, Matrices<Cell> &matrices) {
-  Work(product, matrices);
-}
-#endif
-
-template <auto Work, class Cell> void vectorised(MatrixProduct product, Matrices<Cell> &matrices) {
-#if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-    return withAvx2<Work>(product, matrices);
-#endif
-  Work(product, matrices);
 }
 
 } // namespace
 
 void accumulate(MatrixProduct product, Matrices<uint32_t> &matrices) {
-  if (product.d == Element::S32) return vectorised<accumulateIntegers>(product, matrices);
-  vectorised<accumulateFloats>(product, matrices);
+  const bool isSparse = product.family == Family::Sparse;
+  if (product.d == Element::S32)
+    return isSparse ? vectorised<accumulateIntegers<true>>(product, matrices)
+                    : vectorised<accumulateIntegers<false>>(product, matrices);
+  return isSparse ? vectorised<accumulateFloats<true>>(product, matrices)
+                  : vectorised<accumulateFloats<false>>(product, matrices);
 }
 
 void accumulate(MatrixProduct product, Matrices<uint64_t> &matrices) {
   constexpr int kModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-  if (product.variant == MatrixProduct::kNearest)
-    return vectorised<accumulateDoubles>(product, matrices);
+  if (product.variant == MatrixProduct::kNearest) return vectorised<accumulateDoubles>(matrices);
   std::fesetround(kModes[product.variant]);
-  vectorised<accumulateDoubles>(product, matrices);
+  vectorised<accumulateDoubles>(matrices);
   std::fesetround(FE_TONEAREST);
 }
 

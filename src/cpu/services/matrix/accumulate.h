@@ -5,22 +5,14 @@
 
 namespace cuweft::cpu {
 
-// Row by row, one element in the low bits of each cell.
+// One element in the low bits of each cell. B lies row by row, and the others column by column.
 template <class Cell> struct Matrices {
   static constexpr unsigned kMaxCellsOfFactor = 16 * 256, kMaxCellsOfSum = 32 * 32;
 
-  unsigned rows, columns, terms; // Each row of A has `terms` elements.
-  Cell a[kMaxCellsOfFactor], b[kMaxCellsOfFactor];
-  Cell sums[kMaxCellsOfSum];               // C, and then D.
+  alignas(64) Cell a[kMaxCellsOfFactor], b[kMaxCellsOfFactor];
+  alignas(64) Cell sums[kMaxCellsOfSum];   // C, and then D.
   uint8_t partners[kMaxCellsOfFactor / 4]; // For a sparse A, the row of B that each element meets.
-  bool isSparse;
-
-  const Cell *partnerOf(unsigned row, unsigned term) const {
-    return b + rowOfPartner(row, term) * columns;
-  }
-  unsigned rowOfPartner(unsigned row, unsigned term) const {
-    return isSparse ? partners[row * terms + term] : term;
-  }
+  unsigned rows, columns, terms;           // Each row of A has `terms` elements.
 };
 
 // These may overwrite the factors.

@@ -1,6 +1,7 @@
 #include "cpu/services/matrix/tensor_core.h"
 
 #include "cpu/services/matrix/accumulate.h"
+#include "cpu/services/matrix/strip.h"
 
 #include <memory>
 
@@ -13,42 +14,118 @@ using abi::MatrixProduct;
 using abi::MatrixRole;
 using Words = uint32_t (*)[kWarpSize];
 
-// Calls visit(index, lane, cell) for each element.
-template <class Cell, class Visit>
-void forEachElement(const Fragment &fragment, Cell *cells, unsigned width, Visit visit) {
-  const auto offsetOf = [&](abi::Place place) { return place.row * width + place.column; };
-  unsigned ofLane[kWarpSize] = {};
-  for (unsigned lane = 1; lane < kWarpSize; ++lane)
-    ofLane[lane] = ofLane[lane & (lane - 1)] + offsetOf(fragment.laneSteps[std::countr_zero(lane)]);
-  for (unsigned index = 0; index < fragment.count; ++index) {
-    const unsigned offset = offsetOf(fragment.placeOf(index));
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
-      visit(index, lane, cells[offset + ofLane[lane]]);
+constexpr unsigned kLanesInRow = kWarpSize / kStrip;
+using Strips = std::array<Bits, kLanesInRow>;
+
+// Deals the words out to two strips in turn, and back.
+CUWEFT_VECTORISED std::array<Bits, 2> deal(Bits a, Bits b) {
+  return {__builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14),
+          __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15)};
+}
+CUWEFT_VECTORISED std::array<Bits, 2> collect(Bits a, Bits b) {
+  return {__builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11),
+          __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15)};
+}
+
+// Strip i has the words of lanes i, i + 4 and so on.
+CUWEFT_VECTORISED Strips stripsOf(const uint32_t *lanes) {
+  const auto low = deal(loadStrip<Bits>(lanes), loadStrip<Bits>(lanes + 8));
+  const auto high = deal(loadStrip<Bits>(lanes + 16), loadStrip<Bits>(lanes + 24));
+  const auto even = deal(low[0], high[0]), odd = deal(low[1], high[1]);
+  return {even[0], odd[0], even[1], odd[1]};
+}
+
+CUWEFT_VECTORISED void setLanes(uint32_t *lanes, const Strips &strips) {
+  const auto even = collect(strips[0], strips[2]), odd = collect(strips[1], strips[3]);
+  for (unsigned half = 0; half < 2; ++half) {
+    const auto words = collect(even[half], odd[half]);
+    storeStrip(lanes + 16 * half, words[0]);
+    storeStrip(lanes + 16 * half + 8, words[1]);
   }
 }
 
-// Returns the words after the fragment's.
-template <class Cell>
-Words unpack(const Fragment &fragment, Words words, Cell *cells, unsigned width) {
-  const unsigned bits = bitsOf(fragment.element);
-  forEachElement(fragment, cells, width, [=](unsigned index, unsigned lane, Cell &cell) {
-    if constexpr (sizeof cell == 8)
-      cell = words[2 * index][lane] | Cell{words[2 * index + 1][lane]} << 32;
-    else
-      cell = words[index * bits / 32][lane] >> index * bits % 32 & ~0u >> (32 - bits);
-  });
-  return words + fragment.words();
-}
+// Moves a fragment between the lanes and a matrix that lies row by row.
+class Placement {
+public:
+  Placement() = default;
+  Placement(const Fragment &fragment, unsigned width)
+      : bits_(bitsOf(fragment.element)), words_(fragment.words()) {
+    const auto offsetOf = [&](abi::Place place) { return place.row * width + place.column; };
+    for (unsigned lane = 1; lane < kWarpSize; ++lane)
+      ofLane_[lane] =
+          ofLane_[lane & (lane - 1)] + offsetOf(fragment.laneSteps[std::countr_zero(lane)]);
+    for (unsigned index = 0; index < fragment.count; ++index)
+      ofIndex_[index] = offsetOf(fragment.placeOf(index));
+    isInStrips_ = ofLane_[4] == 1 && ofLane_[8] == 2 && ofLane_[16] == 4;
+  }
 
-template <class Cell>
-void pack(const Fragment &fragment, const Cell *cells, unsigned width, Words words) {
-  const unsigned bits = bitsOf(fragment.element);
-  for (unsigned word = 0; word < fragment.words(); ++word) std::fill_n(words[word], kWarpSize, 0);
-  forEachElement(fragment, cells, width, [=](unsigned index, unsigned lane, Cell cell) {
-    words[index * bits / 32][lane] |= uint32_t(cell) << index * bits % 32;
-    if constexpr (sizeof cell == 8) words[2 * index + 1][lane] = cell >> 32;
-  });
-}
+  // Returns the words after the fragment's.
+  CUWEFT_VECTORISED Words unpack(Words words, uint32_t *__restrict cells) const {
+    const uint32_t mask = ~0u >> (32 - bits_);
+    const uint16_t *offset = ofIndex_;
+    for (unsigned word = 0; word < words_; ++word) {
+      const Strips strips = stripsOf(words[word]);
+      for (unsigned shift = 0; shift < 32; shift += bits_, ++offset)
+        for (unsigned i = 0; i < kLanesInRow; ++i)
+          scatter(cells + *offset, i, strips[i] >> shift & mask);
+    }
+    return words + words_;
+  }
+
+  CUWEFT_VECTORISED void pack(const uint32_t *cells, Words words) const {
+    const uint16_t *offset = ofIndex_;
+    for (unsigned word = 0; word < words_; ++word) {
+      Strips strips{};
+      for (unsigned shift = 0; shift < 32; shift += bits_, ++offset)
+        for (unsigned i = 0; i < kLanesInRow; ++i) strips[i] |= gather(cells + *offset, i) << shift;
+      setLanes(words[word], strips);
+    }
+  }
+
+  // Doubles always lie in strips.
+  CUWEFT_VECTORISED Words unpack(Words words, uint64_t *__restrict cells) const {
+    for (unsigned word = 0; word < words_; word += 2) {
+      const Strips low = stripsOf(words[word]), high = stripsOf(words[word + 1]);
+      for (unsigned i = 0; i < kLanesInRow; ++i) {
+        const auto halves = collect(low[i], high[i]);
+        storeStrip(cells + ofIndex_[word / 2] + ofLane_[i], halves[0]);
+        storeStrip(cells + ofIndex_[word / 2] + ofLane_[i] + kStrip / 2, halves[1]);
+      }
+    }
+    return words + words_;
+  }
+
+  CUWEFT_VECTORISED void pack(const uint64_t *cells, Words words) const {
+    for (unsigned word = 0; word < words_; word += 2) {
+      Strips low, high;
+      for (unsigned i = 0; i < kLanesInRow; ++i) {
+        const uint64_t *strip = cells + ofIndex_[word / 2] + ofLane_[i];
+        const auto parts = deal(loadStrip<Bits>(strip), loadStrip<Bits>(strip + kStrip / 2));
+        low[i] = parts[0];
+        high[i] = parts[1];
+      }
+      setLanes(words[word], low);
+      setLanes(words[word + 1], high);
+    }
+  }
+
+private:
+  CUWEFT_VECTORISED void scatter(uint32_t *cells, unsigned firstLane, Bits strip) const {
+    if (isInStrips_) return storeStrip(cells + ofLane_[firstLane], strip);
+    for (unsigned i = 0; i < kStrip; ++i) cells[ofLane_[firstLane + i * kLanesInRow]] = strip[i];
+  }
+
+  CUWEFT_VECTORISED Bits gather(const uint32_t *cells, unsigned firstLane) const {
+    if (isInStrips_) return loadStrip<Bits>(cells + ofLane_[firstLane]);
+    Bits strip;
+    for (unsigned i = 0; i < kStrip; ++i) strip[i] = cells[ofLane_[firstLane + i * kLanesInRow]];
+    return strip;
+  }
+
+  unsigned bits_ = 0, words_ = 0;
+  uint16_t ofLane_[kWarpSize] = {}, ofIndex_[128] = {};
+  bool isInStrips_ = false; // Every fourth lane holds the next cell, as is usual.
+};
 
 // The metadata has two bits for each stored unit of A: which of four places it takes. A unit is a
 // byte, or 16 bits if the elements are that wide or wider.
@@ -63,33 +140,50 @@ void findPartners(MatrixProduct product, const uint32_t *metadata, uint8_t *part
                                             : unit % 16 + 16 * lower + unit / 16 * 32;
       const unsigned lane = row % 8 * 4 + (product.selector * lanes + field / 16) % 4;
       const unsigned place = unit / 2 * 4 + (metadata[lane] >> field % 16 * 2 & 3);
-      *partners++ = (place * unitBits + term * bits % unitBits) / bits;
+      partners[term * product.rows() + row] = (place * unitBits + term * bits % unitBits) / bits;
     }
 }
 
-template <class Cell> void multiply(MatrixProduct product, Words words) {
-  // A thread's own, since a fiber's stack is too small for it.
-  thread_local const auto workspace = std::make_unique<Matrices<Cell>>();
-  Matrices<Cell> &matrices = *workspace;
-  const unsigned copies = product.family == MatrixProduct::Family::Quads ? 4 : 1;
-  matrices.rows = copies * product.rows();
-  matrices.columns = copies * product.columns();
-  matrices.terms = product.storedDepth();
-  matrices.isSparse = product.family == MatrixProduct::Family::Sparse;
+// It keeps its placements, since a kernel mostly repeats one instruction.
+template <class Cell> struct Workspace {
+  void prepare(MatrixProduct product) {
+    instruction = std::bit_cast<uint32_t>(product);
+    const unsigned copies = product.family == MatrixProduct::Family::Quads ? 4 : 1;
+    matrices.rows = copies * product.rows();
+    matrices.columns = copies * product.columns();
+    matrices.terms = product.storedDepth();
+    a = {product.fragment(MatrixRole::A).transposed(), matrices.rows};
+    b = {product.fragment(MatrixRole::B), matrices.columns};
+    c = {product.fragment(MatrixRole::C).transposed(), matrices.rows};
+    d = {product.fragment(MatrixRole::D).transposed(), matrices.rows};
+  }
 
-  Words next = unpack(product.fragment(MatrixRole::A), words, matrices.a, matrices.terms);
-  next = unpack(product.fragment(MatrixRole::B), next, matrices.b, matrices.columns);
-  next = unpack(product.fragment(MatrixRole::C), next, matrices.sums, matrices.columns);
-  if (matrices.isSparse) findPartners(product, *next, matrices.partners);
+  Matrices<Cell> matrices;
+  uint32_t instruction = 0;
+  Placement a, b, c, d;
+};
+
+template <class Cell> CUWEFT_VECTORISED void multiply(MatrixProduct product, Words words) {
+  // A thread's own, since a fiber's stack is too small for it.
+  thread_local const auto own = std::make_unique<Workspace<Cell>>();
+  Workspace<Cell> &workspace = *own;
+  Matrices<Cell> &matrices = workspace.matrices;
+  if (workspace.instruction != std::bit_cast<uint32_t>(product)) workspace.prepare(product);
+
+  Words next = workspace.a.unpack(words, matrices.a);
+  next = workspace.b.unpack(next, matrices.b);
+  next = workspace.c.unpack(next, matrices.sums);
+  if (product.family == MatrixProduct::Family::Sparse)
+    findPartners(product, *next, matrices.partners);
   accumulate(product, matrices);
-  pack(product.fragment(MatrixRole::D), matrices.sums, matrices.columns, words);
+  workspace.d.pack(matrices.sums, words);
 }
 
 } // namespace
 
 void multiplyMatrices(MatrixProduct product, Words words) {
-  if (product.a == abi::Element::F64) return multiply<uint64_t>(product, words);
-  multiply<uint32_t>(product, words);
+  if (product.a == abi::Element::F64) return vectorised<multiply<uint64_t>>(product, words);
+  vectorised<multiply<uint32_t>>(product, words);
 }
 
 } // namespace cuweft::cpu
