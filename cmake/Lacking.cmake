@@ -35,7 +35,6 @@ cuweft_lacks(cuFile HEADERS cufile.h LIBRARIES cufile)
 cuweft_lacks(NVBLAS HEADERS nvblas.h LIBRARIES nvblas)
 cuweft_lacks("cuFFT's FFTW interface" HEADERS cufftw.h LIBRARIES cufftw)
 cuweft_lacks("cuFFT for several devices" HEADERS cudalibxt.h)
-cuweft_lacks("cuBLAS's legacy interface" HEADERS cublas.h)
 cuweft_lacks("cuRAND's MTGP32"
   HEADERS curand_mtgp32.h curand_mtgp32_host.h curand_mtgp32_kernel.h curand_mtgp32dc_p_11213.h)
 cuweft_lacks("This part of curand_kernel.h, on its own"

@@ -13,10 +13,16 @@
 extern "C" {
 #endif
 
-/* A call may be named with its revision or without. */
-#define CUWEFT_BLAS_CALL(name, revision, implementation, parameters)                               \
-  cublasStatus_t name parameters __asm__(#name #revision);                                         \
-  cublasStatus_t name##revision parameters;
+/* A call may be named with its revision or without, unless cublas.h gives that name its older
+   meaning. */
+#ifdef CUBLAS_H_
+#define CUWEFT_BLAS_CALL(name, revision, width, implementation, parameters)                        \
+  cublasStatus_t name##revision##width parameters;
+#else
+#define CUWEFT_BLAS_CALL(name, revision, width, implementation, parameters)                        \
+  cublasStatus_t name##width parameters __asm__(#name #revision #width);                           \
+  cublasStatus_t name##revision##width parameters;
+#endif
 #include "cuweft/blas/calls.def"
 
 const char *cublasGetStatusName(cublasStatus_t status);

@@ -2,4 +2,8 @@
 #pragma once
 #define CUBLAS_V2_H_
 
+#ifdef CUBLAS_H_
+#error "cublas.h and cublas_v2.h give the same names two meanings: include only one of them"
+#endif
+
 #include "cublas_api.h"

@@ -49,6 +49,7 @@ constexpr ElementType kTypes[] = {
     plain<std::complex<double>>(CUDA_C_64F, 'z'),
     plain<int8_t>(CUDA_R_8I),
     plain<int32_t>(CUDA_R_32I),
+    plain<int64_t>(CUDA_R_64I),
     narrow<__cuweft::HalfFormat>(CUDA_R_16F),
     narrow<__cuweft::Bfloat16Format>(CUDA_R_16BF),
 };

@@ -30,6 +30,7 @@ constexpr cudaDataType codeOf(const cuComplex *) { return CUDA_C_32F; }
 constexpr cudaDataType codeOf(const cuDoubleComplex *) { return CUDA_C_64F; }
 constexpr cudaDataType codeOf(const __half *) { return CUDA_R_16F; }
 constexpr cudaDataType codeOf(const int *) { return CUDA_R_32I; }
+constexpr cudaDataType codeOf(const int64_t *) { return CUDA_R_64I; }
 
 // A matrix that running work can touch. Its steps are in elements.
 struct View {

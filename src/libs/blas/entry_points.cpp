@@ -134,10 +134,18 @@ void mixedProduct(Handle *handle, Op opA, Op opB, int m, int n, int k, const voi
                       typeC, ldc, 0, 1, compute, algorithm);
 }
 
+// OpenBLAS counts in 32 bits. A stride is a `long long`, which is another type, and stays whole.
+template <class T> T narrowed(T argument) { return argument; }
+int narrowed(int64_t size) {
+  if (!std::in_range<int>(size)) refuse("sizes and steps of 2^31 or more");
+  return int(size);
+}
+
 } // namespace
 
-#define CUWEFT_BLAS_CALL(name, revision, implementation, parameters)                               \
-  CUWEFT_LIBRARY_CALL(cublasStatus_t, name##revision, implementation, parameters)
+#define CUWEFT_BLAS_CALL(name, revision, width, implementation, parameters)                        \
+  CUWEFT_LIBRARY_FUNCTION(cublasStatus_t, name##revision##width, parameters,                       \
+                          implementation(narrowed(arguments)...))
 #include <cuweft/blas/calls.def>
 
 #pragma GCC visibility push(default)

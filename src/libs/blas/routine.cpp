@@ -99,6 +99,7 @@ void Routine::runInto(const Operand &result) {
     case CUDA_R_64F: return store(view, function.call<double>(arguments));
     case CUDA_C_32F: return store(view, function.call<cuComplex>(arguments));
     case CUDA_C_64F: return store(view, function.call<cuDoubleComplex>(arguments));
+    case CUDA_R_64I: return store(view, int64_t{function.call<int>(arguments)});
     default: return store(view, function.call<int>(arguments));
     }
   });

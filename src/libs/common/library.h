@@ -68,10 +68,12 @@ Status enter(const char *symbol, const Body &body, Arguments... arguments) {
   return theirs ? theirs(arguments...) : Status(kLibrary.notInitialized);
 }
 
-// Exports a symbol, which on the CPU device passes its arguments to the implementation.
+// Exports a symbol. On the CPU device it runs the rest, which may name the pack `arguments`.
+#define CUWEFT_LIBRARY_FUNCTION(Status, symbol, parameters, ...)                                   \
+  CUWEFT_DEFINE_FUNCTION(Status, true, symbol, parameters,                                         \
+                         enter<Status>(#symbol, [&] { __VA_ARGS__; }, arguments...))
+
 #define CUWEFT_LIBRARY_CALL(Status, symbol, implementation, parameters)                            \
-  CUWEFT_DEFINE_FUNCTION(                                                                          \
-      Status, true, symbol, parameters,                                                            \
-      enter<Status>(#symbol, [&] { implementation(arguments...); }, arguments...))
+  CUWEFT_LIBRARY_FUNCTION(Status, symbol, parameters, implementation(arguments...))
 
 } // namespace cuweft::libs
