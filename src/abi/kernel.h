@@ -84,6 +84,9 @@ struct Callbacks {
   void (*exchange)(BlockContext *, uint32_t warp, LaneMask, Wait);
   void (*serve)(BlockContext *, uint32_t warp, LaneMask, Service);
   void (*fault)(Fault);
+  // Only observed code calls these two, and the second only under Execution::Blocks.
+  void (*emptyLog)(BlockContext *);
+  void (*passBarrier)(BlockContext *);
   // For accesses that the CPU has no instruction for, indexed by log2 of the element's size.
   void (*gather[4])(const uint64_t *addresses, LaneMask, void *elements);
   void (*scatter[4])(const uint64_t *addresses, LaneMask, const void *elements);
@@ -97,6 +100,8 @@ struct BlockContext {
   std::byte *local;  // Each thread's local memory in turn; under Threads, its whole stack.
   std::byte *frames; // For each warp in turn, what its parked lanes have saved.
   Exchange *exchanges;
+  // Where the next event goes (abi/observation.h). The log is emptied once it passes its limit.
+  std::byte *logEnd, *logLimit;
   Callbacks callbacks;
   alignas(64) uint64_t serviceWords[kServiceWords][kWarpSize];
 };

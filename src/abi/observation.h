@@ -1,7 +1,9 @@
 // What a kernel tells a tool when it is compiled to be observed.
 #pragma once
 
-#include <cstdint>
+#include "abi/device.h"
+
+#include <cstddef>
 
 namespace cuweft::abi {
 
@@ -9,7 +11,7 @@ namespace cuweft::abi {
 // the words in brackets.
 enum class EventKind : uint32_t {
   Load,   // (address). A vector is one access. Parameters are not observed.
-  Store,  // (address, the value in pieces of 64 bits...)
+  Store,  // (address, and with StoredValue the value in pieces of 64 bits...)
   Atomic, // (address)
   Fence,
   Barrier, // (id, threads or 0 for all). Also where the lanes only arrive.
@@ -21,6 +23,7 @@ enum class EventKind : uint32_t {
   LocalVariable, // (address), as its function begins
   Reached,       // The first instruction of a basic block.
   Guard,         // An instruction with a predicate, for the lanes in which that holds.
+  StoredValue,   // No event of its own.
 };
 
 using EventSet = uint32_t;
@@ -47,13 +50,49 @@ struct Site {
   uint32_t variable = 0; // A local variable's index in ptx::Module::variables, or ~0 for alloca's.
   // It belongs to ptx::Module::functions[function].body[instruction].
   uint32_t function = 0, instruction = 0;
+  uint32_t words = 0; // How many each lane gives.
+
+  bool isAccess() const { return kind <= EventKind::Atomic; }
+  // Whether other cores could tell if the tool heard of it late.
+  bool isUrgent() const {
+    if (isAccess()) return order != Order::Weak && space <= MemorySpace::Global;
+    return kind == EventKind::Fence || kind == EventKind::Malloc || kind == EventKind::Free;
+  }
+};
+
+// What some lanes of one warp do together; under the thread executor, one lane. Events are written
+// to a log, which a tool reads in batches. Each is followed by its bases and its further words.
+struct Event {
+  using Row = uint64_t[kWarpSize]; // Idle lanes hold anything.
+
+  uint32_t site;
+  LaneMask lanes;
+  uint16_t bytes; // With all that follows it.
+  uint8_t warp;   // In its block.
+  // The first word is mostly a pattern known at compile time: the warp is cut into this many
+  // groups, and a lane's word is the base of its group plus its offset.
+  uint8_t groups;
+  // Never Generic for an access: that gives an event for each space that it reaches, with addresses
+  // in that space.
+  MemorySpace space;
+  const uint64_t *offsets; // Null if all are zero.
+
+  static constexpr size_t bytesFor(unsigned groups, unsigned words) {
+    return sizeof(Event) + (words ? groups * sizeof(uint64_t) + (words - 1) * sizeof(Row) : 0);
+  }
+  const uint64_t *bases() const { return reinterpret_cast<const uint64_t *>(this + 1); }
+  uint64_t firstWord(unsigned lane) const {
+    return bases()[lane * groups / kWarpSize] + (offsets ? offsets[lane] : 0);
+  }
+  const Row *furtherWords() const { return reinterpret_cast<const Row *>(bases() + groups); }
 };
 
 // An observed kernel's object exports a count under the first name, and that many sites under the
 // second.
 inline constexpr char kSiteCountSymbol[] = "weft_site_count", kSitesSymbol[] = "weft_sites";
 
-// An event is a call of the service whose number is this plus the index of its site.
+// Code that does not write an event to the log itself calls the service whose number is this plus
+// the index of the site.
 inline constexpr uint32_t kFirstSiteService = 1024;
 
 } // namespace cuweft::abi

@@ -1,6 +1,7 @@
 // What the checker finds, as it passes from the checked process to the command that reports it.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -48,6 +49,15 @@ struct Location {
   std::vector<Frame> stack;
 };
 
+// Of the places where one mistake is met, the report names that of the lowest rank: the one that a
+// single core would come to first.
+struct Rank {
+  uint64_t launch = 0, cluster = 0;
+  uint64_t thread = 0; // Counted from 1, and only in a race with an earlier cluster.
+
+  friend auto operator<=>(const Rank &, const Rank &) = default;
+};
+
 struct Finding {
   Kind kind = Kind::Race;
   std::string message; // "{call}" stands for the API call at the first location.
@@ -56,6 +66,7 @@ struct Finding {
   bool isNote = false;       // Worth knowing, but no error.
   bool isFromDriver = false; // The runtime reports its own failures, and may ignore the driver's.
   uint64_t count = 0, bytes = 0; // Of a leak's allocations.
+  Rank rank;
 };
 
 std::string serialise(const Finding &finding);

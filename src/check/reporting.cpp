@@ -8,8 +8,8 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <map>
 #include <mutex>
-#include <set>
 #include <span>
 #include <unistd.h>
 #include <unwind.h>
@@ -18,9 +18,11 @@
 namespace cuweft::check {
 namespace {
 
+using Mistake = std::tuple<Kind, uint64_t, uint64_t>;
+
 struct Found {
   std::mutex mutex;
-  std::set<std::tuple<Kind, uint64_t, uint64_t>> places;
+  std::map<Mistake, Rank> ranks;
 };
 
 struct Unwinding {
@@ -81,21 +83,27 @@ uint64_t HostStack::identity() const {
       {reinterpret_cast<const char *>(returns_.data()), depth_ * sizeof(void *)});
 }
 
-bool isNew(Kind kind, uint64_t place, uint64_t otherPlace) {
+bool isNew(Kind kind, uint64_t place, uint64_t otherPlace, Rank rank) {
   // A mistake in a kernel comes back for every thread.
-  thread_local std::tuple<Kind, uint64_t, uint64_t> recent[16];
-  const std::tuple key{kind, std::min(place, otherPlace), std::max(place, otherPlace)};
-  if (std::exchange(recent[(place + otherPlace) % std::size(recent)], key) == key) return false;
+  thread_local std::pair<Mistake, Rank> recents[16];
+  const Mistake mistake{kind, std::min(place, otherPlace), std::max(place, otherPlace)};
+  auto &recent = recents[(place + otherPlace) % std::size(recents)];
+  if (recent.first == mistake && recent.second <= rank) return false;
+  recent = {mistake, rank};
   Found &found = lasting<Found>();
   const std::scoped_lock lock(found.mutex);
-  return found.places.insert(key).second;
+  const auto [known, isFirst] = found.ranks.try_emplace(mistake, rank);
+  if (!isFirst && known->second <= rank) return false;
+  known->second = rank;
+  return true;
 }
 
 void startReporting() {
   if (const int file = openFindings(); file >= 0) close(file);
 }
 
-void report(const Finding &finding) {
+void report(Finding finding, Rank rank) {
+  finding.rank = rank;
   const std::string text = serialise(finding);
   // One write keeps apart the findings of different processes.
   const int file = openFindings();

@@ -24,14 +24,15 @@ private:
   int depth_ = 0;
 };
 
-// Whether nothing of this kind has been found yet at these places, which may come in either order.
-bool isNew(Kind kind, uint64_t place, uint64_t otherPlace = 0);
+// Whether nothing of this kind has been found yet at these places, which may come in either order,
+// or only with a higher rank.
+bool isNew(Kind kind, uint64_t place, uint64_t otherPlace = 0, Rank rank = {});
 
 // Creates the file of findings, which tells the command that the program has come to CUDA.
 void startReporting();
 
 // The finding is on disk when this returns, so the program may crash.
-void report(const Finding &finding);
+void report(Finding finding, Rank rank = {});
 
 // "1 byte", "2 bytes".
 std::string counted(uint64_t count, std::string_view noun);

@@ -10,8 +10,8 @@ add_library(cuweft_cpu STATIC
   executor/block.cpp
   executor/block_memory.cpp
   executor/cluster.cpp
-  executor/events.cpp
   executor/deadline.cpp
+  executor/event_log.cpp
   executor/fiber.cpp
   executor/scheduler.cpp
   executor/warp_operations.cpp

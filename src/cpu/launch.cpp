@@ -89,6 +89,7 @@ private:
       printMessage("no memory is left for the threads of " + kernelName(grid_.launch.kernel->name));
       fault = abi::Fault::Trap;
     }
+    for (const Cluster::Handle &cluster : worker.clusters) cluster->deliverEvents();
     abi::Fault none = abi::Fault::None;
     if (fault != none && fault_.compare_exchange_strong(none, fault) &&
         fault == abi::Fault::Timeout)
@@ -113,14 +114,12 @@ private:
 
   void runRows(Worker &worker) {
     constexpr uint64_t kLongestRun = 1024;
-    const abi::Dim3 extent = grid_.launch.grid;
-    Block &block =
-        worker.clusters.emplace_back(Cluster::acquire(grid_, worker.index))->firstBlock();
+    const uint64_t width = grid_.launch.grid.x;
+    Cluster &cluster = *worker.clusters.emplace_back(Cluster::acquire(grid_, worker.index));
     for (Range range = claim(kLongestRun); range.end; range = claim(kLongestRun))
       while (range.first < range.end) {
-        const abi::Dim3 index = coordinatesOf(range.first, extent);
-        const uint32_t count = std::min<uint64_t>(range.end - range.first, extent.x - index.x);
-        block.runRow(index, count);
+        const uint32_t count = std::min(range.end - range.first, width - range.first % width);
+        cluster.runRow(range.first, count);
         range.first += count;
       }
   }

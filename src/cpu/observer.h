@@ -9,15 +9,15 @@
 
 namespace cuweft::cpu {
 
-// What some lanes of one warp do together. Under the thread executor there is one lane.
-struct WarpEvent {
-  uint32_t site;
-  uint32_t block, warp; // The block's rank in its cluster, and the warp's in its block.
-  abi::LaneMask lanes;
-  // Of an access, and never Generic: such an access gives one event for each space that it reaches,
-  // with addresses in that space.
-  abi::MemorySpace space;
-  const uint64_t (*words)[abi::kWarpSize]; // See abi::EventKind. Idle lanes hold anything.
+// A batch of one block's events, in order, for `for (const abi::Event &event : events)`.
+struct Events {
+  const std::byte *first, *last;
+
+  Events begin() const { return *this; }
+  Events end() const { return {last, last}; }
+  const abi::Event &operator*() const { return *reinterpret_cast<const abi::Event *>(first); }
+  void operator++() { first += (**this).bytes; }
+  bool operator==(const Events &other) const { return first == other.first; }
 };
 
 // Watches clusters run, one after another and on one thread. Without clusters, each block is one.
@@ -30,7 +30,9 @@ public:
   // Clusters are numbered along x, then y, then z.
   virtual void start(uint64_t /*index*/) {}
   virtual void finish() {}
-  virtual void observe(const WarpEvent &event) = 0;
+  // The block is named by its rank in the cluster. An event may be heard of late, but before any
+  // later call, and before what an urgent one announces has happened.
+  virtual void observe(unsigned block, Events events) = 0;
 
   virtual void barrierCompleted(unsigned /*block*/, unsigned /*id*/) {}
   virtual void clusterBarrierCompleted() {}

@@ -1,4 +1,4 @@
-add_library(cuweft_jit_ir STATIC ir/context.cpp ir/passes.cpp ir/primitives.cpp)
+add_library(cuweft_jit_ir STATIC ir/context.cpp ir/events.cpp ir/passes.cpp ir/primitives.cpp)
 target_link_libraries(cuweft_jit_ir PUBLIC cuweft_llvm cuweft_support)
 
 add_subdirectory(translate)
@@ -21,6 +21,7 @@ add_library(cuweft_jit STATIC
   warp/divergence.cpp
   warp/emit_arithmetic.cpp
   warp/emit_atomics.cpp
+  warp/emit_events.cpp
   warp/emit_memory.cpp
   warp/emit_primitives.cpp
   warp/flow.cpp

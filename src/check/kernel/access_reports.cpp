@@ -38,7 +38,7 @@ RaceAdvice adviseOn(const Race &race, ThreadNumbering numbering, const KernelFac
 
 std::optional<Finding> AccessChecker::begin(Kind kind, const Access &access, unsigned lane) {
   if (kind != Kind::Uninitialized) grid_.hasFatalFinding = true;
-  if (!isNew(kind, access.site.place)) return std::nullopt;
+  if (!isNew(kind, access.site.place, 0, rank())) return std::nullopt;
   return Finding{
       .kind = kind,
       .locations = {grid_.locate(access.site, access.site.noun(), threadOf(access.warp, lane))}};
@@ -47,7 +47,7 @@ std::optional<Finding> AccessChecker::begin(Kind kind, const Access &access, uns
 void AccessChecker::reportMisaligned(const Access &access) {
   const unsigned bytes = access.site.bytes;
   for (const unsigned lane : cpu::Lanes{access.spread.lanes}) {
-    const uint64_t address = access.spread.addresses[lane];
+    const uint64_t address = access.spread.addressOf(lane);
     auto finding = address % bytes ? begin(Kind::Misaligned, access, lane) : std::nullopt;
     if (!finding) continue;
     const abi::MemorySpace space = access.event.space;
@@ -61,7 +61,7 @@ void AccessChecker::reportMisaligned(const Access &access) {
     finding->help = "cast a pointer to a wider type only where its address is a multiple of that "
                     "type's size: pad rows, and put the widest type first in a buffer";
     if (region) region->addLocations(*finding);
-    report(*finding);
+    report(*finding, rank());
   }
 }
 
@@ -70,13 +70,13 @@ void AccessChecker::reportOverrun(const Access &access, unsigned lane, Range bou
   auto finding = begin(Kind::OutOfBounds, access, lane);
   if (!finding) return;
   // Shared and local addresses have 32 bits, and wrap round below zero.
-  const uint64_t start = int32_t(access.spread.addresses[lane]);
+  const uint64_t start = int32_t(access.spread.addressOf(lane));
   finding->message =
       fmt::format("a {}-byte {} {} {}", access.site.bytes, access.site.noun(),
                   bounds.contains(start) ? "does not fit" : "is",
                   describePosition({start, start + access.site.bytes}, bounds, what));
   finding->help = help;
-  report(*finding);
+  report(*finding, rank());
 }
 
 void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::string_view where,
@@ -94,7 +94,7 @@ void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::st
             "threads beyond the input's end"
           : "a local array starts with any value: initialise it, as in `int counts[10] = {};`";
   if (region) region->addLocations(*finding);
-  report(*finding);
+  report(*finding, rank());
 }
 
 void AccessChecker::reportRace(const Race &race, const Region *region) {
@@ -115,7 +115,7 @@ void AccessChecker::reportRace(const Race &race, const Region *region) {
     finding.isNote = true;
   }
   if (region) region->addLocations(finding);
-  report(finding);
+  report(finding, race.rank);
 }
 
 std::string AccessChecker::describeShared(size_t array) const {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace cuweft::check {
 namespace {
 
@@ -25,7 +27,7 @@ const VariableFacts *variableOf(const KernelFacts &kernel, const SiteFacts &site
 
 AccessChecker::AccessChecker(GridChecker &grid, Ordering &ordering)
     : grid_(grid), kernel_(grid.kernel()), ordering_(ordering),
-      races_(kernel_, grid.numbering(),
+      races_(kernel_, grid.ticket(), grid.numbering(),
              {grid.clusterCount() << grid.numbering().clusterShift, kernel_.sites.size()},
              ordering),
       spreads_(kernel_.sites.size()), recent_(kernel_.sites.size()),
@@ -73,26 +75,20 @@ uint64_t AccessChecker::channelBase(MemorySpace space) const {
              : 0;
 }
 
-AccessChecker::Access AccessChecker::narrowed(const Access &access, LaneMask lanes) {
-  return {access.event, access.site, access.warp,
-          measure(access.spread.addresses, lanes, access.spread.bytes)};
-}
-
 LaneMask AccessChecker::lanesWithin(const Spread &spread, Range bounds) {
   LaneMask within = 0;
   for (const unsigned lane : Lanes{spread.lanes})
-    if (bounds.contains(spread.addresses[lane]) && spread.rangeOf(lane).end <= bounds.end)
+    if (bounds.contains(spread.addressOf(lane)) && spread.rangeOf(lane).end <= bounds.end)
       within |= laneBit(lane);
   return within;
 }
 
-void AccessChecker::check(const cpu::WarpEvent &event, unsigned warp) {
-  const SiteFacts &site = kernel_.sites[event.site];
+void AccessChecker::check(const abi::Event &event, const SiteFacts &site, unsigned warp) {
   if (site.isUnchecked) return;
-  std::unique_ptr<SpreadCache> &cache = spreads_[event.site];
-  if (!cache) cache = std::make_unique<SpreadCache>();
-  const Access access{event, site, warp, cache->measure(event.words[0], event.lanes, site.bytes)};
-  if (access.spread.lowBits & (site.bytes - 1)) return reportMisaligned(access);
+  const auto [pattern, base] = spreads_[event.site].find(event, 0, site.bytes);
+  pattern.base = base;
+  const Access access{event, site, warp, pattern};
+  if (!access.spread.isAligned()) return reportMisaligned(access);
   if (event.space == MemorySpace::Shared) return checkShared(access);
   if (event.space == MemorySpace::Local) return checkLocal(access);
   checkGlobal(access);
@@ -100,17 +96,20 @@ void AccessChecker::check(const cpu::WarpEvent &event, unsigned warp) {
 
 // --- Global and constant memory
 
-void AccessChecker::checkGlobal(const Access &access) {
+[[gnu::always_inline]] inline void AccessChecker::checkGlobal(const Access &access) {
   const Recent &recent = recent_[access.event.site];
-  const auto isUsable = [&] {
-    return recent.use && !recent.use->region->isFreedFor(grid_.ticket());
-  };
-  if (access.spread.isWithin(recent.addresses) && isUsable()) return checkInRegion(access);
+  if (access.spread.isWithin(recent.addresses) && !recent.use->region->isFreedFor(grid_.ticket()))
+    return checkInRegion(access);
+  checkGlobalByLanes(access);
+}
+
+void AccessChecker::checkGlobalByLanes(const Access &access) {
+  const Recent &recent = recent_[access.event.site];
   for (LaneMask left = access.spread.lanes; left;) {
     const unsigned lane = lowestLane(left);
     const LaneMask within =
         findRegion(access, lane) ? lanesWithin(access.spread, recent.addresses) & left : 0;
-    if (within) checkInRegion(narrowed(access, within));
+    if (within) checkInRegion(access.with(access.spread.narrowedTo(within)));
     left &= ~(within | laneBit(lane));
   }
 }
@@ -133,52 +132,62 @@ bool AccessChecker::findRegion(const Access &access, unsigned lane) {
   if (auto finding = begin(kindOfStrayAccess(region.get(), grid_.ticket(), range), access, lane)) {
     explainStrayAccess(*finding, region.get(), grid_.ticket(), range,
                        fmt::format("a {}-byte {}", access.site.bytes, access.site.noun()));
-    report(*finding);
+    report(*finding, rank());
   }
   return false;
 }
 
 void AccessChecker::flush(uint32_t site) {
-  if (const Recent &recent = recent_[site]; recent.use)
-    grid_.addTouched(*recent.use, kernel_.sites[site], recent.touched);
+  const Recent &recent = recent_[site];
+  if (!recent.use) return;
+  recent.use->touched[size_t(modeOf(kernel_.sites[site]))].bytes.add(recent.run);
+  grid_.addTouched(*recent.use, kernel_.sites[site], recent.touched);
 }
 
-void AccessChecker::checkInRegion(const Access &access) {
+void AccessChecker::checkRegionIsWritten(const Access &access, const Recent &recent) {
+  ByteSet &written = recent.use->shadow->written;
+  const uint64_t start = recent.addresses.start;
+  if (const auto lane = findUnwritten(access, written, start, start))
+    reportUnwritten(access, *lane, {}, recent.use->region.get());
+  if (access.site.writes()) access.spread.forEachRun(start, [&](Range run) { written.add(run); });
+}
+
+[[gnu::always_inline]] inline void AccessChecker::checkInRegion(const Access &access) {
   const auto &[event, site, warp, spread] = access;
   Recent &recent = recent_[event.site];
   RegionUse &use = *recent.use;
   const uint64_t start = recent.addresses.start;
-  if (!use.shadow->isAllWritten()) {
-    if (const auto lane = findUnwritten(access, use.shadow->written, start, start))
-      reportUnwritten(access, *lane, {}, use.region.get());
-    if (site.writes()) spread.forEachRun(start, [&](Range run) { use.shadow->written.add(run); });
-  }
+  if (!use.shadow->isAllWritten()) checkRegionIsWritten(access, recent);
   if (site.writes() || !site.synchronises()) {
-    ByteSet &touched = use.touched[size_t(modeOf(site))].bytes;
-    spread.forEachRun(start, [&](Range run) { touched.add(run); });
-    recent.touched.cover({spread.hull.start - start, spread.hull.end - start});
+    spread.forEachRun(start, [&](Range run) {
+      if (run.start <= recent.run.end && recent.run.start <= run.end)
+        recent.run = {std::min(run.start, recent.run.start), std::max(run.end, recent.run.end)};
+      else
+        use.touched[size_t(modeOf(site))].bytes.add(std::exchange(recent.run, run));
+    });
+    recent.touched.cover({spread.hull().start - start, spread.hull().end - start});
   }
   if (use.cells) checkRaces(access, *use.cells, use.tag, start, use.region.get());
 }
 
-void AccessChecker::allocate(const cpu::WarpEvent &event) {
+void AccessChecker::allocate(const abi::Event &event) {
   for (const unsigned lane : Lanes{event.lanes})
-    if (const uint64_t start = event.words[0][lane])
+    if (const uint64_t start = event.firstWord(lane))
       lasting<Regions>().add(
-          {driver::MemoryOrigin::Plain, start, std::max<uint64_t>(event.words[1][lane], 1)},
+          {driver::MemoryOrigin::Plain, start, std::max<uint64_t>(event.furtherWords()[0][lane], 1)},
           &kernel_.sites[event.site]);
 }
 
-void AccessChecker::free(const cpu::WarpEvent &event, unsigned warp) {
+void AccessChecker::free(const abi::Event &event, unsigned warp) {
   const SiteFacts &site = kernel_.sites[event.site];
   for (const unsigned lane : Lanes{event.lanes}) {
-    const uint64_t pointer = event.words[0][lane];
+    const uint64_t pointer = event.firstWord(lane);
     if (!pointer || lasting<Regions>().free(pointer, &site)) continue;
     grid_.hasFatalFinding = true;
-    if (!isNew(Kind::InvalidFree, site.place)) continue;
+    if (!isNew(Kind::InvalidFree, site.place, 0, rank())) continue;
     Finding finding{.locations = {grid_.locate(site, "freed", threadOf(warp, lane))}};
     explainBadFree(finding, pointer, "a kernel's free");
-    report(finding);
+    report(finding, rank());
   }
 }
 
@@ -194,27 +203,33 @@ size_t AccessChecker::nearestSharedArray(uint64_t offset) const {
   return std::ranges::min_element(arrays, {}, distanceTo) - arrays.begin();
 }
 
-void AccessChecker::checkShared(const Access &access) {
-  size_t &array = arrayOfSite_[access.event.site];
-  const auto boundsIn = [&](uint64_t block) {
-    return Range{block * kSharedStride + sharedArrays_[array].start,
-                 block * kSharedStride + sharedArrays_[array].end};
-  };
-  if (access.spread.isWithin(boundsIn(access.event.block)))
-    return checkInBlock(access, access.event.block, array);
+Range AccessChecker::sharedBounds(uint64_t block, size_t array) const {
+  return {block * kSharedStride + sharedArrays_[array].start,
+          block * kSharedStride + sharedArrays_[array].end};
+}
 
+[[gnu::always_inline]] inline void AccessChecker::checkShared(const Access &access) {
+  const unsigned block = grid_.blockOf(access.warp);
+  const size_t array = arrayOfSite_[access.event.site];
+  if (access.spread.isWithin(sharedBounds(block, array))) return checkInBlock(access, block, array);
+  checkSharedByLanes(access);
+}
+
+void AccessChecker::checkSharedByLanes(const Access &access) {
+  const unsigned ownBlock = grid_.blockOf(access.warp);
+  size_t &array = arrayOfSite_[access.event.site];
   const bool isBound = variableOf(kernel_, access.site, MemorySpace::Shared);
   for (LaneMask left = access.spread.lanes; left;) {
     const unsigned lane = lowestLane(left);
-    const uint64_t address = access.spread.addresses[lane];
+    const uint64_t address = access.spread.addressOf(lane);
     const uint64_t block =
-        address / kSharedStride < shared_.size() ? address / kSharedStride : access.event.block;
+        address / kSharedStride < shared_.size() ? address / kSharedStride : ownBlock;
     if (!isBound) array = nearestSharedArray(address % kSharedStride);
-    const LaneMask within = lanesWithin(access.spread, boundsIn(block)) & left;
-    if (within) checkInBlock(narrowed(access, within), block, array);
+    const LaneMask within = lanesWithin(access.spread, sharedBounds(block, array)) & left;
+    if (within) checkInBlock(access.with(access.spread.narrowedTo(within)), block, array);
     if (!(within & laneBit(lane)))
       reportOverrun(
-          access, lane, boundsIn(block), describeShared(array),
+          access, lane, sharedBounds(block, array), describeShared(array),
           array + 1 == sharedArrays_.size()
               ? "the third argument of a launch is the size of dynamic shared memory, in bytes"
               : "check the index, and that the array is as long as the block is large");
@@ -222,25 +237,27 @@ void AccessChecker::checkShared(const Access &access) {
   }
 }
 
-void AccessChecker::checkInBlock(const Access &access, unsigned block, size_t array) {
-  SharedMemory &memory = shared_[block];
+void AccessChecker::checkSharedIsWritten(const Access &access, unsigned block, size_t array) {
+  ByteSet &written = shared_[block].written;
   const uint64_t origin = uint64_t{block} * kSharedStride;
-  if (!memory.isWritten[array]) {
-    if (const auto lane =
-            findUnwritten(access, memory.written, origin, origin + sharedArrays_[array].start))
-      reportUnwritten(access, *lane, describeInShared(access.spread.addresses[*lane] - origin));
-    if (access.site.writes())
-      access.spread.forEachRun(origin, [&](Range run) { memory.written.addAlone(run); });
-  }
+  if (const auto lane = findUnwritten(access, written, origin, origin + sharedArrays_[array].start))
+    reportUnwritten(access, *lane, describeInShared(access.spread.addressOf(*lane) - origin));
+  if (access.site.writes())
+    access.spread.forEachRun(origin, [&](Range run) { written.addAlone(run); });
+}
+
+[[gnu::always_inline]] inline void AccessChecker::checkInBlock(const Access &access, unsigned block, size_t array) {
+  SharedMemory &memory = shared_[block];
+  if (!memory.isWritten[array]) checkSharedIsWritten(access, block, array);
   if (!access.site.isQuiet || shared_.size() > 1)
-    checkRaces(access, memory.cells, 1, origin, nullptr);
+    checkRaces(access, memory.cells, 1, uint64_t{block} * kSharedStride, nullptr);
 }
 
 // --- Local memory
 
-void AccessChecker::beginLocalVariable(const cpu::WarpEvent &event, unsigned warp) {
+void AccessChecker::beginLocalVariable(const abi::Event &event, unsigned warp) {
   const SiteFacts &site = kernel_.sites[event.site];
-  const uint64_t start = event.words[0][lowestLane(event.lanes)];
+  const uint64_t start = event.firstWord(lowestLane(event.lanes));
   const Range range{start, start + site.bytes};
   if (std::ranges::none_of(localVariables_, [&](const LocalVariable &known) {
         return known.is(site.variable, range);
@@ -260,9 +277,9 @@ void AccessChecker::checkLocal(const Access &access) {
     if (variable.addresses.end > localWriters_[access.warp].size()) continue;
     if (access.spread.isWithin(variable.addresses)) return checkInLocalVariable(access, variable);
     const LaneMask within = lanesWithin(access.spread, variable.addresses) & left;
-    if (within) checkInLocalVariable(narrowed(access, within), variable);
+    if (within) checkInLocalVariable(access.with(access.spread.narrowedTo(within)), variable);
     left &= ~within;
-    if (!nearest || variable.addresses.start <= access.spread.hull.start) nearest = &variable;
+    if (!nearest || variable.addresses.start <= access.spread.hull().start) nearest = &variable;
   }
   if (!left) return;
   const Range bounds = nearest ? nearest->addresses : Range{};
@@ -277,10 +294,10 @@ void AccessChecker::checkInLocalVariable(const Access &access, const LocalVariab
   const std::span<LaneMask> writers = localWriters_[access.warp];
   // Usually all lanes have one address.
   const auto forEachGroup = [&](const auto &visit) {
-    if (spread.hull.end - spread.hull.start == spread.bytes)
-      return visit(writers.subspan(spread.hull.start, spread.bytes), spread.lanes);
+    if (spread.hull().end - spread.hull().start == spread.bytes)
+      return visit(writers.subspan(spread.hull().start, spread.bytes), spread.lanes);
     for (const unsigned lane : Lanes{spread.lanes})
-      visit(writers.subspan(spread.addresses[lane], spread.bytes), laneBit(lane));
+      visit(writers.subspan(spread.addressOf(lane), spread.bytes), laneBit(lane));
   };
   if (access.site.writes())
     return forEachGroup([](std::span<LaneMask> bytes, LaneMask lanes) {
@@ -332,19 +349,10 @@ std::optional<unsigned> AccessChecker::findUnwritten(const Access &access, const
   });
 }
 
-void AccessChecker::checkRaces(const Access &access, Cells &cells, uint64_t tag, uint64_t start,
+[[gnu::noinline]] void AccessChecker::checkRaces(const Access &access, Cells &cells, uint64_t tag, uint64_t start,
                                const Region *region) {
-  const Spread &spread = access.spread;
-  // Of the lanes that read or update one place together, the first and the last stand for all.
-  const LaneMask implied =
-      access.site.kind == abi::EventKind::Store ? 0 : spread.repeats & spread.repeats >> 1;
-  const WarpAccess warpAccess{access.event.site,
-                              threadOf(access.warp, 0),
-                              spread.lanes & ~implied,
-                              access.event.words,
-                              start,
-                              channelBase(access.event.space),
-                              !region};
+  const WarpAccess warpAccess{access.event, access.spread, threadOf(access.warp, 0), start,
+                              channelBase(access.event.space), !region};
   for (const Race &race : races_.check(cells, tag, warpAccess)) reportRace(race, region);
 }
 

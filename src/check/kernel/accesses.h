@@ -15,11 +15,11 @@ public:
 
   void start();
   // `warp` is the event's within the cluster.
-  void check(const cpu::WarpEvent &event, unsigned warp);
-  void beginLocalVariable(const cpu::WarpEvent &event, unsigned warp);
+  void check(const abi::Event &event, const SiteFacts &site, unsigned warp);
+  void beginLocalVariable(const abi::Event &event, unsigned warp);
   void blockMeets(unsigned block);
-  void allocate(const cpu::WarpEvent &event);
-  void free(const cpu::WarpEvent &event, unsigned warp);
+  void allocate(const abi::Event &event);
+  void free(const abi::Event &event, unsigned warp);
 
   // The allocation that the site's last access to global memory lay in.
   const Region *lastRegionOf(uint32_t site) const {
@@ -30,19 +30,23 @@ public:
 
 private:
   struct Access {
-    const cpu::WarpEvent &event;
+    const abi::Event &event;
     const SiteFacts &site;
     unsigned warp;
-    Spread spread;
+    const Spread &spread;
+
+    // The same access, of fewer lanes.
+    Access with(const Spread &narrowed) const { return {event, site, warp, narrowed}; }
   };
   struct Recent {
     RegionUse *use = nullptr;
     Range addresses, touched;
+    Range run; // Touched, and not yet in the launch's set: the next access mostly joins it.
   };
   struct SharedMemory {
     Cells cells;
     ByteSet written;
-    std::vector<bool> isWritten; // All of it, for each of sharedArrays_, as of the last barrier.
+    std::vector<char> isWritten; // All of it, for each of sharedArrays_, as of the last barrier.
   };
   struct LocalVariable {
     uint32_t index;
@@ -56,16 +60,20 @@ private:
   uint64_t threadOf(unsigned warp, unsigned lane) const {
     return ordering_.firstThread() + warp * abi::kWarpSize + lane;
   }
-  // The same access, of these lanes only.
-  static Access narrowed(const Access &access, LaneMask lanes);
+  Rank rank() const { return grid_.rankOf(ordering_.firstThread()); }
   static LaneMask lanesWithin(const Spread &spread, Range bounds);
 
   void checkGlobal(const Access &access);
+  void checkGlobalByLanes(const Access &access);
   bool findRegion(const Access &access, unsigned lane);
+  void checkRegionIsWritten(const Access &access, const Recent &recent);
   void flush(uint32_t site);
   void checkInRegion(const Access &access);
   void checkShared(const Access &access);
+  void checkSharedByLanes(const Access &access);
+  Range sharedBounds(uint64_t block, size_t array) const;
   void checkInBlock(const Access &access, unsigned block, size_t array);
+  void checkSharedIsWritten(const Access &access, unsigned block, size_t array);
   void checkLocal(const Access &access);
   void checkInLocalVariable(const Access &access, const LocalVariable &variable);
 
@@ -94,7 +102,7 @@ private:
   const KernelFacts &kernel_;
   Ordering &ordering_;
   RaceDetector races_;
-  std::vector<std::unique_ptr<SpreadCache>> spreads_; // By site, once it has run.
+  std::vector<cpu::PatternCache<Spread>> spreads_; // By site.
   std::vector<Recent> recent_;                        // By site.
   Ranges sharedArrays_;                               // The last is the dynamic one.
   std::vector<size_t> arrayOfSite_;  // The one that it must stay in, or else its last.

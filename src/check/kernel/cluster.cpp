@@ -29,10 +29,13 @@ void ClusterChecker::finish() {
   setRunning(false);
 }
 
-void ClusterChecker::observe(const cpu::WarpEvent &event) {
-  const SiteFacts &site = grid_.kernel().sites[event.site];
-  const unsigned warp =
-      (event.block << (grid_.numbering().blockShift - ThreadNumbering::kWarpShift)) + event.warp;
+void ClusterChecker::observe(unsigned block, cpu::Events events) {
+  const unsigned firstWarp = block << (grid_.numbering().blockShift - ThreadNumbering::kWarpShift);
+  const SiteFacts *const sites = grid_.kernel().sites.data();
+  for (const abi::Event &event : events) observe(event, sites[event.site], firstWarp + event.warp);
+}
+
+[[gnu::always_inline]] inline void ClusterChecker::observe(const abi::Event &event, const SiteFacts &site, unsigned warp) {
   ordering_.resume(warp, event.lanes);
   switch (site.kind) {
   case EventKind::Load:
@@ -49,21 +52,25 @@ void ClusterChecker::observe(const cpu::WarpEvent &event) {
   case EventKind::Free: return accesses_.free(event, warp);
   case EventKind::LocalVariable: return accesses_.beginLocalVariable(event, warp);
   case EventKind::Reached:
-  case EventKind::Guard: return;
+  case EventKind::Guard:
+  case EventKind::StoredValue: return;
   }
 }
 
-void ClusterChecker::observeAccess(const cpu::WarpEvent &event, const SiteFacts &site,
+[[gnu::always_inline]] inline void ClusterChecker::observeAccess(const abi::Event &event, const SiteFacts &site,
                                    unsigned warp) {
-  accesses_.check(event, warp);
+  accesses_.check(event, site, warp);
   if (event.space == abi::MemorySpace::Local) return;
   if (site.isPoll)
     progress_.polled(event, ordering_.firstThread() + warp * abi::kWarpSize,
                      accesses_.lastRegionOf(event.site));
   else
     progress_.worked();
-  if (!site.isStrong()) return;
+  if (site.isStrong()) observeStrongAccess(event, site, warp);
+}
 
+void ClusterChecker::observeStrongAccess(const abi::Event &event, const SiteFacts &site,
+                                         unsigned warp) {
   if (site.writes() && site.releases()) ordering_.release(warp, event.lanes, site.isNarrow);
   const bool publishes = site.writes() && grid_.kernel().mayRelease;
   const bool observes = site.kind != EventKind::Store && (site.use != Use::Dead || site.acquires());
@@ -71,7 +78,7 @@ void ClusterChecker::observeAccess(const cpu::WarpEvent &event, const SiteFacts 
   const uint64_t base = accesses_.channelBase(event.space);
   std::optional<uint64_t> last;
   for (const unsigned lane : cpu::Lanes{event.lanes}) {
-    const uint64_t channel = base + event.words[0][lane];
+    const uint64_t channel = base + event.firstWord(lane);
     if (publishes && std::exchange(last, channel) != channel) ordering_.strongWrite(warp, channel);
     if (observes) ordering_.strongRead(warp, lane, channel, site);
   }

@@ -14,7 +14,7 @@ public:
 
   void start(uint64_t index) override;
   void finish() override;
-  void observe(const cpu::WarpEvent &event) override;
+  void observe(unsigned block, cpu::Events events) override;
   void barrierCompleted(unsigned block, unsigned id) override;
   void clusterBarrierCompleted() override { meetings_.completeClusterBarrier(); }
   void blocked() override { meetings_.reportBlocked(); }
@@ -22,7 +22,9 @@ public:
 
 private:
   void setRunning(bool isRunning);
-  void observeAccess(const cpu::WarpEvent &event, const SiteFacts &site, unsigned warp);
+  void observe(const abi::Event &event, const SiteFacts &site, unsigned warp);
+  void observeStrongAccess(const abi::Event &event, const SiteFacts &site, unsigned warp);
+  void observeAccess(const abi::Event &event, const SiteFacts &site, unsigned warp);
 
   GridChecker &grid_;
   Ordering ordering_;

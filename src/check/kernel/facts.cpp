@@ -44,8 +44,6 @@ Location locate(const ptx::Module &module, const ptx::Function &function, uint32
   return location;
 }
 
-bool isAccess(const abi::Site &site) { return site.kind <= EventKind::Atomic; }
-
 void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
                     const Analyses &analyses) {
   const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
@@ -77,7 +75,7 @@ void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analys
   site.onlyArrives = mnemonic.has("arrive");
   site.mustBeUniform = mnemonic.has("bar") || mnemonic.has("aligned");
   site.ordersMemory = operation == Operation::WarpBarrier || mnemonic.has("aligned");
-  if (!isAccess(site)) return;
+  if (!site.isAccess()) return;
 
   const bool reads = operation == Operation::Load || operation == Operation::Atomic ||
                      operation == Operation::CompareAndSwap;
@@ -106,7 +104,7 @@ void markPeeledPolls(KernelFacts &facts, const ptx::Module &module) {
 void markQuietLoads(KernelFacts &facts, const ptx::Function &kernel) {
   std::vector<bool> writesShared(kernel.body.size());
   for (const SiteFacts &site : facts.sites)
-    if (isAccess(site) && site.writes() &&
+    if (site.isAccess() && site.writes() &&
         (site.space == MemorySpace::Shared || site.space == MemorySpace::Generic))
       writesShared[site.instruction] = true;
   const std::vector<bool> isNoisy = sharesStretchWith(kernel, writesShared);
@@ -154,7 +152,7 @@ KernelFacts analyse(const ptx::Module &module, const ptx::Function &kernel,
     if (given.instruction >= function.body.size()) continue;
     const ptx::Instruction &instruction = function.body[given.instruction];
     describe(site, instruction, analyses.at(&function));
-    const bool isStrongWrite = isAccess(site) && site.writes() && site.isStrong();
+    const bool isStrongWrite = site.isAccess() && site.writes() && site.isStrong();
     const bool isGlobal = site.space != MemorySpace::Shared;
     facts.polls |= site.isPoll && isGlobal;
     facts.hasStrongWrites |= isStrongWrite;

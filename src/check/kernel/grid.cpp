@@ -65,14 +65,14 @@ GridChecker::GridChecker(Task &task)
 
 abi::EventSet GridChecker::wantedEvents() const {
   using enum EventKind;
-  return abi::setOf(Load, Store, Atomic, Fence, Barrier, ClusterWait, WarpArrival, WarpDeparture,
+  return abi::setOf(Load, Store, StoredValue, Atomic, Fence, Barrier, ClusterWait, WarpArrival, WarpDeparture,
                     Malloc, Free, LocalVariable);
 }
 
 void GridChecker::start(std::span<const abi::Site> sites) {
   kernel_ = &factsOf(*launch_.kernel, sites);
   for (const SiteFacts &site : kernel_->sites) {
-    const bool mayBeGlobal = site.kind <= EventKind::Atomic &&
+    const bool mayBeGlobal = site.isAccess() &&
                              site.space <= MemorySpace::Constant &&
                              (site.origin.kind != Origin::Kind::Variable ||
                               kernel_->variables[site.origin.index].space <= MemorySpace::Constant);

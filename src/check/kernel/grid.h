@@ -34,6 +34,9 @@ public:
   ThreadNumbering numbering() const { return numbering_; }
   unsigned blocksInCluster() const { return launch_.cluster.value_or(abi::Dim3{}).volume(); }
   uint64_t clusterCount() const { return launch_.grid.volume() / blocksInCluster(); }
+  // That of a warp that is numbered within its cluster.
+  unsigned blockOf(unsigned warp) const { return numbering_.blockOf(warp * abi::kWarpSize); }
+  Rank rankOf(uint64_t thread) const { return {ticket(), numbering_.clusterOf(thread)}; }
   uint64_t capacity() const { return capacity_; }
 
   // The allocation that the site's addresses come from, if that is known.

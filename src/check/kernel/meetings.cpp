@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace cuweft::check {
 
 using abi::kWarpSize;
@@ -19,13 +21,13 @@ void MeetingChecker::start() {
   clusterWaiters_.clear();
 }
 
-void MeetingChecker::arriveAtBarrier(const cpu::WarpEvent &event, unsigned warp) {
+void MeetingChecker::arriveAtBarrier(const abi::Event &event, unsigned warp) {
   const SiteFacts &site = grid_.kernel().sites[event.site];
   const unsigned lane = lowestLane(event.lanes);
   Barrier &barrier =
-      barriers_[event.block * abi::kBarrierCount + event.words[0][lane] % abi::kBarrierCount];
+      barriers_[grid_.blockOf(warp) * abi::kBarrierCount + event.firstWord(lane) % abi::kBarrierCount];
   // With a count of threads, a barrier is meant for warps that do different things.
-  if (event.words[1][lane]) {
+  if (event.furtherWords()[0][lane]) {
     barrier.isPartial = true;
     ordering_.warpArrives(warp, barrier.arrivals);
   }
@@ -50,7 +52,8 @@ bool MeetingChecker::completeBarrier(unsigned block, unsigned id) {
   const auto stray = std::ranges::find_if(barrier.waiters, [&](const Waiter &waiter) {
     return waiter.site != first && waiter.site->mustBeUniform && first->mustBeUniform;
   });
-  if (stray != barrier.waiters.end() && isNew(Kind::Barrier, first->place, stray->site->place)) {
+  if (stray != barrier.waiters.end() &&
+      isNew(Kind::Barrier, first->place, stray->site->place, rank())) {
     Finding finding{Kind::Barrier,
                     fmt::format("the threads of {} wait at different barriers",
                                 grid_.describeBlock(threadOf(stray->warp, 0))),
@@ -58,14 +61,14 @@ bool MeetingChecker::completeBarrier(unsigned block, unsigned id) {
                     "all threads of a block must reach the same __syncthreads(): move it out of "
                     "branches and loops that depend on the thread"};
     addWaiters(finding, barrier.waiters);
-    report(finding);
+    report(finding, rank());
   }
   barrier.waiters.clear();
   ordering_.blockMeets(block);
   return true;
 }
 
-void MeetingChecker::waitForCluster(const cpu::WarpEvent &event, unsigned warp) {
+void MeetingChecker::waitForCluster(const abi::Event &event, unsigned warp) {
   clusterWaiters_.push_back({&grid_.kernel().sites[event.site], warp, event.lanes});
 }
 
@@ -74,13 +77,17 @@ void MeetingChecker::completeClusterBarrier() {
   ordering_.clusterMeets();
 }
 
-void MeetingChecker::arriveInWarp(const cpu::WarpEvent &event, unsigned index) {
+void MeetingChecker::arriveInWarp(const abi::Event &event, unsigned index) {
   Warp &warp = warps_[index];
+  // A whole warp that names all of itself can do no wrong.
+  warp.isWhole = event.lanes == abi::kAllLanes && event.groups == 1 && !event.offsets &&
+                 LaneMask(event.bases()[0]) == abi::kAllLanes;
+  if (warp.isWhole) return;
   warp.arrived |= event.lanes;
   LaneMask included = 0;
   for (const unsigned lane : Lanes{event.lanes}) {
-    warp.members[lane] = event.words[0][lane];
-    warp.sources[lane] = event.words[1][lane] % kWarpSize;
+    warp.members[lane] = event.firstWord(lane);
+    warp.sources[lane] = event.furtherWords()[0][lane] % kWarpSize;
     warp.sites[lane] = event.site;
     included |= warp.members[lane] & laneBit(lane);
   }
@@ -95,8 +102,11 @@ void MeetingChecker::arriveInWarp(const cpu::WarpEvent &event, unsigned index) {
 }
 
 // The first lane to go on shows that all who will ever come have arrived.
-void MeetingChecker::departInWarp(const cpu::WarpEvent &event, unsigned index) {
+void MeetingChecker::departInWarp(const abi::Event &event, unsigned index) {
   Warp &warp = warps_[index];
+  const bool ordersMemory = grid_.kernel().sites[event.site].ordersMemory;
+  if (std::exchange(warp.isWhole, false) && ordersMemory)
+    return ordering_.lanesMeet(index, abi::kAllLanes);
   while (const LaneMask going = event.lanes & warp.arrived) {
     const LaneMask members = warp.members[lowestLane(going)];
     LaneMask present = 0, read = 0;
@@ -106,7 +116,7 @@ void MeetingChecker::departInWarp(const cpu::WarpEvent &event, unsigned index) {
         read |= laneBit(warp.sources[lane]);
       }
     warp.arrived &= ~present;
-    if (grid_.kernel().sites[event.site].ordersMemory) ordering_.lanesMeet(index, present);
+    if (ordersMemory) ordering_.lanesMeet(index, present);
     for (const unsigned lane : Lanes{read & ~present ? present : 0})
       if (!(present & laneBit(warp.sources[lane])))
         reportLane(
@@ -134,7 +144,7 @@ void MeetingChecker::reportBlocked() {
   std::vector<Waiter> waiters = clusterWaiters_;
   for (const Barrier &barrier : barriers_)
     waiters.insert(waiters.end(), barrier.waiters.begin(), barrier.waiters.end());
-  if (waiters.empty() || !isNew(Kind::Deadlock, waiters[0].site->place)) return;
+  if (waiters.empty() || !isNew(Kind::Deadlock, waiters[0].site->place, 0, rank())) return;
   Finding finding{Kind::Deadlock,
                   fmt::format("every thread of {} waits at a barrier that the others cannot reach",
                               grid_.describeBlock(threadOf(waiters[0].warp, 0))),
@@ -142,7 +152,7 @@ void MeetingChecker::reportBlocked() {
                   "check each barrier's number and its count of threads, and that all of those "
                   "threads get there"};
   addWaiters(finding, waiters);
-  report(finding);
+  report(finding, rank());
 }
 
 void MeetingChecker::addWaiters(Finding &finding, std::span<const Waiter> waiters) const {
@@ -164,8 +174,8 @@ void MeetingChecker::addWaiters(Finding &finding, std::span<const Waiter> waiter
 void MeetingChecker::reportLane(unsigned warp, unsigned lane, const std::string &message,
                                 const char *help) {
   const SiteFacts &site = grid_.kernel().sites[warps_[warp].sites[lane]];
-  if (isNew(Kind::WarpSync, site.place))
-    report({Kind::WarpSync, message, {grid_.locate(site, "called", threadOf(warp, lane))}, help});
+  if (isNew(Kind::WarpSync, site.place, 0, rank()))
+    report({Kind::WarpSync, message, {grid_.locate(site, "called", threadOf(warp, lane))}, help}, rank());
 }
 
 } // namespace cuweft::check

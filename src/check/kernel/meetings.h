@@ -11,10 +11,10 @@ public:
 
   void start();
   // `warp` is the event's within the cluster.
-  void arriveAtBarrier(const cpu::WarpEvent &event, unsigned warp);
-  void waitForCluster(const cpu::WarpEvent &event, unsigned warp);
-  void arriveInWarp(const cpu::WarpEvent &event, unsigned warp);
-  void departInWarp(const cpu::WarpEvent &event, unsigned warp);
+  void arriveAtBarrier(const abi::Event &event, unsigned warp);
+  void waitForCluster(const abi::Event &event, unsigned warp);
+  void arriveInWarp(const abi::Event &event, unsigned warp);
+  void departInWarp(const abi::Event &event, unsigned warp);
 
   // Returns whether it was a barrier of the whole block.
   bool completeBarrier(unsigned block, unsigned id);
@@ -34,6 +34,7 @@ private:
   };
   struct Warp {
     LaneMask arrived = 0;
+    bool isWhole = false; // All have arrived at once, which the other members do not record.
     std::array<LaneMask, abi::kWarpSize> members;
     std::array<uint8_t, abi::kWarpSize> sources;
     std::array<uint32_t, abi::kWarpSize> sites;
@@ -42,6 +43,7 @@ private:
   uint64_t threadOf(unsigned warp, unsigned lane) const {
     return ordering_.firstThread() + warp * abi::kWarpSize + lane;
   }
+  Rank rank() const { return grid_.rankOf(ordering_.firstThread()); }
   void addWaiters(Finding &finding, std::span<const Waiter> waiters) const;
   void reportLane(unsigned warp, unsigned lane, const std::string &message, const char *help);
 

@@ -33,13 +33,13 @@ void ProgressWatch::finish() {
   all.lastWork = Time::clock::now();
 }
 
-void ProgressWatch::polled(const cpu::WarpEvent &event, uint64_t firstThread,
+void ProgressWatch::polled(const abi::Event &event, uint64_t firstThread,
                            const Region *region) {
   // Most loops of this form end long before they first let others run.
   if (!isListed_) return;
   const SiteFacts &site = grid_.kernel().sites[event.site];
   const unsigned lane = cpu::lowestLane(event.lanes);
-  const uint64_t address = event.words[0][lane];
+  const uint64_t address = event.firstWord(lane);
   if (region && !region->addresses.contains(Range{address, address + site.bytes})) region = nullptr;
   // Only this cluster can change its shared memory, and we would see it do so.
   uint64_t value = 0;

@@ -20,7 +20,7 @@ public:
   void finish();
   void worked() { hasWorked_ = true; }
   // The region is that of an access to global memory, if it has one.
-  void polled(const cpu::WarpEvent &event, uint64_t firstThread, const Region *region);
+  void polled(const abi::Event &event, uint64_t firstThread, const Region *region);
   // Reports the deadlock if it returns true.
   bool pollsInVain();
 

@@ -3,6 +3,7 @@
 #include "check/reporting.h"
 
 #include <cstring>
+#include <thread>
 
 namespace cuweft::check {
 
@@ -10,7 +11,7 @@ constexpr unsigned kWordBytes = Cells::kWordBytes;
 
 Cells::Cells(uint64_t bytes)
     : words((bytes + kWordBytes - 1) / kWordBytes), writes(words), firstReads(words),
-      secondReads(words), values(words * kWordBytes) {}
+      secondReads(words), values(words * kWordBytes), locks(words / kLockWords) {}
 
 void Cells::clear() {
   // Reading leaves untouched pages without memory.
@@ -24,68 +25,206 @@ RecordFormat::RecordFormat(uint64_t threads, uint64_t sites)
       threadShift_(std::max<int>(int(kTagShift) - int(std::bit_width(threads - 1)), timeShift_)),
       lastTime_((uint64_t{1} << (threadShift_ - timeShift_)) - 1) {}
 
+namespace {
+
+// Holds the lock of one stretch of cells at a time.
+class CellLock {
+public:
+  explicit CellLock(Cells *cells) : locks_(cells ? cells->locks.data() : nullptr) {}
+  CellLock(const CellLock &) = delete;
+  ~CellLock() { release(); }
+
+  void cover(uint64_t word) {
+    if (!locks_ || held_ == locks_ + word / Cells::kLockWords) return;
+    release();
+    held_ = locks_ + word / Cells::kLockWords;
+    constexpr unsigned kSpins = 200;
+    const std::atomic_ref lock(*held_);
+    while (lock.exchange(1, std::memory_order_acquire))
+      for (unsigned spins = 0; lock.load(std::memory_order_relaxed); ++spins)
+        if (spins > kSpins) std::this_thread::yield();
+  }
+
+private:
+  void release() {
+    if (held_) std::atomic_ref(*held_).store(0, std::memory_order_release);
+  }
+
+  uint8_t *locks_, *held_ = nullptr;
+};
+
+// Most words hold nothing, or what the same thread did, or what its block did before a barrier.
+// Those are told from the records' bits alone, without a branch, so also for many words at once.
+struct Bounds {
+  // Two records differ by less than these if they have that in common.
+  uint64_t scope, block, thread;
+  uint64_t timeBits, barrier;
+
+  bool isStale(uint64_t earlier, uint64_t own) const { return (earlier ^ own) >= scope; }
+  bool isPast(uint64_t earlier, uint64_t own) const {
+    const uint64_t difference = earlier ^ own;
+    return int{difference >= scope} | int{difference < thread} |
+           (int{difference < block} & int{(earlier & timeBits) < barrier});
+  }
+};
+
+// Consecutive words that consecutive lanes touch, all of each.
+struct WordRun {
+  uint64_t first, count;
+  // The record for word i is this, plus one thread for each (i << lanesShift >> wordsShift).
+  uint64_t record;
+  unsigned lanesShift, wordsShift, threadShift;
+};
+
+// Records the run if all that its words remember is past. Otherwise changes nothing.
+CUWEFT_FOR_EACH_VECTOR_WIDTH bool recordIfPast(Cells &cells, const WordRun &given, const Bounds &limits,
+                                               bool isWrite, bool mindsReads) {
+  const WordRun run = given;
+  const Bounds bounds = limits;
+  uint64_t *const writes = cells.writes.data() + run.first;
+  uint64_t *const firstReads = cells.firstReads.data() + run.first;
+  const uint64_t *const secondReads = cells.secondReads.data() + run.first;
+  const auto recordOf = [&](uint64_t i) {
+    return run.record + (i << run.lanesShift >> run.wordsShift << run.threadShift);
+  };
+  uint64_t conflicts = 0, reads = 0;
+#pragma clang loop interleave(disable)
+  for (uint64_t i = 0; i < run.count; ++i) {
+    const uint64_t record = recordOf(i);
+    conflicts |= uint64_t{!bounds.isPast(writes[i], record)} |
+                 uint64_t{!bounds.isPast(firstReads[i], record)};
+    reads |= uint64_t{!bounds.isStale(firstReads[i], record)};
+  }
+  if (reads && mindsReads)
+#pragma clang loop interleave(disable)
+    for (uint64_t i = 0; i < run.count; ++i)
+      conflicts |= uint64_t{!bounds.isPast(secondReads[i], recordOf(i))};
+  if (conflicts) return false;
+  uint64_t *const records = isWrite ? writes : firstReads;
+#pragma clang loop interleave(disable)
+  for (uint64_t i = 0; i < run.count; ++i) records[i] = recordOf(i);
+  return true;
+}
+
+CUWEFT_FOR_EACH_VECTOR_WIDTH void narrow(uint8_t *__restrict bytes, const uint64_t *values,
+                                         uint64_t count, unsigned size) {
+  const auto copy = [&]<class T>(T) {
+#pragma clang loop interleave(disable)
+    for (uint64_t i = 0; i < count; ++i) {
+      const T value = values[i];
+      std::memcpy(bytes + i * sizeof value, &value, sizeof value);
+    }
+  };
+  if (size == 4) return copy(uint32_t{});
+  if (size == 8) return copy(uint64_t{});
+  if (size == 2) return copy(uint16_t{});
+  copy(uint8_t{});
+}
+
+} // namespace
+
 // One access of one warp.
 class RaceDetector::Pass {
 public:
   Pass(RaceDetector &detector, Cells &cells, uint64_t tag, const WarpAccess &access)
       : detector_(detector), cells_(cells), access_(access),
-        site_(detector.kernel_.sites[access.site]), format_(detector.format_),
+        site_(detector.kernel_.sites[access.event.site]), format_(detector.format_),
         // Shared memory's cells also hold what earlier clusters left.
         scopeShift_(access.isShared
                         ? std::min(format_.threadShift() + detector.numbering_.clusterShift,
                                    RecordFormat::kTagShift)
                         : RecordFormat::kTagShift),
         firstRecord_(
-            format_.pack(tag, {access.firstThread, detector.ordering_.now()}, access.site)) {}
+            format_.pack(tag, {access.firstThread, detector.ordering_.now()}, access.event.site)),
+        bounds_{uint64_t{1} << scopeShift_,
+                uint64_t{1} << (format_.threadShift() + detector.numbering_.blockShift),
+                uint64_t{1} << format_.threadShift(), format_.timeBits(),
+                format_.timeBits(detector.ordering_.lastBarrierOf(access.firstThread))},
+        mayOverlapItself_(!site_.writes() || (site_.synchronises() && (access.isShared || !site_.isNarrow))),
+        lock_(access.isShared ? nullptr : &cells) {}
 
-  // Most words hold nothing, or what the same thread did, or what its block did before a barrier.
-  // Those are told from the record's bits alone, with everything in registers.
   template <bool kIsPlainWrite> void run() {
-    const unsigned bytes = site_.bytes, bytesInWord = std::min(bytes, kWordBytes),
-                   threadShift = format_.threadShift();
-    const uint64_t scope = uint64_t{1} << scopeShift_, thread = uint64_t{1} << threadShift;
-    const uint64_t block = thread << detector_.numbering_.blockShift, timeBits = format_.timeBits();
-    const uint64_t barrier =
-        format_.timeBits(detector_.ordering_.lastBarrierOf(access_.firstThread));
-    const uint64_t start = access_.start, firstRecord = firstRecord_;
-    const auto *const words = access_.words;
-    uint64_t *const writes = cells_.writes.data(), *const firstReads = cells_.firstReads.data();
-    const auto load = [](uint64_t &record) {
-      return std::atomic_ref(record).load(std::memory_order_relaxed);
-    };
-    const bool hasUpdates = detector_.kernel_.hasStrongWrites;
-
-    for (const unsigned lane : cpu::Lanes{access_.lanes}) {
-      const uint64_t first = words[0][lane] - start;
-      const uint64_t record =
-          firstRecord | lane * thread | ((1U << bytesInWord) - 1) << first % kWordBytes;
-      const auto isStale = [&](uint64_t earlier) { return (earlier ^ record) >= scope; };
-      const auto isPast = [&](uint64_t earlier) {
-        return isStale(earlier) || (earlier ^ record) < thread ||
-               ((earlier ^ record) < block && (earlier & timeBits) < barrier);
-      };
-      for (unsigned done = 0; done < bytes; done += kWordBytes) {
-        const uint64_t offset = first + done, word = offset / kWordBytes;
-        const uint64_t written = load(writes[word]), read = load(firstReads[word]);
-        const bool isPlain =
-            isPast(written) &&
-            (isStale(read) || (isPast(read) && ((!kIsPlainWrite && !hasUpdates) ||
-                                                isPast(cells_.secondReads.get(word)))));
-        if constexpr (kIsPlainWrite) {
-          const uint32_t value = words[1 + done / 8][lane] >> done % 8 * 8;
-          if (!isPlain) compareWrite(offset, record, value, bytesInWord);
-          remember(offset, value, bytesInWord);
-          std::atomic_ref(writes[word]).store(widened(written, record), std::memory_order_release);
-        } else if (isPlain) {
-          std::atomic_ref(firstReads[word]).store(widened(read, record), std::memory_order_relaxed);
-        } else {
-          readOrUpdate(offset, record);
-        }
-      }
+    const Spread &spread = access_.spread;
+    // Of the lanes that read or update one place together, the first and the last stand for all.
+    const LaneMask implied =
+        site_.kind == abi::EventKind::Store ? 0 : spread.repeats & spread.repeats >> 1;
+    const uint64_t follows = spread.follows;
+    for (LaneMask left = spread.lanes & ~implied; left;) {
+      const unsigned first = cpu::lowestLane(left);
+      const unsigned count = 1 + std::countr_one(follows >> (first + 1));
+      left &= ~uint64_t{0} << (first + count);
+      if (count >= kFewestInRun && takeRun<kIsPlainWrite>(first, count)) continue;
+      for (unsigned lane = first; lane < first + count; ++lane) takeLane<kIsPlainWrite>(lane);
     }
   }
 
 private:
+  static constexpr unsigned kFewestInRun = 4;
+
+  template <bool kIsPlainWrite> bool takeRun(unsigned lane, unsigned lanes) {
+    const unsigned bytes = site_.bytes;
+    const uint64_t offset = access_.spread.addressOf(lane) - access_.start, size = lanes * bytes;
+    if ((offset | size) % kWordBytes) return false;
+    WordRun run{offset / kWordBytes, size / kWordBytes, firstRecord_ | lane * bounds_.thread, 0, 0,
+                format_.threadShift()};
+    Bounds bounds = bounds_;
+    if (bytes >= kWordBytes) {
+      run.record |= (1U << kWordBytes) - 1;
+      run.wordsShift = std::countr_zero(bytes / kWordBytes);
+    } else {
+      // A word remembers the last of its lanes, whose own past is not that of the others.
+      run.record += (kWordBytes / bytes - 1) * bounds_.thread;
+      run.record |= ((1U << bytes) - 1) << (kWordBytes - bytes);
+      run.lanesShift = std::countr_zero(kWordBytes / bytes);
+      bounds.thread = 0;
+    }
+    if (!access_.isShared && (run.first ^ (run.first + run.count - 1)) >= Cells::kLockWords)
+      return false;
+    lock_.cover(run.first);
+    if (!recordIfPast(cells_, run, bounds, kIsPlainWrite,
+                      kIsPlainWrite || detector_.kernel_.hasStrongWrites))
+      return false;
+    if constexpr (kIsPlainWrite) rememberRun(offset, lane, lanes);
+    return true;
+  }
+
+  void rememberRun(uint64_t offset, unsigned first, unsigned lanes) const {
+    const abi::Event::Row *values = access_.event.furtherWords();
+    uint8_t *stored = cells_.values.data() + offset;
+    if (site_.bytes <= sizeof(uint64_t)) return narrow(stored, &values[0][first], lanes, site_.bytes);
+    for (unsigned lane = first; lane < first + lanes; ++lane)
+      for (unsigned piece = 0; piece < site_.bytes / sizeof(uint64_t); ++piece, stored += sizeof(uint64_t))
+        std::memcpy(stored, &values[piece][lane], sizeof(uint64_t));
+  }
+
+  template <bool kIsPlainWrite> [[gnu::always_inline]] void takeLane(unsigned lane) {
+    const unsigned bytes = site_.bytes, bytesInWord = std::min(bytes, kWordBytes);
+    const uint64_t first = access_.spread.addressOf(lane) - access_.start;
+    const uint64_t record =
+        firstRecord_ | lane * bounds_.thread | ((1U << bytesInWord) - 1) << first % kWordBytes;
+    const bool mindsReads = kIsPlainWrite || detector_.kernel_.hasStrongWrites;
+    for (unsigned done = 0; done < bytes; done += kWordBytes) {
+      const uint64_t offset = first + done, word = offset / kWordBytes;
+      lock_.cover(word);
+      const uint64_t written = cells_.writes.get(word), read = cells_.firstReads.get(word);
+      const bool isPlain =
+          bounds_.isPast(written, record) &&
+          (bounds_.isStale(read, record) ||
+           (bounds_.isPast(read, record) &&
+            (!mindsReads || bounds_.isPast(cells_.secondReads.get(word), record))));
+      if constexpr (kIsPlainWrite) {
+        const uint32_t value = access_.event.furtherWords()[done / 8][lane] >> done % 8 * 8;
+        if (!isPlain) compareWrite(offset, record, value, bytesInWord);
+        remember(offset, value, bytesInWord);
+        cells_.writes.set(word, widened(written, record));
+      } else if (isPlain) {
+        cells_.firstReads.set(word, widened(read, record));
+      } else {
+        readOrUpdate(offset, record);
+      }
+    }
+  }
+
   bool isCurrent(uint64_t record) const { return (record ^ firstRecord_) >> scopeShift_ == 0; }
   bool isOthers(uint64_t record, uint64_t own) const {
     return isCurrent(record) && (record ^ own) >> format_.threadShift() != 0;
@@ -116,7 +255,7 @@ private:
            isPolledIn(cells_.firstReads.get(word)) || isPolledIn(cells_.secondReads.get(word));
   }
 
-  bool conflicts(uint64_t earlier, uint64_t own, uint64_t offset) const {
+  [[gnu::noinline]] bool conflicts(uint64_t earlier, uint64_t own, uint64_t offset) const {
     if (!isOthers(earlier, own) || !overlap(earlier, own)) return false;
     // A launch that runs beside this one may have taken the same tag.
     if (format_.siteOf(earlier) >= detector_.kernel_.sites.size()) return false;
@@ -132,18 +271,30 @@ private:
 
   [[gnu::noinline]] void found(uint64_t earlier, uint64_t own, uint64_t offset,
                                bool storesSameValue) const {
-    const SiteFacts &other = siteOf(earlier);
-    if (isNew(Kind::Race, site_.place + storesSameValue, other.place + storesSameValue))
-      detector_.races_.push_back({&site_, &other, format_.stampOf(own).thread,
-                                  format_.stampOf(earlier).thread, offset, storesSameValue});
+    Race race{&site_, &siteOf(earlier), format_.stampOf(own).thread,
+              format_.stampOf(earlier).thread, offset, storesSameValue, {detector_.ticket_}};
+    const ThreadNumbering numbering = detector_.numbering_;
+    // Which of two clusters has come first is chance.
+    if (numbering.clusterOf(race.thread ^ race.earlierThread) != 0) {
+      if (race.thread < race.earlierThread) {
+        std::swap(race.site, race.earlierSite);
+        std::swap(race.thread, race.earlierThread);
+      }
+      race.rank.thread = race.thread + 1;
+    }
+    race.rank.cluster = numbering.clusterOf(race.thread);
+    if (isNew(Kind::Race, race.site->place + storesSameValue,
+              race.earlierSite->place + storesSameValue, race.rank))
+      detector_.races_.push_back(race);
   }
 
   void compare(uint64_t earlier, uint64_t own, uint64_t offset) const {
+    const bool isSameSite = format_.siteOf(earlier ^ own) == 0;
+    if (isSameSite && mayOverlapItself_) return;
     if (isOthers(earlier, own) && conflicts(earlier, own, offset))
       found(earlier, own, offset, false);
   }
 
-  // Before the write's record, so that another core never sees that without its value.
   void remember(uint64_t offset, uint32_t value, unsigned bytes) const {
     uint8_t *stored = cells_.values.data() + offset;
     if (bytes == kWordBytes)
@@ -166,7 +317,7 @@ private:
     compare(cells_.secondReads.get(word), record, offset);
   }
 
-  [[gnu::noinline]] void readOrUpdate(uint64_t offset, uint64_t record) {
+  void readOrUpdate(uint64_t offset, uint64_t record) {
     const uint64_t word = offset / kWordBytes, first = cells_.firstReads.get(word);
     if (isCurrent(first))
       joinReads(first, record, offset);
@@ -175,7 +326,7 @@ private:
     compare(cells_.writes.get(word), record, offset);
   }
 
-  void joinReads(uint64_t first, uint64_t record, uint64_t offset) {
+  [[gnu::always_inline]] void joinReads(uint64_t first, uint64_t record, uint64_t offset) {
     const uint64_t word = offset / kWordBytes, second = cells_.secondReads.get(word);
     if (detector_.kernel_.hasStrongWrites) {
       compare(first, record, offset);
@@ -200,16 +351,19 @@ private:
 
   RaceDetector &detector_;
   Cells &cells_;
-  const WarpAccess access_;
+  const WarpAccess &access_;
   const SiteFacts &site_;
   const RecordFormat format_;
   const unsigned scopeShift_;
   const uint64_t firstRecord_;
+  const Bounds bounds_;
+  const bool mayOverlapItself_; // Threads that all come through this site do not race.
+  CellLock lock_;
 };
 
 std::span<const Race> RaceDetector::check(Cells &cells, uint64_t tag, const WarpAccess &access) {
   races_.clear();
-  const SiteFacts &site = kernel_.sites[access.site];
+  const SiteFacts &site = kernel_.sites[access.event.site];
   Pass pass(*this, cells, tag, access);
   if (site.kind == abi::EventKind::Store && !site.synchronises())
     pass.run<true>();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/kernel/ordering.h"
+#include "check/kernel/spread.h"
 
 #include <span>
 
@@ -11,7 +12,7 @@ namespace cuweft::check {
 // atomic updates since. The two are as far apart in the grid as any, so that a later write is
 // hardly ever ordered after both and not after a third.
 struct Cells {
-  static constexpr unsigned kWordBytes = 4;
+  static constexpr unsigned kWordBytes = 4, kLockWords = 1024;
 
   explicit Cells(uint64_t bytes);
   void clear();
@@ -19,6 +20,8 @@ struct Cells {
   uint64_t words;
   Zeroed<uint64_t> writes, firstReads, secondReads;
   Zeroed<uint8_t> values;
+  // Without them, two cores that came to a word at the same moment could miss each other.
+  Zeroed<uint8_t> locks;
 };
 
 // An access in 64 bits. From the top: a tag for the launch, the thread, the time, the site and a
@@ -58,14 +61,14 @@ struct Race {
   uint64_t thread, earlierThread;
   uint64_t offset;
   bool storesSameValue;
+  Rank rank;
 };
 
 // One warp's access to one piece of memory.
 struct WarpAccess {
-  uint32_t site;
+  const abi::Event &event;
+  const Spread &spread;
   uint64_t firstThread; // That of lane 0.
-  LaneMask lanes;
-  const uint64_t (*words)[abi::kWarpSize];
   uint64_t start;       // The address of the first cell.
   uint64_t channelBase; // Added to an address, gives its channel.
   bool isShared;
@@ -74,9 +77,9 @@ struct WarpAccess {
 // For one cluster at a time.
 class RaceDetector {
 public:
-  RaceDetector(const KernelFacts &kernel, ThreadNumbering numbering, RecordFormat format,
+  RaceDetector(const KernelFacts &kernel, uint64_t ticket, ThreadNumbering numbering, RecordFormat format,
                Ordering &ordering)
-      : kernel_(kernel), numbering_(numbering), format_(format), ordering_(ordering) {}
+      : kernel_(kernel), ticket_(ticket), numbering_(numbering), format_(format), ordering_(ordering) {}
 
   // Returns the races that are new. They last until the next call.
   std::span<const Race> check(Cells &cells, uint64_t tag, const WarpAccess &access);
@@ -85,6 +88,7 @@ private:
   class Pass;
 
   const KernelFacts &kernel_;
+  const uint64_t ticket_;
   const ThreadNumbering numbering_;
   const RecordFormat format_;
   Ordering &ordering_;

@@ -3,64 +3,37 @@
 namespace cuweft::check {
 namespace {
 
-using abi::kWarpSize;
-
-// Every access comes through here, so it is also compiled for wider vectors.
-[[gnu::always_inline]] inline bool lanesLieAt(const uint64_t *addresses, uint64_t base,
-                                              const uint64_t *offsets) {
-  uint64_t differences = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane)
-    differences |= (addresses[lane] - base) ^ offsets[lane];
-  return differences == 0;
-}
-
-#if defined(__x86_64__)
-[[gnu::target("avx2")]] bool lanesLieAtWithAvx2(const uint64_t *addresses, uint64_t base,
-                                                const uint64_t *offsets) {
-  return lanesLieAt(addresses, base, offsets);
-}
-#endif
-
-bool liesAt(const uint64_t *addresses, uint64_t base, const uint64_t *offsets) {
-#if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx2")) return lanesLieAtWithAvx2(addresses, base, offsets);
-#endif
-  return lanesLieAt(addresses, base, offsets);
+// Gathers come through here every time, so it has no branches.
+CUWEFT_FOR_EACH_VECTOR_WIDTH void measure(Spread &spread) {
+  const uint64_t *const offsets = spread.offsets, lanes = spread.lanes, bytes = spread.bytes;
+  const int64_t first = offsets[cpu::lowestLane(lanes)];
+  int64_t lowest = first, highest = first;
+  uint64_t lowBits = 0, repeats = 0, follows = 0;
+#pragma clang loop vectorize(enable) unroll(disable)
+  for (uint64_t lane = 0; lane < abi::kWarpSize; ++lane) {
+    const int64_t given = offsets[lane], offset = lanes >> lane & 1 ? given : first;
+    lowest = std::min(lowest, offset);
+    highest = std::max(highest, offset);
+    lowBits |= offset;
+  }
+#pragma clang loop vectorize(enable) unroll(disable)
+  for (uint64_t lane = 1; lane < abi::kWarpSize; ++lane) {
+    const uint64_t step = offsets[lane] - offsets[lane - 1];
+    repeats |= uint64_t{step == 0} << lane;
+    follows |= uint64_t{step == bytes} << lane;
+  }
+  const LaneMask neighbours = lanes & lanes << 1;
+  spread.extent = {uint64_t(lowest), highest + bytes};
+  spread.lowBits = lowBits;
+  spread.repeats = repeats & neighbours;
+  spread.follows = follows & neighbours;
 }
 
 } // namespace
 
-Spread measure(const uint64_t *addresses, LaneMask lanes, uint32_t bytes) {
-  uint64_t lowest = UINT64_MAX, highest = 0, lowBits = 0, before = 0;
-  LaneMask repeats = 0, follows = 0;
-  for (const unsigned lane : cpu::Lanes{lanes}) {
-    const uint64_t address = addresses[lane];
-    lowest = std::min(lowest, address);
-    highest = std::max(highest, address);
-    lowBits |= address;
-    repeats |= LaneMask{address == before} << lane;
-    follows |= LaneMask{address == before + bytes} << lane;
-    before = address;
-  }
-  const LaneMask neighbours = lanes << 1;
-  return {
-      addresses,           lanes, bytes, {lowest, highest + bytes}, lowBits, repeats & neighbours,
-      follows & neighbours};
-}
-
-Spread SpreadCache::measure(const uint64_t *addresses, LaneMask lanes, uint32_t bytes) {
-  const uint64_t base = addresses[cpu::lowestLane(lanes)];
-  if (lanes == relative_.lanes && liesAt(addresses, base, offsets_.data())) {
-    const Range hull{base + relative_.hull.start, base + relative_.hull.end};
-    return {addresses, lanes, bytes, hull, base, relative_.repeats, relative_.follows};
-  }
-  const Spread spread = check::measure(addresses, lanes, bytes);
-  // Only an aligned pattern is kept, so that its base says whether all of it is aligned.
-  if (spread.lowBits & (bytes - 1)) return spread;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) offsets_[lane] = addresses[lane] - base;
-  relative_ = spread;
-  relative_.hull = {spread.hull.start - base, spread.hull.end - base};
-  return spread;
+Spread::Spread(const uint64_t *offsets, LaneMask lanes, uint32_t bytes)
+    : offsets(offsets), lanes(lanes), bytes(bytes) {
+  measure(*this);
 }
 
 } // namespace cuweft::check

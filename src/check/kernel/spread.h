@@ -2,47 +2,48 @@
 #pragma once
 
 #include "check/memory/byte_set.h"
-#include "cpu/executor/lanes.h"
-
-#include <array>
+#include "cpu/pattern_cache.h"
 
 namespace cuweft::check {
 
 using abi::LaneMask;
 
 struct Spread {
-  const uint64_t *addresses;
-  LaneMask lanes;
-  uint32_t bytes;
-  Range hull;       // Not valid if it wraps round.
-  uint64_t lowBits; // Those below `bytes` are zero if all addresses are aligned.
-  // The lanes whose address is that of the lane before, and those whose access comes just after
-  // its.
-  LaneMask repeats, follows;
+  // With a base of zero.
+  Spread(const uint64_t *offsets, LaneMask lanes, uint32_t bytes);
+  Spread(const cpu::LaneOffsets &offsets, uint32_t bytes)
+      : Spread(offsets.of, offsets.lanes, bytes) {}
 
-  Range rangeOf(unsigned lane) const { return {addresses[lane], addresses[lane] + bytes}; }
-  bool isWithin(Range bounds) const { return hull.start < hull.end && bounds.contains(hull); }
+  Spread narrowedTo(LaneMask some) const {
+    Spread narrowed(offsets, some, bytes);
+    narrowed.base = base;
+    return narrowed;
+  }
+
+  uint64_t addressOf(unsigned lane) const { return base + offsets[lane]; }
+  Range rangeOf(unsigned lane) const { return {addressOf(lane), addressOf(lane) + bytes}; }
+  // Not valid if it wraps round.
+  Range hull() const { return {base + extent.start, base + extent.end}; }
+  bool isWithin(Range bounds) const { return !hull().isEmpty() && bounds.contains(hull()); }
+  bool isAligned() const { return ((base | lowBits) & (bytes - 1)) == 0; }
 
   // Calls visit(range) for each stretch of neighbouring lanes, as offsets from `start`.
   void forEachRun(uint64_t start, const auto &visit) const {
     const uint64_t continues = repeats | follows;
     for (const unsigned first : cpu::Lanes{LaneMask(lanes & ~continues)}) {
       const unsigned last = first + std::countr_one(continues >> (first + 1));
-      visit(Range{addresses[first] - start, addresses[last] + bytes - start});
+      visit(Range{addressOf(first) - start, addressOf(last) + bytes - start});
     }
   }
-};
 
-Spread measure(const uint64_t *addresses, LaneMask lanes, uint32_t bytes);
-
-// The lanes of one instruction mostly lie as they did last time, only somewhere else.
-class SpreadCache {
-public:
-  Spread measure(const uint64_t *addresses, LaneMask lanes, uint32_t bytes);
-
-private:
-  std::array<uint64_t, abi::kWarpSize> offsets_{}; // From the first running lane's address.
-  Spread relative_{};
+  const uint64_t *offsets;
+  uint64_t base = 0;
+  Range extent; // From the base.
+  LaneMask lanes;
+  uint32_t bytes, lowBits = 0;
+  // The lanes whose address is that of the lane before, and those whose access comes just after
+  // its.
+  LaneMask repeats = 0, follows = 0;
 };
 
 } // namespace cuweft::check

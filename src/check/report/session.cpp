@@ -36,6 +36,7 @@ std::vector<Finding> merged(const std::vector<Finding> &findings) {
     if (finding.kind == Kind::Race && !finding.isNote)
       racing.insert({placeOf(finding.locations[0]), placeOf(finding.locations.at(1))});
     if (const auto [known, isFirst] = byKey.try_emplace(keyOf(finding), finding); !isFirst) {
+      if (finding.rank < known->second.rank) known->second = finding;
       known->second.count += finding.count;
       known->second.bytes += finding.bytes;
     }

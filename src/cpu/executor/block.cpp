@@ -1,6 +1,5 @@
 #include "cpu/executor/block.h"
 
-#include "cpu/executor/events.h"
 #include "cpu/executor/warp_operations.h"
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
@@ -56,6 +55,9 @@ Block::Block() {
           },
       .serve = serve,
       .fault = raiseFault,
+      .emptyLog = [](BlockContext *context) { static_cast<Block *>(context)->deliverEvents(); },
+      .passBarrier =
+          [](BlockContext *context) { static_cast<Block *>(context)->barrierCompleted(0); },
       .gather = {gather<uint8_t>, gather<uint16_t>, gather<uint32_t>, gather<uint64_t>},
       .scatter = {scatter<uint8_t>, scatter<uint16_t>, scatter<uint32_t>, scatter<uint64_t>},
   };
@@ -66,6 +68,7 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsig
   grid_ = &grid;
   observer_ = observer;
   rank_ = rank;
+  log_.bind(observer, rank);
   const Launch &launch = grid.launch;
   const size_t warps = divideRoundingUp(launch.block.volume(), kWarpSize);
   const bool onFibers = grid.code.execution == abi::Execution::Threads;
@@ -121,16 +124,16 @@ void Block::run(unsigned warp, uint32_t point, LaneMask lanes) {
   for (const unsigned lane : Lanes{lanes}) runThread(warp * kWarpSize + lane, point == 0);
 }
 
-void Block::barrierCompleted(unsigned id) {
-  if (observer_) observer_->barrierCompleted(rank_, id);
+Progress Block::advance() {
+  const Progress progress = scheduler_.advance();
+  deliverEvents();
+  return progress;
 }
 
-void Block::deliverEvent(uint32_t site, uint32_t warp, LaneMask lanes) {
-  const abi::Site &place = grid_->sites[site];
-  const WarpEvent event{site, rank_, warp, lanes, place.space, serviceWords};
-  if (place.kind <= abi::EventKind::Atomic && place.space == abi::MemorySpace::Generic)
-    return deliverGenericAccess(*observer_, event, *this, grid_->launch);
-  observer_->observe(event);
+void Block::barrierCompleted(unsigned id) {
+  if (!observer_) return;
+  deliverEvents();
+  observer_->barrierCompleted(rank_, id);
 }
 
 void Block::runThread(uint32_t rank, bool fromStart) {
@@ -158,9 +161,13 @@ void Block::park(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Wait
 
 void Block::serve(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Service service) {
   Block &block = *static_cast<Block *>(context);
-  if (uint32_t(service) >= abi::kFirstSiteService)
-    return block.deliverEvent(uint32_t(service) - abi::kFirstSiteService, warp, lanes);
   const Grid &grid = *block.grid_;
+  if (uint32_t(service) >= abi::kFirstSiteService) {
+    const uint32_t site = uint32_t(service) - abi::kFirstSiteService;
+    return block.log_.append(
+        grid.launch, grid.sites[site],
+        {.site = site, .lanes = lanes, .warp = uint8_t(warp), .space = grid.sites[site].space});
+  }
   for (const unsigned lane : Lanes{lanes}) {
     std::array<uint64_t, abi::kServiceWords> words;
     for (unsigned i = 0; i < words.size(); ++i) words[i] = block.serviceWords[i][lane];

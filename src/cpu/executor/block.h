@@ -3,6 +3,7 @@
 
 #include "abi/kernel.h"
 #include "cpu/executor/block_memory.h"
+#include "cpu/executor/event_log.h"
 #include "cpu/executor/fiber.h"
 #include "cpu/executor/scheduler.h"
 #include "cpu/launch.h"
@@ -46,9 +47,11 @@ public:
 
   // For the other kinds of execution.
   void start(abi::Dim3 index);
-  Progress advance() { return scheduler_.advance(); }
+  Progress advance();
   Scheduler &scheduler() { return scheduler_; }
   abi::Dim3 index() const;
+
+  void deliverEvents() { log_.deliver(); }
 
 private:
   struct Thread {
@@ -61,7 +64,6 @@ private:
   void set(abi::BlockValue x, abi::Dim3 value);
   void run(unsigned warp, uint32_t point, LaneMask lanes) override;
   void barrierCompleted(unsigned id) override;
-  void deliverEvent(uint32_t site, uint32_t warp, LaneMask lanes);
   void runThread(uint32_t rank, bool fromStart);
 
   static void park(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Wait wait,
@@ -76,6 +78,7 @@ private:
   std::vector<Thread> threads_;
   std::array<abi::Exchange, abi::kMaxBlockWarps> exchanges_;
   Scheduler scheduler_;
+  EventLog log_{*this};
 };
 
 } // namespace cuweft::cpu

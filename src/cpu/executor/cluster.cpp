@@ -63,6 +63,21 @@ abi::Dim3 clusterGridOf(const Launch &launch) {
   return {launch.grid.x / size.x, launch.grid.y / size.y, launch.grid.z / size.z};
 }
 
+void Cluster::runRow(uint64_t firstIndex, uint32_t count) {
+  abi::Dim3 index = coordinatesOf(firstIndex, grid_->launch.grid);
+  if (!observer_) return firstBlock().runRow(index, count);
+  for (uint32_t done = 0; done < count; ++done, ++index.x) {
+    observer_->start(firstIndex + done);
+    firstBlock().runRow(index, 1);
+    deliverEvents();
+    observer_->finish();
+  }
+}
+
+void Cluster::deliverEvents() {
+  for (const auto &block : std::span(blocks_).first(size_)) block->deliverEvents();
+}
+
 void Cluster::start(uint64_t linearIndex) {
   if (observer_) observer_->start(linearIndex);
   const abi::Dim3 size = grid_->launch.cluster.value_or(abi::Dim3{});

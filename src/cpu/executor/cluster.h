@@ -20,9 +20,16 @@ public:
 
   Block &firstBlock() { return *blocks_[0]; }
 
+  // For abi::Execution::Blocks: runs blocks that follow each other along x.
+  void runRow(uint64_t firstIndex, uint32_t count);
+
+  // For the other kinds of execution.
   void start(uint64_t linearIndex);
   // Returns true when every thread has exited, and false while some poll memory.
   bool advance();
+
+  // After a fault, tells the observer what led up to it.
+  void deliverEvents();
 
 private:
   bool unblock();

@@ -69,7 +69,7 @@ enum class Primitive : unsigned {
   Exit,          // (): ends the thread, from any function; `unreachable` follows
   Pause,         // (): the thread is waiting for something, as in nanosleep
   Require,       // (i1 condition, i32 FAULT): ends the kernel unless the condition holds
-  Service,       // (i32 SERVICE, i64 arguments...) -> i64: the first result
+  Service,       // (i32 SERVICE, integers...) -> i64: the first result
   ServiceResult, // (i32 INDEX) -> i64: a further result of the service just called
 };
 

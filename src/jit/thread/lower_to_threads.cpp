@@ -129,7 +129,7 @@ private:
     case Primitive::Require: faultUnless(call.getOperand(0), call.getOperand(1)); return nullptr;
     case Primitive::Service:
       for (const auto &[index, word] : enumerate(drop_begin(call.args())))
-        CreateStore(word, serviceSlot(index));
+        CreateStore(CreateZExt(word, getInt64Ty()), serviceSlot(index));
       serve(warp(), laneBit(), call.getOperand(0));
       return CreateLoad(getInt64Ty(), serviceSlot(0));
     case Primitive::ServiceResult:

@@ -68,7 +68,7 @@ void Emitter::announceAccess(EventKind kind, const Address &address, unsigned by
                              std::span<const Expr> stored) const {
   if (address.space == Space::Parameter || !observation_.wants(kind)) return;
   llvm::SmallVector<llvm::Value *> words{address.value.ir()};
-  while (!stored.empty()) {
+  while (!stored.empty() && observation_.wants(EventKind::StoredValue)) {
     const size_t count = std::clamp<size_t>(64 / stored[0].bits(), 1, stored.size());
     const Type piece = ptx::bitsType(count * stored[0].bits());
     const Expr bits = join(stored.first(count), piece);

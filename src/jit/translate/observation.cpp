@@ -1,9 +1,6 @@
 #include "jit/translate/observation.h"
 
-#include "jit/ir/primitives.h"
-
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/Module.h>
+#include "jit/ir/events.h"
 
 namespace cuweft::jit {
 
@@ -17,20 +14,13 @@ void Observation::emit(llvm::IRBuilderBase &builder, abi::Site site,
   if (!wants(site.kind)) return;
   site.function = function_;
   site.instruction = instruction_;
-  callService(builder, abi::Service(abi::kFirstSiteService + sites_.size()), words);
+  site.words = words.size();
+  callEvent(builder, sites_.size(), words);
   sites_.push_back(site);
 }
 
 void Observation::exportSites(llvm::Module &module) const {
-  if (!wanted_) return;
-  const auto define = [&](const char *symbol, llvm::ArrayRef<uint32_t> words) {
-    llvm::Constant *value = llvm::ConstantDataArray::get(module.getContext(), words);
-    module.insertGlobalVariable(new llvm::GlobalVariable(
-        value->getType(), true, llvm::GlobalValue::ExternalLinkage, value, symbol));
-  };
-  define(abi::kSiteCountSymbol, uint32_t(sites_.size()));
-  define(abi::kSitesSymbol, {reinterpret_cast<const uint32_t *>(sites_.data()),
-                             sites_.size() * sizeof(abi::Site) / sizeof(uint32_t)});
+  if (wanted_) defineSites(module, sites_);
 }
 
 } // namespace cuweft::jit

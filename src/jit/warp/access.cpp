@@ -1,5 +1,6 @@
 #include "jit/warp/access.h"
 
+#include "jit/ir/events.h"
 #include "jit/ir/inspect.h"
 
 #include <llvm/IR/PatternMatch.h>
@@ -58,9 +59,8 @@ void addTerms(Address &address, Value *value, uint64_t scale, const Divergence &
   term->scale = SignExtend64(term->scale + scale, address.bits);
 }
 
-Address analyse(Instruction &access, const Divergence &divergence) {
-  Value *value = addressOf(access);
-  Address address{spaceOf(access), value->getType()->getIntegerBitWidth()};
+Address analyse(Value *value, unsigned space, const Divergence &divergence) {
+  Address address{space, value->getType()->getIntegerBitWidth()};
   unsigned budget = kBudget;
   addTerms(address, value, 1, divergence, budget);
 
@@ -120,12 +120,14 @@ Accesses::Accesses(const Divergence &divergence, const Options &options) {
     // Loads may move up past other loads; a store moves past nothing.
     SmallVector<Access *> open;
     for (Instruction &instruction : *block) {
+      if (const auto site = loggedSiteOf(instruction); site && site->words)
+        firstWords_[&instruction] = analyse(instruction.getOperand(1), kGeneric, divergence);
       if (!pointerUseOf(instruction)) {
         if (instruction.mayReadOrWriteMemory() && primitiveOf(&instruction) != Primitive::Require)
           open.clear();
         continue;
       }
-      Address address = analyse(instruction, divergence);
+      Address address = analyse(addressOf(instruction), spaceOf(instruction), divergence);
       auto *const continued = find_if(open, [&](const Access *candidate) {
         return options.allows(Optimisation::FusedAccesses) &&
                continues(*candidate, instruction, address, divergence);
@@ -149,12 +151,14 @@ Accesses::Accesses(const Divergence &divergence, const Options &options) {
 
 SmallVector<Value *> Accesses::inputsOf(Instruction &instruction) const {
   const Access *access = of(&instruction);
+  const Address *address = access ? &access->address : firstWordOf(&instruction);
+  if (!address) return to_vector_of<Value *>(instruction.operand_values());
+  const Use *replaced = access ? pointerUseOf(instruction) : &instruction.getOperandUse(1);
   SmallVector<Value *> inputs;
   for (Use &operand : instruction.operands())
-    if (!access || &operand != pointerUseOf(instruction)) inputs.push_back(operand);
-  if (!access) return inputs;
-  for (const Address::Term &term : access->address.terms) inputs.push_back(term.value);
-  if (access->place() != &instruction) inputs.push_back(access->place());
+    if (&operand != replaced) inputs.push_back(operand);
+  for (const Address::Term &term : address->terms) inputs.push_back(term.value);
+  if (access && access->place() != &instruction) inputs.push_back(access->place());
   return inputs;
 }
 

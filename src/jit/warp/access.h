@@ -44,6 +44,11 @@ public:
   const Access *of(const llvm::Instruction *instruction) const {
     return byInstruction_.lookup(instruction);
   }
+  // Null unless the instruction is an event that is logged, and has words.
+  const Address *firstWordOf(const llvm::Instruction *event) const {
+    const auto found = firstWords_.find(event);
+    return found == firstWords_.end() ? nullptr : &found->second;
+  }
 
   // The values that the instruction's vector code reads. An access reads its address's terms.
   llvm::SmallVector<llvm::Value *> inputsOf(llvm::Instruction &instruction) const;
@@ -51,6 +56,7 @@ public:
 private:
   std::deque<Access> accesses_;
   llvm::DenseMap<const llvm::Instruction *, const Access *> byInstruction_;
+  llvm::DenseMap<const llvm::Instruction *, Address> firstWords_;
 };
 
 } // namespace cuweft::jit

@@ -164,6 +164,15 @@ private:
     return parkedAt;
   }
 
+  void announceBarrier(Value *anyPoint) {
+    BasicBlock *announce = append("announce"), *announced = append("announced");
+    CreateCondBr(CreateIsNull(anyPoint), announced, announce);
+    SetInsertPoint(announce);
+    callBack(offsetof(abi::Callbacks, passBarrier), context());
+    CreateBr(announced);
+    SetInsertPoint(announced);
+  }
+
   void emitPhases() {
     // The OR and the AND of the points that the warps arrive at. They are equal if all are.
     const auto word = [&] {
@@ -191,6 +200,7 @@ private:
     Value *common = read(anyBits), *agree = CreateICmpEQ(common, read(allBits));
     CreateStore(CreateZExt(agree, getInt32Ty()), areTogether);
     beginPhase();
+    if (options_.variant.observedEvents) announceBarrier(common);
     CreateCondBr(agree, together, apart);
     SetInsertPoint(together);
     CreateCondBr(CreateIsNull(common), done, dispatch);

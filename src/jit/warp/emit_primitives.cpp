@@ -140,6 +140,13 @@ void fetchResult(WarpBuilder &builder, Instruction &call) {
       call, builder.CreateLoad(type, builder.CreateGEP(type, results, builder.lowestActiveLane())));
 }
 
+void emitService(WarpBuilder &builder, Value *service, ArrayRef<Value *> words) {
+  for (const auto &[index, word] : enumerate(words))
+    builder.CreateAlignedStore(builder.CreateZExt(word, WarpBuilder::wide(builder.getInt64Ty())),
+                               builder.serviceWord(index), Align(64));
+  builder.serve(builder.warp, builder.mask, service);
+}
+
 void emitPrimitive(WarpBuilder &builder, CallInst &call) {
   if (const auto meeting = rendezvousOf(call)) return emitRendezvous(builder, call, *meeting);
   const auto defineAsRow = [&](Value *row) {
@@ -159,9 +166,10 @@ void emitPrimitive(WarpBuilder &builder, CallInst &call) {
     return defineAsRow(exchangeRow(builder, offsetof(Exchange, words), constantArgument(call, 0)));
   case Primitive::Require: return emitRequire(builder, call);
   case Primitive::Service:
-    for (const auto &[index, word] : enumerate(drop_begin(call.args())))
-      builder.CreateAlignedStore(builder.vector(word), builder.serviceWord(index), Align(64));
-    builder.serve(builder.warp, builder.mask, call.getOperand(0));
+    if (emitLoggedEvent(builder, call)) return;
+    emitService(builder, call.getOperand(0), map_to_vector(drop_begin(call.args()), [&](Value *word) {
+                  return builder.vector(word);
+                }));
     return defineAsRow(builder.serviceWord(0));
   case Primitive::ServiceResult: return defineAsRow(builder.serviceWord(constantArgument(call, 0)));
   default: report_fatal_error("a primitive has outlived the pass that removes it");

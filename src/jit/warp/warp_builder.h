@@ -114,6 +114,10 @@ void emitArithmetic(WarpBuilder &builder, llvm::Instruction &operation);
 void emitPrimitive(WarpBuilder &builder, llvm::CallInst &call);
 void emitLoadOrStore(WarpBuilder &builder, const Access &access);
 void emitAtomic(WarpBuilder &builder, const Access &access);
+// The words are vectors of integers.
+void emitService(WarpBuilder &builder, llvm::Value *service, llvm::ArrayRef<llvm::Value *> words);
+// Returns false, having done nothing, unless the call is an event that goes straight to the log.
+bool emitLoggedEvent(WarpBuilder &builder, llvm::CallInst &call);
 
 // For lanes that will meet others through the scheduler.
 void postOperands(WarpBuilder &builder, llvm::Instruction &call);

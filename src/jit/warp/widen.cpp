@@ -15,8 +15,12 @@ namespace cuweft::jit {
 namespace {
 
 bool mayLoopOverBlocks(const Options &options) {
-  return !options.variant.hasClusters && !options.variant.observedEvents &&
-         options.allows(Optimisation::BlockLoops);
+  return !options.variant.hasClusters && options.allows(Optimisation::BlockLoops);
+}
+
+// A tool must see whole warps, and one block after another.
+bool mayRegroupThreads(const Options &options) {
+  return mayLoopOverBlocks(options) && !options.variant.observedEvents;
 }
 
 bool needsScheduler(const Plan &plan) {
@@ -36,7 +40,7 @@ Function *analyseAndEmitStep(Function &kernel, const Options &options, const Tar
   if (options.allows(Optimisation::Inductions) && separateInductions(loops, *divergence))
     divergence.emplace(kernel, loops, options);
   const Accesses accesses(*divergence, options);
-  if (options.allows(Optimisation::SerialLanes) && mayLoopOverBlocks(options) &&
+  if (options.allows(Optimisation::SerialLanes) && mayRegroupThreads(options) &&
       isFasterLaneByLane(kernel, loops, *divergence, accesses))
     return nullptr;
 
@@ -56,7 +60,7 @@ Function *analyseAndEmitStep(Function &kernel, const Options &options, const Tar
 Function *widen(Function &kernel, const Options &options, const Target &target,
                 abi::KernelInfo &info) {
   const bool joinsBlocks = options.allows(Optimisation::GridLockstep) &&
-                           mayLoopOverBlocks(options) && options.knowsBlockSize() &&
+                           mayRegroupThreads(options) && options.knowsBlockSize() &&
                            (prefersWholeRows(kernel, options) || takeTurnsInGridStrideLoop(kernel));
   canonicalise(kernel);
   info.execution = abi::Execution::Blocks;

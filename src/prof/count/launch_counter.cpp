@@ -22,9 +22,9 @@ constexpr size_t kContentionBuckets = 2048;
 
 // The requests that one site makes of one space.
 struct Requests {
-  explicit Requests(AccessProfile::Kind kind) : pattern(kind) { profile.kind = kind; }
+  explicit Requests(AccessProfile::Kind kind) { profile.kind = kind; }
 
-  Pattern pattern;
+  cpu::PatternCache<Pattern> patterns;
   AccessProfile profile;
   Traffic traffic;
   uint64_t pageFaults = 0;
@@ -84,16 +84,21 @@ public:
     clock_.reset();
   }
 
-  void observe(const cpu::WarpEvent &event) override {
-    if (!event.lanes) return;
+  void observe(unsigned block, cpu::Events events) override {
+    if (!std::exchange(hasStarted_, true))
+      ranAsThreads_ = std::has_single_bit((*events).lanes) && blockThreads_ > 1;
+    for (const abi::Event &event : events) observe(block, event);
+  }
+
+private:
+  [[gnu::always_inline]] void observe(unsigned block, const abi::Event &event) {
     const Plan::Site &site = plan_.sites[event.site];
     SiteCounts &counts = sites_[event.site];
-    const bool isTimed = clock_ && event.warp == 0 && event.block == 0;
-    abi::LaneMask &active = activeLanes_[event.block][event.warp];
+    const bool isTimed = clock_ && event.warp == 0 && block == 0;
+    abi::LaneMask &active = activeLanes_[block][event.warp];
     switch (site.facts.kind) {
     case EventKind::Reached:
       active = event.lanes;
-      if (!hasStarted_) checkFirstEvent(event);
       if (isTimed) clock_->enter(site);
       break;
     case EventKind::Guard: counts.divergences += event.lanes != active; break;
@@ -106,14 +111,8 @@ public:
     counts.threads += event.lanes == abi::kAllLanes ? abi::kWarpSize : std::popcount(event.lanes);
   }
 
-private:
-  void checkFirstEvent(const cpu::WarpEvent &event) {
-    hasStarted_ = true;
-    ranAsThreads_ = std::has_single_bit(event.lanes) && blockThreads_ > 1;
-  }
-
   // Returns its latency.
-  unsigned access(const cpu::WarpEvent &event, const Plan::Site &site, SiteCounts &counts) {
+  unsigned access(const abi::Event &event, const Plan::Site &site, SiteCounts &counts) {
     if (event.space == MemorySpace::Local) return ++counts.warps, h100::kL1Latency;
     const bool isShared = event.space == MemorySpace::Shared;
     if (!isShared && event.space != MemorySpace::Global) return 0;
@@ -126,17 +125,19 @@ private:
       requests =
           std::make_unique<Requests>(AccessProfile::Kind{action, isShared, site.facts.bytes});
     }
-    requests->pattern.assign(event.lanes, event.words[0]);
-    const Outcome outcome = isShared ? reachShared(requests->pattern) : reachGlobal(*requests);
-
     AccessProfile &profile = requests->profile;
+    const auto [pattern, base] =
+        requests->patterns.find(event, Pattern::phaseMask(profile.kind), profile.kind);
+    const Outcome outcome = isShared ? reachShared(pattern) : reachGlobal(*requests, pattern, base);
+
     ++profile.requests;
     profile.cost += outcome.cost;
-    profile.idealCost += requests->pattern.idealCost();
+    profile.idealCost += pattern.idealCost();
     if (outcome.cost > profile.exampleCost) {
       profile.exampleCost = outcome.cost;
       profile.example.lanes = event.lanes;
-      std::copy_n(event.words[0], abi::kWarpSize, profile.example.addresses.begin());
+      for (const unsigned lane : cpu::Lanes{event.lanes})
+        profile.example.addresses[lane] = event.firstWord(lane);
     }
     return outcome.latency;
   }
@@ -149,13 +150,13 @@ private:
     return {pattern.wavefronts(), h100::kSharedLatency + 2 * pattern.wavefronts()};
   }
 
-  Outcome reachGlobal(Requests &requests) {
+  Outcome reachGlobal(Requests &requests, const Pattern &pattern, uint64_t base) {
     constexpr unsigned kLatencies[] = {h100::kL1Latency, h100::kL2Latency, h100::kDramLatency};
     const Action action = requests.profile.kind.action;
     Traffic &traffic = requests.traffic;
     unsigned cost = 0;
     Level furthest = Level::L1;
-    requests.pattern.forEachLine([&](uint64_t line, SectorSet sectors) {
+    pattern.forEachLine(base, [&](uint64_t line, SectorSet sectors) {
       cost += Caches::countOf(sectors);
       ++traffic[Flow::L1Lines];
       const Level level = action == Action::Load    ? caches_.read(line, sectors, traffic)
@@ -165,15 +166,15 @@ private:
       if (level != Level::L1)
         requests.pageFaults += pages_.touch(line * h100::kLineBytes, action != Action::Load);
     });
-    if (action == Action::Store) traffic[Flow::StoredBytes] += requests.pattern.distinctBytes();
-    if (action == Action::Atomic) cost = contend(requests.pattern);
+    if (action == Action::Store) traffic[Flow::StoredBytes] += pattern.distinctBytes();
+    if (action == Action::Atomic) cost = contend(pattern, base);
     return {cost, kLatencies[unsigned(furthest)]};
   }
 
-  unsigned contend(const Pattern &pattern) {
+  unsigned contend(const Pattern &pattern, uint64_t base) {
     contention_.resize(kContentionBuckets);
     unsigned total = 0;
-    pattern.forEachContendedSector([&](uint64_t sector, unsigned turns) {
+    pattern.forEachContendedSector(base, [&](uint64_t sector, unsigned turns) {
       contention_[Caches::hashOf(sector) % kContentionBuckets] += turns;
       total += turns;
     });

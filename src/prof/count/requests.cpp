@@ -17,11 +17,11 @@ bool neighboursAgree(abi::LaneMask lanes, const uint64_t *addresses) {
 }
 
 // An access is aligned, so its other words meet in other banks just as its first words do.
-unsigned fullestBank(abi::LaneMask lanes, const uint64_t *addresses, bool sharesWords) {
+unsigned fullestBank(abi::LaneMask lanes, const cpu::LaneOffsets &offsets, bool sharesWords) {
   uint32_t words[kBanks][kWarpSize];
   uint8_t counts[kBanks] = {};
-  for (; lanes; lanes &= lanes - 1) {
-    const uint32_t word = addresses[std::countr_zero(lanes)] / kBankBytes, bank = word % kBanks;
+  for (const unsigned lane : cpu::Lanes{lanes}) {
+    const uint32_t word = (offsets.phase + offsets.of[lane]) / kBankBytes, bank = word % kBanks;
     uint32_t *const end = words[bank] + counts[bank];
     if (sharesWords && std::find(words[bank], end, word) != end) continue;
     *end = word;
@@ -30,63 +30,41 @@ unsigned fullestBank(abi::LaneMask lanes, const uint64_t *addresses, bool shares
   return std::ranges::max(counts);
 }
 
-#ifdef __x86_64__
-[[gnu::target_clones("avx512f", "avx2", "default")]]
-#endif
-uint64_t differences(const uint64_t *addresses, uint64_t base, const uint64_t *offsets,
-                     const uint64_t *activity) {
-  uint64_t bits = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane)
-    bits |= ((addresses[lane] - base) ^ offsets[lane]) & activity[lane];
-  return bits;
-}
-
 } // namespace
 
-bool Pattern::repeats(const uint64_t *addresses, uint64_t base, const uint64_t *offsets,
-                      const uint64_t *activity) {
-  return !differences(addresses, base, offsets, activity);
+Pattern::Pattern(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind) {
+  if (kind.isShared)
+    countWavefronts(offsets, kind);
+  else
+    findRuns(offsets, kind);
 }
 
-void Pattern::analyse(abi::LaneMask lanes, const uint64_t *addresses) {
-  lanes_ = lanes;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    offsets_[lane] = addresses[lane] - base_;
-    activity_[lane] = -uint64_t{lanes >> lane & 1};
-  }
-  if (kind_.isShared) return countWavefronts(addresses);
-  findRuns();
-  idealCost_ = divideRoundingUp(distinctBytes_, h100::kSectorBytes);
-}
-
-void Pattern::findRuns() {
+void Pattern::findRuns(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind) {
   int64_t sorted[kWarpSize], *end = sorted;
-  for (abi::LaneMask rest = lanes_; rest; rest &= rest - 1)
-    *end++ = offsets_[std::countr_zero(rest)];
+  for (const unsigned lane : cpu::Lanes{offsets.lanes}) *end++ = offsets.of[lane];
   if (!std::is_sorted(sorted, end)) std::sort(sorted, end);
 
-  const int64_t reach = kind_.action == Action::Atomic ? 0 : 1;
-  runCount_ = distinctBytes_ = 0;
+  const int64_t reach = kind.action == Action::Atomic ? 0 : 1;
   for (const int64_t first : std::span(sorted, end)) {
     if (!runCount_ || first > runs_[runCount_ - 1].last + reach)
       runs_[runCount_++] = {first, first - 1, 0};
     Run &run = runs_[runCount_ - 1];
-    const int64_t last = first + kind_.bytes - 1;
+    const int64_t last = first + kind.bytes - 1;
     distinctBytes_ += last - run.last;
     run.last = last;
     ++run.lanes;
   }
+  idealCost_ = divideRoundingUp(distinctBytes_, h100::kSectorBytes);
 }
 
 // Wide accesses go by halves or quarters of the warp.
-void Pattern::countWavefronts(const uint64_t *addresses) {
-  const unsigned width = std::clamp(kind_.bytes / kBankBytes, 1u, kWarpSize);
+void Pattern::countWavefronts(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind) {
+  const unsigned width = std::clamp(kind.bytes / kBankBytes, 1u, kWarpSize);
   unsigned group = kWarpSize / width;
-  if (width > 1 && kind_.action == Action::Load && neighboursAgree(lanes_, addresses)) group *= 2;
-  wavefronts_ = 0;
+  if (width > 1 && kind.action == Action::Load && neighboursAgree(offsets.lanes, offsets.of)) group *= 2;
   for (unsigned first = 0; first < kWarpSize; first += group)
-    wavefronts_ += fullestBank(lanes_ & abi::kAllLanes >> (kWarpSize - group) << first, addresses,
-                               kind_.action != Action::Atomic);
+    wavefronts_ += fullestBank(offsets.lanes & abi::kAllLanes >> (kWarpSize - group) << first, offsets,
+                               kind.action != Action::Atomic);
   idealCost_ = std::min(wavefronts_, width);
 }
 
