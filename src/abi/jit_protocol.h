@@ -14,7 +14,12 @@
 
 namespace cuweft::abi {
 
-enum class ExecutorChoice : uint32_t { Any, Warp, Thread };
+enum class ExecutorChoice : uint32_t {
+  Any,
+  Warp,
+  Thread,
+  Debug, // The thread executor, as abi/debugger.h describes.
+};
 
 // What a kernel is specialised for. Its bytes are part of the cache key, so it has no padding.
 struct Variant {

@@ -105,6 +105,8 @@ public:
     for (const Entry *entry : order_)
       if (entry->function && entry->function->isDefined) writeFunction(*entry);
     writeDebugStrings();
+    for (const Unit &unit : units_)
+      for (const DebugUnit &dwarf : unit.module.debugUnits) writeDwarf(unit, dwarf);
     return std::move(text_);
   }
 
@@ -125,6 +127,13 @@ private:
       for (const Entry &entry : entriesOf(unit))
         if (isInternal(entry.symbol())) claim(entry.symbol().name);
       for (const auto &[label, string] : unit.module.debugStrings) claim(label);
+      // DWARF names what is inside functions from outside.
+      for (const Function &function : unit.module.functions)
+        for (const auto &[label, position] : function.marks) claim(label);
+      for (const Variable &variable : unit.module.variables)
+        if (unit.module.isForDebugging && !variable.isModuleScope &&
+            variable.space != Space::Parameter)
+          claim(variable.name);
       for (const auto &[index, path] : unit.module.files)
         unit.newFiles[index] = files_.emplace(path, files_.size() + 1).first->second;
     }
@@ -161,21 +170,26 @@ private:
   void writeHeader() {
     const Module *newest = &units_[0].module;
     unsigned version = 0;
+    bool isForDebugging = false;
     for (const Unit &unit : units_) {
       version = std::max(version, unit.module.version);
+      isForDebugging |= unit.module.isForDebugging;
       if (std::pair(unit.module.architecture, unit.module.target) >
           std::pair(newest->architecture, newest->target))
         newest = &unit.module;
     }
-    text_ =
-        ".version " + versionName(version) + "\n.target " + newest->target + "\n.address_size 64\n";
+    text_ = ".version " + versionName(version) + "\n.target " + newest->target +
+            (isForDebugging ? ", debug" : "") + "\n.address_size 64\n";
     for (const auto &[path, index] : files_)
       text_ += ".file " + std::to_string(index) + ' ' + escape(path) + '\n';
   }
 
   // Copies the text, with the new names and file numbers.
   void copy(const Unit &unit, TextRange range) {
-    const std::string_view text = unit.input.text.substr(range.begin, range.end - range.begin);
+    copy(unit, unit.input.text.substr(range.begin, range.end - range.begin));
+  }
+
+  void copy(const Unit &unit, std::string_view text) {
     size_t copied = 0;
     for (Lexer lexer(text); !lexer.at(Token::Kind::End);) {
       const Token token = lexer.take();
@@ -267,6 +281,20 @@ private:
         strings += ".b8 0\n";
       }
     if (!strings.empty()) text_ += ".section .debug_str\n{\n" + strings + "}\n";
+  }
+
+  void writeDwarf(const Unit &unit, const DebugUnit &dwarf) {
+    text_ += ".section .debug_abbrev\n{" + dwarf.abbreviations + "\n}\n.section .debug_info\n{";
+    copy(unit, dwarf.entries);
+    text_ += "\n}\n.section .debug_files\n{\n";
+    const auto renumber = [&](uint32_t number, uint32_t file) {
+      if (const auto linked = unit.newFiles.find(file); linked != unit.newFiles.end())
+        text_ += ".b32 " + std::to_string(number) + ", " + std::to_string(linked->second) + '\n';
+    };
+    for (const auto [number, file] : dwarf.files) renumber(number, file);
+    if (dwarf.files.empty())
+      for (const auto &[file, path] : unit.module.files) renumber(file, file);
+    text_ += "}\n";
   }
 
   std::deque<Unit> units_;

@@ -106,6 +106,8 @@ struct Function : Symbol {
   std::vector<Type> registers;              // Those that are used.
   std::vector<Instruction> body;
   std::vector<uint32_t> labels; // Positions in the body, up to its size.
+  // Under `.target debug`, the name and position of each label: DWARF refers to them.
+  std::vector<std::pair<std::string, uint32_t>> marks;
 
   std::vector<uint32_t> callees, variables; // What the body names, each once and in order.
   bool callsIndirectly = false;
@@ -119,6 +121,13 @@ struct Function : Symbol {
   }
 };
 
+// The DWARF of one compiled file, as the text between the braces of its sections.
+struct DebugUnit {
+  std::string abbreviations, entries;
+  // After linking, the keys of Module::files that its file numbers stand for.
+  std::map<uint32_t, uint32_t> files;
+};
+
 struct Module {
   unsigned version = 0;            // Ten times the major version, plus the minor.
   unsigned architecture = 0;       // 90 for sm_90 and sm_90a.
@@ -130,6 +139,8 @@ struct Module {
   std::map<uint32_t, std::string> files;
   std::vector<Location> locations;
   std::map<std::string, std::string, std::less<>> debugStrings; // By label.
+  bool isForDebugging = false;                                  // `.target debug`
+  std::vector<DebugUnit> debugUnits;
 
   const Function *findKernel(std::string_view name) const;
 };

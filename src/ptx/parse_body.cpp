@@ -52,8 +52,10 @@ void Parser::parseStatement() {
 void Parser::parseLabel(std::string_view name) {
   // An indirect call finds its callees by the operands that it passes.
   if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) return lexer_.skipPast(";");
-  if (!lexer_.accept(".branchtargets"))
+  if (!lexer_.accept(".branchtargets")) {
+    if (module_.isForDebugging) function_.marks.emplace_back(name, function_.body.size());
     return scopes_.defineLabel(name, function_.body.size(), lexer_.line());
+  }
   Operand targets{.kind = Kind::Labels, .index = uint32_t(function_.labels.size())};
   do {
     scopes_.useLabel(parseName(), function_, lexer_.line());

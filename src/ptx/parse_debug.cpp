@@ -1,4 +1,4 @@
-// Source lines: .file, .loc, and the names of inlined functions. Other debug sections are skipped.
+// Source lines: .file, .loc, and the names of inlined functions. DWARF is kept as text.
 #include "ptx/parser.h"
 
 namespace cuweft::ptx {
@@ -75,7 +75,39 @@ void Parser::parseLocation() {
 }
 
 void Parser::parseSection() {
-  if (lexer_.take().text != ".debug_str") return lexer_.skipPast("}");
+  const std::string_view name = lexer_.take().text;
+  if (name == ".debug_str") return parseDebugStrings();
+  if (!module_.isForDebugging) return lexer_.skipPast("}");
+  if (name == ".debug_abbrev") return parseDwarf(&DebugUnit::abbreviations);
+  if (name == ".debug_info") return parseDwarf(&DebugUnit::entries);
+  if (name == ".debug_files" && !module_.debugUnits.empty()) return parseDebugFiles();
+  lexer_.skipPast("}");
+}
+
+// A unit's two sections come in either order.
+void Parser::parseDwarf(std::string DebugUnit::*section) {
+  std::vector<DebugUnit> &units = module_.debugUnits;
+  if (units.empty() || !(units.back().*section).empty()) units.emplace_back();
+  lexer_.expect("{");
+  std::string &text = units.back().*section;
+  while (!lexer_.at("}") && !lexer_.at(Token::Kind::End)) {
+    const bool startsLine = lexer_.peek().line != lexer_.line();
+    text.append(startsLine ? "\n" : " ").append(lexer_.take().text);
+  }
+  lexer_.expect("}");
+}
+
+// Our linker's own section: { .b32 number in the DWARF, number in the module ... }
+void Parser::parseDebugFiles() {
+  for (lexer_.expect("{"); !lexer_.accept("}");) {
+    lexer_.expect(".b32");
+    const uint32_t number = parseCount(lexer_);
+    lexer_.expect(",");
+    module_.debugUnits.back().files[number] = parseCount(lexer_);
+  }
+}
+
+void Parser::parseDebugStrings() {
   lexer_.expect("{");
   std::string *open = nullptr;
   while (!lexer_.at("}") && !lexer_.at(Token::Kind::End)) {

@@ -67,7 +67,9 @@ void Parser::parseHeader() {
     if (word.starts_with("sm_") || word.starts_with("compute_")) {
       module_.target = word;
       module_.architecture = leadingNumber(word.substr(word.find('_') + 1));
-    } else if (word != "debug" && word != "texmode_unified" && word != "texmode_independent") {
+    } else if (word == "debug") {
+      module_.isForDebugging = true;
+    } else if (word != "texmode_unified" && word != "texmode_independent") {
       lexer_.fail("unknown target " + quote(word));
     }
   } while (lexer_.accept(","));

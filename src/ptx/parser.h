@@ -63,6 +63,9 @@ private:
   void parseFile();
   void parseLocation();
   void parseSection();
+  void parseDebugStrings();
+  void parseDwarf(std::string DebugUnit::*section);
+  void parseDebugFiles();
 
   Lexer lexer_;
   Module module_;
