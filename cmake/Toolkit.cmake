@@ -6,7 +6,19 @@ set(CUWEFT_LIB_DIR ${PROJECT_BINARY_DIR}/lib64)
 set(CUWEFT_PRIVATE_DIR ${CUWEFT_LIB_DIR}/cuweft)
 
 file(MAKE_DIRECTORY ${CUWEFT_BIN_DIR} ${CUWEFT_PRIVATE_DIR})
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+# Links to the headers, and to CCCL's where CUDA 13 has them. REMOVE_RECURSE follows no link.
+set(CUWEFT_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
+file(REMOVE_RECURSE ${CUWEFT_INCLUDE_DIR})
+file(MAKE_DIRECTORY ${CUWEFT_INCLUDE_DIR})
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include include/*)
+foreach(header ${headers})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/${header} ${CUWEFT_INCLUDE_DIR}/${header} SYMBOLIC)
+endforeach()
+if(EXISTS ${PROJECT_BINARY_DIR}/cccl/include)
+  file(CREATE_LINK ../cccl/include ${CUWEFT_INCLUDE_DIR}/cccl SYMBOLIC)
+endif()
+
 # CMake knows the root of a toolkit by this folder.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/nvvm/libdevice)
 

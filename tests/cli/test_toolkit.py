@@ -58,6 +58,10 @@ class Toolkit(Workspace):
             """, "a", "host")
         self.assertEqual(printed, "860\n1 device\n")
 
+    def test_cccl_is_where_cuda_13_has_it(self) -> None:
+        self.assertEqual((self.prefix / "lib/cuweft/include/cccl/nv/target").exists(),
+                         (BUILD / "cccl").exists())
+
     def test_cmake_older_module(self) -> None:
         self.write("a.cu", printing("__CUDACC_VER_MAJOR__"))
         printed = self.cmake_and_run("""

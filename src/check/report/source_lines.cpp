@@ -52,13 +52,13 @@ void lookUp(const Path &symboliser, const std::string &object, Lines &lines) {
 bool isInToolkit(const std::string &file) {
   std::error_code ignored;
   const std::string path = std::filesystem::weakly_canonical(file, ignored);
-  return std::ranges::any_of(
-      std::array<const char *, 2>{toolkit::kIncludeFolder, toolkit::kCcclFolder},
-      [&](const char *folder) {
-        return path.starts_with(
-            std::filesystem::weakly_canonical(compiler::toolkitPath(folder), ignored).string() +
-            "/");
-      });
+  // In a build folder, each entry of the include folder is a link.
+  const auto isBeside = [&](const Path &entry) {
+    return path.starts_with(
+        std::filesystem::weakly_canonical(entry, ignored).parent_path().string() + "/");
+  };
+  return isBeside(compiler::toolkitPath(toolkit::kIncludeFolder) / "cuda.h") ||
+         isBeside(compiler::toolkitPath(toolkit::kCcclFolder) / "thrust");
 }
 
 bool isRuntimes(const Line &line) { return line.function.find("cuweft::") != std::string::npos; }
