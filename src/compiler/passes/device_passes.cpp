@@ -62,6 +62,18 @@ bool isShared(const Value &pointer) {
   return pointer.getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
 }
 
+void joinRenamedVariables(Module &module) {
+  SmallVector<GlobalVariable *> stale;
+  for (GlobalVariable &variable : module.globals()) {
+    const auto [oldName, unit] = variable.getName().rsplit("__static__");
+    GlobalVariable *old = unit.empty() ? nullptr : module.getNamedGlobal(oldName);
+    if (!old || !old->isDeclaration()) continue;
+    old->replaceAllUsesWith(&variable);
+    stale.push_back(old);
+  }
+  for (GlobalVariable *old : stale) old->eraseFromParent();
+}
+
 void applyQualifiers(Module &module) {
   for (GlobalVariable &variable : module.globals())
     if (variable.getSection() == kManagedSection) markManaged(variable);

@@ -31,6 +31,10 @@ void dropListOfExternals(llvm::Module &module);
 
 // Device code, before it is optimised.
 
+// With -rdc=true, Clang renames a static variable once it has seen host code use it. This points
+// the uses that came before, by the old name, to that variable.
+void joinRenamedVariables(llvm::Module &module);
+
 // Carries __managed__, __cluster_dims__ and __maxnreg__ over to the back end.
 void applyQualifiers(llvm::Module &module);
 

@@ -30,6 +30,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
     dropListOfExternals(module);
     if (isDevice(module)) {
       linkMathBuiltins(module, libdevice);
+      joinRenamedVariables(module);
       applyQualifiers(module);
       lowerBuiltinVariables(module);
       dropSharedReferences(module);
