@@ -17,7 +17,7 @@ function(cuweft_lacks feature)
   endforeach()
 endfunction()
 
-cuweft_lacks(cuSPARSE HEADERS cusparse.h cusparse_v2.h cusparseLt.h LIBRARIES cusparse cusparseLt)
+cuweft_lacks(cuSPARSELt HEADERS cusparseLt.h LIBRARIES cusparseLt)
 cuweft_lacks(cuSOLVER
   HEADERS cusolverDn.h cusolverMg.h cusolverRf.h cusolverSp.h cusolverSp_LOWLEVEL_PREVIEW.h cusolver_common.h
   LIBRARIES cusolver cusolverMg cusolver_lapack cusolver_metis)
@@ -34,12 +34,8 @@ cuweft_lacks(nvJPEG HEADERS nvjpeg.h LIBRARIES nvjpeg)
 cuweft_lacks(cuFile HEADERS cufile.h LIBRARIES cufile)
 cuweft_lacks(NVBLAS HEADERS nvblas.h LIBRARIES nvblas)
 cuweft_lacks("cuFFT's FFTW interface" HEADERS cufftw.h LIBRARIES cufftw)
-cuweft_lacks("cuFFT for several devices" HEADERS cudalibxt.h)
-cuweft_lacks("cuRAND's MTGP32"
-  HEADERS curand_mtgp32.h curand_mtgp32_host.h curand_mtgp32_kernel.h curand_mtgp32dc_p_11213.h)
 cuweft_lacks("This part of curand_kernel.h, on its own"
-  HEADERS curand_discrete.h curand_discrete2.h curand_globals.h curand_lognormal.h curand_mrg32k3a.h
-          curand_normal_static.h curand_philox4x32_x.h curand_poisson.h curand_precalc.h)
+  HEADERS curand_discrete.h curand_discrete2.h curand_normal_static.h curand_precalc.h)
 cuweft_lacks(CUPTI
   HEADERS cupti.h cupti_activity.h cupti_callbacks.h cupti_checkpoint.h cupti_events.h cupti_metrics.h
           cupti_pcsampling.h cupti_pmsampling.h cupti_profiler_host.h cupti_profiler_target.h

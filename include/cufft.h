@@ -4,7 +4,7 @@
 /* Programs test for it. */
 #define _CUFFT_H_
 
-#include "cuweft/fft/types.h"
+#include "cuweft/fft/extended_types.h"
 #include "driver_types.h"
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/* cuFFT with plans that are given by data types. */
+/* cuFFT with callbacks, several devices, and plans that are given by data types. */
 #pragma once
 
 #include "cufft.h"

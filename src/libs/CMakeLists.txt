@@ -3,7 +3,8 @@ target_link_libraries(cuweft_library_common PUBLIC cuweft_driver_choice cuweft_h
 target_sources(cuweft_library_common PRIVATE $<TARGET_OBJECTS:cuweft_driver_choice>)
 
 function(cuweft_library name version)
-  add_library(${name} SHARED ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 2 its "" ONLY_STATIC "")
+  add_library(${name} SHARED ${its_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE cuweft_library_common)
   # On a GPU it opens NVIDIA's library of the plain version, which must not be taken for this one.
   set_target_properties(${name} PROPERTIES
@@ -12,7 +13,8 @@ function(cuweft_library name version)
   # Streams and graphs hold its code.
   target_link_options(${name} PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
   # Builds that ask for the static form get this one too: a linker reads the text as a script.
-  file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/lib${name}_static.a CONTENT "INPUT(lib${name}.so)\n")
+  file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/lib${name}_static.a
+    CONTENT "INPUT(${its_ONLY_STATIC} lib${name}.so)\n")
 endfunction()
 
 # NVIDIA's static libraries need this one, so builds name it. It is an empty archive.
@@ -28,10 +30,19 @@ target_link_libraries(cublasLt PRIVATE cuweft_blas)
 set_source_files_properties(blas/entry_points.cpp blas/lt.cpp PROPERTIES
   COMPILE_OPTIONS -O0)
 
+find_path(BOOST_INCLUDE_DIR boost/random/sobol.hpp REQUIRED)
 cuweft_library(curand 10 random/directions.cpp random/entry_points.cpp random/sequence.cpp)
+target_include_directories(curand SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 
 find_path(KISSFFT_INCLUDE_DIR kissfft/kissfft.hh REQUIRED)
-cuweft_library(cufft 12 fft/entry_points.cpp fft/line.cpp fft/transform.cpp)
+add_library(cufft_callbacks STATIC fft/callback_kernels.cpp)
+target_link_libraries(cufft_callbacks PRIVATE cuweft_headers)
+set_target_properties(cufft_callbacks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})
+cuweft_library(cufft 12 fft/entry_points.cpp fft/line.cpp fft/plan.cpp fft/spread.cpp fft/transform.cpp
+  ONLY_STATIC cuweft/libcufft_callbacks.a)
 target_include_directories(cufft SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIR})
 # A product of complex numbers is then four multiplications, with no check for infinities.
 set_source_files_properties(fft/line.cpp PROPERTIES COMPILE_OPTIONS -fcx-limited-range)
+
+cuweft_library(cusparse 12 sparse/entry_points.cpp sparse/product.cpp)
+set_source_files_properties(sparse/entry_points.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuweft/random/generators.h"
+#include "cuweft/random/mtgp.h"
 #include "cuweft/random/sobol.h"
 
 #ifndef __CUDACC_RTC__
@@ -34,6 +35,9 @@ __CUWEFT_FOR_ANY_STATE double preciseUniform(State *state) {
 }
 __CUWEFT_HOST_DEVICE double preciseUniform(curandStateMRG32k3a *state) {
   return curand_MRG32k3a(state) * 2.3283065498378288e-10;
+}
+__CUWEFT_HOST_DEVICE double preciseUniform(curandStateMtgp32 *state) {
+  return toDouble(curand(state));
 }
 __CUWEFT_FOR_SOBOL double preciseUniform(Sobol<Word, IsScrambled> *state) {
   return toDouble(curand(state));
@@ -120,6 +124,9 @@ __CUWEFT_HOST_DEVICE double2 curand_uniform2_double(curandStatePhilox4_32_10 *st
     return pair.x;                                                                                 \
   }                                                                                                \
   __CUWEFT_FOR_SOBOL Real curand_normal##suffix(__CUWEFT_SOBOL *state) {                           \
+    return Real(__cuweft::random::quantile(curand(state)));                                        \
+  }                                                                                                \
+  __CUWEFT_HOST_DEVICE Real curand_normal##suffix(curandStateMtgp32 *state) {                      \
     return Real(__cuweft::random::quantile(curand(state)));                                        \
   }                                                                                                \
   __CUWEFT_FOR_ANY_STATE Real##4 curand_normal4##suffix(State *state) {                            \

@@ -1,5 +1,6 @@
 #include "driver/streams/library_work.h"
 
+#include "abi/library_fault.h"
 #include "cpu/launch.h"
 #include "driver/core/lock.h"
 #include "driver/memory/allocation.h"
@@ -47,9 +48,12 @@ public:
     return {.kind = TaskFacts::Kind::Library, .library = &work_};
   }
 
-  void run(const Lane &) const override {
+  void run(const Lane &) const override try {
     if (unreachable_) fault(*unreachable_);
     work_.run(*this);
+  } catch (const abi::BadIndex &index) {
+    printHint(work_.name + ' ' + index.problem);
+    fail(CUDA_ERROR_ILLEGAL_ADDRESS);
   }
 
 private:

@@ -1,10 +1,13 @@
 // The symbols of libcufft, and its register of plans.
-#include "libs/fft/transform.h"
+#include "libs/fft/callbacks.h"
+#include "libs/fft/spread.h"
 #include "runtime/immortal.h"
+#include "support/environment.h"
 
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <span>
 
 namespace cuweft::libs {
 const Library kLibrary = {"libcufft.so",      CUFFT_VER_MAJOR,    CUFFT_VER_MAJOR - 1,
@@ -14,11 +17,6 @@ const Library kLibrary = {"libcufft.so",      CUFFT_VER_MAJOR,    CUFFT_VER_MAJO
 
 namespace cuweft::libs::fft {
 namespace {
-
-struct Plan {
-  std::shared_ptr<const Transform> transform; // Null until the plan is filled in.
-  cudaStream_t stream = nullptr;
-};
 
 struct Plans {
   std::mutex mutex;
@@ -53,8 +51,8 @@ void setStream(cufftHandle handle, cudaStream_t stream) { planOf(handle).stream 
 // Transforms work in the host's memory, and need none of the device's.
 void ignoreWorkArea(cufftHandle handle, auto) { planOf(handle); }
 void getSize(cufftHandle handle, size_t *workBytes) {
-  planOf(handle);
-  required(workBytes) = 0;
+  const size_t devices = std::max<size_t>(planOf(handle).devices.size(), 1);
+  std::fill_n(&required(workBytes), devices, 0);
 }
 
 struct Kind {
@@ -94,7 +92,11 @@ Description many(int rank, const Int *n, const Int *inputSizes, Int inputStride,
             CUFFT_INVALID_SIZE);
     return Layout{sizesOf(rank, embedding), size_t(stride), size_t(distance)};
   };
-  return {sizesOf(rank, n), type, size_t(batches), layoutOf(inputSizes, inputStride, inputDistance),
+  return {rank,
+          sizesOf(rank, n),
+          type,
+          size_t(batches),
+          layoutOf(inputSizes, inputStride, inputDistance),
           layoutOf(outputSizes, outputStride, outputDistance)};
 }
 
@@ -116,7 +118,7 @@ template <class... Arguments, Description (*kDescribe)(Arguments...)> struct Pla
   }
   static void fill(cufftHandle handle, Arguments... arguments, size_t *workBytes) {
     planOf(handle).transform = std::make_shared<Transform>(kDescribe(arguments...));
-    if (workBytes) *workBytes = 0;
+    if (workBytes) getSize(handle, workBytes);
   }
   static void measure(cufftHandle handle, Arguments... arguments, size_t *workBytes) {
     kDescribe(arguments...);
@@ -141,19 +143,56 @@ void fillByDataTypes(cufftHandle handle, int rank, long long *n, long long *inpu
                                  workBytes);
 }
 
-const Plan &filledPlanOf(cufftHandle handle) {
-  const Plan &plan = planOf(handle);
+Plan &filledPlanOf(cufftHandle handle) {
+  Plan &plan = planOf(handle);
   require(plan.transform != nullptr, CUFFT_INVALID_PLAN);
   return plan;
 }
 
-void execute(cufftHandle handle, void *input, void *output, int direction) {
+void refuseCallback(cufftHandle, void **, cufftXtCallbackType, void **) {
+  printMessage(
+      "cufftXtSetCallback needs a program that is built with -rdc=true and -lcufft_static");
+  fail(CUFFT_NOT_IMPLEMENTED);
+}
+
+void clearCallback(cufftHandle handle, cufftXtCallbackType type) {
+  filledPlanOf(handle).callback(type) = {};
+}
+
+void setDevices(cufftHandle handle, int count, const int *devices) {
+  Plan &plan = planOf(handle);
+  require(!plan.transform, CUFFT_INVALID_PLAN);
+  require(devices && count >= 2 && count <= MAX_CUDA_DESCRIPTOR_GPUS);
+  for (CUdevice found = 0; const int device : std::span(devices, count))
+    require(CUWEFT_DRIVER(cuDeviceGet)(&found, device) == CUDA_SUCCESS, CUFFT_INVALID_DEVICE);
+  plan.devices.assign(devices, devices + count);
+}
+
+const Plan &spreadPlanOf(cufftHandle handle) {
   const Plan &plan = filledPlanOf(handle);
-  submit(plan.stream, Transform::work(plan.transform, input, output, direction));
+  require(!plan.devices.empty(), CUFFT_INVALID_PLAN);
+  return plan;
+}
+
+void allocate(cufftHandle handle, cudaLibXtDesc **array, cufftXtSubFormat format) {
+  require(array);
+  *array = allocateSpread(spreadPlanOf(handle), format);
+}
+
+void copy(cufftHandle handle, void *to, void *from, cufftXtCopyType type) {
+  copySpread(spreadPlanOf(handle), to, from, type);
+}
+
+void execute(cufftHandle handle, void *input, void *output, int direction) {
+  filledPlanOf(handle).execute(input, output, direction);
+}
+
+void execute(cufftHandle handle, cudaLibXtDesc *input, cudaLibXtDesc *output, int direction) {
+  transformSpread(spreadPlanOf(handle), required(input), required(output), direction);
 }
 
 template <cufftType kType>
-void executeAs(cufftHandle handle, void *input, void *output, int direction = 0) {
+void executeAs(cufftHandle handle, auto *input, auto *output, int direction = 0) {
   require(filledPlanOf(handle).transform->type() == kType, CUFFT_EXEC_FAILED);
   execute(handle, input, output, direction);
 }
@@ -162,5 +201,17 @@ void executeAs(cufftHandle handle, void *input, void *output, int direction = 0)
 
 #define CUWEFT_FFT_CALL(...) CUWEFT_LIBRARY_CALL(cufftResult, __VA_ARGS__)
 #include <cuweft/fft/calls.def>
+
+extern "C" cufftResult cuweftFftSetCallback1(cufftHandle plan, void **functions,
+                                             cufftXtCallbackType type, void **infos,
+                                             CUfunction kernel) {
+  if (runsOnGpu()) {
+    printMessage("cuFFT's callbacks work only on the CPU device: set CUWEFT_DEVICE=cpu");
+    return CUFFT_NOT_IMPLEMENTED;
+  }
+  return enter<cufftResult>("cufftXtSetCallback", [&] {
+    filledPlanOf(plan).callback(type) = {required(functions), infos ? *infos : nullptr, kernel};
+  });
+}
 
 } // namespace cuweft::libs::fft

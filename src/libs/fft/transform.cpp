@@ -17,46 +17,35 @@ void forEachLine(const LibraryDevice &device, size_t count, size_t length, const
   });
 }
 
+// Calls visit(column, parts), where parts points to an element's floats or doubles.
+template <class Visit>
+void forEachIn(const Array &array, std::byte *data, size_t row, const Visit &visit) {
+  const size_t step = array.layout.stride * array.elementBytes();
+  std::byte *element = data + array.offsetOf(row, 0);
+  for (size_t column = 0; column < array.sizes[2]; ++column, element += step)
+    if (array.isDouble)
+      visit(column, reinterpret_cast<double *>(element));
+    else
+      visit(column, reinterpret_cast<float *>(element));
+}
+
+Region regionOf(const Operand &operand, Region::Use use) {
+  const auto &[array, start] = operand;
+  require(start && start % array.elementBytes() == 0);
+  return {.use = use,
+          .start = start,
+          .rowBytes = array.extent(),
+          .isPartial = array.extent() != array.count() * array.elementBytes()};
+}
+
 } // namespace
 
-// The input or the output. Its rows, along the innermost dimension, are numbered through the batch.
-struct Transform::Array {
-  Layout layout;
-  Sizes sizes;
-  size_t batches;
-  bool isReal, isDouble;
-
-  size_t elementBytes() const {
-    return (isDouble ? sizeof(double) : sizeof(float)) * (isReal ? 1 : 2);
-  }
-  size_t rows() const { return batches * sizes[0] * sizes[1]; }
-
-  size_t offsetOf(size_t row, size_t column) const {
-    const size_t plane = row / sizes[1],
-                 inSignal = plane % sizes[0] * layout.embedding[1] + row % sizes[1];
-    return elementBytes() * (plane / sizes[0] * layout.distance +
-                             (inSignal * layout.embedding[2] + column) * layout.stride);
-  }
-
-  Region region(Region::Use use, const void *start) const {
-    require(start && addressOf(start) % elementBytes() == 0);
-    const size_t extent = offsetOf(rows() - 1, sizes[2] - 1) + elementBytes();
-    return {.use = use,
-            .start = addressOf(start),
-            .rowBytes = extent,
-            .isPartial = extent != rows() * sizes[2] * elementBytes()};
-  }
-
-  // Calls visit(column, parts), where parts points to an element's floats or doubles.
-  template <class Visit> void forEachIn(std::byte *data, size_t row, const Visit &visit) const {
-    std::byte *element = data + offsetOf(row, 0);
-    for (size_t column = 0; column < sizes[2]; ++column, element += layout.stride * elementBytes())
-      if (isDouble)
-        visit(column, reinterpret_cast<double *>(element));
-      else
-        visit(column, reinterpret_cast<float *>(element));
-  }
-};
+size_t Array::offsetOf(size_t row, size_t column) const {
+  const size_t plane = row / sizes[1],
+               inSignal = plane % sizes[0] * layout.embedding[1] + row % sizes[1];
+  return elementBytes() * (plane / sizes[0] * layout.distance +
+                           (inSignal * layout.embedding[2] + column) * layout.stride);
+}
 
 Transform::Transform(const Description &description)
     : description_(description), hasRealInput_(type() == CUFFT_R2C || type() == CUFFT_D2Z),
@@ -69,8 +58,7 @@ size_t Transform::keptColumns() const {
   return hasRealInput_ || hasRealOutput_ ? description_.sizes[2] / 2 + 1 : description_.sizes[2];
 }
 
-Transform::Array Transform::arrayOf(const std::optional<Layout> &layout, bool isReal,
-                                    bool isInPlace) const {
+Array Transform::arrayOf(const std::optional<Layout> &layout, bool isReal, bool isInPlace) const {
   Sizes sizes = description_.sizes;
   if (!isReal) sizes[2] = keptColumns();
   // In place, each real row is padded to the size of its spectrum.
@@ -101,7 +89,7 @@ void Transform::run(const LibraryDevice &device, const Array &input, const Array
   std::vector<Complex> signals(input.rows() * kept);
 
   forEachLine(device, input.rows(), length, [&](size_t row, Complex *line) {
-    input.forEachIn(device.data(0), row, [&](size_t column, const auto *parts) {
+    forEachIn(input, device.data(0), row, [&](size_t column, const auto *parts) {
       line[column] = {parts[0], input.isReal ? 0 : sign * parts[1]};
     });
     if (!output.isReal) lines_[2](line);
@@ -115,24 +103,23 @@ void Transform::run(const LibraryDevice &device, const Array &input, const Array
         line[column] = conj(line[length - column]);
       lines_[2](line);
     }
-    output.forEachIn(device.data(1), row, [&](size_t column, auto *parts) {
+    forEachIn(output, device.data(1), row, [&](size_t column, auto *parts) {
       parts[0] = line[column].real();
       if (!output.isReal) parts[1] = sign * line[column].imag();
     });
   });
 }
 
-LibraryWork Transform::work(const std::shared_ptr<const Transform> &transform, const void *input,
-                            const void *output, int direction) {
-  const Transform &self = *transform;
-  if (self.hasRealInput_) direction = CUFFT_FORWARD;
-  if (self.hasRealOutput_) direction = CUFFT_INVERSE;
+bool Transform::isInverse(int direction) const {
+  if (hasRealInput_ || hasRealOutput_) return hasRealOutput_;
   require(direction == CUFFT_FORWARD || direction == CUFFT_INVERSE);
-  const Array from = self.arrayOf(self.description_.input, self.hasRealInput_, input == output);
-  const Array to = self.arrayOf(self.description_.output, self.hasRealOutput_, input == output);
-  return {.regions = {from.region(Region::Use::Read, input), to.region(Region::Use::Write, output)},
-          .run = [=](const LibraryDevice &device) {
-            transform->run(device, from, to, direction == CUFFT_INVERSE);
+  return direction == CUFFT_INVERSE;
+}
+
+LibraryWork Transform::work(const Operand &from, const Operand &to, bool isInverse) const {
+  return {.regions = {regionOf(from, Region::Use::Read), regionOf(to, Region::Use::Write)},
+          .run = [=, self = shared_from_this()](const LibraryDevice &device) {
+            self->run(device, from.array, to.array, isInverse);
           }};
 }
 

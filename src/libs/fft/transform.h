@@ -22,25 +22,56 @@ struct Layout {
 };
 
 struct Description {
+  int rank;
   Sizes sizes;
   cufftType type;
   size_t batches;
   std::optional<Layout> input, output; // Without them, signals are packed.
 };
 
-class Transform {
+// The input or the output. Its rows, along the innermost dimension, are numbered through the batch.
+struct Array {
+  Layout layout;
+  Sizes sizes;
+  size_t batches;
+  bool isReal, isDouble;
+
+  size_t elementBytes() const {
+    return (isDouble ? sizeof(double) : sizeof(float)) * (isReal ? 1 : 2);
+  }
+  size_t rows() const { return batches * sizes[0] * sizes[1]; }
+  size_t count() const { return rows() * sizes[2]; }
+  size_t offsetOf(size_t row, size_t column) const;
+  size_t extent() const { return offsetOf(rows() - 1, sizes[2] - 1) + elementBytes(); }
+  Array packed() const { return {{sizes, 1, count() / batches}, sizes, batches, isReal, isDouble}; }
+};
+
+struct Operand {
+  Array array;
+  uint64_t start;
+};
+
+class Transform : public std::enable_shared_from_this<Transform> {
 public:
   explicit Transform(const Description &description);
 
+  const Description &description() const { return description_; }
   cufftType type() const { return description_.type; }
 
-  // The work holds on to the transform. Only a complex-to-complex one takes a direction.
-  static LibraryWork work(const std::shared_ptr<const Transform> &transform, const void *input,
-                          const void *output, int direction);
+  Array input(bool isInPlace) const {
+    return arrayOf(description_.input, hasRealInput_, isInPlace);
+  }
+  Array output(bool isInPlace) const {
+    return arrayOf(description_.output, hasRealOutput_, isInPlace);
+  }
+  Array spectrum() const { return arrayOf({}, false, false); }
+
+  // Only a complex-to-complex transform takes a direction.
+  bool isInverse(int direction) const;
+  // The work holds on to the transform.
+  LibraryWork work(const Operand &from, const Operand &to, bool isInverse) const;
 
 private:
-  struct Array;
-
   Array arrayOf(const std::optional<Layout> &layout, bool isReal, bool isInPlace) const;
   size_t keptColumns() const;
   void transformColumns(const LibraryDevice &device, std::vector<Complex> &signals, int axis) const;

@@ -1,36 +1,17 @@
 #include "libs/random/directions.h"
 
+#include <boost/random/sobol.hpp>
 #include <cuweft/random/generators.h>
 
 #include <bit>
 #include <cstdint>
-#include <iterator>
 #include <vector>
 
 namespace cuweft::libs::random {
 namespace {
 
 // Joe and Kuo's initial numbers, from the second dimension on.
-constexpr uint8_t kInitialNumbers[][7] = {{1},
-                                          {1, 3},
-                                          {1, 3, 1},
-                                          {1, 1, 1},
-                                          {1, 1, 3, 3},
-                                          {1, 3, 5, 13},
-                                          {1, 1, 5, 5, 17},
-                                          {1, 1, 5, 5, 5},
-                                          {1, 1, 7, 11, 19},
-                                          {1, 1, 5, 1, 1},
-                                          {1, 1, 1, 3, 11},
-                                          {1, 3, 5, 5, 31},
-                                          {1, 3, 3, 9, 7, 49},
-                                          {1, 1, 1, 15, 21, 21},
-                                          {1, 3, 1, 13, 27, 49},
-                                          {1, 1, 1, 15, 7, 5},
-                                          {1, 3, 1, 15, 13, 25},
-                                          {1, 1, 5, 5, 19, 61},
-                                          {1, 3, 7, 11, 23, 15, 103},
-                                          {1, 3, 7, 13, 13, 15, 69}};
+using Published = boost::random::default_sobol_table;
 
 uint64_t arbitraryBits(unsigned dimension, unsigned index) {
   const uint4 bits = __cuweft::random::philox({dimension, index}, {});
@@ -80,8 +61,8 @@ template <class Word> std::vector<Word> makeDirections() {
     // Any odd numbers make a Sobol sequence. Joe and Kuo's make the best pairs of dimensions.
     for (int bit = 0; bit < degree; ++bit)
       directions[bit] =
-          Word(dimension <= std::size(kInitialNumbers) ? kInitialNumbers[dimension - 1][bit]
-                                                       : arbitraryBits(dimension, bit + 1) | 1)
+          Word(dimension < Published::max_dimension ? Published::minit(dimension - 1, bit)
+                                                    : arbitraryBits(dimension, bit + 1) | 1)
           << (kBits - 1 - bit);
     for (int bit = degree; bit < kBits; ++bit) {
       directions[bit] = directions[bit - degree] >> degree;

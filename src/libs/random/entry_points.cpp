@@ -55,7 +55,8 @@ void setSeed(Generator *generator, uint64_t seed) {
 }
 
 void setOffset(Generator *generator, uint64_t offset) {
-  opened(generator).settings.offset = offset;
+  require(!opened(generator).settings.isTwister(), CURAND_STATUS_TYPE_ERROR);
+  generator->settings.offset = offset;
   restart(*generator);
 }
 
@@ -77,7 +78,8 @@ void setOrdering(Generator *generator, curandOrdering_t ordering) {
 
 void check(const Request &request, const Settings &settings) {
   const bool comesInPairs = (request.shape == Shape::Normal || request.shape == Shape::LogNormal) &&
-                            settings.type != CURAND_RNG_PSEUDO_PHILOX4_32_10;
+                            settings.type != CURAND_RNG_PSEUDO_PHILOX4_32_10 &&
+                            !settings.isTwister();
   const size_t multiple = settings.isQuasi() ? settings.dimensions : comesInPairs ? 2 : 1;
   require(request.count % multiple == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
   if (request.shape == Shape::Bits)

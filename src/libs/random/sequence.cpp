@@ -3,10 +3,12 @@
 #include "libs/common/library.h"
 #include "libs/random/directions.h"
 
+#include <curand_mtgp32dc_p_11213.h>
 #include <cuweft/random/distributions.h>
 
 #include <atomic>
 #include <mutex>
+#include <random>
 
 namespace cuweft::libs::random {
 namespace {
@@ -15,6 +17,15 @@ using namespace __cuweft::random;
 using Xorwow = curandStateXORWOW;
 using Philox = curandStatePhilox4_32_10;
 using Mrg = curandStateMRG32k3a;
+
+struct Twister {
+  std::mt19937 engine;
+  int boxmuller_flag = 0, boxmuller_flag_double = 0;
+  float boxmuller_extra = 0;
+  double boxmuller_extra_double = 0;
+
+  friend unsigned curand(Twister *state) { return state->engine(); }
+};
 
 // Fills the output, taking each number from the state that `next` gives.
 template <class Next> void draw(const Request &request, void *output, Next next) {
@@ -97,6 +108,42 @@ private:
   size_t turn_ = 0;
 };
 
+// States take turns of 256 numbers, as a GPU's blocks do.
+class Mtgp final : public Sequence {
+public:
+  explicit Mtgp(uint64_t seed) : seed_(seed) {}
+
+  void generate(const Request &request, void *output) override {
+    const std::lock_guard lock(mutex_);
+    for (int i = int(states_.size()); i < kStates; ++i)
+      states_.push_back(seededMtgp(mtgpSets().sets[i], &mtgpSets(), i, seed_));
+    draw(request, output, [&] { return &states_[given_++ / MTGPDC_FLOOR_2P % kStates]; });
+  }
+
+private:
+  static constexpr int kStates = 64;
+
+  const uint64_t seed_;
+  std::mutex mutex_;
+  std::vector<curandStateMtgp32> states_;
+  uint64_t given_ = 0;
+};
+
+// Matsumoto and Nishimura's sequence, in its own order.
+class Mt19937 final : public Sequence {
+public:
+  explicit Mt19937(uint64_t seed) : state_{std::mt19937(uint32_t(seed))} {}
+
+  void generate(const Request &request, void *output) override {
+    const std::lock_guard lock(mutex_);
+    draw(request, output, [&] { return &state_; });
+  }
+
+private:
+  std::mutex mutex_;
+  Twister state_;
+};
+
 // All the points' first coordinates, then all their second ones, and so on.
 template <class Word> class Quasi final : public Sequence {
 public:
@@ -140,8 +187,8 @@ std::shared_ptr<Sequence> makeSequence(const Settings &settings) {
   case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
     return std::make_shared<Quasi<unsigned long long>>(
         settings, settings.type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64);
-  case CURAND_RNG_PSEUDO_MTGP32:
-  case CURAND_RNG_PSEUDO_MT19937: refuse("the Mersenne Twisters, MTGP32 and MT19937");
+  case CURAND_RNG_PSEUDO_MTGP32: return std::make_shared<Mtgp>(settings.seed);
+  case CURAND_RNG_PSEUDO_MT19937: return std::make_shared<Mt19937>(settings.seed);
   case CURAND_RNG_TEST: break;
   }
   fail(CURAND_STATUS_TYPE_ERROR);

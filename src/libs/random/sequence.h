@@ -22,6 +22,9 @@ struct Settings {
   unsigned dimensions = 1;
 
   bool isQuasi() const { return type >= CURAND_RNG_QUASI_DEFAULT; }
+  bool isTwister() const {
+    return type == CURAND_RNG_PSEUDO_MTGP32 || type == CURAND_RNG_PSEUDO_MT19937;
+  }
   size_t wordBytes() const { return type >= CURAND_RNG_QUASI_SOBOL64 ? 8 : 4; }
 };
 
@@ -31,7 +34,7 @@ public:
   virtual void generate(const Request &request, void *output) = 0;
 };
 
-// It does its work at the first `generate`, so making one is cheap. Fails for a type that we lack.
+// It does its work at the first `generate`, so making one is cheap.
 std::shared_ptr<Sequence> makeSequence(const Settings &settings);
 
 } // namespace cuweft::libs::random

@@ -1,0 +1,4 @@
+/* Part of cuRAND's device API. */
+#pragma once
+
+#include "curand_kernel.h"

@@ -1,0 +1,22 @@
+/* cuSPARSE: products of sparse matrices with dense vectors and matrices. */
+#pragma once
+
+/* Programs test for it. */
+#define CUSPARSE_H_
+
+#include "cuda_runtime_api.h"
+#include "cuweft/sparse/types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+const char *cusparseGetErrorName(cusparseStatus_t status);
+const char *cusparseGetErrorString(cusparseStatus_t status);
+
+#define CUWEFT_SPARSE_CALL(name, implementation, parameters) cusparseStatus_t name parameters;
+#include "cuweft/sparse/calls.def"
+
+#ifdef __cplusplus
+}
+#endif

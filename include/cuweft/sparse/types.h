@@ -1,0 +1,78 @@
+/* The types of cuSPARSE. */
+#pragma once
+
+#include "cuComplex.h"
+#include "library_types.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define CUSPARSE_VER_MAJOR 12
+#define CUSPARSE_VER_MINOR 0
+#define CUSPARSE_VER_PATCH 0
+#define CUSPARSE_VERSION 12000
+#define CUSPARSEAPI
+
+typedef enum {
+  CUSPARSE_STATUS_SUCCESS,
+  CUSPARSE_STATUS_NOT_INITIALIZED,
+  CUSPARSE_STATUS_ALLOC_FAILED,
+  CUSPARSE_STATUS_INVALID_VALUE,
+  CUSPARSE_STATUS_ARCH_MISMATCH,
+  CUSPARSE_STATUS_MAPPING_ERROR,
+  CUSPARSE_STATUS_EXECUTION_FAILED,
+  CUSPARSE_STATUS_INTERNAL_ERROR,
+  CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED,
+  CUSPARSE_STATUS_ZERO_PIVOT,
+  CUSPARSE_STATUS_NOT_SUPPORTED,
+  CUSPARSE_STATUS_INSUFFICIENT_RESOURCES
+} cusparseStatus_t;
+
+typedef enum { CUSPARSE_POINTER_MODE_HOST, CUSPARSE_POINTER_MODE_DEVICE } cusparsePointerMode_t;
+typedef enum { CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_INDEX_BASE_ONE } cusparseIndexBase_t;
+typedef enum { CUSPARSE_INDEX_16U = 1, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_64I } cusparseIndexType_t;
+typedef enum { CUSPARSE_ORDER_COL = 1, CUSPARSE_ORDER_ROW } cusparseOrder_t;
+typedef enum { CUSPARSE_FORMAT_CSR = 1, CUSPARSE_FORMAT_CSC, CUSPARSE_FORMAT_COO } cusparseFormat_t;
+
+typedef enum {
+  CUSPARSE_MATRIX_TYPE_GENERAL,
+  CUSPARSE_MATRIX_TYPE_SYMMETRIC,
+  CUSPARSE_MATRIX_TYPE_HERMITIAN,
+  CUSPARSE_MATRIX_TYPE_TRIANGULAR
+} cusparseMatrixType_t;
+
+typedef enum {
+  CUSPARSE_OPERATION_NON_TRANSPOSE,
+  CUSPARSE_OPERATION_TRANSPOSE,
+  CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE
+} cusparseOperation_t;
+
+typedef enum {
+  CUSPARSE_SPMV_ALG_DEFAULT,
+  CUSPARSE_SPMV_COO_ALG1,
+  CUSPARSE_SPMV_CSR_ALG1,
+  CUSPARSE_SPMV_CSR_ALG2,
+  CUSPARSE_SPMV_COO_ALG2,
+  CUSPARSE_MV_ALG_DEFAULT = CUSPARSE_SPMV_ALG_DEFAULT /* Its name in CUDA 11. */
+} cusparseSpMVAlg_t;
+
+typedef enum {
+  CUSPARSE_SPMM_ALG_DEFAULT,
+  CUSPARSE_SPMM_COO_ALG1,
+  CUSPARSE_SPMM_COO_ALG2,
+  CUSPARSE_SPMM_COO_ALG3,
+  CUSPARSE_SPMM_CSR_ALG1,
+  CUSPARSE_SPMM_COO_ALG4,
+  CUSPARSE_SPMM_CSR_ALG2,
+  CUSPARSE_SPMM_CSR_ALG3 = 12
+} cusparseSpMMAlg_t;
+
+typedef struct cusparseContext *cusparseHandle_t;
+typedef struct cusparseMatDescr *cusparseMatDescr_t;
+typedef struct cusparseSpMatDescr *cusparseSpMatDescr_t;
+typedef struct cusparseDnVecDescr *cusparseDnVecDescr_t;
+typedef struct cusparseDnMatDescr *cusparseDnMatDescr_t;
+typedef const struct cusparseSpMatDescr *cusparseConstSpMatDescr_t;
+typedef const struct cusparseDnVecDescr *cusparseConstDnVecDescr_t;
+typedef const struct cusparseDnMatDescr *cusparseConstDnMatDescr_t;
+typedef struct CUstream_st *cudaStream_t;
