@@ -1,6 +1,7 @@
 #include "check/reporting.h"
 
 #include "support/environment.h"
+#include "support/rank_files.h"
 
 #include <fmt/core.h>
 
@@ -44,7 +45,9 @@ _Unwind_Reason_Code addFrame(_Unwind_Context *context, void *state) {
 
 // Each time anew, as the program may close any descriptor.
 int openFindings() {
-  const std::string path(environmentValue(kFindingsVariable).value_or(""));
+  const auto place = environmentValue(kFindingsVariable);
+  if (!place) return -1;
+  const std::string path = ownFile(*place);
   return open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
 }
 

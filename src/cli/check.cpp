@@ -75,25 +75,23 @@ check::Session run(const Request &request) {
   return check::runChecked(Words{program.path()} + request.arguments);
 }
 
-std::string summaryOf(const check::Session &session, size_t errors, size_t suppressed) {
+std::string summaryOf(const std::vector<Finding> &findings, bool usedCuda, size_t errors,
+                      size_t suppressed) {
   std::string summary =
       errors ? fmt::format("{} finding{}", errors, errors == 1 ? "" : "s") : "no findings";
   if (suppressed) summary += fmt::format(", {} suppressed", suppressed);
-  if (!session.usedCuda) summary += ", as the program never called cuweft's CUDA";
+  if (!usedCuda) summary += ", as the program never called cuweft's CUDA";
   const auto lacksLine = [](const Finding &finding) {
     return !finding.locations.empty() && !finding.locations[0].line;
   };
-  if (std::ranges::any_of(session.findings, lacksLine))
+  if (std::ranges::any_of(findings, lacksLine))
     summary += "; build with -lineinfo to see source lines";
   return summary;
 }
 
-} // namespace
-
-int checkProgram(const Words &arguments) {
-  const Request request = parse(arguments);
-  check::Session session = run(request);
-  std::vector<Finding> &findings = session.findings;
+// Returns the number of errors.
+size_t report(const Request &request, RankNumber rank, std::vector<Finding> findings,
+              bool usedCuda) {
   std::erase_if(findings, [&](const Finding &finding) {
     return !request.only.empty() && !request.only.contains(finding.kind);
   });
@@ -102,11 +100,29 @@ int checkProgram(const Words &arguments) {
   const size_t errors = std::ranges::count(findings, false, &Finding::isNote);
 
   const bool inColour = isatty(STDERR_FILENO) && !environmentValue("NO_COLOR");
-  for (const Finding &finding : findings)
-    fmt::print(stderr, "{}\n", check::toText(finding, inColour));
-  printMessage(summaryOf(session, errors, suppressed));
-  if (!request.json.empty()) compiler::writeFile(request.json, check::toJson(findings));
-  if (!request.sarif.empty()) compiler::writeFile(request.sarif, check::toSarif(findings));
+  std::string text; // In one piece, as other ranks write too.
+  for (const Finding &finding : findings) text += check::toText(finding, inColour) + '\n';
+  fmt::print(stderr, "{}cuweft: {}{}\n", text, labelOf(rank),
+             summaryOf(findings, usedCuda, errors, suppressed));
+  if (!request.json.empty())
+    compiler::writeFile(reportName(request.json, rank), check::toJson(findings));
+  if (!request.sarif.empty())
+    compiler::writeFile(reportName(request.sarif, rank), check::toSarif(findings));
+  return errors;
+}
+
+} // namespace
+
+int checkProgram(const Words &arguments) {
+  const Request request = parse(arguments);
+  // A mistake in a name should not cost a whole run.
+  for (const std::string &name : {request.json, request.sarif}) reportName(name, {});
+  const ReportingRank reporting;
+  const check::Session session = run(request);
+  size_t errors = 0;
+  for (const auto &[rank, findings] : session.findingsByRank)
+    errors += report(request, rank, findings, session.usedCuda);
+  if (errors && !session.status) reporting.awaitOthers();
   return errors ? 1 : session.status;
 }
 

@@ -153,8 +153,7 @@ int sanitize(const Words &words) {
   request.number("--print-limit");
 
   std::string log = request.options.at("--log-file"), logged;
-  if (const size_t mark = log.find("%p"); mark != std::string::npos)
-    log.replace(mark, 2, std::to_string(getpid()));
+  if (!log.empty()) log = reportName(log, ownRankNumber());
   const auto print = [&](const std::string &text) {
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
@@ -166,16 +165,22 @@ int sanitize(const Words &words) {
   };
 
   print("COMPUTE-SANITIZER\n");
-  check::Session session = check::runChecked(request.command);
+  const ReportingRank reporting;
+  const check::Session session = check::runChecked(request.command);
   if (!session.usedCuda && request.options.at("--require-cuda-init") != "no") {
     constexpr int kNeverCalledCuda = 255;
     print("Error: the program ended without calling CUDA\n");
     return kNeverCalledCuda;
   }
-  std::erase_if(session.findings,
-                [&](const Finding &finding) { return !isWanted(request, finding); });
-  print(reportOn(request, session.findings));
-  if (errorStatus && !session.findings.empty()) return errorStatus;
+  std::vector<Finding> findings;
+  for (const auto &[rank, found] : session.findingsByRank)
+    std::ranges::copy_if(found, std::back_inserter(findings),
+                         [&](const Finding &finding) { return isWanted(request, finding); });
+  print(reportOn(request, findings));
+  if (errorStatus && !findings.empty()) {
+    if (!session.status) reporting.awaitOthers();
+    return errorStatus;
+  }
   constexpr int kShellsSignalBase = 128;
   const int signal = session.status - kShellsSignalBase;
   return signal == SIGSEGV || signal == SIGABRT || signal == SIGBUS ? signal : session.status;

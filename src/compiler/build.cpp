@@ -266,7 +266,7 @@ void build(Options options, std::vector<Path> *filesRead) {
   case Goal::ListArchitectures: return listArchitectures("compute_");
   default:
     if (options.verbose) describeToolkit(options);
-    options.cudaArguments += wrapperArguments(options);
+    options.preprocessor += wrapperArguments(options);
     Build(options, filesRead).run();
   }
 }

@@ -131,6 +131,11 @@ Words preprocessorArguments(const Options &options) {
                      fmt::format("-D__CUDACC_VER_MINOR__={}", kCudaMinor),
                      fmt::format("-D__CUDACC_VER_BUILD__={}", kCudaBuild)};
   arguments += options.preprocessor;
+  // Our mpi-ext.h amends Open MPI's, so it has to be found first.
+  for (size_t at = 0; at + 1 < arguments.size(); ++at)
+    if (std::error_code ignored;
+        arguments[at] == "-I" && exists(Path(arguments[at + 1]) / "mpi-ext.h", ignored))
+      arguments[at] = "-isystem";
   // Last, so that a project's own copy is found first.
   if (const auto cccl = findBundledCccl()) arguments += {"-isystem", *cccl};
   return arguments + hidingArguments();

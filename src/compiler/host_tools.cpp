@@ -71,9 +71,12 @@ Words wrapperArguments(const Options &options) {
   if (!Path(options.hostCompiler).filename().string().starts_with("mpi")) return {};
   const Outcome shown = Process(hostCompiler(options) + Words{"-show"}).finish();
   if (shown.status) throw Error("'{} -show' failed: {}", options.hostCompiler, shown.output);
-  Words arguments = splitWords(shown.output);
-  std::erase_if(arguments,
-                [](auto &word) { return !startsWithAny(word, {"-I", "-D", "-pthread"}); });
+  Words arguments;
+  for (const std::string &word : splitWords(shown.output))
+    if (word.starts_with("-I"))
+      arguments += {"-I", word.substr(2)};
+    else if (startsWithAny(word, {"-D", "-pthread"}))
+      arguments += {word};
   return arguments;
 }
 

@@ -1,6 +1,7 @@
 #include "prof/journal.h"
 
 #include "support/environment.h"
+#include "support/rank_files.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -35,8 +36,9 @@ template <class T> void visit(T &value, const auto &transfer) {
 
 void appendBytes(const std::string &bytes) {
   static const int journal = [] {
-    const std::string path(environmentValue(kJournalVariable).value_or(""));
-    return open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    const auto place = environmentValue(kJournalVariable);
+    constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC;
+    return place ? open(ownFile(*place).c_str(), kFlags, S_IRUSR | S_IWUSR) : -1;
   }();
   static std::atomic<bool> hasFailed;
   if (!hasFailed && write(journal, bytes.data(), bytes.size()) != ssize_t(bytes.size()) &&

@@ -10,6 +10,7 @@
 #include "prof/journal.h"
 #include "prof/request.h"
 #include "support/environment.h"
+#include "support/rank_files.h"
 #include "support/toolkit.h"
 
 #include <algorithm>
@@ -50,8 +51,9 @@ bool isPage(const Path &path) {
 }
 
 // A browser reads the page after we have ended, and goes by its name.
-void openPage(const std::string &text) {
-  const Path folder = cacheRoot().value_or("."), page = absolute(folder / "profile.html");
+void openPage(const std::string &text, RankNumber rank = {}) {
+  const Path folder = cacheRoot().value_or(".");
+  const Path page = absolute(folder / reportName("profile.html", rank));
   create_directories(folder);
   writeFile(page, text);
   const std::string chosen(environmentValue("BROWSER").value_or("xdg-open"));
@@ -60,34 +62,42 @@ void openPage(const std::string &text) {
   printMessage(fmt::format("no browser could be started: open {} in one", page.string()));
 }
 
+void report(const Request &request, const Profile &profile, RankNumber rank) {
+  const auto write = [&](const std::string &name, const std::string &text) {
+    writeFile(reportName(name, rank), text);
+  };
+  if (!request.log.empty())
+    write(request.log, summaryOf(profile, request.summary));
+  else if (request.printsSummary)
+    fmt::print(stderr, "\n{}", summaryOf(profile, request.summary));
+  if (!request.json.empty()) write(request.json, jsonOf(profile));
+  if (!request.trace.empty()) write(request.trace, traceOf(profile));
+  if (!request.html.empty()) {
+    write(request.html, htmlOf(profile));
+    printMessage(fmt::format("wrote {}, for a browser", reportName(request.html, rank)));
+  }
+  if (request.opensPage) openPage(htmlOf(profile), rank);
+}
+
 int profile(const Request &request) {
   if (!request.usage.empty()) return fmt::print("{}", request.usage), 0;
   if (request.opensPage && isPage(request.program[0]))
     return openPage(readFile(request.program[0])), 0;
   // A mistake in a name should not cost a whole run.
-  for (const std::string &output : {request.json, request.html, request.trace, request.log})
-    if (!output.empty() &&
-        (!is_directory(absolute(Path(output)).parent_path()) || is_directory(Path(output))))
-      throw Error("cannot write '{}': it must be a file in a folder that exists", output);
+  for (const std::string &name : {request.json, request.html, request.trace, request.log})
+    if (const Path output = reportName(name, {});
+        !name.empty() && (!is_directory(absolute(output).parent_path()) || is_directory(output)))
+      throw Error("cannot write '{}': it must be a file in a folder that exists", name);
 
+  const ReportingRank reporting;
   ScratchFolder scratch;
-  const Path journal = absolute(scratch.newFile("journal"));
-  writeFile(journal, "");
-  const int status = runProfiled(request, journal);
-  Profile profile = readJournal(journal);
-  profile.command = joinWords(request.program);
-
-  if (!request.log.empty())
-    writeFile(request.log, summaryOf(profile, request.summary));
-  else if (request.printsSummary)
-    fmt::print(stderr, "\n{}", summaryOf(profile, request.summary));
-  if (!request.json.empty()) writeFile(request.json, jsonOf(profile));
-  if (!request.trace.empty()) writeFile(request.trace, traceOf(profile));
-  if (!request.html.empty()) {
-    writeFile(request.html, htmlOf(profile));
-    printMessage(fmt::format("wrote {}, for a browser", request.html));
+  const Path journals = absolute(scratch.newFile("journal"));
+  const int status = runProfiled(request, journals);
+  for (const auto &[rank, journal] : filesByRank(journals)) {
+    Profile profile = readJournal(journal);
+    profile.command = labelOf(rank) + joinWords(request.program);
+    report(request, profile, rank);
   }
-  if (request.opensPage) openPage(htmlOf(profile));
   return status;
 }
 

@@ -22,7 +22,16 @@ bool waitsFor(const Task &task, const Task &other) {
   return task.kernel && task.kernel->polls && (!other.kernel || other.kernel->hasStrongWrites);
 }
 
+// Of the libraries, only MPI works in no stream.
+bool isMpi(const Task &task) { return task.facts.kind == TaskKind::Library && !task.facts.stream; }
+
+// MPI waits for cudaMemset and cudaMemcpy, which we cannot tell from their asynchronous forms.
+bool mpiAwaits(const Task &task, const Task &other) {
+  return isMpi(task) && (other.facts.kind == TaskKind::Copy || other.facts.kind == TaskKind::Fill);
+}
+
 std::string_view nounOf(const Task &task) {
+  if (isMpi(task)) return "call of MPI";
   if (task.facts.kind == TaskKind::Library) return "library call";
   return task.kernel ? "kernel" : task.facts.kind == TaskKind::Copy ? "copy" : "memset";
 }
@@ -97,6 +106,7 @@ void History::compare(const Trace &earlier, const Trace &later) const {
   // The report must not depend on which happened to run first.
   const Trace *first = &earlier, *second = &later;
   if (first->task->ticket > second->task->ticket) std::swap(first, second);
+  if (mpiAwaits(*second->task, *first->task)) return;
   const bool isFree = second->task->facts.kind == TaskKind::Free;
   if (first->task->facts.kind == TaskKind::Free) return;
   Finding finding{isFree ? Kind::UseAfterFree : Kind::Race};
@@ -117,8 +127,10 @@ void History::compare(const Trace &earlier, const Trace &later) const {
     if (trace->task->kernel)
       finding.locations.push_back(
           trace->task->queuedBy.at(trace->task->kernel->name + " is launched here"));
-  finding.help =
-      "put both in one stream, or order the streams with cudaEventRecord and cudaStreamWaitEvent";
+  finding.help = isMpi(*second->task)
+                     ? "MPI knows nothing of streams: first wait with cudaStreamSynchronize"
+                     : "put both in one stream, or order the streams with cudaEventRecord and "
+                       "cudaStreamWaitEvent";
   region_->addLocations(finding);
   report(finding);
 }

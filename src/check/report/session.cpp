@@ -73,12 +73,17 @@ Session runChecked(const compiler::Words &command) {
 
   // Ctrl-C ends the program, and we go on to say what was found by then.
   const auto interrupt = std::signal(SIGINT, [](int) {});
-  Session session{compiler::runAttached(command), exists(file)};
+  Session session{compiler::runAttached(command)};
   std::signal(SIGINT, interrupt);
-  if (!session.usedCuda) return session;
-  std::vector<Finding> findings = deserialise(compiler::readFile(file));
-  resolveHostLines(findings);
-  session.findings = merged(findings);
+  for (const auto &[rank, written] : filesByRank(file)) {
+    std::vector<Finding> findings;
+    if (exists(written)) {
+      session.usedCuda = true;
+      findings = deserialise(compiler::readFile(written));
+      resolveHostLines(findings);
+    }
+    session.findingsByRank[rank] = merged(findings);
+  }
   return session;
 }
 

@@ -3,14 +3,15 @@
 
 #include "check/finding.h"
 #include "compiler/words.h"
+#include "support/rank_files.h"
 
 namespace cuweft::check {
 
 struct Session {
   int status = 0; // The program's, as a shell gives it.
   bool usedCuda = false;
-  // With their lines, one for each mistake, in the order of the source.
-  std::vector<Finding> findings;
+  // With their lines, one for each mistake, in the order of the source. There is at least one list.
+  std::map<RankNumber, std::vector<Finding>> findingsByRank;
 };
 
 // Throws compiler::Error if the program cannot be run.

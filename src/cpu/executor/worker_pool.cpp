@@ -2,6 +2,7 @@
 
 #include "cpu/launch.h"
 #include "support/environment.h"
+#include "support/rank.h"
 
 #include <fmt/format.h>
 
@@ -61,7 +62,12 @@ unsigned chooseWorkerCount() {
   const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                              ? CPU_COUNT(&allowed)
                              : std::thread::hardware_concurrency();
-  return std::max(1U, std::min(cores, coresOfCgroupQuota()));
+  unsigned most = coresOfCgroupQuota();
+  if (const auto rank = thisRank()) {
+    const cpu_set_t shared = coresOfJob();
+    most = rank->shareOf(std::min<unsigned>(most, CPU_COUNT(&shared)));
+  }
+  return std::max(1U, std::min(cores, most));
 }
 
 } // namespace

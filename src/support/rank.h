@@ -1,0 +1,22 @@
+// This process as one of the ranks that mpirun has started.
+#pragma once
+
+#include <optional>
+#include <sched.h>
+
+namespace cuweft {
+
+struct Rank {
+  unsigned number, count;
+  unsigned localNumber, localCount; // Among those on this machine.
+
+  // Its part of the machine's cores, which is at least one.
+  unsigned shareOf(unsigned cores) const;
+};
+
+std::optional<Rank> thisRank();
+
+// The cores that this thread may use, and those that mpirun had before it bound its ranks.
+cpu_set_t coresOfJob();
+
+} // namespace cuweft

@@ -1,0 +1,4 @@
+add_test(NAME mpi COMMAND Python3::Interpreter -B -m unittest test_mpi
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(mpi PROPERTIES RUN_SERIAL ON
+  ENVIRONMENT "CUWEFT_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
