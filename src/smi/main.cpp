@@ -5,6 +5,7 @@
 #include "cpu/memory/capacity.h"
 #include "smi/fields.h"
 #include "support/environment.h"
+#include "support/toolkit.h"
 
 #include <cuda.h>
 #include <fmt/format.h>
@@ -274,11 +275,29 @@ void print(const Request &request) {
   }
 }
 
+Words foldersIn(const char *variable) {
+  Words folders;
+  std::istringstream list{std::string(environmentValue(variable).value_or(""))};
+  for (std::string folder; std::getline(list, folder, ':');) folders.push_back(folder);
+  return folders;
+}
+
+// NVIDIA's tool needs private parts of its own NVML.
+void hideOurLibrary() {
+  const auto ownPart =
+      compiler::Path(toolkit::kProfiler).lexically_relative(toolkit::kLibraryFolder);
+  std::string kept;
+  for (const std::string &folder : foldersIn("LD_LIBRARY_PATH"))
+    if (std::error_code ignored; !exists(compiler::Path(folder) / ownPart, ignored))
+      kept += (kept.empty() ? "" : ":") + folder;
+  setenv("LD_LIBRARY_PATH", kept.c_str(), true);
+}
+
 void deferToNvidia(const Words &arguments) {
   using namespace compiler;
   if (environmentValue("CUWEFT_DEVICE") == "cpu") return;
-  std::istringstream folders{std::string(environmentValue("PATH").value_or(""))};
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  hideOurLibrary();
+  for (const std::string &folder : foldersIn("PATH")) {
     const auto program = findProgram(Path(folder) / "./nvidia-smi");
     // Every copy of ours stands beside its `cuweft`.
     if (!program || exists(canonical(*program).replace_filename("cuweft"))) continue;

@@ -229,6 +229,15 @@ nvmlReturn_t answer(std::string_view name, const auto &work) try {
   return NVML_ERROR_UNKNOWN;
 }
 
+// Each parameter of each call fits one, and none has more than eight.
+using Word = uintptr_t;
+
+template <class... Words> nvmlReturn_t passOn(const char *name, Words... words) {
+  void *theirs = nvidiaLibrary() ? dlsym(nvidiaLibrary(), name) : nullptr;
+  if (!theirs) return NVML_ERROR_FUNCTION_NOT_FOUND;
+  return reinterpret_cast<nvmlReturn_t (*)(Words...)>(theirs)(words...);
+}
+
 } // namespace
 } // namespace cuweft::smi
 
@@ -243,6 +252,16 @@ using namespace cuweft::smi;
     return theirs ? theirs arguments : NVML_ERROR_FUNCTION_NOT_FOUND;                              \
   }
 #include <cuweft/nvml_calls.def>
+
+// After `cuweft env` this library hides NVIDIA's, from programs that may want any of its calls.
+#define X(name)                                                                                    \
+  [[gnu::visibility("default")]] nvmlReturn_t passOn##name(Word, Word, Word, Word, Word, Word,     \
+                                                           Word, Word) __asm__("nvml" #name);      \
+  nvmlReturn_t passOn##name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h) {      \
+    return passOn("nvml" #name, a, b, c, d, e, f, g, h);                                           \
+  }
+#include "smi/other_calls.def"
+#undef X
 
 const char *nvmlErrorString(nvmlReturn_t result) {
 #define X(name, value, text)                                                                       \

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import subprocess
+import sys
 from unittest import mock
 
 from workspace import BUILD, CUWEFT, NVCC, Workspace
@@ -81,9 +82,24 @@ class Monitor(Workspace):
         return words[:6 * count.value:6]
 
     def test_a_real_gpu_comes_first(self) -> None:
-        self.write("theirs/nvidia-smi", '#!/bin/sh\necho theirs "$@"\nexit $STATUS\n')
+        self.write("theirs/nvidia-smi", '#!/bin/sh\necho theirs "$@" "$LD_LIBRARY_PATH"\nexit $STATUS\n')
         (self.folder / "theirs/nvidia-smi").chmod(0o755)
-        self.env |= {"PATH": f"{BUILD}/bin:{self.folder}/theirs", "CUWEFT_DEVICE": "auto"}
-        for status, answer in [("0", "theirs -L"), ("9", "GPU 0: cuweft CPU")]:
+        self.env |= {"PATH": f"{BUILD}/bin:{self.folder}/theirs", "CUWEFT_DEVICE": "auto",
+                     "LD_LIBRARY_PATH": f"/first:{BUILD}/lib64:/last"}
+        for status, answer in [("0", "theirs -L /first:/last\n"), ("9", "GPU 0: cuweft CPU")]:
             self.env["STATUS"] = status
             self.assertIn(answer, self.output(CUWEFT, "smi", "-L"))
+
+    def test_nvidias_library_answers_every_call(self) -> None:
+        self.write("theirs.c", "int nvmlInit_v2() { return 0; } int nvmlShutdown() { return 0; }\n"
+                               "int nvmlDeviceGetCount_v2(int *count) { return *count = 8, 0; }\n"
+                               "int nvmlDeviceGetNumGpuCores(long device, int *n) { return *n = device, 0; }")
+        for name in ("libcuda.so.1", "libnvidia-ml.so.1"):
+            self.output("gcc", "-shared", "-fPIC", "theirs.c", "-o", name)
+        script = ("import ctypes as c; nvml = c.CDLL('libnvidia-ml.so.1'); n, m = c.c_int(), c.c_int(); "
+                  "nvml.nvmlInit_v2(); nvml.nvmlDeviceGetCount_v2(c.byref(n)); "
+                  "print(nvml.nvmlDeviceGetNumGpuCores(c.c_long(77), c.byref(m)), n.value, m.value)")
+        self.env["LD_LIBRARY_PATH"] = f"{BUILD}/lib64:{self.folder}"
+        for device, answer in [("auto", "0 8 77\n"), ("cpu", "13 2 0\n")]:
+            self.env["CUWEFT_DEVICE"] = device
+            self.assertEqual(self.output(sys.executable, "-c", script), answer)

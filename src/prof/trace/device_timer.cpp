@@ -194,6 +194,9 @@ DeviceTimer::DeviceTimer(const CallFacts &call)
     return;
   const RelaxedCapture relaxed;
   Timeline::instance().synchronise(context_);
+  // A GPU loads a kernel at its first launch, which would come between the events.
+  if (CUfunction loaded = nullptr; call.function)
+    DRIVER(cuKernelGetFunction, &loaded, reinterpret_cast<CUkernel>(call.function));
   start_ = eventIn(stream_);
 }
 
