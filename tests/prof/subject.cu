@@ -104,12 +104,30 @@ static void managed(const std::string &how, char *scratch) {
   printf("%d\n", sum);
 }
 
+template <class T> __global__ void visit(const T *from, T *to) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  to[i] = from[i];
+}
+
+__global__ void addToLines(unsigned *words) { atomicAdd(&words[threadIdx.x % 32 * 32], 1); }
+
+// Kernels like those of calibrate.cu, in 48 waves.
+static void estimates(char *memory) {
+  constexpr int kBlocks = 48 * 4 * 132, kCount = kBlocks * 512;
+  int *values;
+  cudaMalloc(&values, 2 * kCount * sizeof(int));
+  visit<<<kBlocks, 512>>>((char *)values, (char *)(values + kCount));
+  visit<<<kBlocks, 512>>>(values, values + kCount);
+  addToLines<<<1024, 512>>>((unsigned *)memory);
+}
+
 int main(int, char **argv) {
   const std::string part = argv[1];
   char *memory;
   cudaMalloc(&memory, 1 << 20);
   cudaMemset(memory, 0, 1 << 20);
   if (part == "counters") counters(memory);
+  if (part == "estimates") estimates(memory);
   if (part == "timeline") timeline(memory);
   if (part == "managed") managed(argv[2], memory);
   if (part == "crash") {

@@ -71,6 +71,15 @@ class Profiler(Workspace):
         self.assertEqual(kernels["chase"]["limited_by"], "latency")
         self.assertAlmostEqual(kernels["chase"]["predicted_us"], 357, delta=20)
 
+    def test_estimates(self) -> None:
+        kernels = by_name(self.profile("./subject", "estimates")["kernels"])
+        # What calibrate.cu measured on an H100, for a launch and for each wave or each atomic.
+        for name, limit, measured in [("visit<char>", "latency", 37.0), ("visit<int>", "latency", 48.9),
+                                      ("addToLines", "atomics", 52.8)]:
+            self.assertEqual(kernels[name]["limited_by"], limit)
+            self.assertAlmostEqual(kernels[name]["predicted_us"] / measured, 1, delta=0.25, msg=name)
+        self.assertGreater(kernels["visit<int>"]["predicted_us"], 1.2 * kernels["visit<char>"]["predicted_us"])
+
     def test_tutorial(self) -> None:
         kernels = by_name(self.profile(SOURCE / "examples/transpose.cu")["kernels"])
         self.assertEqual(self.done.stdout, (SOURCE / "examples/transpose.out").read_text())
@@ -81,6 +90,10 @@ class Profiler(Workspace):
         self.assertGreater(len(quoted), 4)
         for line in quoted:
             self.assertIn(line, self.done.stderr)
+        estimates = re.findall(r"H100 estimate +([\d.]+) us a launch, limited by (.*)", manual)
+        for kernel, (microseconds, limit) in zip(kernels.values(), estimates, strict=True):
+            self.assertEqual(kernel["limited_by"], limit)
+            self.assertAlmostEqual(kernel["predicted_us"] / float(microseconds), 1, delta=0.05)
 
     def test_timeline(self) -> None:
         profile = self.profile("--trace", "t.json", "./subject", "timeline")

@@ -2,6 +2,7 @@
 
 #include "prof/count/requests.h"
 #include "prof/journal.h"
+#include "prof/model/contention.h"
 #include "prof/model/pager.h"
 #include "prof/model/prediction.h"
 #include "prof/model/warp_clock.h"
@@ -17,8 +18,6 @@ using Action = AccessProfile::Action;
 
 // The first warps of about this many blocks are timed.
 constexpr uint64_t kTimedClusters = 8;
-// Sectors that share a bucket seem to contend, but never by enough to become the bound.
-constexpr size_t kContentionBuckets = 2048;
 
 // The requests that one site makes of one space.
 struct Requests {
@@ -45,7 +44,7 @@ struct Totals {
   std::mutex mutex;
   KernelProfile profile;
   std::vector<Line> lines;
-  std::vector<uint64_t> contention;
+  Contention contention;
   uint64_t timedWarps = 0, timedCycles = 0;
   bool ranAsThreads = false;
 };
@@ -65,8 +64,7 @@ public:
     const std::lock_guard lock(totals_.mutex);
     for (size_t site = 0; site < sites_.size(); ++site)
       addToTotals(plan_.sites[site], sites_[site]);
-    totals_.contention.resize(std::max(totals_.contention.size(), contention_.size()));
-    for (size_t i = 0; i < contention_.size(); ++i) totals_.contention[i] += contention_[i];
+    totals_.contention += contention_;
     totals_.timedWarps += timedWarps_;
     totals_.timedCycles += timedCycles_;
     totals_.ranAsThreads |= ranAsThreads_;
@@ -172,10 +170,9 @@ private:
   }
 
   unsigned contend(const Pattern &pattern, uint64_t base) {
-    contention_.resize(kContentionBuckets);
     unsigned total = 0;
     pattern.forEachContendedSector(base, [&](uint64_t sector, unsigned turns) {
-      contention_[Caches::hashOf(sector) % kContentionBuckets] += turns;
+      contention_.add(sector, turns);
       total += turns;
     });
     return total;
@@ -245,7 +242,7 @@ private:
   Pager::Visitor pages_;
   Caches caches_;
   std::vector<SiteCounts> sites_;
-  std::vector<uint64_t> contention_;
+  Contention contention_;
   abi::LaneMask activeLanes_[abi::kMaxClusterBlocks][abi::kMaxBlockWarps] = {};
   std::optional<WarpClock> clock_;
   const uint64_t blockThreads_, timingStride_;
@@ -290,7 +287,7 @@ public:
     }
     predict(profile, whole,
             {double(totals_.timedCycles) / double(std::max<uint64_t>(totals_.timedWarps, 1)),
-             totals_.contention.empty() ? 0 : std::ranges::max(totals_.contention)});
+             totals_.contention.nanoseconds()});
     record(std::move(profile));
   }
 

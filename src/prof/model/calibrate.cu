@@ -51,6 +51,17 @@ __global__ void meet(int steps) {
   for (int step = 0; step < steps; ++step) __syncthreads();
 }
 
+// Each thread of a short block loads one element, and may store it.
+template <class T> __global__ void visit(const T *from, T *to, bool stores) {
+  if (const T value = from[rankInGrid()]; stores || value) to[rankInGrid()] = value;
+}
+
+__global__ void addAtRandom(unsigned *words, unsigned ring) {
+  unsigned mixed = rankInGrid() * 747796405u;
+  mixed = (mixed ^ mixed >> 15) * 277803737u;
+  atomicAdd(&words[(mixed >> 12) * 32 & (ring - 1)], 0);
+}
+
 template <class Launch> double nanosecondsOf(Launch launch) {
   cudaEvent_t start, stop;
   cudaEventCreate(&start);
@@ -102,5 +113,35 @@ int main() {
   show("wait for shared memory", 1e5, [&] { followShared<<<1, 1>>>(words, 100000); });
   show("wait for arithmetic", 1e6, [&] { multiplyInTurn<<<1, 1>>>(floats, 1000000); });
   show("pass a barrier", 1e5, [] { meet<<<1, kThreads>>>(100000); });
+  // 32 lines are 8 pieces of 512 bytes.
+  show("add in one slice of L2", (1 << 21) / 8, [&] { addAtRandom<<<4096, 512>>>(words, 1024); });
+
+  // With this much shared memory, blocks run one at a time.
+  constexpr int kWaves = 48, kLarge = 120 << 10;
+  cudaFuncSetAttribute(nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, kLarge);
+  cudaFuncSetAttribute(visit<char>, cudaFuncAttributeMaxDynamicSharedMemorySize, kLarge);
+  for (const int threads : {128, 512, 1024}) {
+    printf("blocks of %d threads:\n", threads);
+    show("  replace one", kWaves,
+         [&] { nothing<<<kWaves * kMultiprocessors, threads, kLarge>>>(); });
+  }
+
+  // The slope from one width to the next, against DRAM's time, is the share that queues.
+  const auto showVisits = [&](auto *data, int resident, int sharedBytes, bool stores) {
+    const int blocks = kWaves * kMultiprocessors * resident;
+    const size_t count = size_t(blocks) * 512;
+    size_t unused = 0; // Each launch takes memory that is not in L2.
+    printf("%d resident blocks of 512, %zu bytes a thread, %s:\n", resident, sizeof *data,
+           stores ? "load and store" : "load");
+    show("  a wave", kWaves, [&] {
+      visit<<<blocks, 512, sharedBytes>>>(data + unused, data + unused + count, stores);
+      unused += 2 * count;
+    });
+  };
+  showVisits(reinterpret_cast<char *>(words + kWords * 7 / 8), 1, kLarge, false);
+  for (const bool stores : {false, true}) {
+    showVisits(reinterpret_cast<char *>(words), 4, 0, stores);
+    showVisits(words, 4, 0, stores);
+  }
   return cudaDeviceSynchronize();
 }

@@ -20,6 +20,17 @@ inline constexpr double kLaunchTime = 2944, kBlockTime = 0.602, kDramSectorTime 
 inline constexpr double kReadSectorTime = 0.00401, kReadLineTime = 0.00732;
 inline constexpr double kWriteSectorTime = 0.00777, kWriteLineTime = 0.0156;
 inline constexpr double kAtomicSectorTime = 0.0100, kContendedAtomicTime = 1.756;
+// L2 is divided among its slices in pieces of this size, and a slice does one atomic at a time.
+inline constexpr unsigned kSliceBytes = 512;
+inline constexpr double kSliceAtomicTime = 0.76;
+
+// Nanoseconds from a block's end until the next runs in its place: a fixed part, and each warp's.
+inline constexpr double kTurnoverTime = 141, kWarpTurnoverTime = 1.05;
+// How much longer a block waits for DRAM than one warp does, as it ends with its slowest.
+inline constexpr double kStragglerTime = 60;
+// Loads queue as DRAM gets busier. This share of its busy time adds to their waits, and this much
+// more where reads and writes alternate.
+inline constexpr double kQueuedShare = 0.15, kMixedQueuedShare = 0.33;
 
 // Cycles until a result can be used, without the arithmetic on addresses that was measured with it.
 inline constexpr unsigned kArithmeticLatency = 4, kSharedLatency = 23, kBarrierLatency = 28;

@@ -41,6 +41,24 @@ double dramSectorsOf(const Demand &demand) {
   return double(demand.traffic[Flow::DramReadSectors]) + written + completed;
 }
 
+// Only so many blocks are resident, so the time that each takes limits how fast they get done.
+double latencyBound(const LaunchShape &shape, double blockCycles, double readSectors,
+                    double dramSectors) {
+  const cpu::Occupancy occupancy(shape.block.volume(), shape.registers,
+                                 shape.staticSharedBytes + shape.dynamicSharedBytes);
+  const auto waves = double(divideRoundingUp(
+      shape.grid.volume(), kMultiprocessors * std::max<uint64_t>(occupancy.blocks(), 1)));
+  const double turnover = kTurnoverTime + kWarpTurnoverTime * double(occupancy.blockWarps);
+  const double unloaded = waves * blockCycles / kCyclesPerNanosecond + (waves - 1) * turnover;
+  if (!readSectors) return unloaded;
+
+  // Writes hold up loads only in the blocks that have any to wait for.
+  const double waitingShare = std::min(1.0, readSectors / double(shape.grid.volume()));
+  const double alternating = 2 * std::min(readSectors, dramSectors - readSectors);
+  const double queued = kQueuedShare * dramSectors + kMixedQueuedShare * alternating;
+  return unloaded + waitingShare * (waves * kStragglerTime + queued * kDramSectorTime);
+}
+
 } // namespace
 
 void Demand::operator+=(const Demand &other) {
@@ -59,17 +77,13 @@ double busyTime(const Demand &demand, const LaunchShape &shape) {
 
 void predict(KernelProfile &launch, const Demand &demand, const Chains &chains) {
   const LaunchShape &shape = launch.shape;
-  const cpu::Occupancy occupancy(shape.block.volume(), shape.registers,
-                                 shape.staticSharedBytes + shape.dynamicSharedBytes);
-  const uint64_t waves = divideRoundingUp(
-      shape.grid.volume(), kMultiprocessors * std::max<uint64_t>(occupancy.blocks(), 1));
   const double dramSectors = dramSectorsOf(demand);
 
   auto &bounds = launch.bounds = throughputBounds(demand, shape, dramSectors);
   bounds[Bound::Blocks] = double(shape.grid.volume()) * kBlockTime;
-  bounds[Bound::Latency] = double(waves) * chains.blockCycles / kCyclesPerNanosecond;
-  bounds[Bound::Atomics] =
-      std::max(bounds[Bound::Atomics], double(chains.contendedAtomics) * kContendedAtomicTime);
+  bounds[Bound::Latency] = latencyBound(shape, chains.blockCycles,
+                                        double(demand.traffic[Flow::DramReadSectors]), dramSectors);
+  bounds[Bound::Atomics] = std::max(bounds[Bound::Atomics], chains.atomicNanoseconds);
   launch.dramBytes = dramSectors * kSectorBytes;
   launch.predictedNanoseconds = kLaunchTime + std::ranges::max(bounds.values);
   bounds[Bound::Launch] = kLaunchTime;

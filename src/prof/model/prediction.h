@@ -17,8 +17,8 @@ struct Demand {
 
 // What must happen in turn, however many units are idle.
 struct Chains {
-  double blockCycles = 0;        // From the start of a block to its end.
-  uint64_t contendedAtomics = 0; // On the most popular sector.
+  double blockCycles = 0;       // From the start of a block to its end.
+  double atomicNanoseconds = 0; // Where atomics contend the most.
 };
 
 // The nanoseconds for which a part of the code keeps its busiest unit occupied.
