@@ -1,0 +1,10 @@
+# The page is one file, with a slot for a profile's data.
+set(DATA "@DATA@")
+set(script "")
+file(READ page.css style)
+foreach(part elements timeline estimate warp source main)
+  file(READ ${part}.js text)
+  string(APPEND script "${text}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part}.js page.css)
+endforeach()
+configure_file(page.html ${CUWEFT_PRIVATE_DIR}/profile.html @ONLY)
