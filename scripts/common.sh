@@ -7,6 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${CUWEFT_BUILD:-$root/build}
 llvm_version=22
 conda_llvm=$build/llvm
+system_cccl=(libthrust-dev libcub-dev libcu++-dev)
 
 say() { echo "cuweft: $*" >&2; }
 
@@ -96,7 +97,7 @@ install_packages() {
 
 # Thrust, CUB and libcu++. Programs that use none of them must not be held up by a failure here.
 install_cccl() {
-  local wanted=cccl=3.0.1 debian=(libthrust-dev libcub-dev libcu++-dev) package
+  local wanted=cccl=3.0.1 package
   conda_has "$build/cccl" "$wanted" && return
   if conda_program >/dev/null && conda_install "$build/cccl" "$wanted"; then
     package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$build"/cccl/conda-meta/cccl-*.json)
@@ -104,8 +105,12 @@ install_cccl() {
     return
   fi
   rm -rf "$build/cccl"
-  has apt-get && ! is_installed "${debian[0]}" && apt_offers "${debian[0]}" || return 0
-  (apt_install "${debian[@]}") || say "going on without Thrust, CUB and libcu++"
+  install_system_cccl
+}
+
+install_system_cccl() {
+  has apt-get && ! is_installed "${system_cccl[0]}" && apt_offers "${system_cccl[0]}" || return 0
+  (apt_install "${system_cccl[@]}") || say "going on without Thrust, CUB and libcu++"
 }
 
 # llvm_tool NAME: prints the path of that program of LLVM.

@@ -7,6 +7,9 @@ namespace cuweft::cli {
 
 using compiler::Words;
 
+// Where the toolkit has the extension for Jupyter.
+inline constexpr char kPythonFolder[] = "lib64/cuweft/python";
+
 // FILE... [FLAG...] [-- ARGUMENT...]: builds the program if need be, and runs it in our place.
 int run(const Words &arguments);
 

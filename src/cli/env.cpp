@@ -29,6 +29,7 @@ int env(const Words &arguments) {
   if (compiler::foreignHeadersAreSearched())
     for (const char *name : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
       prepend(name, toolkitPath(toolkit::kLackingFolder));
+  prepend("PYTHONPATH", toolkitPath(kPythonFolder));
   return 0;
 }
 

@@ -1,0 +1,78 @@
+"""The .deb and the GitHub Action's steps. scripts/test-install does the same with a real installation."""
+
+import os
+import re
+import shutil
+
+from workspace import BUILD, SOURCE, Workspace, printing
+
+NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+
+
+class Package(Workspace):
+    def test_its_files_serve_a_user_who_is_not_root(self) -> None:
+        self.env["CUWEFT_BUILD"] = str(BUILD)
+        if (BUILD / "llvm").exists() or not shutil.which("dpkg-deb"):
+            self.assertRegex(self.error(SOURCE / "scripts/package"), "needs dpkg|cannot depend")
+            return
+        package = self.output(SOURCE / "scripts/package", "new folder").strip()
+        depends = self.output("dpkg-deb", "--field", package, "Depends")
+        self.assertRegex(depends, r"clang-22, .*g\+\+, .*libc6")
+        self.output("dpkg-deb", "--extract", package, "root")
+        root = self.folder / "root"
+        self.assertEqual(os.listdir(root / "usr/bin"), ["cuweft"])
+        self.assertTrue((root / "usr/lib/python3/dist-packages/cuweft.py").exists())
+        strays = [path for path in root.rglob("*")
+                  if not (path.exists() and path.resolve().is_relative_to(root))]
+        self.assertEqual(strays, [])
+
+        self.folder.chmod(0o777)
+        shutil.copy(SOURCE / "scripts/try-installed", self.folder)
+        user = NOBODY if os.geteuid() == 0 else []
+        printed = self.output(*user, "env", "-i", "PATH=/usr/bin:/bin", f"HOME={self.folder}",
+                              "CUWEFT_DEVICE=cpu", "./try-installed", "root/usr", "vector_add")
+        self.assertRegex(printed, r"works for user [1-9]\d*\n$")
+
+
+class Action(Workspace):
+    SCRIPT = SOURCE / "scripts/action"
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.env |= {f"GITHUB_{name}": str(self.folder / name) for name in ("OUTPUT", "ENV", "PATH")}
+        self.env |= {"RUNNER_TOOL_CACHE": str(self.folder / "tools"), "CUWEFT_BUILD": str(BUILD)}
+
+    def settings(self, name: str) -> dict[str, str]:
+        return dict(line.split("=", 1) for line in self.read(name).splitlines())
+
+    def test_no_expression_is_part_of_a_command(self) -> None:
+        commands = re.findall(r"^ +run: (.*)$", (SOURCE / "action.yml").read_text(), re.MULTILINE)
+        self.assertEqual(commands, [f"""'"$GITHUB_ACTION_PATH/scripts/action" {step}'"""
+                                    for step in ("plan", "install", "check")])
+
+    def test_steps(self) -> None:
+        self.env["INPUT_CACHE"] = "yes"
+        self.assertIn("true or false", self.error(self.SCRIPT, "plan"))
+        self.env["INPUT_CACHE"] = "true"
+        self.output(self.SCRIPT, "plan")
+        self.output(self.SCRIPT, "install")
+        # With the folder back from the cache, nothing is built.
+        self.env["CUWEFT_BUILD"] = str(self.folder / "absent")
+        self.assertRegex(self.output(self.SCRIPT, "install"), "ok +trial program")
+        self.assertFalse((self.folder / "absent").exists())
+
+        outputs = self.settings("OUTPUT")
+        self.assertRegex(outputs["key"], r"^cuweft-\w+-[0-9a-f]{64}$")
+        self.assertEqual(outputs["toolkit"], outputs["folder"] + "/lib/cuweft")
+        self.assertEqual(self.settings("ENV")["CUDACXX"], self.read("PATH").splitlines()[0] + "/nvcc")
+        self.assertNotIn("PATH", self.settings("ENV"))
+
+        self.write("deep/er/$(touch made) a.cu", printing("sizeof TEXT"))
+        self.write("-leaks.cu", "int main() { void *lost; cudaMalloc(&lost, 8); }")
+        self.env |= {"INPUT_CHECK": "-l*.cu\n\n**/*a.cu\n", "INPUT_FLAGS": """'-DTEXT="`touch made`"'"""}
+        done = self.attempt(self.SCRIPT, "check")
+        self.assertEqual((done.returncode, done.stdout), (1, "13\n"), done.stderr)
+        self.assertTrue(done.stderr.endswith("these did not pass: ./-leaks.cu\n"), done.stderr)
+        self.env["INPUT_CHECK"] = "$(touch made).cu"
+        self.assertIn("no file matches '$(touch made).cu'", self.error(self.SCRIPT, "check"))
+        self.assertFalse((self.folder / "made").exists())
