@@ -1,5 +1,7 @@
 #include "compiler/clang_command.h"
 
+#include <algorithm>
+
 #include "compiler/error.h"
 #include "compiler/foreign_toolkit.h"
 #include "compiler/toolkit.h"
@@ -29,6 +31,9 @@ constexpr const char *kTolerated[] = {
     "-Wno-unused-command-line-argument",
     "-Wno-error=non-pod-varargs",
     "-Wno-error=address-of-temporary",
+    "-Wno-error=dynamic-exception-spec",
+    "-Wno-error=increment-bool",
+    "-Wno-error=return-mismatch",
 };
 
 Words bothSides(const Options &options, const std::string &unit) {
@@ -60,6 +65,8 @@ Words bothSides(const Options &options, const std::string &unit) {
   if (options.device.relocatable) command += {"-fgpu-rdc", "-D__CUDACC_RDC__"};
   if (options.device.debug) command += {"-D__CUDACC_DEBUG__"};
   command += {"-include", "cuda_runtime.h"};
+  // These stand before headers of other projects that take Clang for nvcc.
+  command += {"-I", toolkitPath(toolkit::kIncludeFolder) / "cuweft" / "adapters"};
   return command + preprocessorArguments(options) + options.cudaArguments;
 }
 
@@ -155,6 +162,11 @@ Words deviceCommand(const Options &options, const std::string &unit) {
 
 Words hostCommand(const Options &options, const std::string &unit) {
   Words command = bothSides(options, unit) + Words{"--cuda-host-only"};
+  // Generators of random numbers and hashes overflow an int, and GCC lets it wrap where Clang's
+  // optimiser would not. A sanitizer is there to report that.
+  if (std::ranges::none_of(options.hostArguments,
+                           [](auto &flag) { return flag.starts_with("-fsanitize="); }))
+    command += {"-fwrapv"};
   // This makes Clang write the code that registers kernels. Our pass puts the real image in.
   command += frontEndOption("-fcuda-include-gpubinary") + frontEndOption("/dev/null");
   // For the lines of API calls in the checker's reports. A tail call would lose its caller's.

@@ -39,9 +39,9 @@ std::string describeUndefined(const Path &source, std::string_view ptx) {
   std::string errors;
   for (const auto &[kind, name] : deviceSymbols(ptx))
     if (kind == DeviceSymbol::Needed)
-      errors += fmt::format("{}: error: device code uses '{}', which this file does not define "
+      errors += fmt::format("{}: error: {} '{}', which this file does not define "
                             "(if another does, build both with -rdc=true)\n",
-                            source.string(), demangled(std::string(name)));
+                            source.string(), kUndefinedError, demangled(std::string(name)));
   return errors;
 }
 
@@ -122,10 +122,10 @@ CudaResult compileCuda(const Options &options, const CudaJob &job, ScratchFolder
 
   Dialect dialect(scratch);
   for (int tries = 1;; ++tries) {
-    const Commands mended = {commands.device + dialect.deviceArguments(),
-                             commands.host + dialect.hostArguments()};
+    const Commands mended = {dialect.forDevice(commands.device), dialect.forHost(commands.host)};
     Attempt result = attempt(options, job, mended, ptxFile);
     explainLackingHeaders(result.diagnostics);
+    dialect.showOriginals(result.diagnostics);
     if (result.succeeded || tries == kMaxTries || !dialect.mend(result.diagnostics))
       return {result.succeeded, std::move(result.ptx), formatDistinct(result.diagnostics)};
   }

@@ -9,6 +9,9 @@ namespace cuweft::cpu {
 
 std::string deviceName();
 
+// Nominal, as a process cannot ask: two channels of DDR5-4800.
+inline constexpr int kMemoryMegahertz = 2400, kMemoryBusBits = 128;
+
 // The first bytes differ, so that CUDA_VISIBLE_DEVICES can name a device by a prefix.
 std::array<char, 16> uuidOf(int device);
 std::string uuidText(int device);

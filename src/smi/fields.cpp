@@ -68,11 +68,11 @@ constexpr Field kDeviceFields[] = {
   {"power.default_limit", "", "W"}, {"power.min_limit", "", "W"}, {"power.max_limit", "", "W"},
   {"clocks.current.graphics", "clocks.gr", "MHz", "Clocks", "Graphics", IS(number(megahertz()))},
   {"clocks.current.sm", "clocks.sm", "MHz", "Clocks", "SM", IS(number(megahertz()))},
-  {"clocks.current.memory", "clocks.mem", "MHz", "Clocks", "Memory"},
+  {"clocks.current.memory", "clocks.mem", "MHz", "Clocks", "Memory", IS(number(Reading(cpu::kMemoryMegahertz)))},
   {"clocks.current.video", "clocks.video", "MHz"},
   {"clocks.max.graphics", "clocks.max.gr", "MHz", "Max Clocks", "Graphics", IS(number(highestMegahertz()))},
   {"clocks.max.sm", "", "MHz", "Max Clocks", "SM", IS(number(highestMegahertz()))},
-  {"clocks.max.memory", "clocks.max.mem", "MHz", "Max Clocks", "Memory"},
+  {"clocks.max.memory", "clocks.max.mem", "MHz", "Max Clocks", "Memory", IS(number(Reading(cpu::kMemoryMegahertz)))},
 };
 
 constexpr Field kProcessFields[] = {

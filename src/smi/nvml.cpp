@@ -52,9 +52,12 @@ void giveReading(nvmlDevice_t device, Reading read(), unsigned *result) {
   *result = *reading;
 }
 
-void requireProcessorClock(nvmlClockType_t clock) {
+void giveClock(nvmlDevice_t device, nvmlClockType_t clock, Reading ofProcessor(),
+               unsigned *result) {
   require(unsigned(clock) < NVML_CLOCK_COUNT);
-  require(clock == NVML_CLOCK_GRAPHICS || clock == NVML_CLOCK_SM, NVML_ERROR_NOT_SUPPORTED);
+  require(clock != NVML_CLOCK_VIDEO, NVML_ERROR_NOT_SUPPORTED);
+  const auto ofMemory = +[] { return Reading(cpu::kMemoryMegahertz); };
+  giveReading(device, clock == NVML_CLOCK_MEM ? ofMemory : ofProcessor, result);
 }
 
 namespace own {
@@ -179,13 +182,11 @@ void nvmlDeviceGetPowerManagementLimit(nvmlDevice_t device, unsigned *result) {
 constexpr auto nvmlDeviceGetEnforcedPowerLimit = nvmlDeviceGetPowerManagementLimit;
 
 void nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t clock, unsigned *result) {
-  requireProcessorClock(clock);
-  giveReading(device, megahertz, result);
+  giveClock(device, clock, megahertz, result);
 }
 
 void nvmlDeviceGetMaxClockInfo(nvmlDevice_t device, nvmlClockType_t clock, unsigned *result) {
-  requireProcessorClock(clock);
-  giveReading(device, highestMegahertz, result);
+  giveClock(device, clock, highestMegahertz, result);
 }
 
 template <class... Others> void refuse(nvmlDevice_t device, Others...) {

@@ -162,6 +162,10 @@ class Mistakes(Workspace):
         self.assertEqual((done.returncode, done.stderr.count("warning:")), (0, 1), done.stderr)
         self.assertIn("a.cu:2:", done.stderr)
 
+    def test_a_remedy_that_fails_leaves_no_trace(self) -> None:
+        self.write("a.cu", "__global__ void k(int n) { int values[n]; }")
+        self.assertRegex(self.error(NVCC, "-c", "a.cu"), r"1:39: error: .*variable-length.*\n.* values\[n\];")
+
     def test_error_on_one_side(self) -> None:
         for side in ("ifdef", "ifndef"):
             self.write("a.cu", f"#{side} __CUDA_ARCH__\nint x = undeclared;\n#endif\n")

@@ -37,9 +37,9 @@ class Monitor(Workspace):
 
     def test_formats(self) -> None:
         self.assertEqual(
-            self.output(BUILD / "bin/nvidia-smi", "--query-gpu=memory.total,clocks.mem,compute_cap",
+            self.output(BUILD / "bin/nvidia-smi", "--query-gpu=memory.total,clocks.video,compute_cap",
                         "-i", "1", "--format=csv"),
-            "memory.total [MiB], clocks.current.memory [MHz], compute_cap\n1024 MiB, [N/A], 9.0\n")
+            "memory.total [MiB], clocks.current.video [MHz], compute_cap\n1024 MiB, [N/A], 9.0\n")
         self.assertRegex(self.output(CUWEFT, "smi", "-L"), r"GPU 1: cuweft CPU.* \(UUID: GPU-c1.{34}\)\n")
         self.assertRegex(self.output(CUWEFT, "smi", "-q", "-d", "memory"), r"Free +: 1024 MiB")
         self.assertIn("No running processes", self.output(CUWEFT, "smi"))

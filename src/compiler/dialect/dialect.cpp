@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <unistd.h>
+#include <utility>
+
+#include <fmt/core.h>
 
 #include "compiler/dialect/encoding.h"
 #include "compiler/dialect/remedies.h"
@@ -13,6 +16,10 @@ namespace {
 
 bool holds(std::string_view text, std::string_view part) {
   return text.find(part) != std::string::npos;
+}
+
+bool anyMessage(const std::vector<Diagnostic> &diagnostics, std::string_view part) {
+  return std::ranges::any_of(diagnostics, [&](auto &each) { return holds(each.message, part); });
 }
 
 bool belongsToSystem(const std::string &file) {
@@ -69,6 +76,10 @@ bool Dialect::convertWideFiles(const std::vector<Diagnostic> &diagnostics) {
 bool Dialect::mend(const std::vector<Diagnostic> &diagnostics) {
   if (convertWideFiles(diagnostics)) return true;
 
+  // Makefiles ask for C++11 and 14, with which the Thrust of CUDA 11 and 12 was content.
+  if (!raisesStandard_ && anyMessage(diagnostics, "CCCL_IGNORE_DEPRECATED_CPP_DIALECT"))
+    return raisesStandard_ = true;
+
   std::map<std::string, SourceText> sources;
   const auto siteOf = [&](const Location &place) -> Site {
     if (!sources.contains(place.file)) {
@@ -88,7 +99,8 @@ bool Dialect::mend(const std::vector<Diagnostic> &diagnostics) {
       return sites;
     };
     for (const auto &[message, remedy] : allRemedies()) {
-      if (!diagnostic.isError || !holds(diagnostic.message, message)) continue;
+      if (!diagnostic.isError && message != kSplitFunctionWarning) continue;
+      if (!holds(diagnostic.message, message)) continue;
       for (const Location &place : placesOf(diagnostic))
         if (const Site site = siteOf(place); site.source)
           remedy({diagnostic, *site.source, site.offset, noted});
@@ -101,7 +113,12 @@ bool Dialect::mend(const std::vector<Diagnostic> &diagnostics) {
       keep(file, text);
       mended = true;
     }
-  if (mended || dropsUnusedFunctions_) return mended;
+  const bool soughtSplitFunctions = std::exchange(seeksSplitFunctions_, false);
+  if (mended) return true;
+
+  if (!soughtSplitFunctions && anyMessage(diagnostics, kUndefinedError))
+    return seeksSplitFunctions_ = true;
+  if (dropsUnusedFunctions_) return false;
 
   // The last resort, since it makes errors of some correct declarations.
   return dropsUnusedFunctions_ = std::ranges::any_of(diagnostics, [](const Diagnostic &diagnostic) {
@@ -110,19 +127,34 @@ bool Dialect::mend(const std::vector<Diagnostic> &diagnostics) {
          });
 }
 
-Words Dialect::hostArguments() const {
-  Words arguments;
+Words Dialect::forHost(Words command) const {
+  if (raisesStandard_) command += {"-std=gnu++17"};
   for (const auto &[file, copy] : copies_)
-    arguments += {"-Xclang", "-remap-file", "-Xclang", file + ';' + copy.string()};
-  return arguments;
+    command += {"-Xclang", "-remap-file", "-Xclang", file + ';' + copy.string()};
+  return command;
 }
 
-// A function for both sides may call host code as long as no kernel calls it. Clang agrees if it
-// need not compile the function for other files.
-Words Dialect::deviceArguments() const {
-  if (!dropsUnusedFunctions_) return hostArguments();
-  return hostArguments() +
-         Words{"-D__host__=__attribute__((host, internal_linkage))", "-Wno-ignored-attributes"};
+Words Dialect::forDevice(Words command) const {
+  if (seeksSplitFunctions_) {
+    std::erase(command, "-w");
+    command += {"-Wnvcc-compat"};
+  }
+  // A function for both sides may call host code as long as no kernel calls it. Clang agrees if it
+  // need not compile the function for other files.
+  if (dropsUnusedFunctions_)
+    command += {"-D__host__=__attribute__((host, internal_linkage))", "-Wno-ignored-attributes"};
+  return forHost(command);
+}
+
+void Dialect::showOriginals(std::vector<Diagnostic> &diagnostics) {
+  for (Diagnostic &diagnostic : diagnostics) {
+    const std::string key = fmt::format("{}:{}:{}", diagnostic.location.file,
+                                        diagnostic.location.line, diagnostic.message);
+    if (copies_.empty())
+      originals_.emplace(key, diagnostic.text);
+    else if (const auto original = originals_.find(key); original != originals_.end())
+      diagnostic.text = original->second;
+  }
 }
 
 } // namespace cuweft::compiler

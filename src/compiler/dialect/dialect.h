@@ -12,6 +12,9 @@
 
 namespace cuweft::compiler {
 
+// How the error starts that names a device function with no definition.
+inline constexpr std::string_view kUndefinedError = "device code uses";
+
 class Dialect {
 public:
   explicit Dialect(ScratchFolder &scratch) : scratch_(scratch) {}
@@ -19,9 +22,12 @@ public:
   // Whether anything was mended, so that another try may get further.
   bool mend(const std::vector<Diagnostic> &diagnostics);
 
-  // What makes Clang see all the mending so far.
-  Words hostArguments() const;
-  Words deviceArguments() const;
+  // Call it after each try. What was reported before any mending keeps that excerpt and column.
+  void showOriginals(std::vector<Diagnostic> &diagnostics);
+
+  // Each side's command, with what makes Clang see all the mending so far.
+  Words forHost(Words command) const;
+  Words forDevice(Words command) const;
 
 private:
   std::optional<std::string> currentText(const std::string &file) const;
@@ -30,7 +36,8 @@ private:
 
   ScratchFolder &scratch_;
   std::map<std::string, Path> copies_; // By the name that Clang knows the file by.
-  bool dropsUnusedFunctions_ = false;
+  std::map<std::string, std::string> originals_;
+  bool dropsUnusedFunctions_ = false, seeksSplitFunctions_ = false, raisesStandard_ = false;
 };
 
 } // namespace cuweft::compiler

@@ -1,5 +1,6 @@
 #include "compiler/dialect/remedies.h"
 
+#include <algorithm>
 #include <cctype>
 
 #include <fmt/core.h>
@@ -125,6 +126,14 @@ void mergeMemberSpaces(const Fault &fault) {
     }
 }
 
+// __device__ int f(); int f() {...}, which to Clang are two functions, the first never defined.
+void defineForDevice(const Fault &fault) {
+  const Site later = {&fault.source, fault.offset};
+  for (const Site &earlier : fault.noted("previous declaration"))
+    if (earlier.source && hasSpecifier(earlier, "__device__") && !hasSpecifier(later, "__host__"))
+      addSpecifier(later, "__device__");
+}
+
 // Shared variables.
 
 void dropWord(SourceText &source, std::string_view word, size_t begin, size_t end) {
@@ -156,9 +165,15 @@ void defineShared(const Fault &fault) {
   if (end != npos) dropWord(source, "extern", source.statementStart(fault.offset), end);
 }
 
-// __device__ __shared__ int s[32], in a function.
+// __device__ __shared__ int s[32], in a function, and f(__device__ int *p).
 void dropDevice(const Fault &fault) {
   SourceText &source = fault.source;
+  const size_t before = source.code().find_last_of("(,;{}", fault.offset);
+  if (source.at(source.findOutsideBrackets(";)", fault.offset)) == ')') {
+    for (const char *word : {"__device__", "__constant__"})
+      dropWord(source, word, before, source.findOutsideBrackets(",)", fault.offset));
+    return;
+  }
   const size_t start = source.statementStart(fault.offset),
                end = source.findOutsideBrackets(";", start);
   if (end != npos && source.findWord("__shared__", start, end) != npos)
@@ -173,6 +188,89 @@ void dropUnroll(const Fault &fault) {
   if (hash == npos) return;
   const size_t end = std::min(text.find_first_of("\r\n", hash), text.size());
   if (text.find("unroll", hash) < end) fault.source.replace(hash, end - hash, "");
+}
+
+// What nvcc lets pass in device code.
+
+void enclose(SourceText &source, size_t begin, size_t end, std::string open, std::string close) {
+  if (begin >= end || end == npos) return;
+  source.insert(begin, std::move(open));
+  source.insert(end, std::move(close));
+}
+
+// Whether it has only numbers, operators, casts and those names.
+bool isMadeOf(const std::set<std::string_view> &names, const SourceText &source, size_t begin,
+              size_t end) {
+  for (size_t at = begin; at < end; at += std::max<size_t>(source.wordAt(at).size(), 1)) {
+    const std::string_view word = source.wordAt(at);
+    const bool isNumber =
+        std::isdigit(static_cast<unsigned char>(source.at(at))) || source.at(at - 1) == '.';
+    if (!word.empty() && !isNumber && !word.starts_with("M_") && !names.contains(word))
+      return false;
+  }
+  return true;
+}
+
+void promoteConstants(SourceText &source) {
+  std::set<std::string_view> known = {"int", "float", "double"};
+  for (size_t at = 0; (at = source.findWord("const", at, npos)) != npos; ++at) {
+    const size_t equals = source.findOutsideBrackets("=;(){*&[,", at);
+    if (source.at(equals) != '=') continue;
+    const size_t end = source.findOutsideBrackets(",;", equals);
+    if (source.at(end) != ';' || !isMadeOf(known, source, equals, end)) continue;
+    size_t name = source.previous(equals);
+    while (!source.wordAt(name - 1).empty()) --name;
+    known.insert(source.wordAt(name));
+    const std::string_view type = source.wordAt(source.next(at + 5));
+    const size_t start = source.statementStart(at);
+    if ((type == "float" || type == "double") && source.findWord("constexpr", start, at) == npos)
+      source.insert(at + 5, "expr");
+  }
+}
+
+// const float scale = 2.5; const int n = 4 * scale; where n is a size or a template's argument.
+void makeFloatsConstant(const Fault &fault) {
+  promoteConstants(fault.source);
+  for (const Site &declaration : fault.noted("declared here"))
+    if (declaration.source) promoteConstants(*declaration.source);
+}
+
+// The first label of a switch that follows in the same block.
+size_t nextCase(const SourceText &source, size_t offset) {
+  for (; (offset = source.findOutsideBrackets("cd", offset)) != npos; ++offset)
+    for (const char *word : {"case", "default"})
+      if (source.findWord(word, offset, offset + 1) != npos) return offset;
+  return npos;
+}
+
+// case 0: int x = 1; break; case 1: gets braces from its first such variable on.
+void encloseCase(const Fault &fault) {
+  SourceText &source = fault.source;
+  size_t first = npos;
+  for (const Site &variable : fault.noted("jump bypasses"))
+    if (variable.source == &source && nextCase(source, variable.offset) == fault.offset)
+      first = std::min(first, source.statementStart(variable.offset));
+  enclose(source, first, fault.offset, "{ ", "} ");
+}
+
+// (int)pointer and int(pointer)
+void castThroughInteger(const Fault &fault) {
+  SourceText &source = fault.source;
+  const size_t open = source.code().find('(', fault.offset);
+  const size_t close = open == npos ? npos : source.findOutsideBrackets(")", open + 1);
+  if (close == npos) return;
+  if (open == fault.offset) return source.insert(close + 1, "(__UINTPTR_TYPE__)");
+  if (const std::string_view cast = source.wordAt(fault.offset); cast == "reinterpret_cast")
+    source.replace(fault.offset, cast.size(), "static_cast");
+  enclose(source, open + 1, close, "(__UINTPTR_TYPE__)(", ")");
+}
+
+// printf("%d", threadIdx): Clang packs only scalars for printf, but anything for other functions.
+void passStructures(const Fault &fault) {
+  SourceText &source = fault.source;
+  const size_t open = source.code().find('(', fault.offset);
+  if (source.findWord("printf", fault.offset, open) != npos)
+    source.replace(fault.offset, open - fault.offset, "::__cuweftPrintf");
 }
 
 // GCC's own tolerance, which nvcc shares.
@@ -208,6 +306,18 @@ void zeroArray(const Fault &fault) {
                              source.wordAt(name)));
 }
 
+// float (*rows)[n] = (float (*)[n])p, where to Clang no two such types are the same.
+void castToVariableRows(const Fault &fault) {
+  SourceText &source = fault.source;
+  const std::string &message = fault.diagnostic.message;
+  const size_t first = message.find("(*)[");
+  const size_t close = source.findOutsideBrackets(")", fault.offset);
+  if (first == message.rfind("(*)[") || close == npos) return;
+  const size_t equals = source.findOutsideBrackets("=;", close + 1);
+  if (source.at(equals) == '=' && source.at(source.next(equals + 1)) == '(')
+    source.insert(equals + 1, fmt::format(" (decltype({}))", source.wordAt(fault.offset)));
+}
+
 // main() {...}
 void typeMain(const Fault &fault) {
   if (fault.source.wordAt(fault.offset) == "main") fault.source.insert(fault.offset, "int ");
@@ -221,14 +331,22 @@ constexpr Remedy kRemedies[] = {
     {"expected ')'", separateOperands},
     {"' cannot overload __", mergeSpaces},
     {"does not match any declaration in", mergeMemberSpaces},
+    {kSplitFunctionWarning, defineForDevice},
     {"initialization is not supported for __shared__", skipConstructors},
+    {"no matching constructor for initialization", skipConstructors},
     {"cannot be 'extern'", defineShared},
     {"are not allowed on non-static local variables", dropDevice},
     {"loop to follow '#pragma unroll'", dropUnroll},
     {"incompatible directives '#pragma unroll", dropUnroll},
     {"; must be positive", dropUnroll},
+    {"cannot use variable-length arrays in", makeFloatsConstant},
+    {"non-type template argument is not a constant expression", makeFloatsConstant},
+    {"cannot jump from switch statement", encloseCase},
+    {"cast from pointer to smaller type", castThroughInteger},
+    {"non-scalar arg to printf", passStructures},
     {"ordered comparison between pointer and zero", compareWithNull},
     {"variable-sized object may not be initialized", zeroArray},
+    {"cannot initialize a variable of type", castToVariableRows},
     {"a type specifier is required", typeMain},
 };
 

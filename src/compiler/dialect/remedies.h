@@ -23,6 +23,9 @@ struct Fault {
   std::function<std::vector<Site>(std::string_view)> noted;
 };
 
+// The one warning that has a remedy. It is asked for when a device function has no definition.
+inline constexpr std::string_view kSplitFunctionWarning = "overloads are not supported by NVCC";
+
 struct Remedy {
   std::string_view message;    // A part of the error's message.
   void (*mend)(const Fault &); // It edits nothing unless it finds what it expects.

@@ -66,10 +66,26 @@ bool explainHostFault(void *address, bool isWrite) {
   return false;
 }
 
+void mapOver(void *address, uint64_t bytes, int protection, int flags, int descriptor = -1) {
+  if (mmap(address, bytes, protection, flags | MAP_FIXED, descriptor, 0) == MAP_FAILED)
+    throw std::bad_alloc();
+  // A forked child cannot use CUDA, and its writes to shared pages would reach the parent.
+  madvise(address, bytes, MADV_DONTFORK);
+  madvise(address, bytes, MADV_HUGEPAGE);
+}
+
+// On a GPU the driver's own memory lies before a program's first allocation, and stencils that read
+// a row too early rely on it.
+constexpr uint64_t kApronBytes = 2 * kGranuleBytes;
+
 struct Arena {
   Arena() : hasViews(reserveAllViews()) {
     if (hasViews) {
-      zones[int(AddressRange::Zone::Device)].give({kArenaStart, kZoneBytes});
+      for (int device = 0; device < deviceCount(); ++device)
+        mapOver(asAddress(kArenaStart + offsetOf(device)), kApronBytes, PROT_READ | PROT_WRITE,
+                kUnbacked);
+      zones[int(AddressRange::Zone::Device)].give(
+          {kArenaStart + kApronBytes, kZoneBytes - kApronBytes});
       zones[int(AddressRange::Zone::Host)].give({kArenaStart + kZoneBytes, kZoneBytes});
       onHostFault(explainHostFault);
     } else if (environmentLists("CUWEFT_LOG", "memory")) {
@@ -96,14 +112,6 @@ uint64_t reserveAnywhere(uint64_t bytes, uint64_t alignment) {
   if (before) munmap(granted, before);
   munmap(asAddress(start + bytes), alignment - before);
   return start;
-}
-
-void mapOver(void *address, uint64_t bytes, int protection, int flags, int descriptor = -1) {
-  if (mmap(address, bytes, protection, flags | MAP_FIXED, descriptor, 0) == MAP_FAILED)
-    throw std::bad_alloc();
-  // A forked child cannot use CUDA, and its writes to shared pages would reach the parent.
-  madvise(address, bytes, MADV_DONTFORK);
-  madvise(address, bytes, MADV_HUGEPAGE);
 }
 
 // One past the last viewer that has a view of its own.

@@ -1,4 +1,5 @@
 #include "abi/device.h"
+#include "cpu/identity.h"
 #include "cpu/launch.h"
 #include "driver/api.h"
 #include "driver/core/device.h"
@@ -128,9 +129,8 @@ Attributes collectAttributes() {
       std::max(int(cpu::workerCount()), kFewestMultiprocessors);
   // In kilohertz: a kernel's clock counts nanoseconds.
   values[CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 1'000'000;
-  // Nominal, as a process cannot ask: two channels of DDR5-4800.
-  values[CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = 2'400'000;
-  values[CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH] = 128;
+  values[CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = cpu::kMemoryMegahertz * 1000;
+  values[CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH] = cpu::kMemoryBusBits;
   values[CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = lastCacheBytes();
   values[CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE] = lastCacheBytes() / 8 * 5;
   return values;
