@@ -21,6 +21,11 @@ include_directories(${PROJECT_SOURCE_DIR}/src)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+if(CMAKE_SYSROOT) # These are compiled in, and the machine that runs cuweft has no sysroot.
+  foreach(place LLVM_INSTALL_PREFIX LLVM_TOOLS_BINARY_DIR)
+    string(REPLACE ${CMAKE_SYSROOT} "" ${place} ${${place}})
+  endforeach()
+endif()
 
 add_library(cuweft_llvm INTERFACE)
 target_include_directories(cuweft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

@@ -97,8 +97,8 @@ struct BlockContext {
   const std::byte *parameters;
   const uint64_t *symbols;
   std::byte *shared; // Where shared address 0 is.
-  std::byte *local;  // Each thread's local memory in turn; under Threads, its whole stack.
-  std::byte *frames; // For each warp in turn, what its parked lanes have saved.
+  std::byte *local;  // Each thread's local memory in turn.
+  std::byte *frames; // What each warp's parked lanes have saved; under Threads, the stacks.
   Exchange *exchanges;
   // Where the next event goes (abi/observation.h). The log is emptied once it passes its limit.
   std::byte *logEnd, *logLimit;

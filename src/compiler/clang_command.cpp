@@ -83,11 +83,26 @@ Words sharedHostArguments(const Words &arguments) {
       shared += {"-D_OPENMP=201511"}; // For a later version, omp.h needs OpenMP itself.
     else if (flag.starts_with("-m") && flag != "-m64")
       shared += {"-Xarch_host", flag};
-    else if (flag == "-w" ||
-             startsWithAny(flag, {"-D", "-U", "-I", "-i", "-std=", "-Wno-", "-pthread",
-                                  "--sysroot=", "--gcc-", "-fsigned-char", "-funsigned-char",
-                                  "-fshort-", "-fpack-struct", "-fms-extensions", "-fno-exceptions",
-                                  "-fno-rtti", "-fwrapv", "-fconstexpr-", "-ftemplate-"}))
+    else if (flag == "-w" || startsWithAny(flag, {"-D",
+                                                  "-U",
+                                                  "-I",
+                                                  "-i",
+                                                  "-std=",
+                                                  "-Wno-",
+                                                  "-pthread",
+                                                  "--sysroot=",
+                                                  "--target=",
+                                                  "--gcc-",
+                                                  "-fsigned-char",
+                                                  "-funsigned-char",
+                                                  "-fshort-",
+                                                  "-fpack-struct",
+                                                  "-fms-extensions",
+                                                  "-fno-exceptions",
+                                                  "-fno-rtti",
+                                                  "-fwrapv",
+                                                  "-fconstexpr-",
+                                                  "-ftemplate-"}))
       shared += {flag};
   }
   return shared;

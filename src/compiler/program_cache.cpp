@@ -7,6 +7,7 @@
 #include <set>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "compiler/build.h"
@@ -23,6 +24,10 @@ namespace fs = std::filesystem;
 constexpr std::string_view kManifestHeading = "cuweft program manifest 1\n";
 constexpr char kManifestName[] = ".manifest";
 constexpr size_t kMaxEntries = 200;
+// With less than this free, a build would be likely to fail there.
+constexpr uintmax_t kLeastFreeBytes = 64 << 20;
+// An entry that was used so recently may be about to run.
+constexpr std::chrono::minutes kInUse{10};
 
 // The variables that change what a command line builds.
 constexpr const char *kBuildVariables[] = {
@@ -96,6 +101,10 @@ std::optional<Path> openCache() {
         (status.st_mode & (S_IWGRP | S_IWOTH)) || access(level.c_str(), W_OK))
       return std::nullopt;
   }
+  struct statvfs disk{};
+  if (statvfs(folder.c_str(), &disk) || disk.f_flag & ST_NOEXEC ||
+      (disk.f_blocks && disk.f_bavail * disk.f_frsize < kLeastFreeBytes))
+    return std::nullopt;
   return folder;
 }
 
@@ -106,7 +115,8 @@ void evictOldest(const Path &cache) {
     entries.emplace_back(entry.last_write_time(ignored), entry.path());
   std::ranges::sort(entries, std::greater());
   for (size_t at = kMaxEntries; at < entries.size(); ++at)
-    fs::remove_all(entries[at].second, ignored);
+    if (entries[at].first < fs::file_time_type::clock::now() - kInUse)
+      fs::remove_all(entries[at].second, ignored);
 }
 
 class FolderLock {
@@ -125,6 +135,10 @@ private:
 
 void buildEntry(Options options, const Path &program) {
   const Path manifest = program.parent_path() / kManifestName;
+  // The scratch folders of builds that were killed.
+  std::error_code ignored;
+  for (const auto &entry : fs::directory_iterator(program.parent_path()))
+    if (entry.is_directory(ignored)) fs::remove_all(entry, ignored);
   const ScratchFolder scratch(program.parent_path());
   options.output = scratch.path() / "program";
   writeFile(scratch.path() / "start", {});

@@ -1,4 +1,5 @@
 add_library(cuweft_cpu STATIC
+  control_group.cpp
   faults.cpp
   identity.cpp
   launch.cpp

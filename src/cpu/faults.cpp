@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <mutex>
+#include <optional>
 #include <ucontext.h>
 #include <utility>
 
@@ -50,6 +51,29 @@ public:
 
 private:
   uint64_t saved_;
+};
+
+// A fault whose signal is blocked ends the process. Asking costs a system call, so a thread that
+// blocked none at its first kernel is taken never to.
+class UnblockedFaults {
+public:
+  UnblockedFaults() {
+    static thread_local bool mayBlock = true;
+    if (!mayBlock) return;
+    sigset_t faults;
+    sigemptyset(&faults);
+    for (const Signal &signal : signals) sigaddset(&faults, signal.number);
+    pthread_sigmask(SIG_UNBLOCK, &faults, &before_.emplace());
+    sigandset(&faults, &faults, &*before_);
+    mayBlock = !sigisemptyset(&faults);
+  }
+  UnblockedFaults(const UnblockedFaults &) = delete;
+  ~UnblockedFaults() {
+    if (before_) pthread_sigmask(SIG_SETMASK, &*before_, nullptr);
+  }
+
+private:
+  std::optional<sigset_t> before_;
 };
 
 bool wasWrite(const ucontext_t &context) {
@@ -131,6 +155,7 @@ void watchHostFaults(bool (*watch)(void *address, bool isWrite)) {
 }
 
 abi::Fault runCatchingFaults(void (*kernelCode)(void *context), void *context) {
+  const UnblockedFaults unblocked;
   const DefaultFloatingPointMode mode;
   Escape escape;
   if (!sigsetjmp(escape.target, false)) kernelCode(context);

@@ -1,5 +1,6 @@
 #include "cpu/usage.h"
 
+#include "support/descriptor.h"
 #include "support/environment.h"
 
 #include <fcntl.h>
@@ -74,7 +75,7 @@ public:
 private:
   // The file gets the name that monitors look for only when it is locked and filled in.
   void publish(std::string name) {
-    file_ = mkostemp(name.data(), O_CLOEXEC);
+    file_ = movedPastStandardStreams(mkostemp(name.data(), O_CLOEXEC));
     if (file_ < 0) return;
     const ProcessUsage start{ProcessUsage::kVersion, uint32_t(getpid())};
     if (flock(file_, LOCK_EX) == 0 && write(file_, &start, sizeof start) == sizeof start)

@@ -109,7 +109,7 @@ def try_case(source: Path, modes: list[str], args: argparse.Namespace) -> list[s
             return [f"build: {failure}"]
         for mode in modes:
             try:
-                printed = execute([program], args.timeout, MODES[mode] | env, scratch)
+                printed = execute([*args.emulator, program], args.timeout, MODES[mode] | env, scratch)
                 compare(printed, source.with_suffix(".out"))
             except Failure as failure:
                 failures.append(f"{mode}: {failure}")
@@ -124,6 +124,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--flags", type=shlex.split, default=[], help="more compiler arguments, as in --flags=-G")
     add("--modes", type=lambda text: text.split(","), default=usual_modes(),
         help=f"some of {','.join(MODES)} (all but gpu)")
+    add("--emulator", type=shlex.split, default=[], help="what runs the programs, such as qemu-aarch64")
     add("--timeout", type=float, default=300, help="seconds for one run")
     add("-j", type=int, default=len(os.sched_getaffinity(0)), help="cases at a time")
     args = parser.parse_args()

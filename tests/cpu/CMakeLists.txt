@@ -1,4 +1,4 @@
-cuweft_unit_test(code_cache_test SOURCES code_cache_test.cpp LIBRARIES cuweft_cpu)
+cuweft_unit_test(cpu_test SOURCES code_cache_test.cpp control_group_test.cpp LIBRARIES cuweft_cpu)
 
 add_test(NAME unruly_kernels
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_unruly_kernels.py)

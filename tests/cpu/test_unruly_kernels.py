@@ -16,26 +16,31 @@ class UnrulyKernels(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.folder = cls.enterClassContext(tempfile.TemporaryDirectory())
-        source = Path(__file__).with_name("unruly.cu")
-        subprocess.run([os.environ["NVCC"], source, "-o", f"{cls.folder}/unruly"], check=True)
+        for name in ("unruly", "wild"):
+            source = Path(__file__).with_name(f"{name}.cu")
+            subprocess.run([os.environ["NVCC"], source, "-o", f"{cls.folder}/{name}"], check=True)
+
+    def play(self, program, argument, executor, **settings):
+        fixed = {"CUWEFT_DEVICE": "cpu", "CUWEFT_CACHE": self.folder, "CUWEFT_EXECUTOR": executor}
+        command = [*os.environ.get("EMULATOR", "").split(), f"{self.folder}/{program}", argument]
+        return subprocess.run(command, env=os.environ | fixed | settings, capture_output=True, text=True,
+                              timeout=600)
 
     def check(self, launch, error, message="", executors=EXECUTORS, **settings):
         for executor in executors:
             with self.subTest(launch=launch, executor=executor):
-                fixed = {"CUWEFT_DEVICE": "cpu", "CUWEFT_CACHE": self.folder, "CUWEFT_EXECUTOR": executor}
-                result = subprocess.run(
-                    [f"{self.folder}/unruly", launch],
-                    env=os.environ | fixed | settings,
-                    capture_output=True,
-                    text=True,
-                    timeout=120,
-                )
+                result = self.play("unruly", launch, executor, **settings)
                 self.assertEqual(result.stdout.split(), [error, "cudaSuccess"], result.stderr)
                 self.assertIn(message, result.stderr)
 
     def test_wild_accesses_are_illegal_addresses(self):
         for launch in ("global", "shared", "shared-before", "local", "constant"):
             self.check(launch, "cudaErrorIllegalAddress")
+
+    def test_no_index_damages_the_host(self):
+        for executor in EXECUTORS:
+            result = self.play("wild", os.environ.get("WILD_ROUNDS", "3"), executor)
+            self.assertEqual(result.stdout, "many faults 1, host pages hit 0, then cudaSuccess\n", result)
 
     def test_runaway_recursion_is_an_error(self):
         self.check("recursion", "cudaErrorIllegalAddress")

@@ -4,18 +4,22 @@
 #include <csignal>
 #include <cstdio>
 #include <dlfcn.h>
+#include <filesystem>
+#include <fstream>
 #include <malloc.h>
 #include <map>
 #include <string>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
+#include <utility>
 
 __managed__ int managedTotal = 7;
 
 template <class T> __global__ void divide(T *result, T a, T b) { *result = a / b; }
 __global__ void addToManaged() { managedTotal += 10; }
-__global__ void spin(volatile int *stop) {
+__global__ void spin(volatile int *stop, volatile int *started = nullptr) {
+  if (started) *started = 1;
   while (!*stop) {
   }
 }
@@ -106,6 +110,65 @@ void ownSignalHandler() {
   show("fault", cudaDeviceSynchronize());
 }
 
+// As servers do, which take their signals with sigwait.
+void blockedSignals() {
+  sigset_t signals;
+  sigfillset(&signals);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  setenv("CUDA_LAUNCH_BLOCKING", "1", true); // So that this thread runs the kernel.
+  divide<<<1, 1>>>((int *)nullptr, 1, 1);
+  show("fault", cudaDeviceSynchronize());
+  pthread_sigmask(SIG_BLOCK, nullptr, &signals);
+  printf("still blocked %d\n", sigismember(&signals, SIGSEGV));
+}
+
+// A profiler's timer interrupts every system call that it can.
+void ownTimer() {
+  struct sigaction action{};
+  action.sa_handler = [](int) {};
+  sigaction(SIGALRM, &action, nullptr);
+  ualarm(200, 200);
+  const int result = quotient(8, 2);
+  ualarm(0, 0);
+  printf("kernel %d\n", result);
+}
+
+void spinForEver() {
+  int *stop;
+  cudaMallocHost(&stop, 2 * sizeof(int));
+  stop[0] = stop[1] = 0;
+  spin<<<64, 32>>>(stop, stop + 1);
+  while (!((volatile int *)stop)[1]) usleep(1000);
+  puts("running");
+  fflush(stdout);
+  cudaDeviceSynchronize();
+}
+
+template <int N> __global__ void storeNumber(int *result) { *result = N; }
+template <int... N> void manyKernels(std::integer_sequence<int, N...>) {
+  int *cell, right = 0;
+  cudaMallocManaged(&cell, sizeof(int));
+  int number = 0;
+  for (const auto kernel : {storeNumber<N>...}) {
+    kernel<<<1, 1>>>(cell);
+    right += cudaDeviceSynchronize() == cudaSuccess && *cell == number++;
+  }
+  printf("%d right\n", right);
+}
+
+void computeAroundPause() {
+  printf("before %d\n", quotient(8, 2));
+  fflush(stdout);
+  getchar();
+  printf("after %g\n", quotient(1.0, 4.0));
+}
+
+void describeDevice() {
+  cudaDeviceProp device;
+  cudaGetDeviceProperties(&device, 0);
+  printf("%d multiprocessors, %zu MiB\n", device.multiProcessorCount, device.totalGlobalMem >> 20);
+}
+
 void ownChildren() {
   static volatile sig_atomic_t ended = 0;
   signal(SIGCHLD, [](int) { ended = 1; });
@@ -119,25 +182,43 @@ void ownRounding() {
   printf("%a, mode kept %d\n", third, fegetround() == FE_DOWNWARD);
 }
 
+struct Holdings {
+  static size_t entriesOf(const char *folder) {
+    return std::distance(std::filesystem::directory_iterator(folder), {});
+  }
+  static size_t mappedBytes() {
+    size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    return pages * getpagesize();
+  }
+
+  size_t heap = mallinfo2().uordblks, mapped = mappedBytes(), files = entriesOf("/proc/self/fd");
+};
+
 void repeatWork() {
   int *cell;
   cudaMalloc(&cell, sizeof(int));
-  const auto heapAfterRounds = [&](int rounds) {
+  const auto afterRounds = [&](int rounds) {
     for (int round = 0; round < rounds; ++round) {
       void *memory;
       cudaEvent_t event;
-      cudaMalloc(&memory, 1 + round % 5000);
+      cudaStream_t stream;
+      const size_t bytes = round % 101 ? 1 + round % 5000 : 3 << 20;
+      round % 7 ? cudaMalloc(&memory, bytes) : cudaMallocManaged(&memory, bytes);
       cudaEventCreate(&event);
-      divide<<<1, 1>>>(cell, round, 3);
-      cudaEventRecord(event);
+      cudaStreamCreate(&stream);
+      divide<<<1, 1, 0, stream>>>(cell, round, 3);
+      cudaEventRecord(event, stream);
       cudaEventDestroy(event);
+      cudaStreamDestroy(stream);
       cudaFree(memory);
     }
-    return mallinfo2().uordblks;
+    return Holdings();
   };
-  const size_t before = heapAfterRounds(1000);
   const int rounds = atoi(argument);
-  printf("less than a byte a round %d\n", heapAfterRounds(rounds) < before + rounds);
+  const Holdings before = afterRounds(1000), after = afterRounds(rounds);
+  printf("heap %zd, mapped %zd, files %zd\n", after.heap - before.heap,
+         after.mapped - before.mapped, after.files - before.files);
   show("last", cudaGetLastError());
 }
 
@@ -152,6 +233,12 @@ const std::map<std::string, void (*)()> kScenes = {
     {"exit", exitWhileRunning},
     {"plugin", reopenPlugin},
     {"signal", ownSignalHandler},
+    {"blocked", blockedSignals},
+    {"timer", ownTimer},
+    {"endless", spinForEver},
+    {"many", [] { manyKernels(std::make_integer_sequence<int, 24>()); }},
+    {"describe", describeDevice},
+    {"pause", computeAroundPause},
     {"children", ownChildren},
     {"rounding", ownRounding},
     {"repeat", repeatWork},

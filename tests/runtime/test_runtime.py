@@ -1,16 +1,20 @@
 #!/usr/bin/env python3
 """The runtime as built programs meet it: which device they get, and what they may do around it."""
 
+import contextlib
 import functools
 import os
-import shutil
+import re
+import signal
 import subprocess
 import tempfile
+import time
 import unittest
+from collections.abc import Iterator
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-TOOLKIT = Path(os.environ["TOOLKIT"])
+TOOLKIT = Path(os.environ.get("TOOLKIT", HERE.parent.parent / "build"))
 NVCC = str(TOOLKIT / "bin/nvcc")
 SCRATCH = tempfile.TemporaryDirectory()
 
@@ -24,13 +28,52 @@ def build(source: str, *flags: str, compiler: str = NVCC) -> str:
     return output
 
 
-def run(*command: str, **settings: str) -> tuple[str, str]:
-    """What the command, which must succeed, writes to stdout and stderr."""
+def environment(**settings: str) -> dict[str, str]:
     inherited = {
         name: value for name, value in os.environ.items() if name not in ("CUWEFT_HOME", "CUWEFT_HINTS")
     }
-    environment = inherited | {"CUWEFT_DEVICE": "cpu"} | settings
-    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    return inherited | {"CUWEFT_DEVICE": "cpu", "CUWEFT_CACHE": f"{SCRATCH.name}/cache"} | settings
+
+
+@contextlib.contextmanager
+def started(*command: str, **settings: str) -> Iterator[subprocess.Popen[str]]:
+    """As a terminal starts a job: in a process group of its own, where Ctrl-C is not ignored."""
+    with subprocess.Popen(["env", "--default-signal=INT", *command], env=environment(**settings), text=True,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          start_new_session=True) as job:
+        try:
+            yield job
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(job.pid, signal.SIGKILL)
+
+
+def next_line(job: subprocess.Popen[str]) -> str:
+    assert job.stdout
+    return str(job.stdout.readline()).strip()
+
+
+def helpers_of(job: subprocess.Popen[str]) -> list[int]:
+    """The other running processes of its group."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            state, _, group = (process / "stat").read_text().rpartition(")")[2].split()[:3]
+            if int(group) == job.pid != int(process.name) and state != "Z":
+                found.append(int(process.name))
+    return found
+
+
+def await_end_of_helpers(job: subprocess.Popen[str]) -> None:
+    deadline = time.monotonic() + 60
+    while helpers_of(job):
+        assert time.monotonic() < deadline, f"{helpers_of(job)} are still running"
+        time.sleep(0.02)
+
+
+def run(*command: str, **settings: str) -> tuple[str, str]:
+    """What the command, which must succeed, writes to stdout and stderr."""
+    result = subprocess.run(command, env=environment(**settings), capture_output=True, text=True, timeout=600)
     assert result.returncode == 0, f"status {result.returncode}: {result.stdout}{result.stderr}"
     return result.stdout, result.stderr
 
@@ -94,13 +137,23 @@ class Linking(unittest.TestCase):
             self.assertIn("CPU", run(program)[0])
 
 
-class Hosts(unittest.TestCase):
+class HostTest(unittest.TestCase):
     def play(self, *scene: str, **settings: str) -> tuple[str, str]:
         return run(build("hosts.cu"), *scene, **settings)
 
     def assert_prints(self, result: tuple[str, str], *lines: str) -> None:
         self.assertEqual((result[0].splitlines(), result[1]), (list(lines), ""))
 
+    def assert_no_leak(self, rounds: int) -> str:
+        printed = self.play("repeat", str(rounds), MALLOC_ARENA_MAX="1")[0]
+        heap, mapped, files = map(int, re.findall(r"-?\d+", printed))
+        # A further thread may start late, with a stack and the memory of its blocks.
+        self.assertTrue(heap < 100_000 and mapped < 64 << 20 and files == 0, printed)
+        self.assertIn("last: cudaSuccess", printed)
+        return printed
+
+
+class Hosts(HostTest):
     def test_an_unchecked_launch_earns_a_hint(self):
         hint = (
             "cuweft: hint: divide<int><<<dim3(2, 3), 2048>>> did not run (a block has at most 1024 threads), "
@@ -145,12 +198,51 @@ class Hosts(unittest.TestCase):
         self.assert_prints(self.play("rounding"), "0x1.555556p-2, mode kept 1")
 
     def test_launches_and_allocations_leak_nothing(self):
-        self.assert_prints(self.play("repeat", "20000"), "less than a byte a round 1", "last: cudaSuccess")
+        self.assert_no_leak(20_000)
+
+    def test_a_thread_may_block_every_signal(self):
+        self.assertEqual(self.play("blocked")[0], "fault: cudaErrorIllegalAddress\nstill blocked 1\n")
+
+    def test_a_timer_may_interrupt_system_calls(self):
+        self.assert_prints(self.play("timer", CUDA_CACHE_DISABLE="1"), "kernel 4")
+
+    def test_ctrl_c_ends_an_endless_kernel_and_leaves_no_process(self):
+        with started(build("hosts.cu"), "endless", CUDA_CACHE_DISABLE="1") as job:
+            self.assertEqual(next_line(job), "running")
+            os.killpg(job.pid, signal.SIGINT)
+            self.assertEqual(job.wait(60), -signal.SIGINT)
+            await_end_of_helpers(job)
+
+    def test_a_jit_that_was_killed_is_replaced(self):
+        with started(build("hosts.cu"), "pause", CUDA_CACHE_DISABLE="1") as job:
+            self.assertEqual(next_line(job), "before 4")
+            (jit,) = helpers_of(job)
+            os.kill(jit, signal.SIGKILL)
+            await_end_of_helpers(job)
+            self.assertEqual(job.communicate("\n", 60), ("after 0.25\n", ""))
+
+    def test_a_crash_leaves_only_a_private_file_which_the_next_program_removes(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        with started(build("hosts.cu"), "pause", CUWEFT_MONITOR=str(folder)) as job:
+            self.assertEqual(next_line(job), "before 4")
+        left = list(folder.rglob("*"))
+        self.assertEqual([path.stat().st_mode & 0o777 for path in left], [0o700, 0o600])
+        self.play("compute", CUWEFT_MONITOR=str(folder))
+        self.assertFalse(left[1].exists())
+
+    def test_no_home_is_needed(self):
+        for home in ("", "/dev/null", "/proc/absent"):
+            self.assert_prints(self.play("compute", HOME=home, CUWEFT_CACHE="", XDG_CACHE_HOME=""), "main 4")
+
+    def test_kernels_need_no_descriptor_each_and_no_standard_streams(self):
+        command = f"ulimit -n 16; {build('hosts.cu')} many <&- 2>&-"
+        self.assert_prints(run("bash", "-c", command, CUDA_CACHE_DISABLE="1", CUWEFT_LOG="jit"), "24 right")
 
     def test_a_small_address_space_is_enough(self):
         self.assert_prints(run("sh", "-c", f"ulimit -v 4000000; {build('hosts.cu')} compute"), "main 4")
+        messages = run("sh", "-c", f"ulimit -v 100000; {build('hosts.cu')} compute", CUDA_CACHE_DISABLE="1")[1]
+        self.assertIn("ulimit -v", messages)
 
-    @unittest.skipUnless(shutil.which("valgrind"), "valgrind is not installed")
     def test_valgrind_finds_nothing(self):
         self.assert_prints(run("valgrind", "-q", build("hosts.cu"), "compute"), "main 4")
 

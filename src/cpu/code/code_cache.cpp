@@ -1,14 +1,15 @@
 #include "cpu/code/code_cache.h"
 
 #include "support/environment.h"
+#include "support/size.h"
 
 #include <fmt/format.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>
-#include <charconv>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <fstream>
 #include <sstream>
 #include <sys/stat.h>
@@ -21,6 +22,14 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr uint64_t kDefaultMaxBytes = uint64_t{1} << 30;
+// A draft this old was left by a process that was killed.
+constexpr time_t kAbandonedSeconds = 60;
+
+bool isDigestAnd(const std::string &name, const char *pattern) {
+  constexpr size_t kDigits = 32;
+  return name.find_first_not_of("0123456789abcdef") == kDigits &&
+         fnmatch(pattern, &name[kDigits], 0) == 0;
+}
 
 // An entry is the shared object followed by this, which the dynamic loader ignores. A truncated
 // object would kill the loader, so nothing is loaded unchecked.
@@ -50,9 +59,12 @@ std::string digestOf(std::string_view bytes) {
 std::optional<CodeCache> CodeCache::fromEnvironment() {
   if (environmentValue("CUDA_CACHE_DISABLE") == "1") return std::nullopt;
   uint64_t maxBytes = kDefaultMaxBytes;
-  if (const auto text = environmentValue("CUDA_CACHE_MAXSIZE"))
-    if (std::from_chars(text->begin(), text->end(), maxBytes).ec != std::errc())
+  if (const auto text = environmentValue("CUDA_CACHE_MAXSIZE")) {
+    if (const auto size = parseSize(*text))
+      maxBytes = *size;
+    else
       printMessage(fmt::format("ignoring CUDA_CACHE_MAXSIZE={}: expected bytes", *text));
+  }
   if (const auto path = environmentValue("CUDA_CACHE_PATH"))
     return open(fs::path(*path) / "cuweft", maxBytes);
   const auto root = cacheRoot();
@@ -102,7 +114,6 @@ std::optional<fs::path> CodeCache::store(std::string_view key, std::string_view 
   return path;
 }
 
-// Drafts that a killed process has left count as entries, and go the same way.
 void CodeCache::trim() const {
   struct Entry {
     std::pair<time_t, long> used;
@@ -114,8 +125,15 @@ void CodeCache::trim() const {
   std::error_code error;
   for (fs::directory_iterator next(folder_, error); next != fs::directory_iterator();
        next.increment(error)) {
+    // CUDA_CACHE_PATH may lead to a folder that has the user's own files too.
+    const std::string name = next->path().filename();
+    const bool isDraft = isDigestAnd(name, ".so.??????");
     struct stat file{};
-    if (stat(next->path().c_str(), &file)) continue;
+    if (!(isDraft || isDigestAnd(name, ".so")) || stat(next->path().c_str(), &file)) continue;
+    if (isDraft) {
+      if (file.st_mtime < time(nullptr) - kAbandonedSeconds) unlink(next->path().c_str());
+      continue;
+    }
     entries.push_back({{file.st_mtim.tv_sec, file.st_mtim.tv_nsec}, uint64_t(file.st_size), *next});
     total += file.st_size;
   }

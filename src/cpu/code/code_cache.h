@@ -17,7 +17,7 @@ public:
   static std::optional<CodeCache> fromEnvironment();
   static std::optional<CodeCache> open(const std::filesystem::path &folder, uint64_t maxBytes);
 
-  // The entry's file, if it is there and whole.
+  // A key is a digest. Returns the entry's file, if it is there and whole.
   std::optional<std::filesystem::path> find(std::string_view key) const;
   // Makes room by removing the entries that were used longest ago.
   std::optional<std::filesystem::path> store(std::string_view key, std::string_view object) const;

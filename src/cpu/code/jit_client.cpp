@@ -1,5 +1,6 @@
 #include "cpu/code/jit_client.h"
 
+#include "support/descriptor.h"
 #include "support/toolkit.h"
 
 #include <fmt/format.h>
@@ -11,8 +12,10 @@
 #include <filesystem>
 #include <functional>
 #include <mutex>
+#include <poll.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -57,11 +60,18 @@ int runUnseen(std::function<int()> work) {
   return child < 0 ? work() : reap(child); // Emulators have no such children.
 }
 
+std::string adviceOnCrash() {
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    return fmt::format("it may need more than the {} MB of `ulimit -v`", limit.rlim_cur >> 20);
+  return "please report this";
+}
+
 // A running JIT. It ends when its socket closes.
 class Connection {
 public:
   std::string compile(const JitRequest &request) {
     const std::scoped_lock lock(mutex_);
+    if (hasEnded()) disconnect();
     if (socket_ < 0) start();
     bool sent = true;
     for (const std::string_view field : request.settings())
@@ -73,7 +83,7 @@ public:
     auto object = error ? abi::receiveField(socket_) : std::nullopt;
     if (!object) {
       disconnect();
-      throw JitCrash("the JIT ended without an answer; please report this");
+      throw JitCrash("the JIT ended without an answer; " + adviceOnCrash());
     }
     if (!error->empty()) throw JitError(*error);
     return std::move(*object);
@@ -86,13 +96,22 @@ public:
   }
 
 private:
+  // An idle JIT is the first that a system short of memory kills.
+  bool hasEnded() const {
+    pollfd idle{.fd = socket_, .events = POLLIN};
+    return poll(&idle, 1, 0) > 0;
+  }
+
   void start() {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) fail(errno);
+    for (int &end : ends) end = movedPastStandardStreams(end);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    if (fcntl(STDERR_FILENO, F_GETFD) < 0)
+      posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
     const char *arguments[] = {jitPath().c_str(), "--serve", nullptr};
     const int error = runUnseen([&] {

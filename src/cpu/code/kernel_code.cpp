@@ -3,11 +3,13 @@
 #include "cpu/code/code_cache.h"
 #include "cpu/code/jit_client.h"
 #include "support/demangle.h"
+#include "support/descriptor.h"
 #include "support/environment.h"
 
 #include <fmt/format.h>
 
 #include <chrono>
+#include <cstring>
 #include <dlfcn.h>
 #include <mutex>
 #include <sys/auxv.h>
@@ -81,13 +83,30 @@ const Settings &settings() {
   return *settings;
 }
 
+// The loader knows a library by its path, and descriptors' numbers are used again. So each path
+// spells a serial number in binary, in steps that lead nowhere.
+std::string uniquePathOf(int file, uint64_t serial) {
+  std::string path = fmt::format("/proc/{}/fd", getpid());
+  for (; serial; serial /= 2) path += serial % 2 ? "/." : "//.";
+  return fmt::format("{}/{}", path, file);
+}
+
 std::unique_ptr<CompiledKernel> loadFromMemory(std::string_view object) {
-  const int file = memfd_create("cuweft-kernel", MFD_CLOEXEC);
-  if (file < 0 || write(file, object.data(), object.size()) != ssize_t(object.size()))
-    throw JitError("no memory is left for its code");
-  auto compiled = CompiledKernel::load(fmt::format("/proc/{}/fd/{}", getpid(), file), file);
-  if (!compiled) throw JitError("its code cannot be loaded");
-  return compiled;
+  static std::atomic<uint64_t> loaded = 0;
+  const int file = movedPastStandardStreams(memfd_create("cuweft-kernel", MFD_CLOEXEC));
+  if (file < 0 || write(file, object.data(), object.size()) != ssize_t(object.size())) {
+    const int error = errno;
+    close(file);
+    throw JitError(fmt::format("there is no room for its code: {}", std::strerror(error)));
+  }
+  // Once it is loaded only debuggers need the file, so it must not use up the program's
+  // descriptors.
+  const bool staysOpen = file < sysconf(_SC_OPEN_MAX) / 4;
+  auto compiled = CompiledKernel::load(uniquePathOf(file, loaded++), staysOpen ? file : -1);
+  if (!staysOpen) close(file);
+  if (compiled) return compiled;
+  const char *cause = dlerror();
+  throw JitError(fmt::format("its code cannot be loaded: {}", cause ? cause : "it has no kernel"));
 }
 
 std::unique_ptr<CompiledKernel> loadOrCompile(const Kernel &kernel, abi::Variant variant) {
@@ -153,10 +172,7 @@ std::unique_ptr<CompiledKernel> CompiledKernel::load(const std::string &path, in
   std::unique_ptr<CompiledKernel> compiled(new CompiledKernel);
   compiled->descriptor_ = descriptor;
   compiled->library_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!compiled->library_) {
-    if (descriptor >= 0) printMessage(dlerror());
-    return nullptr;
-  }
+  if (!compiled->library_) return nullptr;
   compiled->info_ =
       static_cast<const abi::KernelInfo *>(dlsym(compiled->library_, abi::kKernelInfoSymbol));
   if (const void *count = dlsym(compiled->library_, abi::kSiteCountSymbol))

@@ -79,7 +79,8 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsig
   symbols = launch.kernel->program->symbolAddresses().data();
   shared = sharedMemory;
   local = localMemory_.atLeast(warps * kWarpSize * localStride_);
-  frames = frameMemory_.atLeast(warps * grid.code.frameBytes);
+  frames =
+      frameMemory_.atLeast(warps * (onFibers ? kWarpSize * localStride_ : grid.code.frameBytes));
 
   set(BlockValue::BlockSizeX, launch.block);
   set(BlockValue::GridSizeX, launch.grid);
@@ -146,7 +147,7 @@ void Block::runThread(uint32_t rank, bool fromStart) {
       reinterpret_cast<abi::ThreadsEntry *>(block->grid_->code.entry)(block, rank);
       fiber.suspend();
     };
-    thread.fiber.start(local + (rank + 1) * localStride_, body, &thread);
+    thread.fiber.start(frames + (rank + 1) * localStride_, body, &thread);
   }
   thread.fiber.resume();
 }

@@ -74,7 +74,7 @@ private:
   ClusterObserver *observer_ = nullptr;
   unsigned rank_ = 0;
   size_t localStride_ = 0;
-  GuardedBuffer localMemory_, frameMemory_;
+  GuardedBuffer localMemory_{Use::IndexedByKernels}, frameMemory_{Use::Internal};
   std::vector<Thread> threads_;
   std::array<abi::Exchange, abi::kMaxBlockWarps> exchanges_;
   Scheduler scheduler_;

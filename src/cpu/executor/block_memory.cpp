@@ -1,8 +1,10 @@
 #include "cpu/executor/block_memory.h"
 
 #include "abi/kernel.h"
+#include "cpu/memory/address_space.h"
 #include "support/alignment.h"
 
+#include <atomic>
 #include <new>
 #include <sys/mman.h>
 
@@ -12,12 +14,19 @@ namespace {
 // A multiple of the page size of every system that we run on.
 constexpr size_t kGranule = 64 * 1024;
 
+std::atomic<uint64_t> reservedBytes;
+
 } // namespace
 
 bool Reservation::tryReserve(size_t bytes) {
   release();
-  void *start = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED) return false;
+  place_ = use_ == Use::IndexedByKernels ? takeRemotePlace(bytes) : nullptr;
+  void *start = mmap(place_, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) {
+    giveRemotePlace(place_, bytes);
+    return false;
+  }
+  reservedBytes += bytes;
   range_ = {static_cast<std::byte *>(start), bytes};
   return true;
 }
@@ -28,7 +37,10 @@ void Reservation::open(size_t offset, size_t bytes) {
 }
 
 void Reservation::release() {
-  if (!range_.empty()) munmap(range_.data(), range_.size());
+  if (range_.empty()) return;
+  munmap(range_.data(), range_.size());
+  giveRemotePlace(place_, range_.size());
+  reservedBytes -= range_.size();
   range_ = {};
 }
 
@@ -54,7 +66,8 @@ std::byte *SharedMemory::prepare(unsigned blocks, uint32_t bytes) {
     openBlocks_ = 0;
     origin_ = kReach;
     // Where address space is short, only nearer misses are sure to fault.
-    if (!reservation_.tryReserve(2 * kReach)) {
+    const bool hasRoom = reservedBytes + 2 * kReach <= addressSpaceBytes() / 4;
+    if (!hasRoom || !reservation_.tryReserve(2 * kReach)) {
       origin_ = kGranule;
       reservation_.tryReserve(origin_ + needed);
     }

@@ -8,10 +8,13 @@
 
 namespace cuweft::cpu {
 
+// What kernels index lies far from all else, and above all from the addresses that our code keeps.
+enum class Use { IndexedByKernels, Internal };
+
 // Address space that is inaccessible until parts of it are opened. Throws std::bad_alloc.
 class Reservation {
 public:
-  Reservation() = default;
+  explicit Reservation(Use use) : use_(use) {}
   Reservation(const Reservation &) = delete;
   ~Reservation() { release(); }
 
@@ -22,12 +25,16 @@ public:
 private:
   void release();
 
+  Use use_;
+  void *place_ = nullptr; // Where it was asked for.
   std::span<std::byte> range_;
 };
 
 // Scratch space that keeps its pages from launch to launch.
 class GuardedBuffer {
 public:
+  explicit GuardedBuffer(Use use) : reservation_(use) {}
+
   // Loses the contents if it has to grow.
   std::byte *atLeast(size_t bytes);
 
@@ -44,7 +51,7 @@ public:
   std::byte *prepare(unsigned blocks, uint32_t bytes);
 
 private:
-  Reservation reservation_;
+  Reservation reservation_{Use::IndexedByKernels};
   size_t origin_ = 0;
   unsigned openBlocks_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "cpu/executor/worker_pool.h"
 
+#include "cpu/control_group.h"
 #include "cpu/launch.h"
 #include "support/environment.h"
 #include "support/rank.h"
@@ -11,7 +12,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
-#include <fstream>
 #include <mutex>
 #include <sched.h>
 #include <system_error>
@@ -34,21 +34,6 @@ template <class Condition> bool spinUntil(Condition condition) {
   return true;
 }
 
-// A container may show many cores and grant the time of a few.
-unsigned coresOfCgroupQuota() {
-  std::string group;
-  for (std::ifstream groups("/proc/self/cgroup"); std::getline(groups, group);)
-    if (group.starts_with("0::")) break;
-  unsigned cores = kMaxWorkers;
-  std::filesystem::path path = group.starts_with("0::") ? group.substr(3) : "/";
-  for (;; path = path.parent_path()) {
-    uint64_t quota = 0, period = 0;
-    if (std::ifstream("/sys/fs/cgroup" + (path / "cpu.max").string()) >> quota >> period && period)
-      cores = std::min<uint64_t>(cores, (quota + period - 1) / period);
-    if (!path.has_relative_path()) return cores;
-  }
-}
-
 unsigned chooseWorkerCount() {
   if (const auto text = environmentValue("CUWEFT_THREADS")) {
     unsigned count = 0;
@@ -62,7 +47,7 @@ unsigned chooseWorkerCount() {
   const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                              ? CPU_COUNT(&allowed)
                              : std::thread::hardware_concurrency();
-  unsigned most = coresOfCgroupQuota();
+  unsigned most = std::min<uint64_t>(readControlGroupLimits().cores, kMaxWorkers);
   if (const auto rank = thisRank()) {
     const cpu_set_t shared = coresOfJob();
     most = rank->shareOf(std::min<unsigned>(most, CPU_COUNT(&shared)));

@@ -8,25 +8,40 @@
 #include "support/environment.h"
 
 #include <fmt/format.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <bit>
 #include <mutex>
 #include <tuple>
 
 namespace cuweft::cpu {
 namespace {
 
-// Linux leaves this part of a 47-bit address space empty, and so does AddressSanitizer.
-constexpr uint64_t kArenaStart = uint64_t{3} << 44;
-constexpr uint64_t kZoneBytes = uint64_t{1} << 39;
-constexpr uint64_t kArenaBytes = 2 * kZoneBytes;
+// Linux puts the program and its heap in the sixth eighth of the address space, and libraries and
+// stacks in the last. It leaves the third and fourth empty, and so does AddressSanitizer.
+struct Layout {
+  // Arm systems have 39 or 42 bits as well as 48. The first stack lies at the end.
+  const int bits = std::clamp<int>(std::bit_width(getauxval(AT_RANDOM)), 39, 47);
+  const uint64_t eighth = uint64_t{1} << (bits - 3);
+  const uint64_t arenaStart = 3 * eighth;
+  const uint64_t arenaBytes = std::min(eighth / 2, uint64_t{1} << 40);
+  const uint64_t zoneBytes = arenaBytes / 2;
+};
+
+const Layout &layout() {
+  static const Layout instance;
+  return instance;
+}
 
 // Offsets are negative, as a positive one would make a stack pointer non-canonical, and its fault
 // would have no address. They are large enough to take stack, heap and null to unmapped places.
-constexpr int64_t offsetOf(int viewer) {
-  return viewer == kHost ? 0 : -(int64_t{1} << 44) - viewer * int64_t{kArenaBytes};
+int64_t offsetOf(int viewer) {
+  return viewer == kHost ? 0 : -int64_t(layout().eighth + viewer * layout().arenaBytes);
 }
 
 constexpr int kUnbacked = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -36,9 +51,9 @@ std::atomic<unsigned> hostExposures;
 void *asAddress(uint64_t address) { return reinterpret_cast<void *>(address); }
 
 bool reserveView(int viewer) {
-  void *wanted = asAddress(kArenaStart + offsetOf(viewer));
-  void *granted = mmap(wanted, kArenaBytes, PROT_NONE, kUnbacked, -1, 0);
-  if (granted != wanted && granted != MAP_FAILED) munmap(granted, kArenaBytes);
+  void *wanted = asAddress(layout().arenaStart + offsetOf(viewer));
+  void *granted = mmap(wanted, layout().arenaBytes, PROT_NONE, kUnbacked, -1, 0);
+  if (granted != wanted && granted != MAP_FAILED) munmap(granted, layout().arenaBytes);
   return granted == wanted;
 }
 
@@ -46,15 +61,16 @@ bool reserveAllViews() {
   int viewer = kHost;
   while (viewer < deviceCount() && reserveView(viewer)) ++viewer;
   if (viewer == deviceCount()) return true;
-  while (viewer-- > kHost) munmap(asAddress(kArenaStart + offsetOf(viewer)), kArenaBytes);
+  while (viewer-- > kHost)
+    munmap(asAddress(layout().arenaStart + offsetOf(viewer)), layout().arenaBytes);
   return false;
 }
 
 // Runs in a signal handler, so it allocates nothing.
 bool explainHostFault(void *address, bool isWrite) {
-  const uint64_t offset = reinterpret_cast<uint64_t>(address) - kArenaStart;
-  if (offset >= kArenaBytes) return false;
-  const char *what = offset < kZoneBytes
+  const uint64_t offset = reinterpret_cast<uint64_t>(address) - layout().arenaStart;
+  if (offset >= layout().arenaBytes) return false;
+  const char *what = offset < layout().zoneBytes
                          ? "is device memory: only kernels can use it. Copy it with cudaMemcpy, or "
                            "allocate it with cudaMallocManaged"
                          : "is pinned or managed memory that has been freed, or lies beyond it";
@@ -82,11 +98,14 @@ struct Arena {
   Arena() : hasViews(reserveAllViews()) {
     if (hasViews) {
       for (int device = 0; device < deviceCount(); ++device)
-        mapOver(asAddress(kArenaStart + offsetOf(device)), kApronBytes, PROT_READ | PROT_WRITE,
-                kUnbacked);
+        mapOver(asAddress(layout().arenaStart + offsetOf(device)), kApronBytes,
+                PROT_READ | PROT_WRITE, kUnbacked);
       zones[int(AddressRange::Zone::Device)].give(
-          {kArenaStart + kApronBytes, kZoneBytes - kApronBytes});
-      zones[int(AddressRange::Zone::Host)].give({kArenaStart + kZoneBytes, kZoneBytes});
+          {layout().arenaStart + kApronBytes, layout().zoneBytes - kApronBytes});
+      zones[int(AddressRange::Zone::Host)].give(
+          {layout().arenaStart + layout().zoneBytes, layout().zoneBytes});
+      const uint64_t end = layout().arenaStart + layout().arenaBytes;
+      remotePlaces.give({end, 4 * layout().eighth - end});
       onHostFault(explainHostFault);
     } else if (environmentLists("CUWEFT_LOG", "memory")) {
       printMessage("the address space is short, so host and device share one view of memory");
@@ -95,7 +114,7 @@ struct Arena {
 
   const bool hasViews;
   std::mutex mutex;
-  FreeRanges zones[2];
+  FreeRanges zones[2], remotePlaces;
 };
 
 // Never destroyed: programs free memory in their static destructors.
@@ -121,7 +140,7 @@ int endOfViewers() { return arena().hasViews ? deviceCount() : kHost + 1; }
 
 AddressRange::AddressRange(Zone zone, uint64_t bytes, uint64_t alignment, uint64_t wanted)
     : zone_(zone), bytes_(roundUp(bytes, kGranuleBytes)) {
-  if (bytes > kZoneBytes || alignment > kZoneBytes) throw std::bad_alloc();
+  if (bytes > layout().zoneBytes || alignment > layout().zoneBytes) throw std::bad_alloc();
   if (!arena().hasViews) {
     start_ = reserveAnywhere(bytes_, alignment);
     return;
@@ -174,14 +193,32 @@ std::byte *addressIn(int viewer, uint64_t pointer) {
   return reinterpret_cast<std::byte *>(pointer + (arena().hasViews ? offsetOf(viewer) : 0));
 }
 
-bool isInArena(uint64_t pointer) { return pointer - kArenaStart < kArenaBytes && arena().hasViews; }
+bool isInArena(uint64_t pointer) {
+  return pointer - layout().arenaStart < layout().arenaBytes && arena().hasViews;
+}
+
+uint64_t addressSpaceBytes() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return std::min<uint64_t>(limit.rlim_cur, 8 * layout().eighth);
+}
+
+void *takeRemotePlace(uint64_t bytes) {
+  const std::lock_guard lock(arena().mutex);
+  return asAddress(arena().remotePlaces.take(bytes, 1).value_or(0));
+}
+
+void giveRemotePlace(void *place, uint64_t bytes) {
+  const std::lock_guard lock(arena().mutex);
+  if (place) arena().remotePlaces.give({reinterpret_cast<uint64_t>(place), bytes});
+}
 
 HostExposure::HostExposure() { ++hostExposures; }
 HostExposure::~HostExposure() { --hostExposures; }
 
 View viewOf(int device) {
   if (!arena().hasViews) return {};
-  return {offsetOf(device), hostExposures > 0, kArenaStart, kArenaBytes};
+  return {offsetOf(device), hostExposures > 0, layout().arenaStart, layout().arenaBytes};
 }
 
 } // namespace cuweft::cpu

@@ -54,6 +54,14 @@ std::byte *addressIn(int viewer, uint64_t pointer);
 // be.
 bool isInArena(uint64_t pointer);
 
+// How much address space this process may have.
+uint64_t addressSpaceBytes();
+
+// Where to map the memory of running blocks. It is far from all that the host uses, so that no
+// 32-bit index leads from the one to the other. Null, for anywhere, if there is no such place.
+void *takeRemotePlace(uint64_t bytes);
+void giveRemotePlace(void *place, uint64_t bytes);
+
 // While one of these lives, kernels reach the host's ordinary memory too.
 class HostExposure {
 public:

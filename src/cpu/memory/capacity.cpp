@@ -1,7 +1,9 @@
 #include "cpu/memory/capacity.h"
 
+#include "cpu/control_group.h"
 #include "cpu/usage.h"
 #include "support/environment.h"
+#include "support/size.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -9,28 +11,8 @@
 #include <algorithm>
 #include <atomic>
 #include <charconv>
-#include <fstream>
 
 namespace cuweft::cpu {
-namespace {
-
-// A count of bytes, such as 4096, 512M, 1.5G or 2GiB.
-std::optional<uint64_t> parseSize(std::string_view text) {
-  double size = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), size);
-  if (error != std::errc()) return std::nullopt;
-  std::string_view unit(end, text.end());
-  if (!unit.empty())
-    if (const size_t power = std::string_view("KMGT").find(std::toupper(unit[0])); power < 4) {
-      size *= double(uint64_t{1024} << 10 * power);
-      unit.remove_prefix(1);
-    }
-  const bool unitIsKnown = unit.empty() || unit == "B" || unit == "iB";
-  if (!unitIsKnown || !(size >= 1 && size < 0x1p60)) return std::nullopt;
-  return uint64_t(size);
-}
-
-} // namespace
 
 int deviceCount() {
   static const int count = [] {
@@ -48,8 +30,7 @@ int deviceCount() {
 uint64_t hostMemoryBytes() {
   static const uint64_t bytes = [] {
     const uint64_t machine = uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    uint64_t limit = 0;
-    return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(machine, limit) : machine;
+    return std::min(machine, readControlGroupLimits().memoryBytes);
   }();
   return bytes;
 }
@@ -58,7 +39,7 @@ uint64_t deviceMemoryBytes() {
   static const uint64_t bytes = [] {
     const auto text = environmentValue("CUWEFT_MEMORY");
     if (!text) return hostMemoryBytes();
-    if (const auto size = parseSize(*text)) return *size;
+    if (const uint64_t size = parseSize(*text).value_or(0)) return size;
     printMessage(
         fmt::format("ignoring CUWEFT_MEMORY={}: it must be a size, such as 512M or 2G", *text));
     return hostMemoryBytes();

@@ -1,5 +1,7 @@
 #include "cpu/memory/shared_pages.h"
 
+#include "support/descriptor.h"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -25,7 +27,7 @@ SharedPages::SharedPages(uint64_t bytes) : SharedPages() {
   // Going beyond this limit would end the process with SIGXFSZ.
   if (rlimit limit = {}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > limit.rlim_cur)
     throw std::bad_alloc();
-  descriptor_ = memfd_create("cuweft", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  descriptor_ = movedPastStandardStreams(memfd_create("cuweft", MFD_CLOEXEC | MFD_ALLOW_SEALING));
   if (descriptor_ < 0 || ftruncate(descriptor_, bytes) || fcntl(descriptor_, F_ADD_SEALS, kSeals))
     throw std::bad_alloc();
 }

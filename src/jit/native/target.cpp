@@ -3,6 +3,7 @@
 #include "jit/ir/passes.h"
 #include "jit/native/link.h"
 #include "jit/options.h"
+#include "support/environment.h"
 
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
@@ -39,12 +40,23 @@ std::string emit(TargetMachine &machine, Module &module, CodeGenFileType type) {
   return std::string(bytes);
 }
 
+// This process's, unless it serves a program that runs under an emulator.
+Triple startBackEnd() {
+  if (const auto foreign = environmentValue("CUWEFT_JIT_TRIPLE")) {
+    InitializeAllTargets();
+    InitializeAllTargetMCs();
+    InitializeAllAsmPrinters();
+    return Triple(Triple::normalize(*foreign));
+  }
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  return Triple(sys::getProcessTriple());
+}
+
 } // namespace
 
 Target::Target(const std::string &cpu) {
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
-  const Triple triple(sys::getProcessTriple());
+  const Triple triple = startBackEnd();
   std::string error;
   const llvm::Target *target = TargetRegistry::lookupTarget(triple, error);
   if (!target) throw Refusal(error);

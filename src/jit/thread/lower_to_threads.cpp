@@ -85,10 +85,12 @@ private:
   }
   Value *serviceSlot(unsigned index) { return CreateGEP(getInt64Ty(), serviceWord(index), lane()); }
 
+  // A variable only takes up room on the stack. Its bytes lie at the same offset in local memory,
+  // where an overrun finds no return address or saved register.
   Value *stackStart() {
     Value *start =
         CreateMul(CreateZExt(rank(), getInt64Ty()), blockValue(BlockValue::LocalWindowBytes));
-    return CreatePtrToInt(pointerInto(kLocal, start), getInt64Ty());
+    return CreateAdd(field(getInt64Ty(), offsetof(abi::BlockContext, frames)), start);
   }
 
   void faultUnless(Value *condition, Value *reason) {
