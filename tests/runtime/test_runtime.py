@@ -139,7 +139,7 @@ class Linking(unittest.TestCase):
 
 class HostTest(unittest.TestCase):
     def play(self, *scene: str, **settings: str) -> tuple[str, str]:
-        return run(build("hosts.cu"), *scene, **settings)
+        return run(*os.environ.get("EMULATOR", "").split(), build("hosts.cu"), *scene, **settings)
 
     def assert_prints(self, result: tuple[str, str], *lines: str) -> None:
         self.assertEqual((result[0].splitlines(), result[1]), (list(lines), ""))
