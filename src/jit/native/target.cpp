@@ -61,8 +61,8 @@ Target::Target(const std::string &cpu) {
   const llvm::Target *target = TargetRegistry::lookupTarget(triple, error);
   if (!target) throw Refusal(error);
 
-  const bool native = cpu == "native";
-  const std::string name = native ? sys::getHostCPUName().str() : cpu;
+  const bool native = cpu == "native" && triple == Triple(sys::getProcessTriple());
+  const std::string name = native ? sys::getHostCPUName().str() : cpu == "native" ? "generic" : cpu;
   const std::unique_ptr<MCSubtargetInfo> generic(target->createMCSubtargetInfo(triple, "", ""));
   if (!generic->isCPUStringValid(name)) throw Refusal("CUWEFT_CPU names no known CPU: " + cpu);
 
