@@ -1,17 +1,20 @@
 add_library(cuweft_findings STATIC finding.cpp)
 
-# What the driver loads into the checked program.
+# What the driver loads into the checked program. Of its folders, each of code, memory, host and
+# kernel uses only those before it.
 add_library(cuweft_checker MODULE
   checker.cpp
+  range.cpp
   reporting.cpp
+  code/control_flow.cpp
+  code/data_flow.cpp
+  code/facts.cpp
   host/history.cpp
   host/page_guard.cpp
   host/timeline.cpp
   kernel/access_reports.cpp
   kernel/accesses.cpp
-  kernel/analysis.cpp
   kernel/cluster.cpp
-  kernel/facts.cpp
   kernel/grid.cpp
   kernel/meetings.cpp
   kernel/ordering.cpp
@@ -19,7 +22,9 @@ add_library(cuweft_checker MODULE
   kernel/races.cpp
   kernel/spread.cpp
   memory/byte_set.cpp
-  memory/regions.cpp)
+  memory/cells.cpp
+  memory/regions.cpp
+  memory/word_runs.cpp)
 target_link_libraries(cuweft_checker PRIVATE
   cuweft_findings cuweft_ptx cuweft_support cuweft_headers Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cuweft_checker PRIVATE LINKER:--no-undefined)

@@ -1,5 +1,5 @@
 // The tool that the driver loads, and the checks that need no kernel.
-#include "check/host/timeline.h"
+#include "check/kernel/grid.h"
 
 #include <cuda.h>
 #include <fmt/core.h>
@@ -99,7 +99,7 @@ public:
     if (const auto examined = std::exchange(thisCall, {}).examined;
         examined && task.kind == driver::TaskFacts::Kind::Other)
       lasting<Regions>().markWritten(*examined);
-    return lasting<Timeline>().queue(task, after);
+    return lasting<Timeline>().queue(task, after, [](Task &task) -> std::unique_ptr<cpu::GridObserver> { return std::make_unique<GridChecker>(task); });
   }
 
   void examining(uint64_t start, uint64_t bytes) override {

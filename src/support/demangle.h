@@ -11,8 +11,11 @@ namespace cuweft {
 // A symbol that is not mangled comes back as it is.
 inline std::string demangled(const std::string &symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
+  // With -rdc, Clang adds its file's hash to the name of what is static.
+  const std::string mangled =
+      symbol.substr(0, std::min(symbol.find("__intern__"), symbol.find("__static__")));
   const std::unique_ptr<char, decltype(&std::free)> text(
-      __cxxabiv1::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+      __cxxabiv1::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
   return text ? text.get() : symbol;
 }
 

@@ -6,11 +6,13 @@ Its comments may say
   // flags: -rdc=true -lcublas    extra compiler arguments
   // env: NAME=VALUE              environment for the runs
   // expected: derived ...        the .out follows the documentation, and was not recorded on a GPU
+In the mode `check`, `cuweft check` must also find just the kinds that findings.txt lists for the case.
 """
 
 import argparse
 import difflib
 import fnmatch
+import json
 import os
 import platform
 import re
@@ -32,6 +34,7 @@ MODES = {
     "warp": CPU | {"CUWEFT_EXECUTOR": "warp"},
     "one-core": CPU | {"CUWEFT_THREADS": "1"},
     "avx2": CPU | {"CUWEFT_CPU": "x86-64-v3"},
+    "check": CPU,
     "gpu": {"CUWEFT_DEVICE": "gpu"},
 }
 
@@ -55,6 +58,11 @@ def read_excuses() -> list[Excuse]:
     return [Excuse(row[0], row[1]) for row in rows]
 
 
+def expected_findings(source: Path) -> set[str]:
+    rows = [line.split(maxsplit=2) for line in (HERE / "findings.txt").read_text().splitlines()]
+    return {kind for row in rows if row[:1] == [case_name(source)] for kind in row[1].split(",")}
+
+
 def usual_modes() -> list[str]:
     has_avx2 = platform.machine() == "x86_64" and " avx2" in Path("/proc/cpuinfo").read_text()
     return [mode for mode in MODES if mode != "gpu" and (has_avx2 or mode != "avx2")]
@@ -69,7 +77,8 @@ def directive(source: Path, name: str) -> list[str]:
     return [word for line in lines for word in shlex.split(line.replace("'", ""))]
 
 
-def execute(command: list[str], timeout: float, env: dict[str, str], folder: str | None = None) -> str:
+def execute(command: list[str], timeout: float, env: dict[str, str], folder: str | None = None,
+            statuses: tuple[int, ...] = (0,)) -> str:
     inherited = {name: value for name, value in os.environ.items()
                  if not any(name in settings for settings in MODES.values())}
     try:
@@ -79,7 +88,7 @@ def execute(command: list[str], timeout: float, env: dict[str, str], folder: str
         raise Failure(f"took over {timeout:g} s") from None
     except OSError as error:
         raise Failure(f"did not start: {error}") from None
-    if done.returncode:
+    if done.returncode not in statuses:
         tail = (done.stdout + done.stderr).splitlines()[-12:]
         raise Failure("\n".join([f"exited with {done.returncode}", *tail]))
     return done.stdout
@@ -93,6 +102,19 @@ def compare(printed: str, expected_file: Path) -> None:
         diff = difflib.unified_diff(expected.splitlines(), printed.splitlines(),
                                     "expected", "printed", lineterm="", n=0)
         raise Failure("\n".join(["printed something else", *list(diff)[:14]]))
+
+
+def run_checked(source: Path, command: list[str], timeout: float, env: dict[str, str], folder: str) -> str:
+    report = Path(folder, "findings.json")
+    printed = execute([command[0], "check", "--json", str(report), "--", *command[1:]], timeout, env, folder,
+                      statuses=(0, 1))
+    findings = json.loads(report.read_text())["findings"]
+    # Most cases provoke errors on purpose, and leave their memory to the end of the process.
+    kinds = {finding["kind"] for finding in findings} - {"api-error", "leak"}
+    if kinds != (expected := expected_findings(source)):
+        messages = [finding["message"] for finding in findings if finding["kind"] in kinds - expected]
+        raise Failure("\n".join([f"found {sorted(kinds)} in place of {sorted(expected)}", *messages]))
+    return printed
 
 
 def try_case(source: Path, modes: list[str], args: argparse.Namespace) -> list[str]:
@@ -109,7 +131,11 @@ def try_case(source: Path, modes: list[str], args: argparse.Namespace) -> list[s
             return [f"build: {failure}"]
         for mode in modes:
             try:
-                printed = execute([*args.emulator, program], args.timeout, MODES[mode] | env, scratch)
+                settings = MODES[mode] | env
+                if mode == "check":
+                    printed = run_checked(source, [args.cuweft, program], args.timeout, settings, scratch)
+                else:
+                    printed = execute([*args.emulator, program], args.timeout, settings, scratch)
                 compare(printed, source.with_suffix(".out"))
             except Failure as failure:
                 failures.append(f"{mode}: {failure}")
@@ -131,6 +157,7 @@ def parse_arguments() -> argparse.Namespace:
     if unknown := set(args.modes) - set(MODES):
         parser.error(f"there is no mode called {unknown.pop()}")
     args.old_cccl = not (args.nvcc.resolve().parent.parent / "cccl").exists()
+    args.cuweft = str(args.nvcc.absolute().with_name("cuweft"))
     args.nvcc = [str(args.nvcc), *args.flags]
     return args
 

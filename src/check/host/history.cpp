@@ -139,6 +139,7 @@ void History::compare(const Trace &trace, const HostAccess &access) const {
   const Task &task = *trace.task;
   if (task.ticket > access.ticket || task.isIn(access.known) || task.facts.kind == TaskKind::Free)
     return;
+  if (access.callback && access.callback->isIn(task.clock)) return;
   if (task.kernel && (task.kernel->polls || task.kernel->signalsHost)) return;
   if (!access.isWrite && trace.footprint.mode == AccessMode::Read) return;
   if (!firstCommon(trace.footprint.ranges, {{access.offset, access.offset + 1}})) return;

@@ -42,6 +42,7 @@ struct HostAccess {
   uint64_t ticket;
   Clock known;
   HostStack stack;
+  std::shared_ptr<const Task> callback; // The task whose host function made it, if any.
 };
 
 // That of one allocation. It needs the timeline's lock.

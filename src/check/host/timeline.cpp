@@ -1,7 +1,5 @@
 #include "check/host/timeline.h"
 
-#include "check/kernel/grid.h"
-
 #include <fmt/core.h>
 
 #include <cstring>
@@ -86,8 +84,9 @@ void checkDownload(const End &from, const HostStack &stack) {
 
 } // namespace
 
-Task::Task(const TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after)
-    : facts(facts), queuedBy(facts.kind == TaskKind::Marker ? HostStack() : HostStack::capture()) {
+Task::Task(const TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after,
+           MakeObserver makeObserver)
+    : facts(facts), queuedBy(facts.kind == TaskKind::Marker ? HostStack() : HostStack::capture()), makeObserver_(makeObserver) {
   for (const auto &task : after) after_.push_back(std::static_pointer_cast<Task>(task));
 }
 
@@ -129,7 +128,8 @@ void Task::end() {
 
 void Task::transfer() {
   const End to(facts, facts.to), from(facts, facts.from);
-  if (facts.kind == TaskKind::Free && to.region) lasting<Regions>().dropShadow(*to.region);
+  if (facts.kind == TaskKind::Free && to.region && to.region->origin != driver::MemoryOrigin::Graph)
+    lasting<Regions>().dropShadow(*to.region);
   if (facts.kind != TaskKind::Free && to.tracksWrites()) markWritten(to, from);
   if (facts.to.isOnHost && from.tracksWrites() && !lasting<Timeline>().hasFailedCall)
     checkDownload(from, queuedBy);
@@ -153,7 +153,7 @@ void Task::finishLibraryWork() {
 bool isInLibraryWork() { return running && running->facts.library; }
 
 std::unique_ptr<cpu::GridObserver> Task::observeGrid() {
-  return std::make_unique<GridChecker>(*this);
+  return makeObserver_(*this);
 }
 
 void Task::startGrid(const KernelFacts &started) {
@@ -186,9 +186,9 @@ void Task::awaited() {
 
 std::shared_ptr<Task>
 Timeline::queue(const TaskFacts &facts,
-                std::span<const std::shared_ptr<driver::TaskObserver>> after) {
+                std::span<const std::shared_ptr<driver::TaskObserver>> after, Task::MakeObserver makeObserver) {
   const std::scoped_lock lock(mutex_);
-  auto task = std::make_shared<Task>(facts, after);
+  auto task = std::make_shared<Task>(facts, after, makeObserver);
   task->clock = parentTask() ? parentTask()->clock : host_;
   unended_[task->ticket] = task->clock;
   guardMemoryOf(task);
@@ -231,7 +231,9 @@ void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
 bool Timeline::hostTouches(const RegionPtr &region, uint64_t address, bool isWrite) {
   const HostStack stack = HostStack::captureInterrupted();
   const std::scoped_lock lock(mutex_);
-  historyOf(region).add({address - region->addresses.start, isWrite, nextTicket(), host_, stack});
+  const bool isInCallback = running && running->facts.kind == TaskKind::HostCall;
+  historyOf(region).add({address - region->addresses.start, isWrite, nextTicket(), host_, stack,
+                         isInCallback ? running->shared_from_this() : nullptr});
   return guard_.letThrough(address, isWrite);
 }
 

@@ -7,11 +7,15 @@
 #include "check/host/history.h"
 #include "check/host/page_guard.h"
 
+#include <mutex>
+
 namespace cuweft::check {
 
 class Task final : public driver::TaskObserver, public std::enable_shared_from_this<Task> {
 public:
-  Task(const driver::TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after);
+  using MakeObserver = std::unique_ptr<cpu::GridObserver> (*)(Task &);
+
+  Task(const driver::TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after, MakeObserver makeObserver);
 
   void begin() override;
   void end() override;
@@ -34,6 +38,7 @@ private:
   void finishLibraryWork();
   void setBusy(bool isBusy);
 
+  const MakeObserver makeObserver_;
   std::vector<std::shared_ptr<Task>> after_;
   Clock before_;
   size_t chain_ = 0;
@@ -48,7 +53,7 @@ bool isInLibraryWork();
 class Timeline {
 public:
   std::shared_ptr<Task> queue(const driver::TaskFacts &facts,
-                              std::span<const std::shared_ptr<driver::TaskObserver>> after);
+                              std::span<const std::shared_ptr<driver::TaskObserver>> after, Task::MakeObserver makeObserver);
   // Returns false if the page is none of those that we protect.
   bool hostTouches(const RegionPtr &region, uint64_t address, bool isWrite);
   void forget(const Region &region);

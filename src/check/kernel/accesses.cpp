@@ -240,7 +240,8 @@ void AccessChecker::checkSharedByLanes(const Access &access) {
 void AccessChecker::checkSharedIsWritten(const Access &access, unsigned block, size_t array) {
   ByteSet &written = shared_[block].written;
   const uint64_t origin = uint64_t{block} * kSharedStride;
-  if (const auto lane = findUnwritten(access, written, origin, origin + sharedArrays_[array].start))
+  if (const auto lane = findUnwritten(access, written, origin, origin + sharedArrays_[array].start);
+      lane && !access.site.readsAhead)
     reportUnwritten(access, *lane, describeInShared(access.spread.addressOf(*lane) - origin));
   if (access.site.writes())
     access.spread.forEachRun(origin, [&](Range run) { written.addAlone(run); });

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "check/kernel/grid.h"
-#include "check/kernel/spread.h"
+#include "check/kernel/races.h"
 
 namespace cuweft::check {
 

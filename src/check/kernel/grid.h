@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/host/timeline.h"
+#include "check/kernel/ordering.h"
 
 namespace cuweft::check {
 

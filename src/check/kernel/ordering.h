@@ -10,7 +10,8 @@
 // they have released and acquired.
 #pragma once
 
-#include "check/kernel/facts.h"
+#include "check/code/facts.h"
+#include "check/memory/cells.h"
 #include "cpu/executor/lanes.h"
 
 #include <array>
@@ -28,10 +29,6 @@ struct ThreadNumbering {
 
   uint64_t blockOf(uint64_t thread) const { return thread >> blockShift; }
   uint64_t clusterOf(uint64_t thread) const { return thread >> clusterShift; }
-};
-
-struct Stamp {
-  uint64_t thread, time;
 };
 
 class Channel;

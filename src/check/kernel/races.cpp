@@ -1,127 +1,13 @@
 #include "check/kernel/races.h"
 
+#include "check/memory/word_runs.h"
 #include "check/reporting.h"
 
 #include <cstring>
-#include <thread>
 
 namespace cuweft::check {
 
 constexpr unsigned kWordBytes = Cells::kWordBytes;
-
-Cells::Cells(uint64_t bytes)
-    : words((bytes + kWordBytes - 1) / kWordBytes), writes(words), firstReads(words),
-      secondReads(words), values(words * kWordBytes), locks(words / kLockWords) {}
-
-void Cells::clear() {
-  // Reading leaves untouched pages without memory.
-  for (Zeroed<uint64_t> *records : {&writes, &firstReads, &secondReads})
-    for (uint64_t word = 0; word < words; ++word)
-      if (records->get(word)) records->set(word, 0);
-}
-
-RecordFormat::RecordFormat(uint64_t threads, uint64_t sites)
-    : timeShift_(kMaskBits + std::bit_width(sites)),
-      threadShift_(std::max<int>(int(kTagShift) - int(std::bit_width(threads - 1)), timeShift_)),
-      lastTime_((uint64_t{1} << (threadShift_ - timeShift_)) - 1) {}
-
-namespace {
-
-// Holds the lock of one stretch of cells at a time.
-class CellLock {
-public:
-  explicit CellLock(Cells *cells) : locks_(cells ? cells->locks.data() : nullptr) {}
-  CellLock(const CellLock &) = delete;
-  ~CellLock() { release(); }
-
-  void cover(uint64_t word) {
-    if (!locks_ || held_ == locks_ + word / Cells::kLockWords) return;
-    release();
-    held_ = locks_ + word / Cells::kLockWords;
-    constexpr unsigned kSpins = 200;
-    const std::atomic_ref lock(*held_);
-    while (lock.exchange(1, std::memory_order_acquire))
-      for (unsigned spins = 0; lock.load(std::memory_order_relaxed); ++spins)
-        if (spins > kSpins) std::this_thread::yield();
-  }
-
-private:
-  void release() {
-    if (held_) std::atomic_ref(*held_).store(0, std::memory_order_release);
-  }
-
-  uint8_t *locks_, *held_ = nullptr;
-};
-
-// Most words hold nothing, or what the same thread did, or what its block did before a barrier.
-// Those are told from the records' bits alone, without a branch, so also for many words at once.
-struct Bounds {
-  // Two records differ by less than these if they have that in common.
-  uint64_t scope, block, thread;
-  uint64_t timeBits, barrier;
-
-  bool isStale(uint64_t earlier, uint64_t own) const { return (earlier ^ own) >= scope; }
-  bool isPast(uint64_t earlier, uint64_t own) const {
-    const uint64_t difference = earlier ^ own;
-    return int{difference >= scope} | int{difference < thread} |
-           (int{difference < block} & int{(earlier & timeBits) < barrier});
-  }
-};
-
-// Consecutive words that consecutive lanes touch, all of each.
-struct WordRun {
-  uint64_t first, count;
-  // The record for word i is this, plus one thread for each (i << lanesShift >> wordsShift).
-  uint64_t record;
-  unsigned lanesShift, wordsShift, threadShift;
-};
-
-// Records the run if all that its words remember is past. Otherwise changes nothing.
-CUWEFT_FOR_EACH_VECTOR_WIDTH bool recordIfPast(Cells &cells, const WordRun &given, const Bounds &limits,
-                                               bool isWrite, bool mindsReads) {
-  const WordRun run = given;
-  const Bounds bounds = limits;
-  uint64_t *const writes = cells.writes.data() + run.first;
-  uint64_t *const firstReads = cells.firstReads.data() + run.first;
-  const uint64_t *const secondReads = cells.secondReads.data() + run.first;
-  const auto recordOf = [&](uint64_t i) {
-    return run.record + (i << run.lanesShift >> run.wordsShift << run.threadShift);
-  };
-  uint64_t conflicts = 0, reads = 0;
-#pragma clang loop interleave(disable)
-  for (uint64_t i = 0; i < run.count; ++i) {
-    const uint64_t record = recordOf(i);
-    conflicts |= uint64_t{!bounds.isPast(writes[i], record)} |
-                 uint64_t{!bounds.isPast(firstReads[i], record)};
-    reads |= uint64_t{!bounds.isStale(firstReads[i], record)};
-  }
-  if (reads && mindsReads)
-#pragma clang loop interleave(disable)
-    for (uint64_t i = 0; i < run.count; ++i)
-      conflicts |= uint64_t{!bounds.isPast(secondReads[i], recordOf(i))};
-  if (conflicts) return false;
-  uint64_t *const records = isWrite ? writes : firstReads;
-#pragma clang loop interleave(disable)
-  for (uint64_t i = 0; i < run.count; ++i) records[i] = recordOf(i);
-  return true;
-}
-
-CUWEFT_FOR_EACH_VECTOR_WIDTH void narrow(uint8_t *__restrict bytes, const uint64_t *values,
-                                         uint64_t count, unsigned size) {
-  const auto copy = [&]<class T>(T) {
-#pragma clang loop interleave(disable)
-    for (uint64_t i = 0; i < count; ++i) {
-      const T value = values[i];
-      std::memcpy(bytes + i * sizeof value, &value, sizeof value);
-    }
-  };
-  if (size == 4) return copy(uint32_t{});
-  if (size == 8) return copy(uint64_t{});
-  if (size == 2) return copy(uint16_t{});
-  copy(uint8_t{});
-}
-
-} // namespace
 
 // One access of one warp.
 class RaceDetector::Pass {
@@ -191,7 +77,7 @@ private:
   void rememberRun(uint64_t offset, unsigned first, unsigned lanes) const {
     const abi::Event::Row *values = access_.event.furtherWords();
     uint8_t *stored = cells_.values.data() + offset;
-    if (site_.bytes <= sizeof(uint64_t)) return narrow(stored, &values[0][first], lanes, site_.bytes);
+    if (site_.bytes <= sizeof(uint64_t)) return storeNarrowed(stored, &values[0][first], lanes, site_.bytes);
     for (unsigned lane = first; lane < first + lanes; ++lane)
       for (unsigned piece = 0; piece < site_.bytes / sizeof(uint64_t); ++piece, stored += sizeof(uint64_t))
         std::memcpy(stored, &values[piece][lane], sizeof(uint64_t));

@@ -1,7 +1,7 @@
 // How the addresses of one warp's access lie. Most checks need only this, not each lane.
 #pragma once
 
-#include "check/memory/byte_set.h"
+#include "check/range.h"
 #include "cpu/pattern_cache.h"
 
 namespace cuweft::check {

@@ -92,6 +92,14 @@ RegionPtr Regions::add(const driver::AllocationFacts &facts, const SiteFacts *in
   if (!inKernel) region->allocatedBy = HostStack::capture();
 
   const std::scoped_lock lock(mutex_);
+  // Each launch of a graph allocates the same memory, perhaps while the last is still at work.
+  if (const auto same = byStart_.find(facts.start);
+      same != byStart_.end() && facts.origin == MemoryOrigin::Graph &&
+      same->second->origin == MemoryOrigin::Graph && same->second->bytes() == facts.bytes) {
+    same->second->freedAt = Region::kNever;
+    same->second->allocatedBy = region->allocatedBy;
+    return same->second;
+  }
   auto old = byStart_.upper_bound(facts.start);
   if (old != byStart_.begin() && std::prev(old)->second->addresses.end > facts.start) --old;
   while (old != byStart_.end() && old->first < region->addresses.end) old = byStart_.erase(old);

@@ -1,11 +1,13 @@
 // The program's allocations, living and freed, and what is known about their bytes.
 #pragma once
 
-#include "check/kernel/races.h"
+#include "check/code/facts.h"
+#include "check/memory/cells.h"
 #include "check/reporting.h"
 #include "driver/tool.h"
 
 #include <map>
+#include <mutex>
 #include <shared_mutex>
 
 namespace cuweft::check {

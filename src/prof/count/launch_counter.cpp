@@ -5,7 +5,7 @@
 #include "prof/model/contention.h"
 #include "prof/model/pager.h"
 #include "prof/model/prediction.h"
-#include "prof/model/warp_clock.h"
+#include "prof/count/warp_clock.h"
 
 #include <mutex>
 

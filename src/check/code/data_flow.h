@@ -1,7 +1,7 @@
-// Small analyses of one PTX function. All but the last ignore the order of its instructions.
+// Where the values of one PTX function come from and go, whatever the order of its instructions.
 #pragma once
 
-#include "check/kernel/facts.h"
+#include "check/code/facts.h"
 #include "ptx/layout.h"
 
 namespace cuweft::check {
@@ -10,6 +10,11 @@ namespace cuweft::check {
 void forEachLeaf(const ptx::Operand &operand, const auto &visit) {
   if (operand.elements.empty()) return void(visit(operand));
   for (const ptx::Operand &element : operand.elements) forEachLeaf(element, visit);
+}
+
+inline bool isResult(const ptx::Instruction &instruction, size_t operand) {
+  if (instruction.mnemonic->operation == ptx::Operation::Call) return operand == 0;
+  return instruction.mnemonic->operands[operand].isResult;
 }
 
 class Origins {
@@ -29,13 +34,5 @@ private:
 
 // For each register.
 std::vector<Use> findUses(const ptx::Function &function);
-
-enum class Polling : uint8_t { No, Yes, WithClock };
-// For each instruction: whether it is a load or an atomic whose result decides when a loop ends.
-std::vector<Polling> findPolls(const ptx::Function &function);
-
-// For each instruction: whether a marked one can run in the same stretch between two barriers of
-// the whole block.
-std::vector<bool> sharesStretchWith(const ptx::Function &function, const std::vector<bool> &marked);
 
 } // namespace cuweft::check

@@ -1,4 +1,4 @@
-#include "check/kernel/analysis.h"
+#include "check/code/data_flow.h"
 
 #include <utility>
 
@@ -9,11 +9,6 @@ using ptx::Instruction;
 using ptx::Operand;
 using ptx::Operation;
 using enum Origin::Kind;
-
-bool isResult(const Instruction &instruction, size_t operand) {
-  if (instruction.mnemonic->operation == Operation::Call) return operand == 0;
-  return instruction.mnemonic->operands[operand].isResult;
-}
 
 // Calls visit(register, operand's index) for its results, or for its inputs.
 void forEachRegister(const Instruction &instruction, bool results, const auto &visit) {
@@ -60,53 +55,6 @@ Use useOfInput(const Instruction &instruction, size_t operand, Use result) {
   // Setting a bit-field reads its neighbours.
   if (mnemonic.has("and") && result == Use::Copied) return Use::Perhaps;
   return result <= Use::Perhaps ? result : Use::Computed;
-}
-
-std::optional<uint32_t> targetOf(const ptx::Function &function, const Instruction &instruction) {
-  if (instruction.mnemonic->operation != Operation::Branch) return std::nullopt;
-  return function.labels[instruction.operands[0].index];
-}
-
-bool readsClock(const Instruction &instruction) {
-  return std::ranges::any_of(instruction.operands, [](const Operand &operand) {
-    const auto which = ptx::SpecialRegister(operand.index);
-    return operand.kind == Operand::Kind::Special && which >= ptx::SpecialRegister::Clock &&
-           which <= ptx::SpecialRegister::TimerHigh;
-  });
-}
-
-// The loop is the instructions from `first` to `last`, which jumps back.
-void findPollsOfLoop(const ptx::Function &function, uint32_t first, uint32_t last,
-                     std::vector<Polling> &polls) {
-  const std::span<const Instruction> loop(&function.body[first], last - first + 1);
-  std::vector<bool> decides(function.registers.size());
-  for (const Instruction &instruction : loop) {
-    const auto target = targetOf(function, instruction);
-    const bool leaves = target ? *target <= first || *target > last
-                               : instruction.mnemonic->operation == Operation::Return;
-    if (leaves && instruction.guard != ptx::kNoIndex) decides[instruction.guard] = true;
-  }
-  const Polling kind = std::ranges::any_of(loop, readsClock) ? Polling::WithClock : Polling::Yes;
-  for (bool grew = true; std::exchange(grew, false);)
-    for (uint32_t position = last + 1; position-- > first;) {
-      const Instruction &instruction = function.body[position];
-      bool matters = false;
-      forEachRegister(instruction, true,
-                      [&](uint32_t result, size_t) { matters |= decides[result]; });
-      if (!matters) continue;
-      polls[position] = std::max(polls[position], kind);
-      forEachRegister(instruction, false, [&](uint32_t input, size_t) {
-        grew |= !decides[input];
-        decides[input] = true;
-      });
-    }
-}
-
-bool isWholeBarrier(const Instruction &instruction) {
-  const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
-  const bool counts = mnemonic.operation == Operation::CountingBarrier;
-  return (counts || mnemonic.operation == Operation::BlockBarrier) &&
-         instruction.guard == ptx::kNoIndex && !instruction.operands[1 + counts].isPresent();
 }
 
 } // namespace
@@ -185,44 +133,6 @@ std::vector<Use> findUses(const ptx::Function &function) {
       if (instruction->guard != ptx::kNoIndex) raise(instruction->guard, Use::Computed);
     }
   return uses;
-}
-
-std::vector<Polling> findPolls(const ptx::Function &function) {
-  std::vector<Polling> polls(function.body.size());
-  for (uint32_t position = 0; position < function.body.size(); ++position)
-    if (const auto target = targetOf(function, function.body[position]);
-        target && *target <= position)
-      findPollsOfLoop(function, *target, position, polls);
-  return polls;
-}
-
-std::vector<bool> sharesStretchWith(const ptx::Function &function,
-                                    const std::vector<bool> &marked) {
-  const std::vector<Instruction> &body = function.body;
-  std::vector<bool> shares(body.size());
-  std::vector<size_t> lastSeenFrom(body.size(), body.size());
-  for (size_t start = 0; start < body.size(); ++start) {
-    if (start > 0 && !isWholeBarrier(body[start - 1])) continue;
-    std::vector<size_t> stretch;
-    const auto reach = [&](size_t position) {
-      if (position < body.size() && std::exchange(lastSeenFrom[position], start) != start)
-        stretch.push_back(position);
-    };
-    reach(start);
-    for (size_t next = 0; next < stretch.size();) {
-      const size_t position = stretch[next++];
-      const Instruction &instruction = body[position];
-      const Operation operation = instruction.mnemonic->operation;
-      if (const auto target = targetOf(function, instruction)) reach(*target);
-      if (operation == Operation::IndexedBranch) std::ranges::for_each(function.labels, reach);
-      const bool leaves = instruction.guard == ptx::kNoIndex &&
-                          (operation == Operation::Branch || operation == Operation::Return);
-      if (!leaves && !isWholeBarrier(instruction)) reach(position + 1);
-    }
-    if (std::ranges::any_of(stretch, [&](size_t position) { return marked[position]; }))
-      for (const size_t position : stretch) shares[position] = true;
-  }
-  return shares;
 }
 
 } // namespace cuweft::check

@@ -3,7 +3,7 @@
 
 #include "abi/observation.h"
 #include "check/finding.h"
-#include "check/memory/byte_set.h"
+#include "check/range.h"
 #include "cpu/program.h"
 
 namespace cuweft::check {
@@ -31,6 +31,7 @@ struct SiteFacts : abi::Site {
   uint32_t elementBytes = 0;
   uint32_t computedElements = 0; // A bit for each.
   bool needsValue = false;       // Memory that was never written would be a mistake.
+  bool readsAhead = false; // Its library loads scratch memory that it then ignores.
   bool isPoll = false;           // A loop goes on until it reads something else.
   bool isTimed = false;          // That loop also reads the clock.
   bool isQuiet = false;          // Nothing writes shared memory between the barriers around it.

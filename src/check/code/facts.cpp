@@ -1,6 +1,7 @@
-#include "check/kernel/facts.h"
+#include "check/code/facts.h"
 
-#include "check/kernel/analysis.h"
+#include "check/code/control_flow.h"
+#include "check/code/data_flow.h"
 #include "check/reporting.h"
 #include "support/demangle.h"
 
@@ -8,6 +9,7 @@
 
 #include <map>
 #include <mutex>
+#include <utility>
 
 namespace cuweft::check {
 namespace {
@@ -44,6 +46,13 @@ Location locate(const ptx::Module &module, const ptx::Function &function, uint32
   return location;
 }
 
+// CUB, on which Thrust runs, loads past the valid items of a tile and masks the comparisons after.
+bool isInCub(const Location &location) {
+  const std::string_view name = location.function;
+  if (location.line) return location.file.find("/cub/") != std::string::npos;
+  return name.substr(0, name.find_first_of("<(")).find("cub::") != std::string::npos;
+}
+
 void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
                     const Analyses &analyses) {
   const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
@@ -57,6 +66,7 @@ void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
     });
   site.elementBytes = site.bytes / std::max(elements, 1U);
   site.needsValue = site.use >= Use::Copied;
+  site.readsAhead = isInCub(site.location);
   if (site.kind == EventKind::Atomic && !mnemonic.has("exch")) {
     site.needsValue = true;
     site.computedElements |= 1;
@@ -83,6 +93,23 @@ void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analys
     for (const ptx::Operand &operand : instruction.operands)
       if (operand.kind == ptx::Operand::Kind::Address) site.origin = analyses.origins.of(operand);
   if (reads || operation == Operation::TestBarrier) describeResult(site, instruction, analyses);
+}
+
+// What decides a loop may come from a function that was not inlined.
+void markPollingCallees(const ptx::Module &module, std::map<const ptx::Function *, Analyses> &analyses) {
+  for (bool changed = true; std::exchange(changed, false);)
+    for (const auto &[caller, facts] : analyses)
+      for (size_t position = 0; position < caller->body.size(); ++position) {
+        const Polling kind = facts.polls[position];
+        if (kind == Polling::No) continue;
+        for (const ptx::Operand &operand : caller->body[position].operands) {
+          if (operand.kind != ptx::Operand::Kind::Function) continue;
+          const auto callee = analyses.find(&module.functions[operand.index]);
+          if (callee == analyses.end()) continue;
+          for (Polling &each : callee->second.polls)
+            changed |= std::exchange(each, std::max(each, kind)) < kind;
+        }
+      }
 }
 
 // The compiler often takes the first trip out of a polling loop.
@@ -141,6 +168,7 @@ KernelFacts analyse(const ptx::Module &module, const ptx::Function &kernel,
   for (const ptx::Function *function : layout.functions)
     analyses.emplace(
         function, Analyses{{module, layout, *function}, findUses(*function), findPolls(*function)});
+  markPollingCallees(module, analyses);
 
   for (const abi::Site &given : sites) {
     const ptx::Function &function = module.functions[given.function];

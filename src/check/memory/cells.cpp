@@ -1,0 +1,23 @@
+#include "check/memory/cells.h"
+
+#include <bit>
+
+namespace cuweft::check {
+
+Cells::Cells(uint64_t bytes)
+    : words((bytes + kWordBytes - 1) / kWordBytes), writes(words), firstReads(words),
+      secondReads(words), values(words * kWordBytes), locks(words / kLockWords) {}
+
+void Cells::clear() {
+  // Reading leaves untouched pages without memory.
+  for (Zeroed<uint64_t> *records : {&writes, &firstReads, &secondReads})
+    for (uint64_t word = 0; word < words; ++word)
+      if (records->get(word)) records->set(word, 0);
+}
+
+RecordFormat::RecordFormat(uint64_t threads, uint64_t sites)
+    : timeShift_(kMaskBits + std::bit_width(sites)),
+      threadShift_(std::max<int>(int(kTagShift) - int(std::bit_width(threads - 1)), timeShift_)),
+      lastTime_((uint64_t{1} << (threadShift_ - timeShift_)) - 1) {}
+
+} // namespace cuweft::check

@@ -1,0 +1,88 @@
+// What memory remembers of its accesses, for finding races.
+#pragma once
+
+#include "check/memory/byte_set.h"
+
+#include <thread>
+
+namespace cuweft::check {
+
+struct Stamp {
+  uint64_t thread, time;
+};
+
+// For each word of some memory: its last plain write and what that stored, and two of the reads and
+// atomic updates since. The two are as far apart in the grid as any, so that a later write is
+// hardly ever ordered after both and not after a third.
+struct Cells {
+  static constexpr unsigned kWordBytes = 4, kLockWords = 1024;
+
+  explicit Cells(uint64_t bytes);
+  void clear();
+
+  uint64_t words;
+  Zeroed<uint64_t> writes, firstReads, secondReads;
+  Zeroed<uint8_t> values;
+  // Without them, two cores that came to a word at the same moment could miss each other.
+  Zeroed<uint8_t> locks;
+};
+
+// An access in 64 bits. From the top: a tag for the launch, the thread, the time, the site and a
+// mask of the word's bytes. Each launch has its own widths, and time gets what is left.
+class RecordFormat {
+public:
+  static constexpr unsigned kTagShift = 56, kTags = 255, kMaskBits = Cells::kWordBytes;
+
+  RecordFormat(uint64_t threads, uint64_t sites);
+
+  uint64_t pack(uint64_t tag, Stamp stamp, uint32_t site) const {
+    return tag << kTagShift | stamp.thread << threadShift_ |
+           std::min(stamp.time, lastTime_) << timeShift_ | site << kMaskBits;
+  }
+  Stamp stampOf(uint64_t record) const {
+    return {record << (64 - kTagShift) >> (64 - kTagShift + threadShift_),
+            record >> timeShift_ & lastTime_};
+  }
+  uint32_t siteOf(uint64_t record) const {
+    return (record & ((uint64_t{1} << timeShift_) - 1)) >> kMaskBits;
+  }
+  // The bits of a record that hold this time.
+  uint64_t timeBits(uint64_t time = UINT64_MAX) const {
+    return std::min(time, lastTime_) << timeShift_;
+  }
+  unsigned threadShift() const { return threadShift_; }
+  // Whether the clock had run beyond what the field can hold.
+  bool isTooLate(Stamp stamp) const { return stamp.time == lastTime_; }
+
+private:
+  unsigned timeShift_, threadShift_;
+  uint64_t lastTime_;
+};
+
+// Holds the lock of one stretch of cells at a time.
+class CellLock {
+public:
+  explicit CellLock(Cells *cells) : locks_(cells ? cells->locks.data() : nullptr) {}
+  CellLock(const CellLock &) = delete;
+  ~CellLock() { release(); }
+
+  void cover(uint64_t word) {
+    if (!locks_ || held_ == locks_ + word / Cells::kLockWords) return;
+    release();
+    held_ = locks_ + word / Cells::kLockWords;
+    constexpr unsigned kSpins = 200;
+    const std::atomic_ref lock(*held_);
+    while (lock.exchange(1, std::memory_order_acquire))
+      for (unsigned spins = 0; lock.load(std::memory_order_relaxed); ++spins)
+        if (spins > kSpins) std::this_thread::yield();
+  }
+
+private:
+  void release() {
+    if (held_) std::atomic_ref(*held_).store(0, std::memory_order_release);
+  }
+
+  uint8_t *locks_, *held_ = nullptr;
+};
+
+} // namespace cuweft::check
