@@ -181,6 +181,19 @@ class Mistakes(Workspace):
         self.output(NVCC, "-ptx", "a.cu")
         self.output(NVCC, "-c", "--unchecked-ptx", "a.cu")
 
+    def test_a_long_loop_around_a_barrier_stays_rolled(self) -> None:
+        self.write("a.cu", """__global__ void k(volatile int *p) {
+            #pragma unroll
+            for (int i = 0; i < TRIPS; ++i) {
+              #pragma unroll
+              for (int j = 0; j < 64; ++j) p[j] += i;
+              __syncthreads();
+            }
+          }""")
+        for trips, barriers in [(4, 4), (64, 1)]:
+            self.output(NVCC, "-ptx", f"-DTRIPS={trips}", "a.cu")
+            self.assertEqual((self.folder / "a.ptx").read_text().count("bar.sync"), barriers)
+
     def test_too_much_shared_memory(self) -> None:
         self.write("a.cu", "__global__ void k(int i) { __shared__ volatile char s[BYTES]; s[i] = 1; }")
         self.output(NVCC, "-c", "-DBYTES=49152", "a.cu")

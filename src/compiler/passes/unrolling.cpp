@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/passes/passes.h"
@@ -13,7 +14,7 @@ namespace cuweft::compiler {
 namespace {
 
 constexpr uint64_t kRegisterBytes = 255 * 4;
-constexpr uint64_t kMaxUnrolledInstructions = 10'000;
+constexpr uint64_t kMaxUnrolledInstructions = 10'000, kMaxUnrolledWithBarrier = 4'000;
 
 bool seesOtherThreads(const Instruction &instruction) {
   if (instruction.isAtomic() || instruction.isVolatile()) return true;
@@ -59,6 +60,17 @@ bool stepsThroughLocalArray(const Loop &loop, ScalarEvolution &evolution) {
   return false;
 }
 
+bool hasBarrier(const Loop &loop) {
+  return any_of(loop.blocks(), [](const BasicBlock *block) {
+    return any_of(*block, [](const Instruction &instruction) {
+      const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+      return call && is_contained({Intrinsic::nvvm_barrier_cta_sync_aligned_all,
+                                   Intrinsic::nvvm_barrier_cta_sync_all},
+                                  call->getIntrinsicID());
+    });
+  });
+}
+
 // Returns the number of instructions that the loop will have.
 uint64_t planUnrolling(Loop &loop, const LoopInfo &loops, ScalarEvolution &evolution) {
   uint64_t size = 0;
@@ -68,6 +80,14 @@ uint64_t planUnrolling(Loop &loop, const LoopInfo &loops, ScalarEvolution &evolu
 
   const uint64_t unrolledSize = size * evolution.getSmallConstantTripCount(&loop);
   const TransformationMode wish = hasUnrollTransformation(&loop);
+  // Trips around a barrier cannot overlap, and their copies could take minutes to compile for the
+  // CPU, so this overrules a pragma that gives no count.
+  if (wish & TM_Enable && unrolledSize > kMaxUnrolledWithBarrier &&
+      !getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count") && hasBarrier(loop) &&
+      !stepsThroughLocalArray(loop, evolution)) {
+    loop.setLoopAlreadyUnrolled();
+    return size;
+  }
   if (wish != TM_Unspecified) return wish & TM_Enable ? std::max(size, unrolledSize) : size;
   if (polls(loop)) {
     loop.setLoopAlreadyUnrolled();
