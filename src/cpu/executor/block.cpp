@@ -3,6 +3,7 @@
 #include "cpu/executor/warp_operations.h"
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
+#include "cpu/services/texture/sampler.h"
 #include "support/alignment.h"
 
 #include <cstring>
@@ -169,6 +170,7 @@ void Block::serve(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Ser
         grid.launch, grid.sites[site],
         {.site = site, .lanes = lanes, .warp = uint8_t(warp), .space = grid.sites[site].space});
   }
+  if (service == abi::Service::Sample) return sampleTexture(grid.view, lanes, block.serviceWords);
   for (const unsigned lane : Lanes{lanes}) {
     std::array<uint64_t, abi::kServiceWords> words;
     for (unsigned i = 0; i < words.size(); ++i) words[i] = block.serviceWords[i][lane];

@@ -1,11 +1,14 @@
 #include "cpu/services/texture/sampler.h"
 
+#include "cpu/executor/lanes.h"
 #include "cpu/faults.h"
 #include "cpu/services/texture/cube.h"
 #include "cpu/services/texture/filter.h"
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <cstring>
 
 namespace cuweft::cpu {
 namespace {
@@ -14,6 +17,21 @@ using abi::Geometry;
 using AccessKind = abi::TextureAccess::Kind;
 using Words = std::span<const uint64_t, abi::kServiceWords>;
 using Index3 = std::array<int64_t, 3>;
+
+// One lane's column of its warp's words.
+struct LaneWords {
+  WarpWords words;
+  unsigned lane;
+
+  uint64_t &operator[](unsigned index) const { return words[index][lane]; }
+  float floatAt(unsigned index) const { return std::bit_cast<float>(uint32_t((*this)[index])); }
+  abi::TextureAccess access() const {
+    return std::bit_cast<abi::TextureAccess>(uint32_t((*this)[abi::kSampleAccess]));
+  }
+  void setResult(const Texel &texel) const {
+    for (unsigned channel = 0; channel < texel.size(); ++channel) (*this)[channel] = texel[channel];
+  }
+};
 
 // The hardware knows a line as a plane of one row.
 bool fits(Geometry access, Geometry texture) {
@@ -29,6 +47,25 @@ int64_t toFixed(float value, int places) {
   return whole - (double(whole) > scaled);
 }
 
+// In half parts of a texel, rounded down.
+int64_t positionOf(float coordinate, uint32_t size, bool isNormalised) {
+  constexpr int kPlaces = kFractionBits + 1;
+  if (!isNormalised) return toFixed(coordinate, kPlaces);
+  // A normalised coordinate keeps 21 places, or more if a texel would have too few.
+  const int places = std::max<int>(21, std::bit_width(size - 1) + kFractionBits);
+  const int64_t fixed = toFixed(coordinate, places);
+  const int64_t whole = fixed >> places, fraction = fixed - (whole << places);
+  return (whole * size << kPlaces) + (fraction * size >> (places - kPlaces));
+}
+
+// In parts of a texel, from the centre of the first one.
+int64_t fromFirstCentre(int64_t position) { return ((position + 1) >> 1) - kWhole / 2; }
+
+bool suits(abi::TextureAccess access, const Texture &texture) {
+  const bool fetchesLine = access.hasIntegerCoordinates && access.geometry == Geometry::Line;
+  return fits(access.geometry, texture.geometry) && fetchesLine == texture.isLinearMemory;
+}
+
 // The hardware's estimate of a vector's length.
 float roughLength(Vector3 vector) {
   for (float &part : vector) part = std::isnan(part) ? 0 : std::abs(part);
@@ -38,10 +75,9 @@ float roughLength(Vector3 vector) {
 
 class Lookup {
 public:
-  Lookup(const Texture &texture, const View &view, Words words)
+  Lookup(const Texture &texture, const View &view, LaneWords words)
       : texture_(texture), sampling_(texture.sampling), view_(view), words_(words),
-        access_(std::bit_cast<abi::TextureAccess>(uint32_t(words[abi::kSampleAccess]))),
-        axes_(texture.geometry == Geometry::Volume ? 3 : 2),
+        access_(words.access()), axes_(texture.geometry == Geometry::Volume ? 3 : 2),
         layer_(std::min(uint32_t(words[abi::kSampleLayer]), texture.layers() - 1)),
         position_(vectorAt(abi::kSamplePosition)) {
     if (!isCube()) return;
@@ -50,9 +86,7 @@ public:
   }
 
   Texel result() const {
-    if (!fits(access_.geometry, texture_.geometry)) return {};
-    const bool fetchesLine = access_.hasIntegerCoordinates && access_.geometry == Geometry::Line;
-    if (fetchesLine != texture_.isLinearMemory) return {};
+    if (!suits(access_, texture_)) return {};
     if (access_.hasIntegerCoordinates) return fetch();
     return access_.kind == AccessKind::Gather ? gather() : sample();
   }
@@ -63,8 +97,7 @@ private:
   bool hasSeams() const { return isCube() && sampling_.isSeamless; }
 
   Vector3 vectorAt(unsigned first) const {
-    const auto part = [&](unsigned i) { return std::bit_cast<float>(uint32_t(words_[first + i])); };
-    return {part(0), part(1), part(2)};
+    return {words_.floatAt(first), words_.floatAt(first + 1), words_.floatAt(first + 2)};
   }
 
   int offset(unsigned axis) const { return int8_t(words_[abi::kSampleOffsets] >> 8 * axis); }
@@ -76,17 +109,9 @@ private:
     return sampling_.isNormalised || mode == AddressMode::Border ? mode : AddressMode::Clamp;
   }
 
-  // In half parts of a texel, rounded down.
   int64_t positionAlong(const Image &image, unsigned axis) const {
-    constexpr int kPlaces = kFractionBits + 1;
-    const int64_t shift = int64_t{offset(axis)} << kPlaces;
-    if (!sampling_.isNormalised) return toFixed(position_[axis], kPlaces) + shift;
-    // A normalised coordinate keeps 21 places, or more if a texel would have too few.
-    const uint32_t size = image.extent[axis];
-    const int places = std::max<int>(21, std::bit_width(size - 1) + kFractionBits);
-    const int64_t fixed = toFixed(position_[axis], places);
-    const int64_t whole = fixed >> places, fraction = fixed - (whole << places);
-    return (whole * size << kPlaces) + (fraction * size >> (places - kPlaces)) + shift;
+    return positionOf(position_[axis], image.extent[axis], sampling_.isNormalised) +
+           (int64_t{offset(axis)} << (kFractionBits + 1));
   }
 
   Texel load(const Image &image, const Index3 &at, CubeFace face) const {
@@ -167,7 +192,7 @@ private:
   Footprint footprint(const Image &image) const {
     Footprint around;
     for (unsigned axis = 0; axis < axes_; ++axis) {
-      const int64_t parts = ((positionAlong(image, axis) + 1) >> 1) - kWhole / 2;
+      const int64_t parts = fromFirstCentre(positionAlong(image, axis));
       around.first[axis] = parts >> kFractionBits;
       // Where clamping makes both texels the same, the hardware gives all the weight to one.
       const bool isOneTexel = addressMode(axis) == AddressMode::Clamp && !hasSeams() &&
@@ -261,7 +286,7 @@ private:
   const Texture &texture_;
   const Sampling &sampling_;
   const View &view_;
-  const Words words_;
+  const LaneWords words_;
   const abi::TextureAccess access_;
   const unsigned axes_;
   const uint32_t layer_;
@@ -269,11 +294,88 @@ private:
   CubeFace face_{0};
 };
 
+// The usual lookups, with their choices made once for a warp: those that lie well inside a line or
+// a plane of one level. They give what Lookup would.
+class PlainLookups {
+public:
+  static bool apply(const Texture &texture, abi::TextureAccess access) {
+    return suits(access, texture) && texture.geometry <= Geometry::Plane && !texture.isLayered &&
+           texture.levels.size() == 1 && access.kind == AccessKind::Base;
+  }
+
+  PlainLookups(const Texture &texture, const View &view, abi::TextureAccess access)
+      : format_(texture.format), image_(texture.levels[0]),
+        texels_(view.resolve<const std::byte>(image_.address)), texelBytes_(format_.bytes()),
+        hasIntegers_(access.hasIntegerCoordinates), isNormalised_(texture.sampling.isNormalised),
+        blends_(texture.sampling.blendsTexels && !hasIntegers_),
+        isOneWord_(format_.bits == 32 && format_.channels == 1 && !format_.readsFractions) {}
+
+  // Leaves the words alone, and says so, if the lookup is not such a one.
+  [[gnu::always_inline]] bool attempt(LaneWords words) const {
+    if (uint32_t(words[abi::kSampleOffsets])) return false;
+    const int64_t x = partsAlong(words, 0), y = partsAlong(words, 1);
+    const int alongX = int(x & (kWhole - 1)), alongY = int(y & (kWhole - 1));
+    const int64_t column = x >> kFractionBits, row = y >> kFractionBits;
+    if (column < 0 || column + (alongX != 0) >= image_.extent[0] || row < 0 ||
+        row + (alongY != 0) >= image_.extent[1])
+      return false;
+
+    const std::byte *first = texels_ + row * image_.rowBytes + column * texelBytes_;
+    if (!blends_) {
+      words.setResult(isOneWord_ ? load(first) : unfiltered(format_, load(first)));
+    } else if (isOneWord_ && !alongX && !alongY &&
+               std::isnormal(std::bit_cast<float>(load(first)[0]))) {
+      words.setResult(load(first));
+    } else {
+      Quad quad{cornerWeights(kWhole, alongX, alongY)};
+      for (unsigned i = 0; i < 4; ++i)
+        if (quad.weights[i] != 0)
+          quad.texels[i] = load(first + i % 2 * texelBytes_ + i / 2 * image_.rowBytes);
+      words.setResult(blend(format_, {&quad, 1}));
+    }
+    return true;
+  }
+
+private:
+  // From the centre of the first texel. Without blending, they make whole texels.
+  [[gnu::always_inline]] int64_t partsAlong(LaneWords words, unsigned axis) const {
+    const unsigned word = abi::kSamplePosition + axis;
+    if (hasIntegers_) return int64_t{int32_t(words[word])} * kWhole;
+    const int64_t position = positionOf(words.floatAt(word), image_.extent[axis], isNormalised_);
+    return blends_ ? fromFirstCentre(position) : position >> 1 & -kWhole;
+  }
+
+  [[gnu::always_inline]] Texel load(const std::byte *texel) const {
+    if (!isOneWord_) return loadTexel(format_, texel);
+    uint32_t word = 0;
+    std::memcpy(&word, texel, sizeof word);
+    return {word};
+  }
+
+  const TexelFormat format_;
+  const Image image_;
+  const std::byte *const texels_;
+  const size_t texelBytes_;
+  const bool hasIntegers_, isNormalised_, blends_, isOneWord_;
+};
+
 } // namespace
 
-void sampleTexture(const View &view, std::span<uint64_t, abi::kServiceWords> words) {
-  const Texture *texture = findTexture(words[abi::kSampleHandle]);
-  std::ranges::copy(texture ? Lookup(*texture, view, words).result() : Texel{}, words.begin());
+void sampleTexture(const View &view, abi::LaneMask lanes, WarpWords words) {
+  const LaneWords leader{words, lowestLane(lanes)};
+  const uint64_t handle = leader[abi::kSampleHandle];
+  if (const Texture *texture = findTexture(handle);
+      texture && PlainLookups::apply(*texture, leader.access())) {
+    const PlainLookups plain(*texture, view, leader.access());
+    for (const unsigned lane : Lanes{lanes})
+      if (words[abi::kSampleHandle][lane] == handle && plain.attempt({words, lane}))
+        lanes &= ~laneBit(lane);
+  }
+  for (const unsigned lane : Lanes{lanes}) {
+    const LaneWords own{words, lane};
+    const Texture *texture = findTexture(own[abi::kSampleHandle]);
+    own.setResult(texture ? Lookup(*texture, view, own).result() : Texel{});
+  }
 }
 
 uint64_t queryTexture(Words words) {
