@@ -3,6 +3,8 @@
 #include "support/environment.h"
 #include "support/rank.h"
 
+#include <fmt/core.h>
+
 #include <csignal>
 #include <fcntl.h>
 #include <stdexcept>
@@ -62,7 +64,7 @@ std::string reportName(std::string name, RankNumber rank) {
       const std::string variable = name.substr(at + 3, end - at - 4);
       value = environmentValue(variable.c_str()).value_or("");
       if (value.empty())
-        throw std::runtime_error("'" + name + "' needs " + variable + " to be set");
+        throw std::runtime_error(fmt::format("'{}' needs {} to be set", name, variable));
       isUnique |= rank == ownRankNumber() && value == number;
     }
     name.replace(at, end - at, value);
