@@ -1,9 +1,10 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(cuweft main.cpp check.cpp doctor.cpp env.cpp run.cpp)
+add_executable(cuweft main.cpp check.cpp debug.cpp doctor.cpp env.cpp run.cpp)
 target_link_libraries(cuweft PRIVATE cuweft_check_report cuweft_compiler CLI11::CLI11)
 # CLI11 takes three times as long to compile with optimisation.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+file(CREATE_LINK cuweft ${CUWEFT_BIN_DIR}/cuda-gdb SYMBOLIC)
 
 add_executable(compute-sanitizer compute_sanitizer.cpp)
 target_link_libraries(compute-sanitizer PRIVATE cuweft_check_report)

@@ -16,6 +16,9 @@ int run(const Words &arguments);
 // [OPTION...] and what run takes, or -- PROGRAM [ARGUMENT...]: runs it under the checker.
 int checkProgram(const Words &arguments);
 
+// gdb's arguments, in which what run takes may stand for the program: starts gdb in our place.
+int debug(const Words &arguments);
+
 // Prints the shell commands that put this toolkit in the place of NVIDIA's.
 int env(const Words &arguments);
 

@@ -36,6 +36,11 @@ constexpr Command kCommands[] = {
      "  --json FILE       also write the findings as JSON\n"
      "  --sarif FILE      also write them as SARIF",
      checkProgram},
+    {"debug", "Run a program on the CPU under gdb, which can then stop inside kernels",
+     "cuweft debug [GDB OPTION...] FILE.cu... [NVCC FLAG...] [-- PROGRAM ARGUMENT...]\n"
+     "       cuweft debug [GDB OPTION...] PROGRAM [-- ARGUMENT...]\n"
+     "  Build a PROGRAM with -g -G. In gdb, see: help cuda, help info cuda, help set cuda",
+     debug},
     {"cc", "Compile and link, with nvcc's flags", nullptr, compiler::runNvcc},
     {"prof", "Time a program, count what its kernels do, and say how to speed them up", nullptr,
      prof},
@@ -48,6 +53,8 @@ constexpr Command kCommands[] = {
 
 // A command's own arguments are mostly another program's, so only its name is parsed here.
 int dispatch(int argc, char **argv) {
+  if (compiler::Path(argv[0]).filename() == "cuda-gdb")
+    return compiler::reportingErrors([&] { return debug({argv + 1, argv + argc}); });
   CLI::App app("CUDA without the GPU: build CUDA programs, and run them on a GPU or the CPU",
                "cuweft");
   app.set_version_flag("--version", "cuweft " CUWEFT_VERSION);

@@ -2,7 +2,8 @@ add_library(cuweft_device_symbols STATIC device_symbols.cpp)
 
 # Clang loads this, and provides the LLVM that it calls.
 add_library(cuweft_passes MODULE
-  passes/addresses.cpp passes/alignment.cpp passes/device_passes.cpp passes/host_passes.cpp
+  passes/addresses.cpp passes/alignment.cpp passes/debug_info.cpp
+  passes/device_passes.cpp passes/host_passes.cpp
   passes/math_builtins.cpp passes/nested_launches.cpp passes/plugin.cpp passes/unrolling.cpp)
 target_link_libraries(cuweft_passes PRIVATE cuweft_llvm cuweft_device_symbols cuweft_headers)
 set_target_properties(cuweft_passes PROPERTIES
@@ -13,7 +14,7 @@ add_library(cuweft_compiler STATIC
   flags.cpp foreign_toolkit.cpp host_tools.cpp options.cpp process.cpp program_cache.cpp
   ptx_check.cpp toolkit.cpp words.cpp
   dialect/dialect.cpp dialect/encoding.cpp dialect/remedies.cpp dialect/source_text.cpp)
-target_link_libraries(cuweft_compiler PUBLIC cuweft_support cuweft_device_symbols cuweft_ptx ${CMAKE_DL_LIBS})
+target_link_libraries(cuweft_compiler PUBLIC cuweft_support cuweft_device_symbols cuweft_dwarf ${CMAKE_DL_LIBS})
 target_compile_definitions(cuweft_compiler
   PUBLIC CUWEFT_VERSION="${PROJECT_VERSION}"
   PRIVATE CUWEFT_LLVM_ROOT="${LLVM_INSTALL_PREFIX}" CUWEFT_LLVM_MAJOR=${LLVM_VERSION_MAJOR})

@@ -14,6 +14,7 @@
 #include "compiler/process.h"
 #include "compiler/ptx_check.h"
 #include "compiler/toolkit.h"
+#include "debug/dwarf/host_dwarf.h"
 
 namespace cuweft::compiler {
 namespace {
@@ -32,6 +33,16 @@ std::string makeImage(const std::string &ptx, bool relocatable) {
   std::ranges::copy(Header::kMagic, header.magic);
   return std::string(reinterpret_cast<const char *>(&header), sizeof header) + root + '\0' + ptx +
          '\0';
+}
+
+// Device code that we cannot read may still run on a GPU, so it only goes without.
+std::string standInFor(const std::string &ptx) {
+  try {
+    const ptx::Module module = ptx::parse(ptx);
+    return debug::writeStandIn(debug::DeviceInfo(module));
+  } catch (const ptx::Error &) {
+    return {};
+  }
 }
 
 // Without this, the mistake would only show when the program loads its device code.
@@ -100,7 +111,8 @@ Attempt attempt(const Options &options, const CudaJob &job, const Commands &comm
   if (!options.device.relocatable &&
       !result.recordErrors(describeUndefined(job.source, result.ptx)))
     return result;
-  result.record(host->finish(makeImage(result.ptx, options.device.relocatable)));
+  const std::string standIn = options.device.debug && !job.assembly ? standInFor(result.ptx) : "";
+  result.record(host->finish(makeImage(result.ptx, options.device.relocatable) + standIn));
   return result;
 }
 

@@ -8,6 +8,10 @@ add_library(cuweft_cpu STATIC
   code/code_cache.cpp
   code/jit_client.cpp
   code/kernel_code.cpp
+  debug/debugged_block.cpp
+  debug/debugged_grid.cpp
+  debug/memory_window.cpp
+  debug/session.cpp
   executor/block.cpp
   executor/block_memory.cpp
   executor/cluster.cpp

@@ -24,6 +24,7 @@ struct Escape {
   ~Escape() { runningKernel = outer; }
 
   Escape *outer;
+  FaultListener *listener = nullptr;
   sigjmp_buf target;
   volatile abi::Fault fault = abi::Fault::None;
 };
@@ -115,6 +116,8 @@ void passToProgram(Signal &signal, siginfo_t *info, void *context) {
 
 void handleSignal(int number, siginfo_t *info, void *context) {
   if (const bool causedByAccess = info->si_code > 0; causedByAccess) {
+    if (runningKernel && runningKernel->listener && runningKernel->listener->retriesAccess())
+      return;
     if (runningKernel) raiseFault(abi::Fault::IllegalAddress);
     for (const auto mend : {hostFaultWatcher.load(), explainHostFault.load()})
       if (mend && mend(info->si_addr, wasWrite(*static_cast<ucontext_t *>(context)))) return;
@@ -154,16 +157,19 @@ void watchHostFaults(bool (*watch)(void *address, bool isWrite)) {
   installFaultHandlers();
 }
 
-abi::Fault runCatchingFaults(void (*kernelCode)(void *context), void *context) {
+abi::Fault runCatchingFaults(void (*kernelCode)(void *context), void *context,
+                             FaultListener *listener) {
   const UnblockedFaults unblocked;
   const DefaultFloatingPointMode mode;
   Escape escape;
+  escape.listener = listener;
   if (!sigsetjmp(escape.target, false)) kernelCode(context);
   return escape.fault;
 }
 
 void raiseFault(abi::Fault fault) {
   if (!runningKernel) std::abort();
+  if (runningKernel->listener) runningKernel->listener->beforeEnd(fault);
   runningKernel->fault = fault;
   siglongjmp(runningKernel->target, 1);
 }

@@ -5,9 +5,21 @@
 
 namespace cuweft::cpu {
 
+// Hears of a kernel's fault while the kernel's stack is still there.
+class FaultListener {
+public:
+  // In the handler of a memory fault. Returns whether the access is to be made again.
+  virtual bool retriesAccess() = 0;
+  virtual void beforeEnd(abi::Fault fault) = 0;
+
+protected:
+  ~FaultListener() = default;
+};
+
 // Calls kernelCode(context) in the floating-point mode that kernels expect, whatever the program
 // has set, and returns the fault that ended it, if any.
-abi::Fault runCatchingFaults(void (*kernelCode)(void *context), void *context);
+abi::Fault runCatchingFaults(void (*kernelCode)(void *context), void *context,
+                             FaultListener *listener = nullptr);
 
 // Takes the fault signals, also back from a handler that the program has installed since.
 void installFaultHandlers();

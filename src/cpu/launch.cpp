@@ -1,6 +1,7 @@
 #include "cpu/launch.h"
 
 #include "cpu/code/kernel_code.h"
+#include "cpu/debug/debugged_grid.h"
 #include "cpu/executor/cluster.h"
 #include "cpu/executor/deadline.h"
 #include "cpu/executor/worker_pool.h"
@@ -66,6 +67,7 @@ private:
 
   void share() {
     shared_ = true;
+    if (grid_.debugged) return;
     invite(std::min<uint64_t>(count_ - 1, workerCount()));
   }
 
@@ -80,11 +82,11 @@ private:
     };
     abi::Fault fault = abi::Fault::None;
     std::optional<Deadline> deadline;
-    if (const auto limit = kernelTimeLimit())
+    if (const auto limit = kernelTimeLimit(); limit && !grid_.debugged)
       deadline.emplace(started_ + std::chrono::duration_cast<Clock::duration>(*limit),
                        grid_.code.entry);
     try {
-      fault = runCatchingFaults(body, &worker);
+      fault = runCatchingFaults(body, &worker, grid_.debugged);
     } catch (const std::bad_alloc &) {
       printMessage("no memory is left for the threads of " + kernelName(grid_.launch.kernel->name));
       fault = abi::Fault::Trap;
@@ -130,14 +132,18 @@ private:
     constexpr auto kPatience = 100us, kLongWait = 50000us;
     const size_t limit = residentBlockLimit(grid_.launch);
     auto &clusters = worker.clusters;
-    size_t resident = 0, wanted = 1;
+    const size_t fewest = grid_.debugged ? grid_.debugged->residentClusters() : 1;
+    size_t resident = 0, wanted = fewest;
     std::optional<Clock::time_point> stuckSince;
     while (fault_ == abi::Fault::None) {
       for (; resident < wanted; ++resident) {
         if (resident && grid_.observer && !grid_.observer->hasRoom()) break;
         const Range range = claim(1);
         if (!range.end) break;
-        if (resident == clusters.size()) clusters.push_back(Cluster::acquire(grid_, worker.index));
+        // The debugger's one worker stands for all multiprocessors.
+        const unsigned multiprocessor = grid_.debugged ? resident % workerCount() : worker.index;
+        if (resident == clusters.size())
+          clusters.push_back(Cluster::acquire(grid_, multiprocessor));
         clusters[resident]->start(range.first);
       }
       if (resident == 0) return;
@@ -145,7 +151,7 @@ private:
       size_t polling = 0;
       for (size_t i = 0; i < resident; ++i)
         if (!clusters[i]->advance()) std::swap(clusters[polling++], clusters[i]);
-      wanted = std::max<size_t>(polling, 1);
+      wanted = std::max(polling, fewest);
       if (std::exchange(resident, polling) != polling) {
         stuckSince.reset();
       } else if (!stuckSince) {
@@ -177,12 +183,19 @@ abi::Fault run(const Launch &launch, GridObserver *observer) {
   static std::atomic<uint64_t> gridCount = 0;
   const RunningKernel running(launch.device);
   const View view = viewOf(launch.device);
-  CompiledKernel *compiled = codeFor(launch, view, observer ? observer->wantedEvents() : 0);
+  const bool isDebugged = !observer && runsUnderDebugger(*launch.kernel);
+  CompiledKernel *compiled =
+      codeFor(launch, view, observer ? observer->wantedEvents() : 0, isDebugged);
   if (!compiled) return abi::Fault::NotCompiled;
   installFaultHandlers();
   GridServices services(launch);
-  const Grid grid{launch,   compiled->info(), view, services, ++gridCount,
-                  observer, compiled->sites()};
+  Grid grid{launch, compiled->info(), view, services, ++gridCount, observer, compiled->sites()};
+  std::unique_ptr<DebuggedGrid> debugged;
+  if (isDebugged) {
+    debugged = std::make_unique<DebuggedGrid>(launch, grid.code, grid.id, view);
+    grid.debugged = debugged.get();
+    grid.view = debugged->viewOfBlocks();
+  }
   if (observer) observer->start(grid.sites);
   const abi::Fault fault = GridRun(grid, *compiled).run();
   if (observer) observer->finish(fault);

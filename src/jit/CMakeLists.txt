@@ -6,6 +6,9 @@ add_subdirectory(translate)
 add_library(cuweft_jit STATIC
   options.cpp
   pipeline.cpp
+  debug/debug_kernel.cpp
+  debug/locals.cpp
+  debug/pauses.cpp
   native/link.cpp
   native/target.cpp
   scalar/addresses.cpp
@@ -35,7 +38,7 @@ add_library(cuweft_jit STATIC
   warp/step.cpp
   warp/warp_builder.cpp
   warp/widen.cpp)
-target_link_libraries(cuweft_jit PUBLIC cuweft_jit_translate cuweft_jit_ir ${CMAKE_DL_LIBS})
+target_link_libraries(cuweft_jit PUBLIC cuweft_jit_translate cuweft_jit_ir cuweft_dwarf ${CMAKE_DL_LIBS})
 # Two thirds of each file's compile time would go into reading these.
 target_precompile_headers(cuweft_jit PRIVATE
   <llvm/Analysis/LoopInfo.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>

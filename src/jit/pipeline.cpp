@@ -1,5 +1,6 @@
 #include "jit/pipeline.h"
 
+#include "jit/debug/debug_kernel.h"
 #include "jit/ir/context.h"
 #include "jit/ir/passes.h"
 #include "jit/scalar/scalar_passes.h"
@@ -26,9 +27,10 @@ constexpr char kWarpPasses[] =
 class Compilation {
 public:
   Compilation(const ptx::Module &source, std::string_view name, const Options &options,
-              const Inspector &inspector)
-      : name_(name), options_(options), inspector_(inspector), target_(options.cpu),
-        module_(translate(source, name, context_, options.variant.observedEvents)),
+              const Inspector &inspector, const InstructionHook &hook = {})
+      : name_(name), options_(options), inspector_(inspector),
+        target_(options.cpu, options.variant.executor == abi::ExecutorChoice::Debug),
+        module_(translate(source, name, context_, options.variant.observedEvents, hook)),
         kernel_(*module_->getFunction(kScalarKernelName)) {
     reached("translated");
   }
@@ -63,6 +65,19 @@ public:
     }
     reached("scalar");
     return finish(*lowerToThreads(kernel_, info_), kThreadPasses, "thread executor, as " + reason);
+  }
+
+  std::string forDebugger(DebugKernel &debug) {
+    StripDebugInfo(*module_);
+    runPasses(*module_, "function(sroa,instsimplify,dce)");
+    for (Function &function : *module_) {
+      if (function.isDeclaration()) continue;
+      specialise(function, options_);
+      reachLocalsDirectly(function);
+      prepareAccesses(function, std::nullopt);
+    }
+    reached("scalar");
+    return finish(debug.lower(kernel_, info_), "", "thread executor, for the debugger");
   }
 
 private:
@@ -107,6 +122,11 @@ private:
 
 std::string compile(const ptx::Module &module, std::string_view kernel, const Options &options,
                     const Inspector &inspector) {
+  if (options.variant.executor == abi::ExecutorChoice::Debug) {
+    DebugKernel debug(module, kernel);
+    return Compilation(module, kernel, options, inspector, debug.statementMarker())
+        .forDebugger(debug);
+  }
   std::string reason = "CUWEFT_EXECUTOR asks";
   if (options.variant.executor != abi::ExecutorChoice::Thread) {
     Compilation compilation(module, kernel, options, inspector);

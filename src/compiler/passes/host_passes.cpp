@@ -158,6 +158,9 @@ void embedImage(Module &module, StringRef image) {
   if (image.size() < sizeof header)
     return module.getContext().emitError("the device code did not arrive");
   std::memcpy(&header, image.data(), sizeof header);
+  const size_t imageBytes = sizeof header + header.rootBytes + header.ptxBytes;
+  module.appendModuleInlineAsm(image.substr(imageBytes));
+  image = image.take_front(imageBytes);
 
   variable->replaceInitializer(ConstantDataArray::getString(module.getContext(), image, false));
   variable->setLinkage(GlobalValue::InternalLinkage);

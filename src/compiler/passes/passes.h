@@ -61,6 +61,9 @@ void trustCasts(llvm::Module &module);
 // Makes a copy of a float4 or its like one access, as programs expect for speed and atomicity.
 void widenAlignedCopies(llvm::Module &module);
 
+// Under -G, describes what Clang would not: extern shared arrays, and structs passed by value.
+void completeDebugInfo(llvm::Module &module);
+
 // Device code, while it is optimised.
 
 // Where the source has no pragma, overrules LLVM's choice for two kinds of loop. One that waits for
@@ -98,7 +101,7 @@ void redirectManagedVariables(llvm::Module &module);
 
 // Puts in the image of the device code. If that is relocatable, what it defines and needs become
 // symbols of the object, so that the host's linker finds it in libraries and reports what is
-// missing.
+// missing. What follows the image is assembly text, and goes in as it is.
 void embedImage(llvm::Module &module, llvm::StringRef image);
 
 } // namespace cuweft::compiler

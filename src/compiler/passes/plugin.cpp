@@ -38,6 +38,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       nameLaunchedKernels(module, wholeProgram);
       trustCasts(module);
       widenAlignedCopies(module);
+      completeDebugInfo(module);
     } else {
       prepareRegistration(module);
       redirectManagedVariables(module);

@@ -187,7 +187,8 @@ CompiledKernel::~CompiledKernel() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-CompiledKernel *codeFor(const Launch &launch, const View &view, abi::EventSet observed) {
+CompiledKernel *codeFor(const Launch &launch, const View &view, abi::EventSet observed,
+                        bool forDebugger) {
   KernelCode &code = codeOf(*launch.kernel);
   const std::scoped_lock lock(code.mutex);
   const auto find = [&](const abi::Variant &wanted) -> CompiledKernel * {
@@ -202,6 +203,9 @@ CompiledKernel *codeFor(const Launch &launch, const View &view, abi::EventSet ob
                        view.reachesHost,
                        launch.stackBytes,
                        observed};
+  // That code finds everything at run time, so one serves all launches.
+  if (forDebugger)
+    variant = {.executor = ExecutorChoice::Debug, .hasClusters = launch.cluster.has_value()};
   if (CompiledKernel *compiled = find(variant)) return compiled;
   if (variant.executor == ExecutorChoice::Thread ||
       code.variants.size() >= kMaxSpecialisedVariants) {

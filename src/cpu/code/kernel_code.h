@@ -34,6 +34,7 @@ private:
 };
 
 // It lives as long as the kernel. Null, after a message, if the kernel cannot be compiled.
-CompiledKernel *codeFor(const Launch &launch, const View &view, abi::EventSet observed);
+CompiledKernel *codeFor(const Launch &launch, const View &view, abi::EventSet observed,
+                        bool forDebugger);
 
 } // namespace cuweft::cpu

@@ -1,5 +1,6 @@
 #include "cpu/executor/block.h"
 
+#include "cpu/debug/debugged_grid.h"
 #include "cpu/executor/warp_operations.h"
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
@@ -99,6 +100,7 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsig
   set(BlockValue::ViewOffset, grid.view.offset);
   set(BlockValue::ArenaStart, grid.view.arenaStart);
   set(BlockValue::ArenaBytes, grid.view.arenaBytes);
+  debugged_ = grid.debugged ? &grid.debugged->addBlock(*this, scheduler_) : nullptr;
 }
 
 void Block::set(BlockValue x, abi::Dim3 value) {
@@ -117,7 +119,9 @@ void Block::runRow(abi::Dim3 first, uint32_t count) {
 
 void Block::start(abi::Dim3 index) {
   set(BlockValue::BlockIndexX, index);
-  scheduler_.start(*this, *this, grid_->code, grid_->launch.block.volume());
+  LaneRunner &runner = debugged_ ? static_cast<LaneRunner &>(*debugged_) : *this;
+  scheduler_.start(runner, *this, grid_->code, grid_->launch.block.volume());
+  if (debugged_) debugged_->start(index);
 }
 
 void Block::run(unsigned warp, uint32_t point, LaneMask lanes) {

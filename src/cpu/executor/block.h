@@ -14,6 +14,8 @@
 
 namespace cuweft::cpu {
 
+class DebuggedBlock;
+class DebuggedGrid;
 class GridServices;
 
 // What all blocks of a launch have in common.
@@ -25,6 +27,7 @@ struct Grid {
   uint64_t id;
   GridObserver *observer; // Usually null.
   std::span<const abi::Site> sites;
+  DebuggedGrid *debugged = nullptr;
 };
 
 // The coordinates of the element with that linear index.
@@ -72,6 +75,7 @@ private:
 
   const Grid *grid_ = nullptr;
   ClusterObserver *observer_ = nullptr;
+  DebuggedBlock *debugged_ = nullptr; // Runs the lanes in our place.
   unsigned rank_ = 0;
   size_t localStride_ = 0;
   GuardedBuffer localMemory_{Use::IndexedByKernels}, frameMemory_{Use::Internal};

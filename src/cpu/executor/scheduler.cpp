@@ -48,8 +48,9 @@ Progress Scheduler::advance() {
   for (unsigned round = 0; round < kPollingRounds; ++round) {
     for (bool ran = true; ran && liveWarps_;) {
       ran = false;
+      restartsRound_ = false;
       for (unsigned warp = 0; warp < warpCount_; ++warp)
-        while (runReadyGroups(warp) || reportActiveLanes(warp)) ran = true;
+        while (!restartsRound_ && (runReadyGroups(warp) || reportActiveLanes(warp))) ran = true;
     }
     if (!liveWarps_) return Progress::Finished;
     if (!wakeYielded()) return Progress::Blocked;
@@ -234,6 +235,12 @@ LaneMask Scheduler::lanesWaiting(unsigned index, Wait wait) {
 
 std::byte *Scheduler::scalarsOf(unsigned warp, LaneMask lanes) const {
   return context_->frames + warp * kernel_->frameBytes + lowestLane(lanes) * kernel_->scalarBytes;
+}
+
+bool Scheduler::waitsForOthers(unsigned index, LaneMask lane) {
+  return std::ranges::any_of(warps_[index], [&](const Group &group) {
+    return (group.lanes & lane) && group.state != State::Ready && group.state != State::Yielded;
+  });
 }
 
 bool Scheduler::reachedClusterBarrier() const {

@@ -32,6 +32,11 @@ public:
   Progress advance();
   void park(unsigned warp, LaneMask lanes, abi::Wait wait, uint32_t point, uint32_t scalarBytes);
 
+  // Gives the first warp the next turn, rather than the one that has just run.
+  void restartRound() { restartsRound_ = true; }
+  // Whether the lane is parked until others have done something.
+  bool waitsForOthers(unsigned warp, LaneMask lane);
+
   // Whether every live thread has arrived at the cluster's barrier.
   bool reachedClusterBarrier() const;
   // Returns whether any thread had arrived.
@@ -81,6 +86,7 @@ private:
   const abi::BlockContext *context_ = nullptr;
   const abi::KernelInfo *kernel_ = nullptr;
   unsigned warpCount_ = 0, liveWarps_ = 0;
+  bool restartsRound_ = false;
   std::array<Barrier, abi::kBarrierCount> barriers_;
   std::array<Warp, abi::kMaxBlockWarps> warps_;
 };

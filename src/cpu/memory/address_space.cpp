@@ -1,5 +1,7 @@
 #include "cpu/memory/address_space.h"
 
+#include "cpu/debug/memory_window.h"
+#include "cpu/debug/session.h"
 #include "cpu/faults.h"
 #include "cpu/memory/capacity.h"
 #include "cpu/memory/free_ranges.h"
@@ -164,6 +166,10 @@ AddressRange::~AddressRange() {
 }
 
 void mapPrivate(uint64_t pointer, uint64_t bytes, int device) {
+  if (isUnderDebugger()) {
+    mapShared(pointer, bytes, SharedPages(bytes));
+    return setAccess(pointer, bytes, device, Access::ReadWrite);
+  }
   mapOver(addressIn(device, pointer), bytes, PROT_READ | PROT_WRITE, kUnbacked);
 }
 
@@ -181,9 +187,11 @@ void setAccess(uint64_t pointer, uint64_t bytes, int viewer, Access access) {
   constexpr int kProtections[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE};
   if (mprotect(addressIn(viewer, pointer), bytes, kProtections[int(access)]))
     throw std::bad_alloc();
+  MemoryWindow::noteAccess(pointer, bytes, viewer, access);
 }
 
 void unmap(uint64_t pointer, uint64_t bytes) {
+  MemoryWindow::noteUnmapped(pointer, bytes);
   // If this fails, the pages stay until something else is mapped over them.
   for (int viewer = kHost; viewer < endOfViewers(); ++viewer)
     std::ignore = mmap(addressIn(viewer, pointer), bytes, PROT_NONE, kUnbacked | MAP_FIXED, -1, 0);

@@ -1,5 +1,6 @@
 #include "driver/code/launch.h"
 
+#include "cpu/debug/session.h"
 #include "driver/api.h"
 #include "driver/code/occupancy.h"
 #include "driver/streams/stream.h"
@@ -57,7 +58,7 @@ std::span<const std::byte> bufferIn(void **extra) {
 
 bool launchesBlock() {
   static const bool blocks = environmentValue("CUDA_LAUNCH_BLOCKING") == "1";
-  return blocks;
+  return blocks || cpu::cuweftDebugSession.blocksLaunches;
 }
 
 } // namespace

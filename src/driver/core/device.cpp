@@ -1,5 +1,6 @@
 #include "driver/core/device.h"
 
+#include "cpu/debug/session.h"
 #include "cpu/identity.h"
 #include "cpu/memory/capacity.h"
 #include "cpu/usage.h"
@@ -91,6 +92,7 @@ void api::cuInit(unsigned flags) {
   loadTool();
   for (const int slot : visibleSlots()) devices().push_back({Device::count(), slot});
   for (const Device &device : devices()) cpu::listDeviceAs(device.ordinal, device.slot);
+  cpu::describeDevicesToDebugger(Device::count());
   require(Device::count() > 0, CUDA_ERROR_NO_DEVICE);
   pthread_atfork(nullptr, nullptr, [] { phase = Phase::ForkedChild; });
   phase = Phase::Initialized;

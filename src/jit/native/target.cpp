@@ -55,7 +55,7 @@ Triple startBackEnd() {
 
 } // namespace
 
-Target::Target(const std::string &cpu) {
+Target::Target(const std::string &cpu, bool forDebugger) {
   const Triple triple = startBackEnd();
   std::string error;
   const llvm::Target *target = TargetRegistry::lookupTarget(triple, error);
@@ -76,6 +76,10 @@ Target::Target(const std::string &cpu) {
   options.AllowFPOpFusion = FPOpFusion::Strict;
   machine_.reset(
       target->createTargetMachine(triple, name, features.getString(), options, Reloc::PIC_));
+  if (forDebugger) {
+    InitializeNativeTargetAsmParser();
+    machine_->setOptLevel(CodeGenOptLevel::None);
+  }
 
   const MCSubtargetInfo &chosen = *machine_->getMCSubtargetInfo();
   if (!triple.isX86()) return;
@@ -90,6 +94,7 @@ Target::~Target() = default;
 void Target::optimise(Module &module, std::string_view pipeline) const {
   module.setTargetTriple(machine_->getTargetTriple());
   module.setDataLayout(machine_->createDataLayout());
+  if (machine_->getOptLevel() == CodeGenOptLevel::None) return;
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
     // LLVM would leave spilled vectors astride cache lines.

@@ -14,7 +14,8 @@ namespace cuweft::jit {
 class Target {
 public:
   // `cpu` is "native" or one of LLVM's names. Throws Refusal if this machine cannot run its code.
-  explicit Target(const std::string &cpu);
+  // Code for a debugger stays in its order, and its frames are not realigned.
+  explicit Target(const std::string &cpu, bool forDebugger = false);
   ~Target();
 
   // Whether the CPU has masked loads and stores of every element size, gathers and scatters.

@@ -45,7 +45,8 @@ SmallVector<Function *> addThreadParameters(Module &module) {
 
 class ThreadBuilder : ContextBuilder {
 public:
-  using ContextBuilder::ContextBuilder;
+  ThreadBuilder(LLVMContext &context, ThreadHooks *hooks)
+      : ContextBuilder(context), hooks_(hooks) {}
 
   // Returns the bytes of the function's variables.
   uint64_t lower(Function &function) {
@@ -56,12 +57,14 @@ public:
            return mayPoll(instruction) || isa<FenceInst>(instruction);
          })) {
       SetInsertPoint(poll);
-      wait(Wait::Yield);
+      hooks_ ? hooks_->poll(*this) : wait(Wait::Yield);
     }
     for (Instruction *access : accesses) {
       SetInsertPoint(access);
       auto *old = cast<Instruction>(pointerUseOf(*access)->get());
-      *pointerUseOf(*access) = pointerInto(spaceOf(*access), addressOf(*access));
+      Value *pointer = hooks_ ? hooks_->access(*this, *access) : nullptr;
+      *pointerUseOf(*access) =
+          pointer ? pointer : pointerInto(spaceOf(*access), addressOf(*access));
       old->eraseFromParent();
     }
     for (Instruction *call : calls) {
@@ -77,7 +80,9 @@ private:
   Value *warp() { return CreateUDiv(rank(), getInt32(abi::kWarpSize)); }
   Value *lane() { return CreateURem(rank(), getInt32(abi::kWarpSize)); }
   Value *laneBit() { return CreateShl(getInt32(1), lane()); }
-  void wait(Wait wait) { park(warp(), laneBit(), wait, ++points_, 0); }
+  void wait(Wait wait) {
+    hooks_ ? hooks_->wait(*this, wait) : park(warp(), laneBit(), wait, ++points_, 0);
+  }
 
   Value *exchangeSlot(size_t row, unsigned index = 0) {
     return CreateGEP(getInt32Ty(), offset(exchangeOf(warp()), row + index * sizeof Exchange::value),
@@ -96,6 +101,7 @@ private:
   void faultUnless(Value *condition, Value *reason) {
     Instruction *unreachable = SplitBlockAndInsertIfElse(condition, GetInsertPoint(), true);
     SetInsertPoint(unreachable);
+    if (hooks_) return hooks_->fault(*this, reason);
     fault(reason);
     unreachable->eraseFromParent();
   }
@@ -166,15 +172,16 @@ private:
     return bytes;
   }
 
+  ThreadHooks *hooks_;
   unsigned points_ = 0;
 };
 
 } // namespace
 
-Function *lowerToThreads(Function &kernel, abi::KernelInfo &info) {
+Function *lowerToThreads(Function &kernel, abi::KernelInfo &info, ThreadHooks *hooks) {
   Module &module = *kernel.getParent();
   const std::string name = kernel.getName().str();
-  ThreadBuilder builder(module.getContext());
+  ThreadBuilder builder(module.getContext(), hooks);
   info.execution = abi::Execution::Threads;
   for (Function *function : addThreadParameters(module))
     info.localBytes += builder.lower(*function);

@@ -107,7 +107,8 @@ llvm::Function *declare(const ptx::Module &source, const ptx::Function &function
 } // namespace
 
 std::unique_ptr<llvm::Module> translate(const ptx::Module &source, std::string_view kernelName,
-                                        llvm::LLVMContext &context, abi::EventSet observed) {
+                                        llvm::LLVMContext &context, abi::EventSet observed,
+                                        const InstructionHook &hook) {
   const ptx::Function *const entry = source.findKernel(kernelName);
   if (!entry) throw ptx::Error(0, "no kernel is named " + ptx::quote(kernelName));
   auto module = std::make_unique<llvm::Module>(kernelName, context);
@@ -127,6 +128,7 @@ std::unique_ptr<llvm::Module> translate(const ptx::Module &source, std::string_v
     builder.SetCurrentDebugLocation(lines.at(ptx::kNoIndex));
     translator.translateBody([&](const ptx::Instruction &instruction) {
       builder.SetCurrentDebugLocation(lines.at(instruction.location));
+      if (hook) hook(builder, *function, &instruction - function->body.data());
     });
     llvm::EliminateUnreachableBlocks(code);
   }

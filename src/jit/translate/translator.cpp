@@ -109,6 +109,7 @@ llvm::Value *Translator::allocate(llvm::Type *type, unsigned alignment) {
 llvm::Value *Translator::allocateLocal(uint32_t bytes, unsigned alignment, uint32_t variable) {
   llvm::Value *const memory =
       allocate(llvm::ArrayType::get(builder().getInt8Ty(), bytes), alignment);
+  if (variable != ptx::kNoIndex) memory->setName(kernel_.module.variables[variable].name);
   if (observation().wants(EventKind::LocalVariable)) {
     llvm::IRBuilder<> atEntry(entry_->getTerminator());
     observation().emit(atEntry,

@@ -1,0 +1,73 @@
+// A grid that runs under the debugger, on one system thread.
+//
+// gdb knows nothing of fibers. Whichever thread it is to show is really made to run, round its
+// pause and back into it, and gdb stops it on the way. Backtraces, variables and stepping then need
+// no help, and work through gdb's machine interface too.
+#pragma once
+
+#include "cpu/debug/debugged_block.h"
+#include "cpu/debug/memory_window.h"
+#include "cpu/faults.h"
+#include "cpu/launch.h"
+#include "cpu/memory/view.h"
+
+#include <deque>
+
+namespace cuweft::cpu {
+
+// Whether a launch is to run that way. Tells the user, once, of a kernel that cannot.
+bool runsUnderDebugger(const Kernel &kernel);
+
+class DebuggedGrid final : public FaultListener {
+public:
+  DebuggedGrid(const Launch &launch, const abi::KernelInfo &code, uint64_t id, View view);
+  ~DebuggedGrid();
+
+  // The view for the blocks' contexts and for services.
+  View viewOfBlocks() const;
+  // How many clusters to start at once, so that the focus can move between them.
+  size_t residentClusters() const;
+  DebuggedBlock &addBlock(abi::BlockContext &context, Scheduler &scheduler);
+
+  // The rest is for its blocks.
+  const Launch &launch() const { return launch_; }
+  abi::ThreadsEntry *entry() const { return entry_; }
+  const DebuggedThread *steppingThread() const { return ours(cuweftDebugSession.stepping); }
+  void *resolveGlobal(uint64_t address);
+
+  // Runs the thread until it pauses.
+  void enter(DebuggedThread &thread, abi::Resume how);
+  // The same, and then shows the threads that the user has asked for meanwhile.
+  void resume(DebuggedThread &thread, abi::Resume how);
+  void announce(DebuggedThread &thread);
+  // Stops in the thread if a stop is owed: at a launch, or as the stepped thread has ended.
+  bool showIfDue(DebuggedThread &thread);
+  void retire(DebuggedThread &thread);
+  [[noreturn]] void fail(DebuggedThread &thread, abi::Fault fault);
+
+  // A thread may be waiting for any other, so none is held back until the step is over.
+  bool somebodyPolls = false;
+
+private:
+  DebuggedThread *ours(DebuggedThread *thread) const;
+  void show(DebuggedThread &thread, DebugEvent event);
+  void showWanted();
+  void askToStop(DebugEvent event, uint64_t address);
+  void openMemory();
+  bool holdFaultedThread(abi::Fault fault);
+
+  bool retriesAccess() override;
+  void beforeEnd(abi::Fault fault) override;
+
+  const Launch &launch_;
+  abi::ThreadsEntry *entry_;
+  View view_;
+  GridRecord record_;
+  std::deque<DebuggedBlock> blocks_;
+  DebugEvent due_ = DebugEvent::None;
+  bool isOnFiber_ = false;
+  std::optional<MemoryWindow> window_;
+  ListedGrid listed_{record_};
+};
+
+} // namespace cuweft::cpu
