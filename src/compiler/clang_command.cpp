@@ -132,7 +132,8 @@ Words arithmeticArguments(const DeviceOptions &device) {
 
 Words optimisationArguments(const DeviceOptions &device) {
   // Without the last, a class that only host code constructs would have no members.
-  if (device.debug && !device.optimiseDebug) return {"-O0", "-g", "-fstandalone-debug"};
+  if (device.debug && !device.optimiseDebug)
+    return Words{"-O0", "-g"} + frontEndOption("-debug-info-kind=standalone");
   Words arguments = {"-O3"};
   // About as far as nvcc unrolls. LLVM's own limits cost inner loops up to 45 % on an H100.
   arguments += llvmOption("-unroll-threshold=600") + llvmOption("-unroll-partial-threshold=250");

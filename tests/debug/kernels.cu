@@ -1,5 +1,6 @@
 // What the debugger's tests stop in. They name a line by the word in its comment.
 #include <assert.h>
+#include <cuda_fp16.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -53,12 +54,14 @@ __global__ void fail(int *data, int how) {
   if (how == 6) atomicAdd(data, 1);                                   // host
 }
 
-__global__ void wait(volatile int *flag) {
+__global__ void awaitFlag(volatile int *flag) {
   while (!*flag) continue; // spin
 }
 
 __global__ void release(volatile int *flag) {
-  *flag = 1; // release
+  const __half half = 1.5f; // convert
+  const dim3 size(int(half), 2);
+  *flag = size.x; // release
 }
 
 int main(int count, char **arguments) {
@@ -77,7 +80,7 @@ int main(int count, char **arguments) {
   } else if (!strcmp(arguments[1], "streams")) {
     cudaStream_t streams[2];
     for (cudaStream_t &stream : streams) cudaStreamCreate(&stream);
-    wait<<<1, 32, 0, streams[0]>>>((int *)out);
+    awaitFlag<<<1, 32, 0, streams[0]>>>((int *)out);
     release<<<1, 1, 0, streams[1]>>>((int *)out);
   } else if (!strcmp(arguments[1], "peek")) {
     printf("%g\n", in[0]); // peek

@@ -156,12 +156,15 @@ class Debugger(Session):
     def test_two_streams(self) -> None:
         self.converse(
             [CUDA_GDB, "--args", self.program, "streams"],
-            ("tbreak wait",),
+            ("tbreak awaitFlag",),
             (f'dprintf {line("release")},"flag is %d\\n",*flag',),
             ("run", at("spin")),
-            ("break release",),
-            ("continue", "flag is 0", at("release")),
-            ("info cuda kernels", "0 0 1 ... wait(", "* 1 0 2 ... release("),
+            ("break release",),  # The driver has functions of that name too.
+            ("continue", at("convert")),
+            ("step",),  # Our headers' functions are passed over.
+            ("step", "flag is 0", at("release")),
+            value("half", "1.5"),
+            ("info cuda kernels", "0 0 1 ... awaitFlag(", "* 1 0 2 ... release("),
             ("cuda kernel 0 lane 4", "kernel 0", "thread (4,0,0)", at("spin")),
             value("*flag", "0"),
             ("continue", "cudaSuccess"))
@@ -226,6 +229,7 @@ class Debugger(Session):
 
     def test_what_cannot_be_debugged(self) -> None:
         self.write("plain.cu", printing("42"))
+        self.assertEqual(self.attempt(NVCC, "-G", "-ptx", "plain.cu").stderr, "")
         self.output(NVCC, "-g", "plain.cu", "-o", "plain")
         self.converse([CUWEFT, "./plain"], ("run", "show has no debug information", "-g -G", "42"))
         self.assertIn("this program's kernels have no debug information", self.greeting)

@@ -109,18 +109,28 @@ def send(force: bool = False, deleted: gdb.Breakpoint | None = None) -> None:
         sent = [has_watchpoints, *words]
 
 
-def skip_launch_stubs(point: gdb.Breakpoint) -> None:
-    """The host function that launches a kernel claims the kernel's first and last line."""
-    stub = "__device_stub__"
-    if point.type == gdb.BP_BREAKPOINT and stub not in (point.location or ""):
-        for location in point.locations if len(point.locations) > 1 else ():
-            if location.enabled and stub in (location.function or ""):
+@cache
+def is_ours(address: int) -> bool:
+    """The host function that launches a kernel claims the kernel's first and last line, and a
+    kernel called `add` has namesakes in the runtime and the driver."""
+    library = gdb.solib_name(address) or ""
+    place = gdb.execute(f"info symbol {address:#x}", to_string=True)
+    return (library.endswith("/cuweft/libcuda.so.1") and not place.startswith("cu")
+            or place.startswith("cuweft::") or "__device_stub__" in place)
+
+
+def skip_our_code(point: gdb.Breakpoint) -> None:
+    if point.type != gdb.BP_BREAKPOINT or re.search("cuweft::|__device_stub__", point.location or ""):
+        return
+    if not all(is_ours(location.address) for location in point.locations):
+        for location in point.locations:
+            if location.enabled and is_ours(location.address):
                 location.enabled = False
 
 
 def on_change(point: gdb.Breakpoint) -> None:
     if point.visible:
-        skip_launch_stubs(point)
+        skip_our_code(point)
         send()
 
 
@@ -132,6 +142,7 @@ def note_dprintf() -> None:
 
 def on_new_objfile(_: gdb.NewObjFileEvent) -> None:
     filter_at.cache_clear()
+    is_ours.cache_clear()
     if printing_lines:
         send()
 
