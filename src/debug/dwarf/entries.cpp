@@ -97,10 +97,10 @@ std::unordered_map<uint64_t, Abbreviation> readAbbreviations(Section section) {
   while (const uint64_t code = section.atEnd() ? 0 : section.leb128()) {
     Abbreviation &abbreviation = all[code] = {{Tag(section.leb128())}, section.fixed(1) != 0};
     for (;;) {
-      const auto name = dwarf::Attribute(section.leb128());
+      const uint64_t name = section.leb128();
       const auto form = Form(section.leb128());
       if (!name) break;
-      abbreviation.blank.attributes.push_back({name, form});
+      abbreviation.blank.attributes.push_back({dwarf::Attribute(name), form});
     }
   }
   return all;
