@@ -62,11 +62,14 @@ void compare(const std::string &name, const Matrix &result, const std::function<
   double bestOurs = INFINITY, bestDirect = INFINITY, spent = 0;
   for (int turn = 0; turn < 5 || spent < kSecondsPerRow; ++turn) {
     spent += secondsFor([&] {
-      for (int repeat = 0; repeat < 2; ++repeat) // The first finds the other side's data in the cache.
-        bestOurs = std::min(bestOurs, secondsFor([&] {
-          require(!ours() && !cudaDeviceSynchronize(), "a call of cuBLAS failed");
-        }));
-      for (int repeat = 0; repeat < 2; ++repeat) bestDirect = std::min(bestDirect, secondsFor(direct));
+      for (int repeat = 0; repeat < 2;
+           ++repeat) // The first finds the other side's data in the cache.
+        bestOurs =
+            std::min(bestOurs, secondsFor([&] {
+                       require(!ours() && !cudaDeviceSynchronize(), "a call of cuBLAS failed");
+                     }));
+      for (int repeat = 0; repeat < 2; ++repeat)
+        bestDirect = std::min(bestDirect, secondsFor(direct));
     });
   }
   require(result.sidesAgree(), "the results differ");
@@ -93,23 +96,44 @@ int main() {
              c.host + at, &n);
   };
   for (const int n : {64, 256, 1024, 2048})
-    compare("`Sgemm`, side " + std::to_string(n), c,
-        [&] { return cublasSgemm(handle, N, N, n, n, n, &kOne, a.device, n, b.device, n, &kZero, c.device, n); },
+    compare(
+        "`Sgemm`, side " + std::to_string(n), c,
+        [&] {
+          return cublasSgemm(handle, N, N, n, n, n, &kOne, a.device, n, b.device, n, &kZero,
+                             c.device, n);
+        },
         [&] { multiply(n, 0); });
 
   constexpr int kBatch = 256, kSmall = 64, kStride = kSmall * kSmall;
-  compare("`SgemmStridedBatched`, 256 of side 64", c,
-      [&] { return cublasSgemmStridedBatched(handle, N, N, kSmall, kSmall, kSmall, &kOne, a.device, kSmall, kStride, b.device, kSmall, kStride, &kZero, c.device, kSmall, kStride, kBatch); },
-      [&] { for (size_t each = 0; each < kBatch; ++each) multiply(kSmall, each * kStride); });
+  compare(
+      "`SgemmStridedBatched`, 256 of side 64", c,
+      [&] {
+        return cublasSgemmStridedBatched(handle, N, N, kSmall, kSmall, kSmall, &kOne, a.device,
+                                         kSmall, kStride, b.device, kSmall, kStride, &kZero,
+                                         c.device, kSmall, kStride, kBatch);
+      },
+      [&] {
+        for (size_t each = 0; each < kBatch; ++each) multiply(kSmall, each * kStride);
+      });
 
   const int n = 1024, length = 1 << 20;
-  compare("`Ssyrk`, side 1024", c,
-      [&] { return cublasSsyrk(handle, CUBLAS_FILL_MODE_LOWER, N, n, n, &kOne, a.device, n, &kZero, c.device, n); },
+  compare(
+      "`Ssyrk`, side 1024", c,
+      [&] {
+        return cublasSsyrk(handle, CUBLAS_FILL_MODE_LOWER, N, n, n, &kOne, a.device, n, &kZero,
+                           c.device, n);
+      },
       [&] { openBlas(syrk, "L", "N", &n, &n, &kOne, a.host, &n, &kZero, c.host, &n); });
-  compare("`Sgemv`, side 1024", c,
-      [&] { return cublasSgemv(handle, N, n, n, &kOne, a.device, n, b.device, 1, &kZero, c.device, 1); },
-      [&] { openBlas(gemv, "N", &n, &n, &kOne, a.host, &n, b.host, &kStep, &kZero, c.host, &kStep); });
-  compare("`Saxpy`, 2^20 elements", c,
+  compare(
+      "`Sgemv`, side 1024", c,
+      [&] {
+        return cublasSgemv(handle, N, n, n, &kOne, a.device, n, b.device, 1, &kZero, c.device, 1);
+      },
+      [&] {
+        openBlas(gemv, "N", &n, &n, &kOne, a.host, &n, b.host, &kStep, &kZero, c.host, &kStep);
+      });
+  compare(
+      "`Saxpy`, 2^20 elements", c,
       [&] { return cublasSaxpy(handle, length, &kOne, a.device, 1, c.device, 1); },
       [&] { openBlas(axpy, &length, &kOne, a.host, &kStep, c.host, &kStep); });
 }

@@ -114,9 +114,25 @@ std::optional<path> rootOnSearchPath() {
   return std::nullopt;
 }
 
+// A program without device code names no root, except by where it looks for libraries.
+void addRootsOfLibraries(std::vector<path> &roots) {
+  void *program = dlopen(nullptr, RTLD_LAZY);
+  Dl_serinfo size;
+  if (!program || dlinfo(program, RTLD_DI_SERINFOSIZE, &size)) return;
+  std::vector<Dl_serinfo> storage(size.dls_size / sizeof size + 1, size);
+  if (dlinfo(program, RTLD_DI_SERINFO, storage.data())) return;
+  const Dl_serpath *folders = storage.front().dls_serpath;
+  for (unsigned at = 0; at < size.dls_cnt; ++at)
+    if (const path folder = folders[at].dls_name;
+        folder.is_absolute() && folder.filename() == toolkit::kLibraryFolder &&
+        access((folder.parent_path() / toolkit::kCpuDriver).c_str(), F_OK) == 0)
+      roots.push_back(folder.parent_path());
+}
+
 // In the first root that has one; failing that, where it was expected.
 path cpuDriverPath(std::vector<path> roots) {
   if (const auto home = environmentValue("CUWEFT_HOME")) return path(*home) / toolkit::kCpuDriver;
+  addRootsOfLibraries(roots);
   roots.emplace_back(CUWEFT_BUILD_ROOT);
   const auto hasDriver = [](const path &root) {
     return access((root / toolkit::kCpuDriver).c_str(), F_OK) == 0;

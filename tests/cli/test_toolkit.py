@@ -41,6 +41,18 @@ class Toolkit(Workspace):
                                "a.o: a.cu\n\tnvcc -gencode arch=compute_80,code=sm_80 -c a.cu\n")
         self.assertEqual(self.shell("make -s; ./a"), "800\n")
 
+    def test_a_program_without_kernels_shares_the_driver_of_its_libraries(self) -> None:
+        self.write("a.cpp", """#include <cublas_v2.h>
+            #include <cuda_runtime.h>
+            int main() {
+              float *x, norm = 1;
+              cublasHandle_t handle;
+              return cudaMalloc(&x, 4) || cudaMemset(x, 0, 4) || cublasCreate(&handle) ||
+                     cublasSnrm2(handle, 1, x, 1, &norm) || norm;
+            }""")
+        self.shell("nvcc a.cpp -lcublas")
+        self.output("env", "-u", "CUWEFT_HOME", "./a.out")
+
     def test_cmake_language_and_toolkit(self) -> None:
         self.write("part.cu", "__device__ int part() { return __CUDA_ARCH_LIST__; }")
         self.write("a.cu", printing("part()", "__device__ int part();"))
