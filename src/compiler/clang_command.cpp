@@ -173,6 +173,7 @@ Words deviceCommand(const Options &options, const std::string &unit) {
   command += frontEndOption("-mlink-builtin-bitcode") + frontEndOption(libdevice) +
              llvmOption("-cuweft-libdevice=" + libdevice);
   if (!device.relocatable && !device.keepFunctions) command += llvmOption("-cuweft-whole-program");
+  if (options.goal == Goal::Ptx) command += llvmOption("-cuweft-no-host-code");
   return command + arithmeticArguments(device) + optimisationArguments(device) +
          device.clangArguments;
 }

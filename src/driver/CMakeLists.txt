@@ -7,6 +7,7 @@ add_library(cuweft_driver OBJECT
   code/linker.cpp
   code/module.cpp
   code/occupancy.cpp
+  code/staged_launch.cpp
   core/active_tool.cpp
   core/context.cpp
   core/context_calls.cpp

@@ -66,6 +66,9 @@ void Parser::parseLabel(std::string_view name) {
 }
 
 const Mnemonic &Parser::mnemonicFor(std::string_view spelling) {
+  // Before PTX 3.2, a mad of floats could leave out its rounding.
+  if (module_.version < 32 && spelling == "mad.f32") spelling = "mad.rn.f32";
+  if (module_.version < 32 && spelling == "mad.f64") spelling = "mad.rn.f64";
   if (const auto known = mnemonics_.find(spelling); known != mnemonics_.end())
     return *known->second;
   const Mnemonic &mnemonic =

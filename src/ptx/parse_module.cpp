@@ -69,7 +69,8 @@ void Parser::parseHeader() {
       module_.architecture = leadingNumber(word.substr(word.find('_') + 1));
     } else if (word == "debug") {
       module_.isForDebugging = true;
-    } else if (word != "texmode_unified" && word != "texmode_independent") {
+    } else if (word != "texmode_unified" && word != "texmode_independent" &&
+               word != "map_f64_to_f32") { // The last was for GPUs without doubles.
       lexer_.fail("unknown target " + quote(word));
     }
   } while (lexer_.accept(","));

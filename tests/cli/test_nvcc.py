@@ -194,6 +194,14 @@ class Mistakes(Workspace):
             self.output(NVCC, "-ptx", f"-DTRIPS={trips}", "a.cu")
             self.assertEqual((self.folder / "a.ptx").read_text().count("bar.sync"), barriers)
 
+    def test_a_kernel_launches_one_of_another_file(self) -> None:
+        self.write("child.cu", '__global__ void child(int n) { printf("%d\\n", n); }')
+        self.write("a.cu", """__global__ void child(int);
+            __global__ void parent() { child<<<1, 1>>>(7); }
+            int main() { parent<<<1, 1>>>(); return cudaDeviceSynchronize(); }""")
+        self.output(NVCC, "-rdc=true", "a.cu", "child.cu", "-o", "a")
+        self.assertEqual(self.output(self.folder / "a"), "7\n")
+
     def test_too_much_shared_memory(self) -> None:
         self.write("a.cu", "__global__ void k(int i) { __shared__ volatile char s[BYTES]; s[i] = 1; }")
         self.output(NVCC, "-c", "-DBYTES=49152", "a.cu")

@@ -39,6 +39,9 @@ __CUWEFT_INTRINSIC void *memset(void *to, int value, __SIZE_TYPE__ bytes) {
   return __builtin_memset(to, value, bytes);
 }
 
+#ifdef __CUDACC_RTC__
+typedef long clock_t; // NVRTC has no <time.h>.
+#endif
 __CUWEFT_INTRINSIC long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 __CUWEFT_INTRINSIC long clock() { return clock64(); }
 

@@ -44,6 +44,7 @@ Settings parseSettings(const Words &arguments) {
   if (!options.inputs.empty()) throw Error("'{}' is no option", options.inputs[0].path.string());
   if (options.device.architectures.empty()) options.device.architectures = {{kDefaultArchitecture}};
   options.cudaArguments += {"-D__CUDACC_RTC__=1", "-D__CUDACC_RTC_INT128__=1"};
+  options.goal = Goal::Ptx;
   options.verbose = options.dryRun = false;
   return settings;
 }

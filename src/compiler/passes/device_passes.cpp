@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/passes/passes.h"
 
@@ -72,6 +73,21 @@ void joinRenamedVariables(Module &module) {
     stale.push_back(old);
   }
   for (GlobalVariable *old : stale) old->eraseFromParent();
+}
+
+void exposeStaticVariables(Module &module) {
+  SmallVector<GlobalValue *> exposed;
+  for (GlobalVariable &variable : module.globals()) {
+    StringRef name = variable.getName(); // _ZL, the length of the name, and the name.
+    size_t length = 0;
+    if (!variable.hasLocalLinkage() || isShared(variable) || !name.consume_front("_ZL") ||
+        name.consumeInteger(10, length) || name.size() != length)
+      continue;
+    variable.setName(name.str());
+    variable.setExternallyInitialized(true);
+    exposed.push_back(&variable);
+  }
+  appendToCompilerUsed(module, exposed);
 }
 
 void applyQualifiers(Module &module) {

@@ -19,6 +19,15 @@ bool isKernel(const Function &function) {
   return function.getCallingConv() == CallingConv::PTX_Kernel;
 }
 
+// Clang declares a kernel of another file as a plain function, so only its launch shows what it is.
+bool isLaunched(const Function &function) {
+  return any_of(function.uses(), [](const Use &use) {
+    const auto *call = dyn_cast<CallBase>(use.getUser());
+    return call && call->isArgOperand(&use) && use.getOperandNo() == 0 &&
+           call->getCalledOperand()->getName() == "cudaLaunchDevice";
+  });
+}
+
 GlobalVariable *addConstant(Module &module, Constant *value, GlobalValue::LinkageTypes linkage,
                             const Twine &name) {
   return new GlobalVariable(module, value->getType(), true, linkage, value, name, nullptr,
@@ -63,7 +72,7 @@ void nameLaunchedKernels(Module &module, bool isWholeProgram) {
 
   const auto isAddress = [](const Use &use) { return !isBookkeeping(use.getUser()); };
   for (Function &kernel : module) {
-    if (!isKernel(kernel) || none_of(kernel.uses(), isAddress)) continue;
+    if (!(isKernel(kernel) || isLaunched(kernel)) || none_of(kernel.uses(), isAddress)) continue;
     if (!kernel.isDeclaration() && kernel.isDiscardableIfUnused())
       kernel.setLinkage(GlobalValue::WeakODRLinkage);
     kernel.replaceUsesWithIf(nameOf(kernel), isAddress);

@@ -35,6 +35,10 @@ void dropListOfExternals(llvm::Module &module);
 // the uses that came before, by the old name, to that variable.
 void joinRenamedVariables(llvm::Module &module);
 
+// Where the PTX is all the output, the program that loads it may read and write a static variable.
+// This keeps such variables, under their names in the source, as nvcc does.
+void exposeStaticVariables(llvm::Module &module);
+
 // Carries __managed__, __cluster_dims__ and __maxnreg__ over to the back end.
 void applyQualifiers(llvm::Module &module);
 
@@ -69,6 +73,7 @@ void completeDebugInfo(llvm::Module &module);
 // Where the source has no pragma, overrules LLVM's choice for two kinds of loop. One that waits for
 // another thread stays rolled, since a GPU lets the other lanes of a warp run only where it
 // recognises such a loop. One over a small local array is unrolled, so the array becomes registers.
+// It also keeps a long loop around a barrier rolled.
 void planUnrolling(llvm::LoopInfo &loops, llvm::ScalarEvolution &evolution);
 
 // Device code, after it is optimised.

@@ -19,6 +19,8 @@ namespace {
 cl::opt<bool> wholeProgram("cuweft-whole-program",
                            cl::desc("No other file calls device functions"));
 
+cl::opt<bool> noHostCode("cuweft-no-host-code", cl::desc("Programs find variables by their names"));
+
 cl::opt<std::string> libdevice("cuweft-libdevice", cl::desc("The path of libdevice.bc"));
 
 bool isDevice(const Module &module) { return module.getTargetTriple().isNVPTX(); }
@@ -31,6 +33,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
     if (isDevice(module)) {
       linkMathBuiltins(module, libdevice);
       joinRenamedVariables(module);
+      if (noHostCode) exposeStaticVariables(module);
       applyQualifiers(module);
       lowerBuiltinVariables(module);
       dropSharedReferences(module);

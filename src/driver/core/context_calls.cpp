@@ -2,9 +2,12 @@
 #include "driver/api.h"
 #include "driver/core/context.h"
 #include "driver/core/host_thread.h"
+#include "driver/entry/other_forms.h"
 #include "driver/streams/capture.h"
 #include "driver/streams/stream.h"
 #include "support/alignment.h"
+
+#include <set>
 
 #include <algorithm>
 #include <bit>
@@ -94,7 +97,19 @@ void api::cuCtxDestroy(CUcontext context) {
   if (Context::currentIfAny() == destroyed.get()) thisThread().contexts.pop_back();
 }
 
-void api::cuCtxDetach(CUcontext context) { api::cuCtxDestroy(context); }
+// One entry for each cuCtxAttach that has not been undone.
+static auto &attachments = *new std::multiset<std::weak_ptr<Context>, std::owner_less<>>;
+
+void other_forms::attachContext(CUcontext *context, unsigned flags) {
+  require(flags == 0);
+  required(context) = Context::current().handle();
+  attachments.insert(Context::current().share());
+}
+
+void api::cuCtxDetach(CUcontext context) {
+  Context *const found = Context::find(context);
+  if (!found || !attachments.extract(found->share())) api::cuCtxDestroy(context);
+}
 
 void api::cuCtxPushCurrent(CUcontext context) {
   require(context);

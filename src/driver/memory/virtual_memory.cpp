@@ -29,7 +29,8 @@ public:
   Chunk(const CUmemAllocationProp &asked, size_t bytes)
       : properties(asked), place(checkedPlaceOf(asked)),
         charge(std::max(place, 0), place == CU_DEVICE_CPU ? 0 : bytes), pages(bytes) {
-    properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
+    // Compression cannot be seen, so a device grants it as an H100 does.
+    if (place == CU_DEVICE_CPU) properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
   }
   // Of another process, which pays for it.
   Chunk(int device, cpu::SharedPages imported)

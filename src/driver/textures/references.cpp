@@ -1,6 +1,7 @@
 // Texture and surface references. Each is a variable of a module that holds a texture's number.
 #include "driver/api.h"
 #include "driver/code/module.h"
+#include "driver/entry/other_forms.h"
 #include "driver/memory/array.h"
 #include "driver/textures/description.h"
 
@@ -20,6 +21,8 @@ struct Settings {
 class Reference final : public Handled<Reference, CUtexref> {
 public:
   explicit Reference(std::shared_ptr<cpu::Memory> variable) : variable_(std::move(variable)) {}
+
+  const Settings &settings() const { return settings_; }
 
   // Kernels that are already queued keep the settings that they were launched with.
   template <class Change> static void change(CUtexref handle, Change change) {
@@ -52,10 +55,10 @@ private:
             : nullptr;
     settings_ = next;
     const uint64_t number = texture_ ? texture_->number() : 0;
-    std::memcpy(variable_->data(), &number, sizeof number);
+    if (variable_) std::memcpy(variable_->data(), &number, sizeof number);
   }
 
-  const std::shared_ptr<cpu::Memory> variable_;
+  const std::shared_ptr<cpu::Memory> variable_; // Null for one that belongs to no module.
   Settings settings_;
   std::unique_ptr<LiveTexture> texture_;
 };
@@ -77,6 +80,8 @@ void bindTo(CUtexref handle, const std::optional<CUDA_RESOURCE_DESC> &resource) 
 template <class Value> void set(CUtexref handle, Value CUDA_TEXTURE_DESC::*field, Value value) {
   Reference::change(handle, [&](Settings &settings) { settings.sampling.*field = value; });
 }
+
+const Settings &settingsOf(CUtexref handle) { return Reference::from(handle).settings(); }
 
 } // namespace
 
@@ -158,6 +163,54 @@ void api::cuTexRefSetMaxAnisotropy(CUtexref texture, unsigned anisotropy) {
 
 void api::cuTexRefSetFlags(CUtexref texture, unsigned flags) {
   set(texture, &CUDA_TEXTURE_DESC::flags, flags);
+}
+
+void other_forms::createReference(CUtexref *texture) {
+  require(texture);
+  *texture = std::make_shared<Reference>(nullptr)->publish(&Context::current());
+}
+
+void other_forms::destroyReference(CUtexref texture) {
+  Reference::from(texture).dropProgramShare();
+}
+
+void other_forms::bindRows(CUtexref texture, const CUDA_ARRAY_DESCRIPTOR *descriptor,
+                           CUdeviceptr pointer, size_t pitch) {
+  api::cuTexRefSetAddress2D(texture, descriptor, pointer, pitch);
+}
+
+void other_forms::getBoundAddress(CUdeviceptr *pointer, CUtexref texture) {
+  const auto &resource = settingsOf(texture).resource;
+  require(resource && resource->resType >= CU_RESOURCE_TYPE_LINEAR);
+  required(pointer) = resource->res.linear.devPtr; // Pitched memory begins alike.
+}
+
+void other_forms::getBoundArray(CUarray *array, CUtexref texture) {
+  const auto &resource = settingsOf(texture).resource;
+  require(resource && resource->resType == CU_RESOURCE_TYPE_ARRAY);
+  required(array) = resource->res.array.hArray;
+}
+
+void other_forms::getArrayOfSurface(CUarray *array, CUsurfref surface) {
+  getBoundArray(array, reinterpret_cast<CUtexref>(surface));
+}
+
+void other_forms::getAddressMode(CUaddress_mode *mode, CUtexref texture, int axis) {
+  require(axis >= 0 && axis < 3);
+  required(mode) = settingsOf(texture).sampling.addressMode[axis];
+}
+
+void other_forms::getFilterMode(CUfilter_mode *mode, CUtexref texture) {
+  required(mode) = settingsOf(texture).sampling.filterMode;
+}
+
+void other_forms::getFormat(CUarray_format *format, int *channels, CUtexref texture) {
+  setOptional(format, settingsOf(texture).format);
+  setOptional(channels, int(settingsOf(texture).channels));
+}
+
+void other_forms::getReferenceFlags(unsigned *flags, CUtexref texture) {
+  required(flags) = settingsOf(texture).sampling.flags;
 }
 
 } // namespace cuweft::driver

@@ -12,7 +12,7 @@ const char *source = R"(
 #include <own/types.h>
 namespace space { __constant__ int64_t base = BASE; }
 template <class T> __global__ void add(T amount) {
-  assert(amount > 0);
+  assert(amount > 0 && clock_t(clock()) != ptrdiff_t(-1));
   printf("%s:%d: %lld\n", __FILE__, __LINE__, twice(space::base) + amount);
 }
 )";
