@@ -12,8 +12,6 @@ namespace cuweft::cli {
 namespace {
 
 using compiler::Error;
-using compiler::operator+;
-using compiler::operator+=;
 
 constexpr char kExtension[] = "lib64/cuweft/gdb/cuweft-gdb.py";
 
@@ -70,6 +68,7 @@ void chooseTheCpu() {
 } // namespace
 
 int debug(const Words &arguments) {
+  using compiler::operator+;
   Request request = parse(arguments);
   const auto gdb = compiler::findProgram("gdb");
   if (!gdb) throw Error("gdb is not installed; on Debian and Ubuntu: sudo apt install gdb");

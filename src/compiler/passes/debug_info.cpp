@@ -104,7 +104,7 @@ void hideOurHeaders(Module &module) {
     const DISubprogram *described = function.getSubprogram();
     if (!described) continue;
     std::string path = described->getFilename().str();
-    if (!path.starts_with('/')) path = described->getDirectory().str() + '/' + path;
+    if (!path.starts_with('/')) path.insert(0, described->getDirectory().str() + '/');
     if (path.starts_with(folder) && !path.starts_with(folder + "cccl/")) stripDebugInfo(function);
   }
 }
