@@ -163,8 +163,11 @@ class Mistakes(Workspace):
         self.assertIn("a.cu:2:", done.stderr)
 
     def test_a_remedy_that_fails_leaves_no_trace(self) -> None:
-        self.write("a.cu", "__global__ void k(int n) { int values[n]; }")
-        self.assertRegex(self.error(NVCC, "-c", "a.cu"), r"1:39: error: .*variable-length.*\n.* values\[n\];")
+        line = "__global__ void k(int n) { const float scale = 2; int values[n]; }"
+        self.write("a.cu", line)
+        printed = self.error(NVCC, "-c", "a.cu")
+        self.assertIn(f"a.cu:1:{line.index('[') + 1}: error: cannot use variable-length", printed)
+        self.assertIn(line, printed)
 
     def test_error_on_one_side(self) -> None:
         for side in ("ifdef", "ifndef"):
