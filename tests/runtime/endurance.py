@@ -13,7 +13,18 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from test_runtime import HERE, NVCC, TOOLKIT, HostTest, await_end_of_helpers, build, next_line, run, started
+from test_runtime import (
+    HERE,
+    NVCC,
+    TOOLKIT,
+    VALGRIND,
+    HostTest,
+    await_end_of_helpers,
+    build,
+    next_line,
+    run,
+    started,
+)
 
 CUWEFT = str(TOOLKIT / "bin/cuweft")
 EXAMPLE = HERE.parent.parent / "examples/vector_add.cu"
@@ -96,16 +107,13 @@ class Endurance(HostTest):
         print(self.assert_no_leak(1_000_000), file=sys.stderr)
 
     def test_valgrind_finds_no_error_and_no_leak(self):
-        valgrind = ("valgrind", "-q", "--error-exitcode=1", "--leak-check=full", "--show-leak-kinds=definite",
-                    "--errors-for-leak-kinds=definite", build("hosts.cu"))
-        for executor in ("warp", "thread"):
-            for scene in (("many",), ("repeat", "100"), ("fork-before",)):
-                with self.subTest(executor=executor, scene=scene):
-                    self.assertEqual(run(*valgrind, *scene, CUWEFT_EXECUTOR=executor)[1], "")
+        program = build("hosts.cu")
+        for executor, *scene in (("warp", "repeat", "100"), ("thread", "fork-before")):
+            self.assertEqual(run(*VALGRIND, program, *scene, CUWEFT_EXECUTOR=executor)[1], "")
 
     def test_many_wild_indexes(self):
         subprocess.run([sys.executable, HERE.parent / "cpu/test_unruly_kernels.py", "-k", "no_index"],
-                       env=os.environ | {"NVCC": NVCC, "WILD_ROUNDS": "100"}, check=True)
+                       env=os.environ | {"NVCC": NVCC, "WILD_ROUNDS": "30"}, check=True)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ HERE = Path(__file__).resolve().parent
 TOOLKIT = Path(os.environ.get("TOOLKIT", HERE.parent.parent / "build"))
 NVCC = str(TOOLKIT / "bin/nvcc")
 SCRATCH = tempfile.TemporaryDirectory()
+VALGRIND = ("valgrind", "-q", "--error-exitcode=1", "--leak-check=full", "--show-leak-kinds=definite",
+            "--errors-for-leak-kinds=definite")
 
 
 @functools.cache
@@ -239,12 +241,12 @@ class Hosts(HostTest):
         self.assert_prints(run("bash", "-c", command, CUDA_CACHE_DISABLE="1", CUWEFT_LOG="jit"), "24 right")
 
     def test_a_small_address_space_is_enough(self):
-        self.assert_prints(run("sh", "-c", f"ulimit -v 4000000; {build('hosts.cu')} compute"), "main 4")
-        messages = run("sh", "-c", f"ulimit -v 100000; {build('hosts.cu')} compute", CUDA_CACHE_DISABLE="1")[1]
-        self.assertIn("ulimit -v", messages)
+        self.assert_prints(run("sh", "-c", f"ulimit -v 1000000; {build('hosts.cu')} compute"), "main 4")
+        too_small = f"ulimit -v 100000; {build('hosts.cu')} compute"
+        self.assertIn("ulimit -v", run("sh", "-c", too_small, CUDA_CACHE_DISABLE="1")[1])
 
     def test_valgrind_finds_nothing(self):
-        self.assert_prints(run("valgrind", "-q", build("hosts.cu"), "compute"), "main 4")
+        self.assert_prints(run(*VALGRIND, build("hosts.cu"), "compute", CUDA_CACHE_DISABLE="1"), "main 4")
 
     def test_address_sanitizer_finds_nothing(self):
         self.assert_prints(run(build("hosts.cu", "-Xcompiler=-fsanitize=address"), "compute"), "main 4")

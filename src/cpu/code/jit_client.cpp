@@ -2,6 +2,7 @@
 
 #include "support/descriptor.h"
 #include "support/toolkit.h"
+#include "support/valgrind.h"
 
 #include <fmt/format.h>
 
@@ -50,6 +51,8 @@ int reap(pid_t child) {
 // Runs the work in a child that has no exit signal. Neither it nor its own children can then be
 // seen by the program's SIGCHLD handler, or be reaped by a wait() that is meant for another.
 int runUnseen(std::function<int()> work) {
+  // Valgrind would check the child for leaks, and might change its status.
+  if (isUnderValgrind()) return work();
   std::vector<std::max_align_t> stack(4096);
   sigset_t all, before;
   sigfillset(&all);

@@ -3,6 +3,7 @@
 #include "abi/kernel.h"
 #include "cpu/memory/address_space.h"
 #include "support/alignment.h"
+#include "support/valgrind.h"
 
 #include <atomic>
 #include <new>
@@ -46,14 +47,16 @@ void Reservation::release() {
 
 std::byte *GuardedBuffer::atLeast(size_t bytes) {
   if (bytes == 0) return nullptr;
+  // Valgrind takes a switch to a stack within 2 MB for a call or a return.
+  static const size_t guard = isUnderValgrind() ? 64 * kGranule : kGranule;
   bytes = roundUp(bytes + 2 * abi::kVectorSlack, kGranule);
   if (bytes > bytes_) {
     bytes_ = 0;
-    reservation_.tryReserve(bytes + 2 * kGranule);
-    reservation_.open(kGranule, bytes);
+    reservation_.tryReserve(bytes + 2 * guard);
+    reservation_.open(guard, bytes);
     bytes_ = bytes;
   }
-  return &reservation_.range()[kGranule + abi::kVectorSlack];
+  return &reservation_.range()[guard + abi::kVectorSlack];
 }
 
 std::byte *SharedMemory::prepare(unsigned blocks, uint32_t bytes) {
