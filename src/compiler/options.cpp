@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "compiler/dialect/encoding.h"
 #include "compiler/error.h"
 #include "compiler/flags.h"
 #include "support/environment.h"
@@ -63,7 +64,8 @@ std::optional<Match> matchFlag(std::string_view word) {
 
 class Parser {
 public:
-  explicit Parser(const Words &arguments) : pending_(arguments.begin(), arguments.end()) {}
+  Parser(const Words &arguments, FileReader read)
+      : pending_(arguments.begin(), arguments.end()), read_(read) {}
 
   Options parse() {
     while (!pending_.empty()) {
@@ -91,7 +93,7 @@ private:
     request_.optionFiles.push_back(file);
     if (request_.optionFiles.size() > kMaxOptionFiles)
       throw Error("the options file '{}' leads back to itself", file.string());
-    const Words words = splitWords(readFile(file));
+    const Words words = splitWords(plainText(read_(file), file.string()));
     pending_.insert(pending_.begin(), words.begin(), words.end());
   }
 
@@ -137,6 +139,7 @@ private:
   }
 
   std::deque<std::string> pending_;
+  FileReader read_;
   Request request_;
   Words files_, unknown_;
 };
@@ -145,7 +148,9 @@ Words environmentWords(const char *name) { return splitWords(environmentValue(na
 
 } // namespace
 
-Options parseArguments(const Words &arguments) { return Parser(arguments).parse(); }
+Options parseArguments(const Words &arguments, FileReader read) {
+  return Parser(arguments, read).parse();
+}
 
 Options parseCommandLine(const Words &arguments) {
   const Words all =

@@ -83,8 +83,10 @@ struct Options {
   Path keepFolder;
 };
 
-// Reads nvcc's arguments. Throws Error.
-Options parseArguments(const Words &arguments);
+using FileReader = std::string (*)(const Path &);
+
+// Reads nvcc's arguments, and the files of more arguments that they name. Throws Error.
+Options parseArguments(const Words &arguments, FileReader read = readFile);
 
 // The same with NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS and NVCC_CCBIN.
 Options parseCommandLine(const Words &arguments);

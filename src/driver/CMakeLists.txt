@@ -1,6 +1,7 @@
 add_library(cuweft_driver OBJECT
   code/function.cpp
   code/image.cpp
+  code/image_format.cpp
   code/launch.cpp
   code/launch_attributes.cpp
   code/library.cpp

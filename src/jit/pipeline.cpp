@@ -13,6 +13,8 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <dlfcn.h>
+
 using namespace llvm;
 
 namespace cuweft::jit {
@@ -23,6 +25,13 @@ constexpr char kWarpPasses[] =
     "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,sccp,"
     "loop-mssa(licm<allowspeculation>),early-cse<memssa>,instcombine<no-verify-fixpoint>,"
     "simplifycfg,adce)";
+
+// perf and gdb show a kernel by its own name, unless that would hide what its code calls or
+// exports.
+std::string symbolFor(const std::string &kernel) {
+  const bool isTaken = kernel.starts_with("weft_") || dlsym(RTLD_DEFAULT, kernel.c_str());
+  return isTaken ? kernel + ".kernel" : kernel;
+}
 
 class Compilation {
 public:
@@ -89,7 +98,7 @@ private:
   }
 
   std::string finish(Function &entry, std::string_view passes, const std::string &note) {
-    entry.setName(name_); // For perf and gdb.
+    entry.setName(symbolFor(std::string(name_)));
     info_.note = note.c_str();
     exportKernel(entry, info_);
     reached("lowered");

@@ -36,8 +36,8 @@ public:
     case Shape::Address: return bindAddress(operand);
     case Shape::Coordinates:
       require(operand.kind == Kind::Address, "be in square brackets");
-      for (Operand &element : operand.elements)
-        bind(element, {.shape = element.kind == Kind::List ? Shape::Vector : Shape::Scalar});
+      bindScalar(operand.elements[0], {});
+      for (Operand &element : std::span(operand.elements).subspan(1)) bindVector(element, {});
       return;
     case Shape::Constant:
       return require(operand.kind == Kind::Immediate && !isFloat(operand.type),
@@ -60,6 +60,7 @@ private:
     if (operand.kind == Kind::List && operand.elements.size() == 1)
       operand = Operand(operand.elements[0]);
     const Type type = rule.type == Type::None ? naturalType(operand) : rule.type;
+    require(rule.type != Type::None || bitsOf(type) <= 64, "have at most 64 bits");
     if (rule.isResult)
       require((operand.kind == Kind::Register || operand.kind == Kind::Absent) && !operand.negated,
               "be a register");
@@ -123,7 +124,12 @@ private:
       require(spaces.empty() || std::count(spaces.begin(), spaces.end(), variable.space),
               "be in the instruction's state space");
       const Operation operation = instruction_.mnemonic->operation;
-      variable.isAddressTaken |= operation != Operation::Load && operation != Operation::Store;
+      if (operation == Operation::Load || operation == Operation::Store) return;
+      const bool onlyReads =
+          operation == Operation::LoadFragment || describe(operation).effect == Effect::Pure;
+      require(onlyReads || variable.space == Space::Global || variable.space == Space::Shared,
+              "be in global or shared memory");
+      variable.isAddressTaken = true;
       return;
     }
     require((base.kind == Kind::Register || base.kind == Kind::Immediate) && !base.negated &&

@@ -27,6 +27,12 @@ inline constexpr Limit kVariableBytes{"bytes in a variable", uint64_t{1} << 36};
 inline constexpr Limit kAlignment{"bytes of alignment", 1 << 16};
 inline constexpr Limit kInitialisedBytes{"bytes of initialised data", 256 << 20};
 inline constexpr Limit kDynamicStackBytes{"bytes that a function takes with alloca", 16 << 10};
+inline constexpr Limit kPassedBytes{"bytes that a call passes, or that it returns", 64 << 10};
+
+// Ours too, for a kernel and all that it can call. They are met when it is compiled.
+inline constexpr Limit kKernelOperations{"LLVM instructions in a kernel and its callees", 1 << 22};
+inline constexpr Limit kThreadLocalBytes{"bytes of local memory in a kernel and its callees",
+                                         3 << 20};
 
 // An H100's.
 inline constexpr Limit kParameterBytes{"bytes of parameters of a kernel", 32764};
@@ -35,8 +41,9 @@ inline constexpr Limit kConstantBytes{"bytes of constant memory", 64 << 10};
 inline constexpr Limit kLocalBytes{"bytes of local memory in a function", 512 << 10};
 
 inline constexpr Limit kLimits[] = {
-    kTextBytes,         kNesting,        kFunctions,         kInstructions,  kOperands,
-    kRegisters,         kVariables,      kVariableBytes,     kAlignment,     kInitialisedBytes,
-    kDynamicStackBytes, kParameterBytes, kStaticSharedBytes, kConstantBytes, kLocalBytes};
+    kTextBytes,         kNesting,       kFunctions,        kInstructions,     kOperands,
+    kRegisters,         kVariables,     kVariableBytes,    kAlignment,        kInitialisedBytes,
+    kDynamicStackBytes, kPassedBytes,   kKernelOperations, kThreadLocalBytes, kParameterBytes,
+    kStaticSharedBytes, kConstantBytes, kLocalBytes};
 
 } // namespace cuweft::ptx

@@ -118,11 +118,13 @@ void Parser::parseFunction(Linkage linkage) {
   // The name belongs to the module's scope, but comes between two lists that do not.
   Lexer ahead = lexer_;
   if (!function_.isKernel && ahead.accept("(")) ahead.skipPast(")");
-  const uint32_t index = declareFunction(ahead.expect(Token::Kind::Word, "a name"));
+  const std::string_view name = ahead.expect(Token::Kind::Word, "a name");
+  const uint32_t index = declareFunction(name);
 
   scopes_.open(lexer_.line());
   if (!function_.isKernel) function_.results = parseParameters();
   function_.name = parseName();
+  if (function_.name != name) lexer_.fail("a function's results cannot hold parentheses");
   function_.parameters = parseParameters();
   const uint32_t signatureEnd = lexer_.lastEnd();
   parseFunctionDirectives();
@@ -178,7 +180,7 @@ std::vector<Operand> Parser::parseParameters() {
     qualifiers.variable.isKernelParameter = function_.isKernel;
     parameters.push_back(parseVariable(std::move(qualifiers)));
     bytes += module_.variables.back().bytes;
-    (function_.isKernel ? kParameterBytes : kLocalBytes).check(bytes, lexer_.line());
+    (function_.isKernel ? kParameterBytes : kPassedBytes).check(bytes, lexer_.line());
   } while (lexer_.accept(","));
   lexer_.expect(")");
   return parameters;

@@ -98,12 +98,16 @@ Operand Parser::parseVariable(Qualifiers qualifiers) {
   while (lexer_.accept("[")) {
     extents.push_back(lexer_.at("]") ? 0 : parseConstant(lexer_).bits);
     kNesting.check(extents.size(), lexer_.line());
+    if (extents.size() > 1 && extents.back() == 0)
+      lexer_.fail("only the first extent of an array can be left open");
     lexer_.expect("]");
   }
   if (qualifiers.vectorLength > 1) extents.push_back(qualifiers.vectorLength);
   const uint64_t rowBytes = bytesOfArray(variable.type, extents, variable.line);
   const bool isUnsized = !extents.empty() && extents[0] == 0;
   variable.bytes = isUnsized ? 0 : rowBytes;
+  if (variable.space == Space::Parameter && !variable.isKernelParameter)
+    kPassedBytes.check(variable.bytes, variable.line);
 
   // Declared first, since an initialiser may hold the variable's own address.
   const uint32_t index = declareVariable(name, variable);

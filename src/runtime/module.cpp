@@ -1,6 +1,5 @@
 #include "runtime/module.h"
 
-#include "abi/module_image.h"
 #include "runtime/driver.h"
 #include "support/environment.h"
 
@@ -29,16 +28,8 @@ struct DestroyLinker {
 } // namespace
 
 std::optional<Image> readImage(const void *image) {
-  using Header = abi::ModuleImageHeader;
-  if (!image || std::memcmp(image, Header::kMagic, sizeof Header::kMagic) != 0) return std::nullopt;
-  Header header;
-  std::memcpy(&header, image, sizeof header);
-  if (header.version > Header::kVersion || !header.rootBytes || !header.ptxBytes)
-    return std::nullopt;
-  const char *root = static_cast<const char *>(image) + sizeof header;
-  return Image{{root, header.rootBytes - 1},
-               {root + header.rootBytes, header.ptxBytes - 1},
-               (header.flags & Header::kRelocatable) != 0};
+  const Image read = image ? abi::readModuleImage(static_cast<const char *>(image)) : Image{};
+  return read.state == Image::State::Sound ? std::optional(read) : std::nullopt;
 }
 
 Module::~Module() {
@@ -69,7 +60,8 @@ void Module::load() {
   log_.assign(kLogBytes + 1, '\0');
   for (const std::optional<Image> &image : images_) {
     if (image) continue;
-    std::strncpy(log_.data(), "it was built by nvcc or by a later cuweft; build it again",
+    std::strncpy(log_.data(),
+                 "it is damaged, or was built by nvcc or by a later cuweft; build it again",
                  kLogBytes);
     fail(cudaErrorInvalidKernelImage);
   }

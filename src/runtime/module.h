@@ -1,6 +1,8 @@
 // The device code that a program carries, which the driver gets at its first use.
 #pragma once
 
+#include "abi/module_image.h"
+
 #include <cuda.h>
 
 #include <mutex>
@@ -10,13 +12,9 @@
 
 namespace cuweft::runtime {
 
-// One source's device code, read from what abi/module_image.h describes.
-struct Image {
-  std::string_view root, ptx; // A NUL follows each.
-  bool relocatable = false;
-};
+using Image = abi::ModuleImage;
 
-// Nothing if the image is not cuweft's, or is from a later cuweft.
+// Nothing if the image is damaged, is not cuweft's, or is from a later cuweft.
 std::optional<Image> readImage(const void *image);
 
 // One source's code or, with -rdc=true, that of all the sources of a program or shared library.

@@ -22,6 +22,18 @@ std::string architectureOf(std::string_view line) {
   return chooseArchitecture(parse(line).device.architectures).name();
 }
 
+TEST(Options, FilesAreReadAsWindowsSavesThem) {
+  using namespace std::string_literals;
+  const auto macrosIn = [](std::string contents) {
+    static std::string file;
+    file = std::move(contents);
+    return parseArguments({"@file"}, [](const Path &) { return file; }).preprocessor;
+  };
+  EXPECT_EQ(macrosIn("\xEF\xBB\xBF-DA \\\r\n-DB\r-DC"), splitWords("-DA -DB -DC"));
+  EXPECT_EQ(macrosIn("\xFF\xFE-\0D\0A\0"s), splitWords("-DA"));
+  EXPECT_THROW(macrosIn("-DA=1\0002"s), Error);
+}
+
 TEST(Options, ValuesFollowASpaceASignOrALetter) {
   EXPECT_EQ(parse("-Ia -I b -I=c --include-path=d,e -isystem=f").preprocessor,
             splitWords("-I a -I b -I c -I d -I e -isystem f"));

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "ptx/module.h"
+#include "spellings.h"
 
 #include <gtest/gtest.h>
-
-#include <random>
 
 namespace cuweft::ptx {
 
@@ -20,28 +19,6 @@ inline std::string kernelOf(const std::string &body, const std::string &before =
                   ".entry k(.param .u64 in) { .reg .pred p; .reg .b16 h; .reg .b32 r<4>;"
                   ".reg .b64 d<4>; .reg .f32 f;\n" +
                   body + "}");
-}
-
-inline std::string_view wordOf(std::string_view group, std::mt19937 &random) {
-  static const std::map<std::string_view, std::string_view> kSets = {
-#define SET(name, words) {"$" name, words},
-#include "ptx/isa.inc"
-  };
-  std::vector<std::string_view> choices;
-  while (!group.empty()) choices.push_back(takeUntil(group, '|'));
-  const std::string_view choice = choices[random() % choices.size()];
-  return choice.starts_with('$') ? wordOf(kSets.at(choice), random) : choice;
-}
-
-// One of the form's mnemonics.
-inline std::string spellingOf(Form form, std::mt19937 &random) {
-  std::string spelling;
-  while (!form.words.empty()) {
-    std::string_view group = takeUntil(form.words, ' ');
-    if (group.ends_with('?') && random() % 2) continue;
-    spelling.append(spelling.empty() ? "" : ".").append(wordOf(takeUntil(group, '?'), random));
-  }
-  return spelling;
 }
 
 // The message of the error, or nothing.

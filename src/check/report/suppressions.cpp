@@ -1,5 +1,6 @@
 #include "check/report/suppressions.h"
 
+#include "compiler/dialect/encoding.h"
 #include "compiler/error.h"
 #include "compiler/files.h"
 
@@ -34,11 +35,15 @@ Kind requireKind(std::string_view name, std::string_view where) {
 }
 
 void Suppressions::read(const std::filesystem::path &file) {
-  std::istringstream lines(compiler::readFile(file));
+  parse(compiler::readFile(file), file.native());
+}
+
+void Suppressions::parse(std::string contents, std::string_view file) {
+  std::istringstream lines(compiler::plainText(std::move(contents), file));
   bool hasVersion = false;
   unsigned number = 0;
   for (std::string line; std::getline(lines, line);) {
-    const std::string where = fmt::format("{}:{}", file.string(), ++number);
+    const std::string where = fmt::format("{}:{}", file, ++number);
     std::istringstream words(line.substr(0, line.find('#')));
     std::string kind, pattern, extra;
     if (!(words >> kind)) continue;

@@ -12,6 +12,7 @@ public:
   // Throws compiler::Error, naming the line, for a file that is not in the format of
   // docs/checking.md.
   void read(const std::filesystem::path &file);
+  void parse(std::string contents, std::string_view file);
   bool match(const Finding &finding) const;
 
 private:

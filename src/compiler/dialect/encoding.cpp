@@ -2,6 +2,8 @@
 
 #include <iconv.h>
 
+#include "compiler/error.h"
+
 namespace cuweft::compiler {
 
 std::optional<std::string> wideEncodingOf(std::string_view text) {
@@ -29,6 +31,18 @@ std::optional<std::string> toUtf8(std::string text, const std::string &encoding)
   if (left) return std::nullopt;
   converted.resize(converted.size() - room);
   return converted;
+}
+
+std::string plainText(std::string contents, std::string_view file) {
+  const auto encoding = wideEncodingOf(contents);
+  std::optional<std::string> text =
+      encoding ? toUtf8(std::move(contents), *encoding) : std::move(contents);
+  if (!text || text->find('\0') != std::string::npos) throw Error("'{}' is not a text file", file);
+  if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
+  std::string plain;
+  for (size_t at = 0; at < text->size(); ++at)
+    if (text->compare(at, 2, "\r\n") != 0) plain += (*text)[at] == '\r' ? '\n' : (*text)[at];
+  return plain;
 }
 
 } // namespace cuweft::compiler

@@ -1,6 +1,6 @@
 #include "driver/code/image.h"
 
-#include "abi/module_image.h"
+#include "driver/code/image_format.h"
 #include "driver/core/device.h"
 #include "driver/core/lock.h"
 #include "ptx/error.h"
@@ -14,31 +14,9 @@
 namespace cuweft::driver {
 namespace {
 
-using abi::ModuleImageHeader;
-
-constexpr std::string_view kOurMagic(ModuleImageHeader::kMagic, sizeof ModuleImageHeader::kMagic);
-// An ELF file, a fat binary, and the wrapper in which host code keeps one.
-constexpr std::string_view kMachineCodeMagics[] = {"\177ELF", "\x50\xed\x55\xba",
-                                                   "\xb1\x43\x62\x46"};
-
-ModuleImageHeader headerOf(const void *image, const JitOptions &options) {
-  ModuleImageHeader header = {};
-  std::memcpy(&header, image, sizeof header);
-  if (header.version != ModuleImageHeader::kVersion)
-    options.reject(CUDA_ERROR_INVALID_IMAGE, "the device code was built by a newer cuweft");
-  return header;
-}
-
-// Whether its first token is a directive.
-bool looksLikePtx(std::string_view text) {
-  for (;;) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n\f\v"), text.size()));
-    const std::string_view end = text.starts_with("//") ? "\n" : text.starts_with("/*") ? "*/" : "";
-    if (end.empty()) return text.starts_with('.');
-    const size_t place = text.find(end, 2);
-    if (place == std::string_view::npos) return false;
-    text.remove_prefix(place + end.size());
-  }
+std::string accepted(const ImageContents &contents, const JitOptions &options) {
+  if (contents.result != CUDA_SUCCESS) options.reject(contents.result, contents.cause);
+  return std::string(contents.ptx);
 }
 
 } // namespace
@@ -96,27 +74,11 @@ void JitOptions::reject(CUresult result, std::string_view cause) const {
 
 std::string ptxOf(const void *image, const JitOptions &options) {
   require(image);
-  const char *text = static_cast<const char *>(image);
-  if (std::strncmp(text, kOurMagic.data(), kOurMagic.size()) != 0)
-    return ptxOf(std::string_view(text), options);
-  const ModuleImageHeader header = headerOf(image, options);
-  return ptxOf(std::string_view(text, sizeof header + header.rootBytes + header.ptxBytes), options);
+  return accepted(contentsAt(static_cast<const char *>(image)), options);
 }
 
 std::string ptxOf(std::string_view image, const JitOptions &options) {
-  for (const std::string_view magic : kMachineCodeMagics)
-    if (image.starts_with(magic))
-      options.reject(CUDA_ERROR_NO_BINARY_FOR_GPU,
-                     "the CPU device runs PTX, not cubins or fat binaries: build with cuweft's "
-                     "nvcc, or pass the output of nvcc -ptx");
-  if (image.starts_with(kOurMagic) && image.size() >= sizeof(ModuleImageHeader)) {
-    const ModuleImageHeader header = headerOf(image.data(), options);
-    image.remove_prefix(sizeof header);
-    image.remove_prefix(std::min<size_t>(header.rootBytes, image.size()));
-  }
-  image = image.substr(0, image.find('\0'));
-  if (!looksLikePtx(image)) options.reject(CUDA_ERROR_INVALID_IMAGE, "the image is not PTX");
-  return std::string(image);
+  return accepted(contentsOf(image), options);
 }
 
 std::string readImageFile(const char *path) {

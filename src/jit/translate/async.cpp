@@ -1,5 +1,5 @@
 // Barrier objects, and asynchronous copies. A copy is done at once, which is one of the orders
-// that a GPU may take.
+// in which a GPU may do it.
 #include "jit/translate/memory.h"
 
 namespace cuweft::jit {

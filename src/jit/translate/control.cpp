@@ -35,6 +35,8 @@ void call(Translator &t, const ptx::Function &callee) {
     results = callDefined(t, callee, arguments, resultTypes);
   } else if (const auto system = callee.systemCall();
              system && arguments.size() == callee.parameters.size() && resultTypes.size() <= 1) {
+    for (const Expr &argument : arguments)
+      if (argument.bits() > 64) t.fail(ptx::quote(callee.name) + " takes nothing over 64 bits");
     const Expr result = kSystemCalls[unsigned(*system)](t, arguments);
     for (const Type type : resultTypes)
       results.push_back(result.isLiteral() ? t.constant(type, result) : resize(result, type));
@@ -42,6 +44,7 @@ void call(Translator &t, const ptx::Function &callee) {
     t.fail("undefined function " + ptx::quote(callee.name));
   }
   scatterPieces(t, callee.results, t.operand(0).elements, results);
+  t.checkSize();
 }
 
 void callThroughPointer(Translator &t) {

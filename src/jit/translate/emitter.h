@@ -9,7 +9,12 @@
 
 namespace cuweft::jit {
 
+using abi::EventKind;
+using abi::Order;
 using ptx::Space;
+
+// jit/warp has other types of these names.
+inline namespace translation {
 
 struct Address {
   Space space = Space::Generic;
@@ -20,18 +25,17 @@ struct Address {
   Address operator+(Expr offset) const { return {space, value + offset, slot}; }
 };
 
-constexpr Type addressTypeOf(Space space) {
-  return space == Space::Shared || space == Space::Local ? Type::U32 : Type::U64;
-}
-
-using abi::EventKind;
-using abi::Order;
-
 struct Access {
   Order order = Order::Weak;
   unsigned alignment = 0; // 0 for the size of the value.
   bool isPart = false;    // Of an access that has been announced as a whole.
 };
+
+} // namespace translation
+
+constexpr Type addressTypeOf(Space space) {
+  return space == Space::Shared || space == Space::Local ? Type::U32 : Type::U64;
+}
 
 // Add, Min and Max go by the operand's type.
 enum class AtomicOperation { Exchange, Add, Min, Max, And, Or, Xor, Increment, Decrement };

@@ -31,11 +31,12 @@ Expr sharedAddressInput(Translator &t) {
 
 // The address of a load or store. A parameter has a known size, which the access must stay within.
 Address accessed(Translator &t, size_t operand) {
+  const uint64_t bytes = bytesOf(t.type()) * t.mnemonic().operands[1 - operand].length;
+  if (bytes > 32) t.fail("a vector has at most 256 bits");
   const ptx::Operand &base = t.operand(operand).elements[0];
   if (base.kind == ptx::Operand::Kind::Variable) {
     const ptx::Variable &variable = t.kernel().module.variables[base.index];
     const uint64_t offset = t.operand(operand).value;
-    const uint64_t bytes = bytesOf(t.type()) * t.mnemonic().operands[1 - operand].length;
     if (variable.space == Space::Parameter &&
         (offset > variable.bytes || offset + bytes > variable.bytes))
       t.fail("the access goes beyond " + ptx::quote(variable.name));

@@ -1,6 +1,7 @@
 #include "jit/translate/translate.h"
 
 #include "jit/translate/calling_convention.h"
+#include "ptx/bounds.h"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/IRBuilder.h>
@@ -115,14 +116,19 @@ std::unique_ptr<llvm::Module> translate(const ptx::Module &source, std::string_v
   module->setDataLayout(kScalarDataLayout);
 
   KernelContext kernel{source, ptx::layOut(source, *entry)};
-  for (const ptx::Function *function : kernel.layout.functions)
-    kernel.functions[function] = declare(source, *function, *module);
+  for (const ptx::Function *function : kernel.layout.functions) {
+    const llvm::Function *code = kernel.functions[function] = declare(source, *function, *module);
+    kernel.operations += code->arg_size() + code->getReturnType()->getNumContainedTypes();
+    ptx::kKernelOperations.check(kernel.operations, function->line);
+  }
 
   SourceLines lines(source, *module);
   Observation observation(observed);
   for (const ptx::Function *function : kernel.layout.functions) {
     llvm::Function &code = *kernel.functions[function];
-    llvm::IRBuilder<> builder(context);
+    llvm::IRBuilder builder(
+        context, llvm::ConstantFolder(),
+        llvm::IRBuilderCallbackInserter([&](llvm::Instruction *) { ++kernel.operations; }));
     Translator translator(builder, observation, kernel, *function);
     lines.enter(*function, code);
     builder.SetCurrentDebugLocation(lines.at(ptx::kNoIndex));

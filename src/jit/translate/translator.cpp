@@ -28,7 +28,7 @@ bool endsBasicBlock(const ptx::Instruction &instruction) {
 } // namespace
 
 Translator::Translator(llvm::IRBuilderBase &builder, Observation &observation,
-                       const KernelContext &kernel, const ptx::Function &function)
+                       KernelContext &kernel, const ptx::Function &function)
     : Emitter(builder, observation), kernel_(kernel), function_(function),
       fusibleProducts_(findFusibleProducts(function)) {
   for (const Type type : function.registers) registers_.push_back({type});
@@ -72,10 +72,12 @@ void Translator::translateBody(llvm::function_ref<void(const ptx::Instruction &)
       announce(EventKind::Reached);
     instruction_ = &instruction;
     translateInstruction();
+    checkSize();
   }
   enterLabel(function_.body.size());
   returnToCaller();
   builder().CreateUnreachable();
+  checkSize();
 }
 
 void Translator::translateInstruction() {
@@ -96,8 +98,13 @@ Space Translator::space(size_t index) const {
 }
 
 void Translator::fail(const std::string &message) const {
-  if (!instruction_) throw ptx::Error(function_.line, ptx::quote(function_.name) + ": " + message);
-  throw ptx::Error(instruction_->line, ptx::quote(mnemonic().spelling) + ": " + message);
+  throw ptx::Error(line(), ptx::quote(instruction_ ? mnemonic().spelling : function_.name) + ": " +
+                               message);
+}
+
+void Translator::checkSize() const {
+  ptx::kKernelOperations.check(kernel_.operations, line());
+  ptx::kThreadLocalBytes.check(kernel_.localBytes, line());
 }
 
 llvm::Value *Translator::allocate(llvm::Type *type, unsigned alignment) {
@@ -107,6 +114,7 @@ llvm::Value *Translator::allocate(llvm::Type *type, unsigned alignment) {
 }
 
 llvm::Value *Translator::allocateLocal(uint32_t bytes, unsigned alignment, uint32_t variable) {
+  kernel_.localBytes += uint64_t{bytes} + alignment;
   llvm::Value *const memory =
       allocate(llvm::ArrayType::get(builder().getInt8Ty(), bytes), alignment);
   if (variable != ptx::kNoIndex) memory->setName(kernel_.module.variables[variable].name);

@@ -22,6 +22,7 @@ struct KernelContext {
   const ptx::Module &module;
   ptx::KernelLayout layout;
   std::unordered_map<const ptx::Function *, llvm::Function *> functions;
+  uint64_t operations = 0, localBytes = 0; // So far.
 };
 
 // What is known of float values that the function has computed.
@@ -36,7 +37,7 @@ struct FloatHistory {
 class Translator : public Emitter {
 public:
   // Starts the function's entry block.
-  Translator(llvm::IRBuilderBase &builder, Observation &observation, const KernelContext &kernel,
+  Translator(llvm::IRBuilderBase &builder, Observation &observation, KernelContext &kernel,
              const ptx::Function &function);
 
   // Translates the body. `beforeEach` sees every instruction first.
@@ -55,6 +56,8 @@ public:
   Space space(size_t index = 0) const;
   // Throws ptx::Error with the instruction's line and name.
   [[noreturn]] void fail(const std::string &message) const;
+  // Throws ptx::Error if the kernel has grown too large. One instruction may make much code.
+  void checkSize() const;
 
   // Operands by their place in the form.
   const ptx::Operand &operand(size_t index) const { return instruction_->operands.at(index); }
@@ -108,6 +111,7 @@ private:
     uint32_t latestRun = 0;
   };
 
+  uint32_t line() const { return instruction_ ? instruction_->line : function_.line; }
   void translateInstruction();
   llvm::Value *allocate(llvm::Type *type, unsigned alignment = 0);
   llvm::Value *allocateLocal(uint32_t bytes, unsigned alignment, uint32_t variable);
@@ -118,7 +122,7 @@ private:
   Expr addressValue(const ptx::Operand &operand);
   Expr widenConstantAddress(Expr low);
 
-  const KernelContext &kernel_;
+  KernelContext &kernel_;
   const ptx::Function &function_;
   const std::unordered_set<const ptx::Instruction *> fusibleProducts_;
   const ptx::Instruction *instruction_ = nullptr;
