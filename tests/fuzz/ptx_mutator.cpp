@@ -174,7 +174,7 @@ private:
     if (!rule.isResult && chance(6)) return oneOf(kNumbers);
     if (rule.mayBeSplit && bits >= 16 && chance(3))
       return '{' + listOf(2, [&] { return registerOf(bits / 2); }) + '}';
-    const std::string name = registerOf(rule.mayBeWider && chance(4) ? 32 << below(3) : bits);
+    std::string name = registerOf(rule.mayBeWider && chance(4) ? 32 << below(3) : bits);
     if (rule.isResult) result_ = {name, bits};
     if (!rule.maySelect || chance(2)) return name;
     return (chance(6) ? "-" : "") + name +

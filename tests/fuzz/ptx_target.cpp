@@ -32,7 +32,6 @@ constexpr std::pair<std::string_view, void (*)(Settings &)> kSettings[] = {
     {"translate",   [](Settings &s) { s.executors = {}; }},
     {"warp",        [](Settings &s) { s.executors = {abi::ExecutorChoice::Warp}; }},
     {"thread",      [](Settings &s) { s.executors = {abi::ExecutorChoice::Thread}; }},
-    {"debugger",    [](Settings &s) { s.executors = {abi::ExecutorChoice::Debug}; }},
     {"no-code",     [](Settings &s) { s.makesMachineCode = false; }},
     {"any-block",   [](Settings &s) { s.variant.block = abi::Variant::kAnyBlock; }},
     {"16x16",       [](Settings &s) { s.variant.block = {16, 16, 1}; }},
@@ -46,7 +45,7 @@ constexpr std::pair<std::string_view, void (*)(Settings &)> kSettings[] = {
 #endif
 };
 // clang-format on
-constexpr size_t kFirstVariant = 5;
+constexpr size_t kFirstVariant = 4;
 constexpr std::string_view kMark = "//!";
 
 Settings settingsOf(std::string_view text) {
