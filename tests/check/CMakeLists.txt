@@ -3,6 +3,10 @@ target_link_libraries(random_kernel PRIVATE
   cuweft_random_kernels cuweft_headers fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_compile_options(random_kernel PRIVATE -O0)
 
+cuweft_unit_test(control_flow_test
+  SOURCES control_flow_test.cpp ${PROJECT_SOURCE_DIR}/src/check/code/control_flow.cpp
+  LIBRARIES cuweft_ptx cuweft_headers)
+
 foreach(part findings commands)
   add_test(NAME check_${part} COMMAND Python3::Interpreter -B -m unittest test_${part}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,4 +1,5 @@
 // Pins the structure that speed depends on: PTX in, a few facts about the vector code out.
+#include "abi/observation.h"
 #include "jit/pipeline.h"
 #include "ptx/module.h"
 
@@ -127,6 +128,26 @@ TEST(Scheduling, ABarrierAfterAnEarlyExitNeedsNoScheduler) {
 TEST(Scheduling, APollingLoopHasTheScheduler) {
   EXPECT_TRUE(Code("again: ld.volatile.global.u32 a, [data]; setp.eq.u32 p, a, 0; @p bra again;")
                   .isScheduled());
+}
+
+TEST(Scheduling, WarpOperationsBeforeTheLanesSplitCannotPark) {
+  const std::string vote = "setp.lt.u32 p, x, n; vote.sync.ballot.b32 n, p, -1;";
+  const std::string split = R"(setp.ne.u32 p, x, 0; @p bra done;
+    again: ld.volatile.global.u32 a, [data]; setp.eq.u32 p, a, 0; @p bra again;
+    done: bar.warp.sync -1;)";
+  const std::string store = "st.global.u32 [data], n;";
+  const size_t parks = Code(split + store).count("\npark");
+  EXPECT_EQ(Code(vote + vote + split + store).count("\npark"), parks);
+  EXPECT_GT(Code(split + vote + vote + store).count("\npark"), parks);
+}
+
+TEST(Observation, KeepsTheLoopOverWarpsAndLogsNoVectorOfAddresses) {
+  using enum abi::EventKind;
+  const Code code(kernelWith(R"(mul.wide.u32 address, x, 4; add.u64 address, address, data;
+    ld.global.u32 a, [address]; bar.sync 0; st.global.u32 [address+4], a;)"),
+                  {.variant = {.block = {256}, .observedEvents = abi::setOf(Load, Store, Barrier)}});
+  EXPECT_FALSE(code.isScheduled());
+  EXPECT_EQ(code.count("private constant [32 x i64] [i64 0, i64 4, i64 8,"), 1U);
 }
 
 TEST(Scheduling, ALoopThatOnlyCountsAtomicallyDoesNot) {

@@ -3,6 +3,7 @@
 #include "check/code/data_flow.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -130,6 +131,33 @@ void forEachPlace(const Instruction &instruction, bool results, const auto &visi
   }
 }
 
+bool readsOthersWrites(const ptx::Mnemonic &mnemonic) {
+  return mnemonic.operation == Operation::Atomic || mnemonic.operation == Operation::CompareAndSwap ||
+         mnemonic.has("volatile") || mnemonic.has("relaxed") || mnemonic.has("acquire");
+}
+
+// Whether every trip does what the last did, for as long as memory stays the same. That is so
+// unless a branch depends on the clock, or on a value that the loop computes from itself.
+bool onlyWaits(const std::vector<Instruction> &body, Positions unsettled) {
+  std::map<Place, unsigned> unsettledWriters;
+  std::vector<Place> guards;
+  for (const uint32_t position : unsettled) {
+    forEachPlace(body[position], true, [&](Place place) { ++unsettledWriters[place]; });
+    guards.emplace_back(Operand::Kind::Register, body[position].guard, std::nullopt);
+  }
+  const auto settle = [&](uint32_t position) {
+    const Instruction &instruction = body[position];
+    bool isSettled = !readsClock(instruction);
+    if (!readsOthersWrites(*instruction.mnemonic))
+      forEachPlace(instruction, false, [&](Place place) { isSettled &= !unsettledWriters[place]; });
+    if (isSettled) forEachPlace(instruction, true, [&](Place place) { --unsettledWriters[place]; });
+    return isSettled;
+  };
+  std::ranges::sort(unsettled);
+  while (std::erase_if(unsettled, settle) > 0) {}
+  return std::ranges::none_of(guards, [&](Place guard) { return unsettledWriters[guard] > 0; });
+}
+
 } // namespace
 
 std::vector<Polling> findPolls(const ptx::Function &function) {
@@ -138,9 +166,8 @@ std::vector<Polling> findPolls(const ptx::Function &function) {
   Flow flow(function);
   flow.forEachLoop([&](const Positions &loop) {
     std::set<Place> deciding;
-    Polling kind = Polling::Yes;
+    const Polling kind = onlyWaits(body, loop) ? Polling::Waits : Polling::MayGiveUp;
     for (const uint32_t position : loop) {
-      if (readsClock(body[position])) kind = Polling::WithClock;
       const bool stays = std::ranges::all_of(flow.next[position],
                                              [&](uint32_t next) { return flow.wasReached(next); });
       if (!stays) deciding.emplace(Operand::Kind::Register, body[position].guard, std::nullopt);

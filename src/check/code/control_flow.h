@@ -5,8 +5,13 @@
 
 namespace cuweft::check {
 
-enum class Polling : uint8_t { No, Yes, WithClock };
-// For each instruction: whether its result decides when a loop ends.
+// Whether an instruction's result decides when a loop ends.
+enum class Polling : uint8_t {
+  No,
+  Waits,     // Only a change in memory can end the loop.
+  MayGiveUp, // The loop also counts, searches or reads the clock.
+};
+// For each instruction.
 std::vector<Polling> findPolls(const ptx::Function &function);
 
 // For each instruction: whether a marked one can run in the same stretch between two barriers of

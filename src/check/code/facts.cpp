@@ -71,9 +71,9 @@ void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
     site.needsValue = true;
     site.computedElements |= 1;
   }
-  const Polling polling = site.isStrong() ? analyses.polls[site.instruction] : Polling::No;
-  site.isPoll = polling != Polling::No;
-  site.isTimed = polling == Polling::WithClock;
+  const Polling polling = analyses.polls[site.instruction];
+  site.isPoll = polling != Polling::No && site.isStrong();
+  site.onlyWaits = polling == Polling::Waits;
 }
 
 void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analyses &analyses) {

@@ -124,12 +124,16 @@ void Task::end() {
   }
   timeline.ended_.join(clock);
   timeline.unended_.erase(ticket);
+  for (auto &retired = timeline.retired_;
+       !retired.empty() && retired.begin()->first < timeline.oldestTicket();
+       retired.erase(retired.begin()))
+    lasting<Regions>().dropShadow(*retired.begin()->second);
 }
 
 void Task::transfer() {
   const End to(facts, facts.to), from(facts, facts.from);
   if (facts.kind == TaskKind::Free && to.region && to.region->origin != driver::MemoryOrigin::Graph)
-    lasting<Regions>().dropShadow(*to.region);
+    lasting<Timeline>().retire(ticket, to.region);
   if (facts.kind != TaskKind::Free && to.tracksWrites()) markWritten(to, from);
   if (facts.to.isOnHost && from.tracksWrites() && !lasting<Timeline>().hasFailedCall)
     checkDownload(from, queuedBy);
@@ -244,6 +248,15 @@ void Timeline::forget(const Region &region) {
   });
 }
 
+void Timeline::retire(uint64_t ticket, const RegionPtr &region) {
+  const std::scoped_lock lock(mutex_);
+  retired_[ticket] = region;
+}
+
+uint64_t Timeline::oldestTicket() const {
+  return unended_.empty() ? UINT64_MAX : unended_.begin()->first;
+}
+
 History &Timeline::historyOf(const RegionPtr &region) {
   return histories_.try_emplace(region.get(), region).first->second;
 }
@@ -251,7 +264,7 @@ History &Timeline::historyOf(const RegionPtr &region) {
 void Timeline::hostLearns(const Clock &clock) {
   host_.join(clock);
   guard_.withdraw([&](const PageGuard::Claim &claim) { return claim.task->isIn(host_); });
-  const uint64_t oldest = unended_.empty() ? UINT64_MAX : unended_.begin()->first;
+  const uint64_t oldest = oldestTicket();
   const Clock &past = unended_.empty() ? host_ : unended_.begin()->second;
   for (auto entry = histories_.begin(); entry != histories_.end();)
     entry = entry->second.forget(oldest, past) ? histories_.erase(entry) : std::next(entry);

@@ -67,6 +67,9 @@ public:
 private:
   friend class Task;
 
+  // Drops its shadow once all that was queued before the free has ended.
+  void retire(uint64_t ticket, const RegionPtr &region);
+  uint64_t oldestTicket() const; // Of the tasks that have not ended.
   History &historyOf(const RegionPtr &region);
   void guardMemoryOf(const std::shared_ptr<Task> &task);
   void hostLearns(const Clock &clock);
@@ -76,6 +79,7 @@ private:
   std::vector<uint64_t> chainLengths_;
   std::map<uint64_t, Clock> unended_; // By ticket: what the host knew when it queued each.
   std::map<const Region *, History> histories_;
+  std::map<uint64_t, RegionPtr> retired_; // By the ticket of the free.
   PageGuard guard_;
 };
 

@@ -64,7 +64,7 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
   if (site.isPoll)
     progress_.polled(event, ordering_.firstThread() + warp * abi::kWarpSize,
                      accesses_.lastRegionOf(event.site));
-  else
+  else if (!site.onlyWaits)
     progress_.worked();
   if (site.isStrong()) observeStrongAccess(event, site, warp);
 }

@@ -48,7 +48,7 @@ void ProgressWatch::polled(const abi::Event &event, uint64_t firstThread,
                 std::min<size_t>(site.bytes, sizeof value));
   if (values_.size() > kMostAddresses) values_.clear();
   const auto [known, isFirst] = values_.try_emplace(address, value);
-  hasWorked_ |= isFirst || site.isTimed || std::exchange(known->second, value) != value;
+  hasWorked_ |= isFirst || !site.onlyWaits || std::exchange(known->second, value) != value;
   pollers_.try_emplace(event.site, Poller{firstThread + lane, address, region});
 }
 

@@ -39,39 +39,51 @@ public:
       const unsigned first = cpu::lowestLane(left);
       const unsigned count = 1 + std::countr_one(follows >> (first + 1));
       left &= ~uint64_t{0} << (first + count);
-      if (count >= kFewestInRun && takeRun<kIsPlainWrite>(first, count)) continue;
-      for (unsigned lane = first; lane < first + count; ++lane) takeLane<kIsPlainWrite>(lane);
+      // Those between `low` and `high` fill whole words.
+      unsigned low = first, high = first + count;
+      while (low < high && offsetOf(low) % kWordBytes) takeLane<kIsPlainWrite>(low++);
+      while (high > low && (offsetOf(high - 1) + site_.bytes) % kWordBytes) --high;
+      if (high - low >= kFewestInRun) {
+        takeRun<kIsPlainWrite>(low, high);
+        low = high;
+      }
+      while (low < first + count) takeLane<kIsPlainWrite>(low++);
     }
   }
 
 private:
   static constexpr unsigned kFewestInRun = 4;
+  static constexpr uint64_t kWholeWord = (1U << RecordFormat::kMaskBits) - 1;
 
-  template <bool kIsPlainWrite> bool takeRun(unsigned lane, unsigned lanes) {
+  uint64_t offsetOf(unsigned lane) const { return access_.spread.addressOf(lane) - access_.start; }
+
+  template <bool kIsPlainWrite> void takeRun(unsigned low, unsigned high) {
     const unsigned bytes = site_.bytes;
-    const uint64_t offset = access_.spread.addressOf(lane) - access_.start, size = lanes * bytes;
-    if ((offset | size) % kWordBytes) return false;
-    WordRun run{offset / kWordBytes, size / kWordBytes, firstRecord_ | lane * bounds_.thread, 0, 0,
-                format_.threadShift()};
+    WordRun run{offsetOf(low) / kWordBytes, (high - low) * bytes / kWordBytes,
+                firstRecord_ | low * bounds_.thread, 0, 0, format_.threadShift()};
     Bounds bounds = bounds_;
     if (bytes >= kWordBytes) {
-      run.record |= (1U << kWordBytes) - 1;
+      run.record |= kWholeWord;
       run.wordsShift = std::countr_zero(bytes / kWordBytes);
     } else {
-      // A word remembers the last of its lanes, whose own past is not that of the others.
       run.record += (kWordBytes / bytes - 1) * bounds_.thread;
-      run.record |= ((1U << bytes) - 1) << (kWordBytes - bytes);
       run.lanesShift = std::countr_zero(kWordBytes / bytes);
-      bounds.thread = 0;
+      bounds.thread = 0; // One lane's past is not that of the others.
     }
-    if (!access_.isShared && (run.first ^ (run.first + run.count - 1)) >= Cells::kLockWords)
-      return false;
     lock_.cover(run.first);
-    if (!recordIfPast(cells_, run, bounds, kIsPlainWrite,
-                      kIsPlainWrite || detector_.kernel_.hasStrongWrites))
-      return false;
-    if constexpr (kIsPlainWrite) rememberRun(offset, lane, lanes);
-    return true;
+    const bool hasOneLock = (run.first ^ (run.first + run.count - 1)) < Cells::kLockWords;
+    if ((access_.isShared || hasOneLock) &&
+        recordIfPast(cells_, run, bounds, kIsPlainWrite,
+                     kIsPlainWrite || detector_.kernel_.hasStrongWrites)) {
+      if constexpr (kIsPlainWrite) rememberRun(offsetOf(low), low, high - low);
+      return;
+    }
+    for (unsigned lane = low; lane < high; ++lane) takeLane<kIsPlainWrite>(lane);
+    // Lane by lane, each word has kept only its last piece.
+    for (uint64_t i = 0; kIsPlainWrite && bytes < kWordBytes && i < run.count; ++i) {
+      lock_.cover(run.first + i);
+      cells_.writes.set(run.first + i, run.recordOf(i));
+    }
   }
 
   void rememberRun(uint64_t offset, unsigned first, unsigned lanes) const {
@@ -85,7 +97,7 @@ private:
 
   template <bool kIsPlainWrite> [[gnu::always_inline]] void takeLane(unsigned lane) {
     const unsigned bytes = site_.bytes, bytesInWord = std::min(bytes, kWordBytes);
-    const uint64_t first = access_.spread.addressOf(lane) - access_.start;
+    const uint64_t first = offsetOf(lane);
     const uint64_t record =
         firstRecord_ | lane * bounds_.thread | ((1U << bytesInWord) - 1) << first % kWordBytes;
     const bool mindsReads = kIsPlainWrite || detector_.kernel_.hasStrongWrites;
@@ -115,11 +127,23 @@ private:
   bool isOthers(uint64_t record, uint64_t own) const {
     return isCurrent(record) && (record ^ own) >> format_.threadShift() != 0;
   }
-  static bool overlap(uint64_t a, uint64_t b) {
-    return a & b & ((1U << RecordFormat::kMaskBits) - 1);
-  }
+  static bool overlap(uint64_t a, uint64_t b) { return a & b & kWholeWord; }
   const SiteFacts &siteOf(uint64_t record) const {
     return detector_.kernel_.sites[format_.siteOf(record)];
+  }
+
+  // Where several threads have each touched a piece of the word: the record of one that is in the
+  // way, which is another thread's if any is.
+  uint64_t pieceMet(uint64_t earlier, uint64_t own) const {
+    if (earlier & kWholeWord || !isCurrent(earlier) ||
+        format_.siteOf(earlier) >= detector_.kernel_.sites.size())
+      return earlier;
+    const unsigned bytes = std::clamp(siteOf(earlier).bytes, 1U, kWordBytes);
+    for (uint64_t mask = kWholeWord ^ kWholeWord >> bytes; mask; mask >>= bytes) {
+      if (overlap(mask, own) && isOthers(earlier, own)) return earlier | mask;
+      earlier -= bounds_.thread;
+    }
+    return own;
   }
 
   bool precedes(uint64_t earlier, uint64_t own) const {
@@ -177,6 +201,7 @@ private:
   void compare(uint64_t earlier, uint64_t own, uint64_t offset) const {
     const bool isSameSite = format_.siteOf(earlier ^ own) == 0;
     if (isSameSite && mayOverlapItself_) return;
+    earlier = pieceMet(earlier, own);
     if (isOthers(earlier, own) && conflicts(earlier, own, offset))
       found(earlier, own, offset, false);
   }
@@ -193,7 +218,7 @@ private:
 
   [[gnu::noinline]] void compareWrite(uint64_t offset, uint64_t record, uint32_t value,
                                       unsigned bytes) const {
-    const uint64_t word = offset / kWordBytes, earlier = cells_.writes.get(word);
+    const uint64_t word = offset / kWordBytes, earlier = pieceMet(cells_.writes.get(word), record);
     if (conflicts(earlier, record, offset))
       found(earlier, record, offset,
             std::memcmp(cells_.values.data() + offset, &value, bytes) == 0);

@@ -29,6 +29,7 @@ struct Cells {
 
 // An access in 64 bits. From the top: a tag for the launch, the thread, the time, the site and a
 // mask of the word's bytes. Each launch has its own widths, and time gets what is left.
+// No mask at all says that consecutive threads, up to that one, have each touched a piece.
 class RecordFormat {
 public:
   static constexpr unsigned kTagShift = 56, kTags = 255, kMaskBits = Cells::kWordBytes;

@@ -12,13 +12,10 @@ CUWEFT_FOR_EACH_VECTOR_WIDTH bool record(Cells &cells, const WordRun run, const 
   uint64_t *const writes = cells.writes.data() + run.first;
   uint64_t *const firstReads = cells.firstReads.data() + run.first;
   const uint64_t *const secondReads = cells.secondReads.data() + run.first;
-  const auto recordOf = [&](uint64_t i) {
-    return run.record + (i << run.lanesShift >> run.wordsShift << run.threadShift);
-  };
   uint64_t conflicts = 0, reads = 0;
 #pragma clang loop interleave(disable)
   for (uint64_t i = 0; i < run.count; ++i) {
-    const uint64_t own = recordOf(i);
+    const uint64_t own = run.recordOf(i);
     conflicts |= uint64_t{!bounds.isPast(writes[i], own)} |
                  uint64_t{!bounds.isPast(firstReads[i], own)};
     reads |= uint64_t{!bounds.isStale(firstReads[i], own)};
@@ -26,11 +23,11 @@ CUWEFT_FOR_EACH_VECTOR_WIDTH bool record(Cells &cells, const WordRun run, const 
   if (reads && mindsReads)
 #pragma clang loop interleave(disable)
     for (uint64_t i = 0; i < run.count; ++i)
-      conflicts |= uint64_t{!bounds.isPast(secondReads[i], recordOf(i))};
+      conflicts |= uint64_t{!bounds.isPast(secondReads[i], run.recordOf(i))};
   if (conflicts) return false;
   uint64_t *const records = isWrite ? writes : firstReads;
 #pragma clang loop interleave(disable)
-  for (uint64_t i = 0; i < run.count; ++i) records[i] = recordOf(i);
+  for (uint64_t i = 0; i < run.count; ++i) records[i] = run.recordOf(i);
   return true;
 }
 

@@ -26,6 +26,10 @@ struct WordRun {
   // The record for word i is this, plus one thread for each (i << lanesShift >> wordsShift).
   uint64_t record;
   unsigned lanesShift, wordsShift, threadShift;
+
+  uint64_t recordOf(uint64_t i) const {
+    return record + (i << lanesShift >> wordsShift << threadShift);
+  }
 };
 
 // Records the run if all that its words remember is past. Otherwise changes nothing.

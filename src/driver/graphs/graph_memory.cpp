@@ -39,10 +39,20 @@ public:
 
   void free(const Stream *) override {
     require(std::exchange(isLive, false));
-    if (!hasNode) removeAllocation(*this);
+    if (!hasNode) return removeAllocation(*this);
+    seemsFreed_ = activeTool;
+    if (seemsFreed_) activeTool->freed({origin, start, bytes});
+  }
+
+  // A tool hears of each allocation and each free, in turns.
+  void showToTool() {
+    if (std::exchange(seemsFreed_, false)) addAllocation(shared_from_this());
   }
 
   bool isLive = false, hasNode = true;
+
+private:
+  bool seemsFreed_ = false;
 };
 
 AllocationNode::AllocationNode(const CUDA_MEM_ALLOC_NODE_PARAMS &parameters)
@@ -69,13 +79,16 @@ AllocationNode::AllocationNode(const CUDA_MEM_ALLOC_NODE_PARAMS &parameters)
 
 AllocationNode::~AllocationNode() {
   allocation_->hasNode = false;
-  if (!allocation_->isLive) removeAllocation(*allocation_);
+  if (allocation_->isLive) return;
+  allocation_->showToTool();
+  removeAllocation(*allocation_);
 }
 
 bool AllocationNode::isLive() const { return allocation_->isLive; }
 
 TaskPtr AllocationNode::schedule(const LanePtr &lane, Predecessors after) const {
   allocation_->isLive = true;
+  allocation_->showToTool();
   return Operation::schedule(lane, after);
 }
 

@@ -21,12 +21,7 @@ Divergence::Divergence(Function &kernel, const LoopInfo &loops, const Options &o
   while (!stale_.empty()) {
     propagateShapes();
     const auto diverges = [&](BasicBlock *block) { return branchDiverges(block); };
-    flow_.solve(diverges, lanesSplit_);
-    if (!lanesSplit_ && flow_.maySplitLanes()) {
-      lanesSplit_ = true;
-      flow_.solve(diverges, lanesSplit_);
-      stale_.insert_range(instructionsWhere(kernel, rendezvousOf));
-    }
+    if (flow_.solve(diverges)) stale_.insert_range(instructionsWhere(kernel, rendezvousOf));
     for (const BasicBlock *block : flow_.layout())
       if (flow_.isDivergentJoin(block) && divergentJoins_.insert(block).second)
         for (const PHINode &phi : block->phis()) stale_.insert(&phi);
@@ -89,7 +84,8 @@ Shape Divergence::inferPrimitive(const Instruction &call) const {
   const Shape uniform = Shape::flat(1, shapeBits(call.getType()));
   // Groups that were served apart may resume as one, so split lanes can have several results.
   const auto uniformIf = [&](const Value *operand) {
-    return !lanesSplit_ && shapeOf(operand).isUniform() ? uniform : Shape::varying();
+    const bool isSplit = flow_.isSplitAt(flow_.positionOf(call.getParent()));
+    return !isSplit && shapeOf(operand).isUniform() ? uniform : Shape::varying();
   };
   switch (*primitiveOf(&call)) {
   case Primitive::ThreadRank: {

@@ -22,8 +22,6 @@ public:
 
   Shape shapeOf(const llvm::Value *value) const;
   bool branchDiverges(const llvm::BasicBlock *block) const;
-  // Whether parts of a warp can be parked in different places.
-  bool lanesSplit() const { return lanesSplit_; }
   const Flow &flow() const { return flow_; }
 
 private:
@@ -35,7 +33,6 @@ private:
   const Options &options_;
   const unsigned mostGroups_;
   Flow flow_;
-  bool lanesSplit_ = false;
   llvm::DenseMap<const llvm::Value *, Shape> shapes_;
   llvm::DenseSet<const llvm::BasicBlock *> divergentJoins_;
   llvm::DenseSet<const llvm::Value *> stale_;

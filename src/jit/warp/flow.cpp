@@ -69,7 +69,7 @@ void Flow::layOut(const std::vector<BasicBlock *> &order, const Loop *loop, cons
 Parking Flow::parkingAt(unsigned position) const {
   const auto wait = waitAt(*layout_[position]);
   if (wait && !isAmongWarp(*wait)) return Parking::Always;
-  return wait && lanesSplit_ ? Parking::Sometimes : Parking::Never;
+  return wait && isSplitAt(position) ? Parking::Sometimes : Parking::Never;
 }
 
 Elsewhere Flow::atEnd(unsigned position) const {
@@ -77,7 +77,7 @@ Elsewhere Flow::atEnd(unsigned position) const {
   switch (parkingAt(position)) {
   case Parking::Never: return before;
   case Parking::Sometimes: return before.withGone();
-  case Parking::Always: return {{}, lanesSplit_ || !before.isNowhere()};
+  case Parking::Always: return {{}, isSplitAt(position) || !before.isNowhere()};
   }
   llvm_unreachable("every kind of parking is handled");
 }
@@ -116,8 +116,13 @@ bool Flow::flowThrough(unsigned position, bool diverges) {
   return headerChanged;
 }
 
-void Flow::solve(function_ref<bool(BasicBlock *)> branchDiverges, bool lanesSplit) {
-  lanesSplit_ = lanesSplit;
+bool Flow::solve(function_ref<bool(BasicBlock *)> branchDiverges) {
+  bool found = false;
+  for (propagate(branchDiverges); findSplits(); propagate(branchDiverges)) found = true;
+  return found;
+}
+
+void Flow::propagate(function_ref<bool(BasicBlock *)> branchDiverges) {
   // Afresh, as what a first round finds is not always a subset of the solution.
   atTest_.assign(layout_.size(), {});
   atStart_.assign(layout_.size(), {});
@@ -134,7 +139,9 @@ bool Flow::isDivergentJoin(const BasicBlock *block) const {
   });
 }
 
-bool Flow::maySplitLanes() const {
+// A warp splits where some lanes reach a rendezvous while others are on their way to another, and
+// may stay so wherever either part goes. Before that, its warp operations need no code to park.
+bool Flow::findSplits() {
   const auto reaching = [&](auto isGoal, auto isWall) {
     SparseBitVector<> found;
     SmallVector<const BasicBlock *> work;
@@ -152,11 +159,23 @@ bool Flow::maySplitLanes() const {
   const auto toWarpOperation =
       reaching(isAmongWarp, [](auto wait) { return wait == abi::Wait::BlockBarrier; });
 
-  return any_of(enumerate(layout_), [&](const auto &entry) {
-    const auto wait = waitAt(*entry.value());
-    return wait &&
-           atStart_[entry.index()].blocks.intersects(isAmongWarp(*wait) ? toWarpOperation : toAny);
-  });
+  SmallVector<unsigned> work;
+  for (const auto &[position, block] : enumerate(layout_)) {
+    const auto wait = waitAt(*block);
+    const SparseBitVector<> &others = atStart_[position].blocks;
+    if (!wait ||
+        !(isSplitAt(position) || others.intersects(isAmongWarp(*wait) ? toWarpOperation : toAny)))
+      continue;
+    work.push_back(position);
+    for (const unsigned other : others) work.push_back(other);
+  }
+  bool grew = false;
+  while (!work.empty())
+    if (const unsigned position = work.pop_back_val(); split_.test_and_set(position)) {
+      grew = true;
+      for (const BasicBlock *next : successors(layout_[position])) work.push_back(positionOf(next));
+    }
+  return grew;
 }
 
 } // namespace cuweft::jit

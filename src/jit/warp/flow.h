@@ -45,11 +45,15 @@ class Flow {
 public:
   Flow(llvm::Function &kernel, const llvm::LoopInfo &loops);
 
-  // `lanesSplit` says whether parts of a warp can be parked in different places.
-  void solve(llvm::function_ref<bool(llvm::BasicBlock *)> branchDiverges, bool lanesSplit);
+  // Returns whether it has found new places where the warp is split. None is ever taken back.
+  bool solve(llvm::function_ref<bool(llvm::BasicBlock *)> branchDiverges);
 
   const std::vector<llvm::BasicBlock *> &layout() const { return layout_; }
   unsigned positionOf(const llvm::BasicBlock *block) const { return positions_.at(block); }
+
+  // Whether parts of the warp can be parked in different places while that block runs, or ever.
+  bool isSplitAt(unsigned position) const { return split_.test(position); }
+  bool lanesSplit() const { return !split_.empty(); }
 
   Parking parkingAt(unsigned position) const;
   // When the block's mask is tested. It has no blocks if that never happens.
@@ -60,19 +64,19 @@ public:
 
   // Whether lanes may arrive at different times, and so bring different values to its phis.
   bool isDivergentJoin(const llvm::BasicBlock *block) const;
-  // Whether some lanes may reach a rendezvous while others are on their way to another.
-  bool maySplitLanes() const;
 
 private:
   void layOut(const std::vector<llvm::BasicBlock *> &order, const llvm::Loop *loop,
               const llvm::LoopInfo &loops);
   void flowToFirst(const Elsewhere &waiting);
   bool flowThrough(unsigned position, bool diverges);
+  void propagate(llvm::function_ref<bool(llvm::BasicBlock *)> branchDiverges);
+  bool findSplits();
 
   std::vector<llvm::BasicBlock *> layout_;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> positions_;
   std::vector<Elsewhere> atTest_, atStart_;
-  bool lanesSplit_ = false;
+  llvm::SparseBitVector<> split_;
 };
 
 } // namespace cuweft::jit

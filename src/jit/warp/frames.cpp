@@ -177,6 +177,8 @@ uint32_t Frames::forEachSaved(WarpBuilder &builder, BasicBlock *park,
 }
 
 uint32_t Frames::save(WarpBuilder &builder, BasicBlock *park) {
+  const Flow &flow = plan_.divergence.flow();
+  const bool isSplit = flow.isSplitAt(flow.positionOf(park));
   return forEachSaved(builder, park, [&](Instruction *value, const Parts &pointers) {
     for (auto [part, pointer] :
          zip_equal(builder.partsAs(value, builder.shapeOf(value)), pointers)) {
@@ -186,7 +188,7 @@ uint32_t Frames::save(WarpBuilder &builder, BasicBlock *park) {
         Value *bits =
             builder.CreateBitCast(part, builder.getIntNTy(type->getPrimitiveSizeInBits()));
         storePart(builder, builder.CreateZExt(bits, builder.getIntNTy(8 * bytesOf(type))), pointer);
-      } else if (plan_.divergence.lanesSplit()) {
+      } else if (isSplit) {
         storePart(builder, builder.blend(builder.mask, part, loadPart(builder, type, pointer)),
                   pointer);
       } else {

@@ -27,7 +27,7 @@ bool needsScheduler(const Plan &plan) {
   const auto isBlockBarrier = [](const BasicBlock *park) {
     return rendezvousOf(park->front())->wait == abi::Wait::BlockBarrier;
   };
-  return plan.divergence.lanesSplit() || !mayLoopOverBlocks(plan.options) ||
+  return plan.divergence.flow().lanesSplit() || !mayLoopOverBlocks(plan.options) ||
          !all_of(make_first_range(plan.liveness.acrossParks()), isBlockBarrier);
 }
 
