@@ -1,4 +1,4 @@
-# The build folder has the shape of a CUDA toolkit. src/support/toolkit.h names the same places.
+# The build folder has the shape of a CUDA toolkit. src/support/toolkit_layout.h names the same places.
 
 set(CUWEFT_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(CUWEFT_LIB_DIR ${PROJECT_BINARY_DIR}/lib64)

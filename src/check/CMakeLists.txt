@@ -34,5 +34,5 @@ set_target_properties(cuweft_checker PROPERTIES
 # What the commands use.
 add_library(cuweft_check_report STATIC
   report/formats.cpp report/session.cpp report/source_lines.cpp report/suppressions.cpp)
-target_link_libraries(cuweft_check_report PUBLIC cuweft_findings cuweft_compiler)
+target_link_libraries(cuweft_check_report PUBLIC cuweft_findings cuweft_command)
 target_compile_options(cuweft_check_report PRIVATE $<$<CONFIG:Release>:-O1>)

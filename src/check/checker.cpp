@@ -1,6 +1,8 @@
 // The tool that the driver loads, and the checks that need no kernel.
 #include "check/kernel/grid.h"
 
+#include "support/immortal.h"
+
 #include <cuda.h>
 #include <fmt/core.h>
 
@@ -66,7 +68,7 @@ bool explainByMemory(Finding &finding, std::string_view call, Range range) {
   }
   if (range.isEmpty() || !(call.starts_with("cuMemcpy") || call.starts_with("cuMemset")))
     return false;
-  const RegionPtr region = lasting<Regions>().nearest(range.start);
+  const RegionPtr region = immortal<Regions>().nearest(range.start);
   if (region && region->freedAt == Region::kNever && region->addresses.contains(range))
     return false;
   explainStrayAccess(finding, region.get(), Region::kNever, range,
@@ -80,15 +82,15 @@ class Checker final : public driver::Tool {
 public:
   bool isolatesAllocations() const override { return true; }
 
-  void allocated(const AllocationFacts &facts) override { lasting<Regions>().add(facts); }
+  void allocated(const AllocationFacts &facts) override { immortal<Regions>().add(facts); }
 
   void freed(const AllocationFacts &facts) override {
-    const RegionPtr region = lasting<Regions>().free(facts.start);
+    const RegionPtr region = immortal<Regions>().free(facts.start);
     if (!region) return;
-    lasting<Timeline>().forget(*region);
+    immortal<Timeline>().forget(*region);
     if (!isAllocatedByProgram(facts.origin)) return;
     // Work that was queued before may still use a pool's memory.
-    if (facts.origin != MemoryOrigin::Pooled) lasting<Regions>().dropShadow(*region);
+    if (facts.origin != MemoryOrigin::Pooled) immortal<Regions>().dropShadow(*region);
     quarantine_.add(region, facts.memory);
   }
 
@@ -98,18 +100,21 @@ public:
     // A stream's memory operation writes what its call has just examined.
     if (const auto examined = std::exchange(thisCall, {}).examined;
         examined && task.kind == driver::TaskFacts::Kind::Other)
-      lasting<Regions>().markWritten(*examined);
-    return lasting<Timeline>().queue(task, after, [](Task &task) -> std::unique_ptr<cpu::GridObserver> { return std::make_unique<GridChecker>(task); });
+      immortal<Regions>().markWritten(*examined);
+    return immortal<Timeline>().queue(task, after,
+                                      [](Task &task) -> std::unique_ptr<cpu::GridObserver> {
+                                        return std::make_unique<GridChecker>(task);
+                                      });
   }
 
   void examining(uint64_t start, uint64_t bytes) override {
     // A batched call finds the matrices that it writes only as it runs.
-    if (isInLibraryWork()) lasting<Regions>().markWritten({start, start + bytes});
+    if (isInLibraryWork()) immortal<Regions>().markWritten({start, start + bytes});
     thisCall = {Range{start, start + bytes}};
   }
 
   void callFailed(std::string_view call, int error, std::string_view name) override {
-    Timeline &timeline = lasting<Timeline>();
+    Timeline &timeline = immortal<Timeline>();
     const auto [examined, wasExplained] = std::exchange(thisCall, {});
     if (error == CUDA_ERROR_NOT_READY || timeline.hasFault || (call.empty() && wasExplained))
       return;
@@ -127,14 +132,14 @@ public:
   }
 
   bool hostFaulted(uint64_t address, bool isWrite) override {
-    const RegionPtr region = lasting<Regions>().nearest(address);
+    const RegionPtr region = immortal<Regions>().nearest(address);
     if (!region || region->origin == MemoryOrigin::Registered) return false;
     const Range range{address, address + 1};
     const bool isInside = region->addresses.contains(address),
                isFreed = region->freedAt != Region::kNever;
     if (region->isHostVisible && isInside && !isFreed)
       return PageGuard::canProtect(*region) &&
-             lasting<Timeline>().hostTouches(region, address, isWrite);
+             immortal<Timeline>().hostTouches(region, address, isWrite);
 
     const HostStack stack = HostStack::captureInterrupted();
     Finding finding{.locations = {stack.at(isWrite ? "written by the host" : "read by the host")}};
@@ -165,9 +170,9 @@ pid_t checkedProcess = 0;
 
 // A library's destructors run after the program's own, which may free memory.
 [[gnu::destructor]] void reportLeaks() {
-  if (getpid() != checkedProcess || lasting<Timeline>().hasFault) return;
+  if (getpid() != checkedProcess || immortal<Timeline>().hasFault) return;
   std::map<uint64_t, Finding> leaks;
-  for (const RegionPtr &region : lasting<Regions>().living()) {
+  for (const RegionPtr &region : immortal<Regions>().living()) {
     if (!isAllocatedByProgram(region->origin)) continue;
     Finding &leak = leaks[region->allocatingSite ? region->allocatingSite->place
                                                  : region->allocatedBy.identity()];
@@ -188,5 +193,5 @@ pid_t checkedProcess = 0;
 extern "C" [[gnu::visibility("default")]] cuweft::driver::Tool *cuweftCreateTool() {
   cuweft::check::checkedProcess = getpid();
   cuweft::check::startReporting();
-  return &cuweft::check::lasting<cuweft::check::Checker>();
+  return &cuweft::immortal<cuweft::check::Checker>();
 }

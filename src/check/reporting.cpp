@@ -1,6 +1,7 @@
 #include "check/reporting.h"
 
 #include "support/environment.h"
+#include "support/immortal.h"
 #include "support/rank_files.h"
 
 #include <fmt/core.h>
@@ -93,7 +94,7 @@ bool isNew(Kind kind, uint64_t place, uint64_t otherPlace, Rank rank) {
   auto &recent = recents[(place + otherPlace) % std::size(recents)];
   if (recent.first == mistake && recent.second <= rank) return false;
   recent = {mistake, rank};
-  Found &found = lasting<Found>();
+  Found &found = immortal<Found>();
   const std::scoped_lock lock(found.mutex);
   const auto [known, isFirst] = found.ranks.try_emplace(mistake, rank);
   if (!isFirst && known->second <= rank) return false;

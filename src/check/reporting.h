@@ -37,10 +37,4 @@ void report(Finding finding, Rank rank = {});
 // "1 byte", "2 bytes".
 std::string counted(uint64_t count, std::string_view noun);
 
-// A global that lasts for as long as a program can use CUDA.
-template <class T> T &lasting() {
-  static T &object = *new T;
-  return object;
-}
-
 } // namespace cuweft::check

@@ -2,7 +2,7 @@
 #include "check/report/session.h"
 #include "check/report/suppressions.h"
 #include "cli/commands.h"
-#include "compiler/error.h"
+#include "command/error.h"
 #include "compiler/program_cache.h"
 #include "support/environment.h"
 
@@ -15,7 +15,6 @@ namespace cuweft::cli {
 namespace {
 
 using check::Finding;
-using compiler::Error;
 
 struct Request {
   std::string json, sarif;
@@ -35,7 +34,7 @@ bool takeOption(Request &request, const std::string &name,
   else if (name == "--suppress")
     request.suppressions.read(value());
   else if (name == "--only")
-    for (const std::string &kind : compiler::splitList(value()))
+    for (const std::string &kind : splitList(value()))
       request.only.insert(check::requireKind(kind, name));
   else
     return false;
@@ -68,7 +67,6 @@ Request parse(const Words &words) {
 }
 
 check::Session run(const Request &request) {
-  using compiler::operator+;
   if (std::ranges::none_of(request.target, isSource))
     return check::runChecked(request.target + request.arguments);
   const compiler::CachedProgram program(request.target + Words{"-lineinfo"});
@@ -104,10 +102,8 @@ size_t report(const Request &request, RankNumber rank, std::vector<Finding> find
   for (const Finding &finding : findings) text += check::toText(finding, inColour) + '\n';
   fmt::print(stderr, "{}cuweft: {}{}\n", text, labelOf(rank),
              summaryOf(findings, usedCuda, errors, suppressed));
-  if (!request.json.empty())
-    compiler::writeFile(reportName(request.json, rank), check::toJson(findings));
-  if (!request.sarif.empty())
-    compiler::writeFile(reportName(request.sarif, rank), check::toSarif(findings));
+  if (!request.json.empty()) writeFile(reportName(request.json, rank), check::toJson(findings));
+  if (!request.sarif.empty()) writeFile(reportName(request.sarif, rank), check::toSarif(findings));
   return errors;
 }
 

@@ -1,11 +1,9 @@
 // The subcommands of `cuweft`. Each gets the arguments after its name, and returns the exit status.
 #pragma once
 
-#include "compiler/words.h"
+#include "command/words.h"
 
 namespace cuweft::cli {
-
-using compiler::Words;
 
 // Where the toolkit has the extension for Jupyter.
 inline constexpr char kPythonFolder[] = "lib64/cuweft/python";

@@ -2,9 +2,9 @@
 // that.
 #include "check/report/formats.h"
 #include "check/report/session.h"
+#include "command/error.h"
+#include "command/files.h"
 #include "compiler/build.h"
-#include "compiler/error.h"
-#include "compiler/files.h"
 #include "support/environment.h"
 
 #include <algorithm>
@@ -18,8 +18,6 @@ namespace cuweft::cli {
 namespace {
 
 using check::Finding;
-using compiler::Error;
-using compiler::Words;
 using enum check::Kind;
 
 const std::map<std::string, std::vector<check::Kind>> kTools = {
@@ -161,7 +159,7 @@ int sanitize(const Words &words) {
       if (log.empty()) std::fputs(line.c_str(), stdout);
       logged += line;
     }
-    if (!log.empty()) compiler::writeFile(log, logged);
+    if (!log.empty()) writeFile(log, logged);
   };
 
   print("COMPUTE-SANITIZER\n");
@@ -190,6 +188,5 @@ int sanitize(const Words &words) {
 } // namespace cuweft::cli
 
 int main(int argc, char **argv) {
-  return cuweft::compiler::reportingErrors(
-      [&] { return cuweft::cli::sanitize({argv + 1, argv + argc}); });
+  return cuweft::reportingErrors([&] { return cuweft::cli::sanitize({argv + 1, argv + argc}); });
 }

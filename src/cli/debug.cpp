@@ -1,8 +1,8 @@
 #include "cli/commands.h"
-#include "compiler/error.h"
-#include "compiler/process.h"
+#include "command/error.h"
+#include "command/process.h"
+#include "command/toolkit.h"
 #include "compiler/program_cache.h"
-#include "compiler/toolkit.h"
 #include "support/environment.h"
 
 #include <algorithm>
@@ -10,8 +10,6 @@
 
 namespace cuweft::cli {
 namespace {
-
-using compiler::Error;
 
 constexpr char kExtension[] = "lib64/cuweft/gdb/cuweft-gdb.py";
 
@@ -68,9 +66,8 @@ void chooseTheCpu() {
 } // namespace
 
 int debug(const Words &arguments) {
-  using compiler::operator+;
   Request request = parse(arguments);
-  const auto gdb = compiler::findProgram("gdb");
+  const auto gdb = findProgram("gdb");
   if (!gdb) throw Error("gdb is not installed; on Debian and Ubuntu: sudo apt install gdb");
   chooseTheCpu();
 
@@ -78,10 +75,10 @@ int debug(const Words &arguments) {
   if (std::ranges::any_of(request.target, isSource))
     request.target = {program.emplace(request.target + Words{"-g", "-G"}).path()};
   if (!request.arguments.empty()) request.target.insert(request.target.end() - 1, "--args");
-  const Words command = Words{*gdb, "-ix", compiler::toolkitPath(kExtension)} + request.gdb +
-                        request.target + request.arguments;
-  if (!program || program->isKept()) compiler::become(command);
-  return compiler::runAttached(command);
+  const Words command = Words{*gdb, "-ix", toolkitPath(kExtension)} + request.gdb + request.target +
+                        request.arguments;
+  if (!program || program->isKept()) become(command);
+  return runAttached(command);
 }
 
 } // namespace cuweft::cli

@@ -1,10 +1,10 @@
 #include "cli/commands.h"
+#include "command/error.h"
+#include "command/process.h"
+#include "command/toolkit.h"
 #include "compiler/architecture.h"
-#include "compiler/error.h"
-#include "compiler/process.h"
-#include "compiler/toolkit.h"
 #include "support/environment.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 namespace cuweft::cli {
 namespace {

@@ -1,25 +1,24 @@
 #include "cli/commands.h"
-#include "compiler/error.h"
+#include "command/error.h"
+#include "command/toolkit.h"
 #include "compiler/foreign_toolkit.h"
-#include "compiler/toolkit.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 namespace cuweft::cli {
 
 int env(const Words &arguments) {
-  using compiler::toolkitPath;
-  if (!arguments.empty()) throw compiler::Error("'cuweft env' takes no arguments");
+  if (!arguments.empty()) throw Error("'cuweft env' takes no arguments");
   const auto set = [](const char *name, const std::string &value) {
-    fmt::print("export {}={}\n", name, compiler::joinWords({value}));
+    fmt::print("export {}={}\n", name, joinWords({value}));
   };
   const auto prepend = [](const char *name, const std::string &folder) {
-    fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, compiler::joinWords({folder}));
+    fmt::print("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, joinWords({folder}));
   };
 
   // Each build system has its own name for the toolkit.
   for (const char *name :
        {"CUWEFT_HOME", "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT", "CUDA_BIN_PATH"})
-    set(name, compiler::toolkitRoot());
+    set(name, toolkitRoot());
   set("CUDACXX", toolkitPath("bin") / "nvcc");
   prepend("PATH", toolkitPath("bin"));
   prepend("LIBRARY_PATH", toolkitPath(toolkit::kLibraryFolder));

@@ -3,17 +3,18 @@
 #include <CLI/Formatter.hpp>
 
 #include "cli/commands.h"
+#include "command/error.h"
+#include "command/process.h"
+#include "command/toolkit.h"
 #include "compiler/build.h"
-#include "compiler/process.h"
-#include "compiler/toolkit.h"
 
 namespace cuweft::cli {
 namespace {
 
 // These are programs of their own, which also go by the names of NVIDIA's tools.
 int handOver(const char *program, Words arguments) {
-  arguments.insert(arguments.begin(), compiler::toolkitPath(program));
-  compiler::become(arguments);
+  arguments.insert(arguments.begin(), toolkitPath(program));
+  become(arguments);
 }
 int prof(const Words &arguments) { return handOver("bin/cuweft-prof", arguments); }
 int smi(const Words &arguments) { return handOver("bin/nvidia-smi", arguments); }
@@ -53,8 +54,8 @@ constexpr Command kCommands[] = {
 
 // A command's own arguments are mostly another program's, so only its name is parsed here.
 int dispatch(int argc, char **argv) {
-  if (compiler::Path(argv[0]).filename() == "cuda-gdb")
-    return compiler::reportingErrors([&] { return debug({argv + 1, argv + argc}); });
+  if (Path(argv[0]).filename() == "cuda-gdb")
+    return reportingErrors([&] { return debug({argv + 1, argv + argc}); });
   CLI::App app("CUDA without the GPU: build CUDA programs, and run them on a GPU or the CPU",
                "cuweft");
   app.set_version_flag("--version", "cuweft " CUWEFT_VERSION);
@@ -66,7 +67,7 @@ int dispatch(int argc, char **argv) {
     if (!app.got_subcommand(command.name)) continue;
     const Words arguments(argv + 2, argv + argc);
     if (!command.usage || (arguments != Words{"--help"} && arguments != Words{"-h"}))
-      return compiler::reportingErrors([&] { return command.perform(arguments); });
+      return reportingErrors([&] { return command.perform(arguments); });
     std::cout << command.summary << "\nUsage: " << command.usage << '\n';
     return 0;
   }

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "cli/commands.h"
-#include "compiler/process.h"
+#include "command/process.h"
 #include "compiler/program_cache.h"
 
 namespace cuweft::cli {
@@ -11,8 +11,8 @@ int run(const Words &arguments) {
   const compiler::CachedProgram program({arguments.begin(), dashes});
   Words command = {program.path()};
   if (dashes != arguments.end()) command.insert(command.end(), dashes + 1, arguments.end());
-  if (program.isKept()) compiler::become(command);
-  return compiler::runAttached(command);
+  if (program.isKept()) become(command);
+  return runAttached(command);
 }
 
 } // namespace cuweft::cli

@@ -10,14 +10,10 @@ set_target_properties(cuweft_passes PROPERTIES
   PREFIX "" OUTPUT_NAME passes LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})
 
 add_library(cuweft_compiler STATIC
-  architecture.cpp build.cpp clang_command.cpp cuda_source.cpp diagnostics.cpp files.cpp
-  flags.cpp foreign_toolkit.cpp host_tools.cpp options.cpp process.cpp program_cache.cpp
-  ptx_check.cpp toolkit.cpp words.cpp
-  dialect/dialect.cpp dialect/encoding.cpp dialect/remedies.cpp dialect/source_text.cpp)
-target_link_libraries(cuweft_compiler PUBLIC cuweft_support cuweft_device_symbols cuweft_dwarf ${CMAKE_DL_LIBS})
-target_compile_definitions(cuweft_compiler
-  PUBLIC CUWEFT_VERSION="${PROJECT_VERSION}"
-  PRIVATE CUWEFT_LLVM_ROOT="${LLVM_INSTALL_PREFIX}" CUWEFT_LLVM_MAJOR=${LLVM_VERSION_MAJOR})
+  architecture.cpp build.cpp clang_command.cpp cuda_source.cpp diagnostics.cpp flags.cpp
+  foreign_toolkit.cpp host_tools.cpp options.cpp program_cache.cpp ptx_check.cpp
+  dialect/dialect.cpp dialect/remedies.cpp dialect/source_text.cpp)
+target_link_libraries(cuweft_compiler PUBLIC cuweft_command cuweft_device_symbols cuweft_dwarf)
 # The driver spends its time waiting for Clang, so optimising it only slows our own build.
 target_compile_options(cuweft_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
 

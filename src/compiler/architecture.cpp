@@ -4,7 +4,7 @@
 #include <charconv>
 #include <dlfcn.h>
 
-#include "compiler/error.h"
+#include "command/error.h"
 
 namespace cuweft::compiler {
 namespace {

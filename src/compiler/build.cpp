@@ -5,15 +5,15 @@
 #include <cstring>
 #include <unistd.h>
 
+#include "command/encoding.h"
+#include "command/error.h"
+#include "command/process.h"
+#include "command/toolkit.h"
 #include "compiler/clang_command.h"
 #include "compiler/cuda_source.h"
-#include "compiler/dialect/encoding.h"
-#include "compiler/error.h"
 #include "compiler/host_tools.h"
-#include "compiler/process.h"
-#include "compiler/toolkit.h"
 #include "support/environment.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 namespace cuweft::compiler {
 namespace {
@@ -268,17 +268,6 @@ void build(Options options, std::vector<Path> *filesRead) {
     if (options.verbose) describeToolkit(options);
     options.preprocessor += wrapperArguments(options);
     Build(options, filesRead).run();
-  }
-}
-
-int reportingErrors(const std::function<int()> &work) {
-  try {
-    return work();
-  } catch (const StepFailed &failure) {
-    return failure.status;
-  } catch (const std::runtime_error &error) { // Ours, and the file system's.
-    printMessage(fmt::format("error: {}", error.what()));
-    return 1;
   }
 }
 

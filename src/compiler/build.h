@@ -1,8 +1,6 @@
 // The compiler driver: from nvcc's command line to its results.
 #pragma once
 
-#include <functional>
-
 #include "compiler/options.h"
 
 namespace cuweft::compiler {
@@ -10,9 +8,6 @@ namespace cuweft::compiler {
 // Carries out the request, printing diagnostics on stderr. Throws Error or StepFailed.
 // If `filesRead` is given, it receives every source and header that the results depend on.
 void build(Options options, std::vector<Path> *filesRead = nullptr);
-
-// Calls `work`, and turns what it throws into a message and an exit status.
-int reportingErrors(const std::function<int()> &work);
 
 // All of `nvcc ARGUMENTS`. Returns the exit status.
 int runNvcc(const Words &arguments);

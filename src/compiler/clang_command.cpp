@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "compiler/error.h"
+#include "command/error.h"
+#include "command/toolkit.h"
 #include "compiler/foreign_toolkit.h"
-#include "compiler/toolkit.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 namespace cuweft::compiler {
 namespace {

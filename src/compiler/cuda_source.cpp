@@ -6,14 +6,14 @@
 #include <memory>
 
 #include "abi/module_image.h"
+#include "command/error.h"
+#include "command/process.h"
+#include "command/toolkit.h"
 #include "compiler/clang_command.h"
 #include "compiler/device_symbols.h"
 #include "compiler/dialect/dialect.h"
-#include "compiler/error.h"
 #include "compiler/foreign_toolkit.h"
-#include "compiler/process.h"
 #include "compiler/ptx_check.h"
-#include "compiler/toolkit.h"
 #include "debug/dwarf/host_dwarf.h"
 
 namespace cuweft::compiler {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/error.h"
+#include "command/error.h"
 #include "compiler/foreign_toolkit.h"
 
 namespace cuweft::compiler {

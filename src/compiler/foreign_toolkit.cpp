@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "compiler/toolkit.h"
+#include "command/toolkit.h"
 #include "support/environment.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 namespace cuweft::compiler {
 namespace {

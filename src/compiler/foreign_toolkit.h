@@ -2,9 +2,9 @@
 // fails by name, through the stand-ins of cmake/Lacking.cmake.
 #pragma once
 
+#include "command/files.h"
+#include "command/words.h"
 #include "compiler/diagnostics.h"
-#include "compiler/files.h"
-#include "compiler/words.h"
 
 namespace cuweft::compiler {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "command/error.h"
+#include "command/process.h"
+#include "command/toolkit.h"
 #include "compiler/clang_command.h"
-#include "compiler/error.h"
 #include "compiler/foreign_toolkit.h"
-#include "compiler/process.h"
-#include "compiler/toolkit.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 namespace cuweft::compiler {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "compiler/dialect/encoding.h"
-#include "compiler/error.h"
+#include "command/encoding.h"
+#include "command/error.h"
 #include "compiler/flags.h"
 #include "support/environment.h"
 

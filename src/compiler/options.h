@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "command/files.h"
+#include "command/words.h"
 #include "compiler/architecture.h"
-#include "compiler/files.h"
-#include "compiler/words.h"
 
 namespace cuweft::compiler {
 

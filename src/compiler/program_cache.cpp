@@ -10,11 +10,11 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "command/error.h"
+#include "command/toolkit.h"
 #include "compiler/build.h"
-#include "compiler/error.h"
-#include "compiler/toolkit.h"
 #include "support/environment.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 namespace cuweft::compiler {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "compiler/files.h"
-#include "compiler/words.h"
+#include "command/files.h"
+#include "command/words.h"
 
 namespace cuweft::compiler {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "abi/observation.h"
-#include "cpu/executor/lanes.h"
+#include "support/lanes.h"
 #include "support/vector_widths.h"
 
 #include <array>

@@ -66,7 +66,7 @@ target_link_options(cuda PRIVATE
 
 # What -lcuda finds.
 add_library(cuda_static STATIC entry/forwarders.cpp)
-target_link_libraries(cuda_static PUBLIC cuweft_driver_choice)
+target_link_libraries(cuda_static PUBLIC cuweft_loader)
 set_target_properties(cuda_static PROPERTIES
   OUTPUT_NAME cuda
   ARCHIVE_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR})

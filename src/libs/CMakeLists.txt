@@ -1,6 +1,6 @@
 add_library(cuweft_library_common STATIC common/library.cpp)
-target_link_libraries(cuweft_library_common PUBLIC cuweft_driver_choice cuweft_headers)
-target_sources(cuweft_library_common PRIVATE $<TARGET_OBJECTS:cuweft_driver_choice>)
+target_link_libraries(cuweft_library_common PUBLIC cuweft_loader cuweft_headers)
+target_sources(cuweft_library_common PRIVATE $<TARGET_OBJECTS:cuweft_loader>)
 
 function(cuweft_library name version)
   cmake_parse_arguments(PARSE_ARGV 2 its "" ONLY_STATIC "")

@@ -5,8 +5,7 @@ target_link_libraries(cuweft_journal PUBLIC cuweft_support)
 add_library(cuweft_profiler MODULE
   count/launch_counter.cpp count/plan.cpp count/requests.cpp count/tool.cpp
   model/caches.cpp model/instruction_cost.cpp model/pager.cpp model/prediction.cpp
-  trace/annotations.cpp trace/calls.cpp trace/device_timer.cpp
-  ../jit/translate/contraction.cpp)
+  trace/annotations.cpp trace/calls.cpp trace/device_timer.cpp)
 target_link_libraries(cuweft_profiler PRIVATE cuweft_journal cuweft_cpu cuweft_headers)
 target_link_options(cuweft_profiler PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(cuweft_profiler PROPERTIES

@@ -1,17 +1,17 @@
 // `cuweft prof`, and under other names nvprof, nsys, ncu and nvvp: runs a program with the profiler
 // loaded into it, and reports what that has found.
 #include "abi/tracer.h"
+#include "command/error.h"
+#include "command/process.h"
+#include "command/toolkit.h"
 #include "compiler/build.h"
-#include "compiler/error.h"
-#include "compiler/process.h"
 #include "compiler/program_cache.h"
-#include "compiler/toolkit.h"
 #include "driver/tool.h"
 #include "prof/journal.h"
 #include "prof/request.h"
 #include "support/environment.h"
 #include "support/rank_files.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 #include <algorithm>
 #include <csignal>
@@ -105,8 +105,9 @@ int profile(const Request &request) {
 } // namespace cuweft::prof
 
 int main(int argc, char **argv) {
-  using namespace cuweft::prof;
+  using namespace cuweft;
   return reportingErrors([&] {
-    return profile(parseRequest(Path(argv[0]).filename().string(), {argv + 1, argv + argc}));
+    return prof::profile(
+        prof::parseRequest(Path(argv[0]).filename().string(), {argv + 1, argv + argc}));
   });
 }

@@ -1,14 +1,12 @@
 #include "prof/request.h"
 
-#include "compiler/error.h"
+#include "command/error.h"
 
 #include <algorithm>
 #include <span>
 
 namespace cuweft::prof {
 namespace {
-
-using compiler::Error;
 
 struct Option {
   std::string_view name, brief;
@@ -122,7 +120,7 @@ std::string usageOf(const Dialect &dialect) {
 
 } // namespace
 
-Request parseRequest(std::string_view command, compiler::Words arguments) {
+Request parseRequest(std::string_view command, Words arguments) {
   const Dialect dialect = dialectOf(command);
   auto next = arguments.begin();
   if (command == "nsys" && next != arguments.end() && !next->starts_with('-') &&

@@ -1,6 +1,7 @@
 add_library(cuweft_ptx STATIC
   bind_operands.cpp
   constants.cpp
+  contraction.cpp
   error.cpp
   isa.cpp
   layout.cpp

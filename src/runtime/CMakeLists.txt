@@ -1,9 +1,3 @@
-# libcuda.a, which forwards to the chosen driver, holds these objects too.
-add_library(cuweft_driver_choice OBJECT driver_choice.cpp ../support/environment.cpp)
-target_link_libraries(cuweft_driver_choice PUBLIC cuweft_headers ${CMAKE_DL_LIBS})
-set_source_files_properties(driver_choice.cpp PROPERTIES
-  COMPILE_DEFINITIONS CUWEFT_BUILD_ROOT="${PROJECT_BINARY_DIR}")
-
 add_library(cuweft_runtime OBJECT
   api/arrays.cpp
   api/copies.cpp
@@ -31,8 +25,8 @@ target_compile_definitions(cuweft_runtime PRIVATE CUWEFT_NO_OLDER_SIGNATURES)
 
 add_library(cudart_static STATIC)
 add_library(cudart SHARED)
-target_link_libraries(cudart_static PUBLIC cuweft_runtime cuweft_driver_choice)
-target_link_libraries(cudart PRIVATE cuweft_runtime cuweft_driver_choice)
+target_link_libraries(cudart_static PUBLIC cuweft_runtime cuweft_loader)
+target_link_libraries(cudart PRIVATE cuweft_runtime cuweft_loader)
 # NVIDIA's runtime cannot read our programs' device code, so the loader must not take it for ours.
 set_target_properties(cudart PROPERTIES SOVERSION 13.cuweft)
 # Threads, and handlers at exit, may still need it after the last plug-in that used it is closed.

@@ -1,7 +1,7 @@
 #include "runtime/contexts.h"
 
 #include "runtime/driver.h"
-#include "runtime/immortal.h"
+#include "support/immortal.h"
 
 #include <map>
 #include <mutex>

@@ -4,7 +4,7 @@ namespace cuweft::runtime {
 
 cudaError_t startDriver() {
   static const cudaError_t result =
-      chosenDriver() ? driver::cuInit.attempt(0) : cudaErrorInsufficientDriver;
+      loader::chosenDriver() ? driver::cuInit.attempt(0) : cudaErrorInsufficientDriver;
   return result;
 }
 

@@ -2,7 +2,7 @@
 // types wherever those are laid out as the driver's are.
 #pragma once
 
-#include "runtime/driver_choice.h"
+#include "loader/driver_choice.h"
 #include "runtime/errors.h"
 
 #include <cuda.h>
@@ -58,7 +58,7 @@ private:
   void *address() {
     std::atomic<void *> &known = addresses_[perThreadDefaultStream];
     if (void *found = known.load(std::memory_order_acquire)) return found;
-    return known = findDriverSymbol(symbols_[perThreadDefaultStream]);
+    return known = loader::findDriverSymbol(symbols_[perThreadDefaultStream]);
   }
 
   const char *symbols_[2];

@@ -41,11 +41,12 @@ template <class... Arguments>
 
 // Not inlined, as every entry point has one.
 struct TracedCall {
-  [[gnu::noinline]] explicit TracedCall(const char *name) : name(tracer() ? name : nullptr) {
-    if (this->name) tracer()->enter();
+  [[gnu::noinline]] explicit TracedCall(const char *name)
+      : name(loader::tracer() ? name : nullptr) {
+    if (this->name) loader::tracer()->enter();
   }
   [[gnu::noinline]] ~TracedCall() {
-    if (name) tracer()->leave(name);
+    if (name) loader::tracer()->leave(name);
   }
 
   const char *name;

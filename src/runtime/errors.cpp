@@ -1,8 +1,8 @@
 #include "runtime/errors.h"
 
 #include "runtime/driver.h"
-#include "runtime/immortal.h"
 #include "support/environment.h"
+#include "support/immortal.h"
 
 #include <cstdlib>
 #include <map>
@@ -81,7 +81,7 @@ void refuse(const char *feature) {
 cudaError_t record(cudaError_t result) {
   if (result == cudaSuccess || result == cudaErrorNotReady) return result;
   if (environmentValue("CUWEFT_TOOL"))
-    if (void *tell = findDriverSymbol("cuweftRuntimeFailed"))
+    if (void *tell = loader::findDriverSymbol("cuweftRuntimeFailed"))
       reinterpret_cast<void (*)(int, const char *)>(tell)(result, describe(result).name);
   return lastError = result;
 }
@@ -95,7 +95,7 @@ void hintUnlessChecked(std::string hint) {
 using namespace cuweft::runtime;
 
 cudaError_t cudaPeekAtLastError() {
-  if (pendingHintKey) immortal<PendingHints>().withdraw(std::exchange(pendingHintKey, 0));
+  if (pendingHintKey) cuweft::immortal<PendingHints>().withdraw(std::exchange(pendingHintKey, 0));
   return lastError;
 }
 

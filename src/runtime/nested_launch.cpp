@@ -3,8 +3,8 @@
 #include "abi/nested_launch.h"
 #include "runtime/contexts.h"
 #include "runtime/driver.h"
-#include "runtime/immortal.h"
 #include "support/environment.h"
+#include "support/immortal.h"
 
 #include <algorithm>
 #include <map>

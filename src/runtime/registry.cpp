@@ -1,11 +1,11 @@
 #include "runtime/registry.h"
 
+#include "loader/driver_choice.h"
 #include "runtime/contexts.h"
 #include "runtime/driver.h"
-#include "runtime/driver_choice.h"
-#include "runtime/immortal.h"
 #include "runtime/nested_launch.h"
 #include "support/environment.h"
+#include "support/immortal.h"
 
 #include <dlfcn.h>
 #include <shared_mutex>
@@ -152,7 +152,7 @@ extern "C" {
 
 Registration *__cudaRegisterFatBinary(const ImageWrapper *wrapper) {
   const std::optional<Image> image = readImage(wrapper->image);
-  if (image) announceDeviceCode(image->root, image->ptx);
+  if (image) loader::announceDeviceCode(image->root, image->ptx);
   auto *source = new Registration{image && image->relocatable ? linkedModuleFor(wrapper)
                                                               : std::make_shared<Module>()};
   source->module->add(image);

@@ -1,11 +1,11 @@
 // nvidia-smi for the CPU devices. Where NVIDIA's finds a GPU, that runs in our place.
-#include "compiler/build.h"
-#include "compiler/process.h"
+#include "command/error.h"
+#include "command/process.h"
 #include "cpu/identity.h"
 #include "cpu/memory/capacity.h"
 #include "smi/fields.h"
 #include "support/environment.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 #include <cuda.h>
 #include <fmt/format.h>
@@ -17,8 +17,6 @@
 
 namespace cuweft::smi {
 namespace {
-
-using compiler::Words;
 
 constexpr char kUsage[] = R"(Usage: cuweft smi [OPTION...], or nvidia-smi [OPTION...]
   -L, --list-gpus               List the devices
@@ -56,7 +54,7 @@ struct Request {
 
 Words listed(std::string list) {
   std::ranges::replace(list, ',', ' ');
-  return compiler::splitWords(list);
+  return splitWords(list);
 }
 
 int deviceNamed(const std::string &name) {
@@ -284,25 +282,22 @@ Words foldersIn(const char *variable) {
 
 // NVIDIA's tool needs private parts of its own NVML.
 void hideOurLibrary() {
-  const auto ownPart =
-      compiler::Path(toolkit::kProfiler).lexically_relative(toolkit::kLibraryFolder);
+  const auto ownPart = Path(toolkit::kProfiler).lexically_relative(toolkit::kLibraryFolder);
   std::string kept;
   for (const std::string &folder : foldersIn("LD_LIBRARY_PATH"))
-    if (std::error_code ignored; !exists(compiler::Path(folder) / ownPart, ignored))
+    if (std::error_code ignored; !exists(Path(folder) / ownPart, ignored))
       kept += (kept.empty() ? "" : ":") + folder;
   setenv("LD_LIBRARY_PATH", kept.c_str(), true);
 }
 
 void deferToNvidia(const Words &arguments) {
-  using namespace compiler;
   if (environmentValue("CUWEFT_DEVICE") == "cpu") return;
   hideOurLibrary();
   for (const std::string &folder : foldersIn("PATH")) {
     const auto program = findProgram(Path(folder) / "./nvidia-smi");
     // Every copy of ours stands beside its `cuweft`.
     if (!program || exists(canonical(*program).replace_filename("cuweft"))) continue;
-    if (compiler::Process({*program, "-L"}).finish().status == 0)
-      become(Words{*program} + arguments);
+    if (cuweft::Process({*program, "-L"}).finish().status == 0) become(Words{*program} + arguments);
   }
 }
 
@@ -329,6 +324,5 @@ int monitor(const Words &arguments) try {
 } // namespace cuweft::smi
 
 int main(int argc, char **argv) {
-  return cuweft::compiler::reportingErrors(
-      [&] { return cuweft::smi::monitor({argv + 1, argv + argc}); });
+  return cuweft::reportingErrors([&] { return cuweft::smi::monitor({argv + 1, argv + argc}); });
 }

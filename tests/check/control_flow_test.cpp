@@ -1,6 +1,7 @@
 // Which loads the checker takes for polls, and which loops for waits that could be deadlocks.
 #include "check/code/control_flow.h"
 
+#include <algorithm>
 #include <gtest/gtest.h>
 
 namespace cuweft::check {
@@ -41,9 +42,9 @@ TEST(Polling, AValueMayPassThroughTheStack) {
 }
 
 TEST(Polling, BackingOffIsStillWaiting) {
-  EXPECT_EQ(pollingIn("again: shl.b32 count, count, 1; nanosleep.u32 count;" + kLook +
-                      "@p bra again;"),
-            Polling::Waits);
+  EXPECT_EQ(
+      pollingIn("again: shl.b32 count, count, 1; nanosleep.u32 count;" + kLook + "@p bra again;"),
+      Polling::Waits);
 }
 
 TEST(Polling, ASearchMayEndByItself) {

@@ -54,6 +54,11 @@ class Commands(Workspace):
         done = self.attempt(CUWEFT, "check", "--suppress", "known", "fill.cu")
         self.assertEqual((done.returncode, done.stderr), (3, "cuweft: no findings, 3 suppressed\n"))
 
+    def test_report_quotes_a_source_however_it_was_saved(self) -> None:
+        for text in (PROGRAM.replace("\n", "\r\n").encode("utf-16"), PROGRAM.replace("\n", "\r").encode()):
+            self.write("fill.cu", text)
+            self.assertEqual(self.error(CUWEFT, "check", "--only", "out-of-bounds", "fill.cu"), REPORT)
+
     def test_compute_sanitizer_on_a_program_without_lines(self) -> None:
         self.write("fill.cu", PROGRAM)
         self.output(NVCC, "fill.cu", "-o", "fill")

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "command/error.h"
 #include "compiler/device_symbols.h"
-#include "compiler/error.h"
 #include "compiler/options.h"
 
 namespace cuweft::compiler {

@@ -243,6 +243,11 @@ class Encodings(Workspace):
         self.write(f"{folder}/noyau à.cu", source.encode("utf-16"))
         self.assertEqual(self.build_and_run(f"{folder}/noyau à.cu"), "54321\n")
 
+    def test_dialect_is_mended_where_lines_end_in_returns(self) -> None:
+        source = printing("7", "// comment\n").replace("<<<1, 1>>>", " << <1, 1 >> > ")
+        self.write("a.cu", source.replace("\n", "\r").encode())
+        self.assertEqual(self.build_and_run("a.cu"), "7\n")
+
     def test_host_source_in_utf16_is_explained(self) -> None:
         self.write("a.cpp", "int main() {}".encode("utf-16"))
         self.assertRegex(self.error(NVCC, "a.cpp"), "'a.cpp' is saved as UTF-16.*save it as UTF-8")

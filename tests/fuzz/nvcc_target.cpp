@@ -3,8 +3,8 @@
 //
 // An input is the arguments, one on each line. After each form feed comes a file of more arguments:
 // its name on one line, and then its contents.
+#include "command/error.h"
 #include "compiler/clang_command.h"
-#include "compiler/error.h"
 #include "compiler/flags.h"
 #include "compiler/host_tools.h"
 #include "ptx/isa.h"

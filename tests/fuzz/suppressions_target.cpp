@@ -1,6 +1,6 @@
 // A file of suppressions is refused by name, or can be matched against findings.
 #include "check/report/suppressions.h"
-#include "compiler/error.h"
+#include "command/error.h"
 #include "target.h"
 
 #include <random>
@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   check::Suppressions suppressions;
   try {
     suppressions.parse(text, "rules");
-  } catch (const compiler::Error &error) {
+  } catch (const Error &error) {
     const std::string_view message = error.what();
     fuzz::expect(message.starts_with("rules:") || message.starts_with("'rules'"),
                  "an error names the file", message);

@@ -143,9 +143,10 @@ TEST(Scheduling, WarpOperationsBeforeTheLanesSplitCannotPark) {
 
 TEST(Observation, KeepsTheLoopOverWarpsAndLogsNoVectorOfAddresses) {
   using enum abi::EventKind;
-  const Code code(kernelWith(R"(mul.wide.u32 address, x, 4; add.u64 address, address, data;
+  const Code code(
+      kernelWith(R"(mul.wide.u32 address, x, 4; add.u64 address, address, data;
     ld.global.u32 a, [address]; bar.sync 0; st.global.u32 [address+4], a;)"),
-                  {.variant = {.block = {256}, .observedEvents = abi::setOf(Load, Store, Barrier)}});
+      {.variant = {.block = {256}, .observedEvents = abi::setOf(Load, Store, Barrier)}});
   EXPECT_FALSE(code.isScheduled());
   EXPECT_EQ(code.count("private constant [32 x i64] [i64 0, i64 4, i64 8,"), 1U);
 }

@@ -78,7 +78,8 @@ class Profiler(Workspace):
                                       ("addToLines", "atomics", 52.8)]:
             self.assertEqual(kernels[name]["limited_by"], limit)
             self.assertAlmostEqual(kernels[name]["predicted_us"] / measured, 1, delta=0.25, msg=name)
-        self.assertGreater(kernels["visit<int>"]["predicted_us"], 1.2 * kernels["visit<char>"]["predicted_us"])
+        wide, narrow = (kernels[f"visit<{element}>"]["predicted_us"] for element in ("int", "char"))
+        self.assertGreater(wide, 1.2 * narrow)
 
     def test_tutorial(self) -> None:
         kernels = by_name(self.profile(SOURCE / "examples/transpose.cu")["kernels"])

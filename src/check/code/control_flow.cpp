@@ -51,7 +51,8 @@ public:
   }
 
   // The starts, and all that the edges lead to from those that `goesOn` allows.
-  Positions reach(const std::vector<Positions> &edges, const Positions &starts, const auto &goesOn) {
+  Positions reach(const std::vector<Positions> &edges, const Positions &starts,
+                  const auto &goesOn) {
     ++search_;
     Positions found;
     const auto add = [&](uint32_t position) {
@@ -125,15 +126,17 @@ void forEachPlace(const Instruction &instruction, bool results, const auto &visi
     const bool isStoredTo = isStore && operand.kind == Operand::Kind::Address;
     if ((isStoredTo || isResult(instruction, index)) != results) continue;
     forEachLeaf(operand, [&](const Operand &leaf) {
-      if (leaf.kind == Operand::Kind::Variable || (leaf.kind == Operand::Kind::Register && !isStoredTo))
+      if (leaf.kind == Operand::Kind::Variable ||
+          (leaf.kind == Operand::Kind::Register && !isStoredTo))
         visit(Place{leaf.kind, leaf.index, std::nullopt});
     });
   }
 }
 
 bool readsOthersWrites(const ptx::Mnemonic &mnemonic) {
-  return mnemonic.operation == Operation::Atomic || mnemonic.operation == Operation::CompareAndSwap ||
-         mnemonic.has("volatile") || mnemonic.has("relaxed") || mnemonic.has("acquire");
+  return mnemonic.operation == Operation::Atomic ||
+         mnemonic.operation == Operation::CompareAndSwap || mnemonic.has("volatile") ||
+         mnemonic.has("relaxed") || mnemonic.has("acquire");
 }
 
 // Whether every trip does what the last did, for as long as memory stays the same. That is so
@@ -154,7 +157,8 @@ bool onlyWaits(const std::vector<Instruction> &body, Positions unsettled) {
     return isSettled;
   };
   std::ranges::sort(unsettled);
-  while (std::erase_if(unsettled, settle) > 0) {}
+  while (std::erase_if(unsettled, settle) > 0) {
+  }
   return std::ranges::none_of(guards, [&](Place guard) { return unsettledWriters[guard] > 0; });
 }
 
@@ -175,7 +179,8 @@ std::vector<Polling> findPolls(const ptx::Function &function) {
     for (size_t known = 0; std::exchange(known, deciding.size()) < deciding.size();)
       for (const uint32_t position : loop) {
         bool decides = false;
-        forEachPlace(body[position], true, [&](Place place) { decides |= deciding.contains(place); });
+        forEachPlace(body[position], true,
+                     [&](Place place) { decides |= deciding.contains(place); });
         if (!decides) continue;
         polls[position] = std::max(polls[position], kind);
         forEachPlace(body[position], false, [&](Place place) { deciding.insert(place); });

@@ -4,6 +4,7 @@
 #include "check/code/data_flow.h"
 #include "check/reporting.h"
 #include "support/demangle.h"
+#include "support/immortal.h"
 
 #include <fmt/core.h>
 
@@ -96,7 +97,8 @@ void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analys
 }
 
 // What decides a loop may come from a function that was not inlined.
-void markPollingCallees(const ptx::Module &module, std::map<const ptx::Function *, Analyses> &analyses) {
+void markPollingCallees(const ptx::Module &module,
+                        std::map<const ptx::Function *, Analyses> &analyses) {
   for (bool changed = true; std::exchange(changed, false);)
     for (const auto &[caller, facts] : analyses)
       for (size_t position = 0; position < caller->body.size(); ++position) {
@@ -208,7 +210,7 @@ struct Known {
 } // namespace
 
 const KernelFacts &factsOf(const cpu::Kernel &kernel, std::span<const abi::Site> sites) {
-  Known &known = lasting<Known>();
+  Known &known = immortal<Known>();
   const std::scoped_lock lock(known.mutex);
   Known::Entry &entry = known.kernels[sites.data()];
   if (!entry.code.expired()) return *entry.facts;

@@ -31,9 +31,9 @@ struct SiteFacts : abi::Site {
   uint32_t elementBytes = 0;
   uint32_t computedElements = 0; // A bit for each.
   bool needsValue = false;       // Memory that was never written would be a mistake.
-  bool readsAhead = false; // Its library loads scratch memory that it then ignores.
+  bool readsAhead = false;       // Its library loads scratch memory that it then ignores.
   bool isPoll = false;           // A loop goes on until it reads something else.
-  bool onlyWaits = false; // It decides a loop that does nothing else.
+  bool onlyWaits = false;        // It decides a loop that does nothing else.
   bool isQuiet = false;          // Nothing writes shared memory between the barriers around it.
   bool isUnchecked = false;      // To a surface, or to a graph's condition.
   bool isNarrow = false;         // Its scope, or a fence's, is a block or a cluster.

@@ -1,5 +1,7 @@
 #include "check/host/timeline.h"
 
+#include "support/immortal.h"
+
 #include <fmt/core.h>
 
 #include <cstring>
@@ -20,8 +22,8 @@ Task *parentTask() { return running && running->facts.kind == TaskKind::Other ? 
 struct End {
   End(const TaskFacts &task, const TaskFacts::Box &box)
       : task(task), box(box),
-        region(box.start && !box.isPageable ? lasting<Regions>().holding(box.start) : nullptr),
-        shadow(region ? lasting<Regions>().shadowOf(*region) : nullptr) {}
+        region(box.start && !box.isPageable ? immortal<Regions>().holding(box.start) : nullptr),
+        shadow(region ? immortal<Regions>().shadowOf(*region) : nullptr) {}
 
   uint64_t rowCount() const { return task.rows * task.slices; }
   Range row(uint64_t index) const {
@@ -86,18 +88,19 @@ void checkDownload(const End &from, const HostStack &stack) {
 
 Task::Task(const TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after,
            MakeObserver makeObserver)
-    : facts(facts), queuedBy(facts.kind == TaskKind::Marker ? HostStack() : HostStack::capture()), makeObserver_(makeObserver) {
+    : facts(facts), queuedBy(facts.kind == TaskKind::Marker ? HostStack() : HostStack::capture()),
+      makeObserver_(makeObserver) {
   for (const auto &task : after) after_.push_back(std::static_pointer_cast<Task>(task));
 }
 
 void Task::setBusy(bool isBusy) {
-  lasting<Timeline>().busyTasks += isBusy - std::exchange(isBusy_, isBusy);
+  immortal<Timeline>().busyTasks += isBusy - std::exchange(isBusy_, isBusy);
 }
 
 void Task::begin() {
   outer_ = std::exchange(running, this);
   setBusy(facts.kind != TaskKind::Other);
-  Timeline &timeline = lasting<Timeline>();
+  Timeline &timeline = immortal<Timeline>();
   const std::scoped_lock lock(timeline.mutex_);
   for (const std::shared_ptr<Task> &task : std::exchange(after_, {})) clock.join(task->clock);
   before_ = clock;
@@ -111,7 +114,7 @@ void Task::begin() {
 }
 
 void Task::end() {
-  Timeline &timeline = lasting<Timeline>();
+  Timeline &timeline = immortal<Timeline>();
   if (facts.to.start && !timeline.hasFault) transfer();
   if (facts.library && !timeline.hasFault) finishLibraryWork();
   running = outer_;
@@ -127,15 +130,15 @@ void Task::end() {
   for (auto &retired = timeline.retired_;
        !retired.empty() && retired.begin()->first < timeline.oldestTicket();
        retired.erase(retired.begin()))
-    lasting<Regions>().dropShadow(*retired.begin()->second);
+    immortal<Regions>().dropShadow(*retired.begin()->second);
 }
 
 void Task::transfer() {
   const End to(facts, facts.to), from(facts, facts.from);
   if (facts.kind == TaskKind::Free && to.region && to.region->origin != driver::MemoryOrigin::Graph)
-    lasting<Timeline>().retire(ticket, to.region);
+    immortal<Timeline>().retire(ticket, to.region);
   if (facts.kind != TaskKind::Free && to.tracksWrites()) markWritten(to, from);
-  if (facts.to.isOnHost && from.tracksWrites() && !lasting<Timeline>().hasFailedCall)
+  if (facts.to.isOnHost && from.tracksWrites() && !immortal<Timeline>().hasFailedCall)
     checkDownload(from, queuedBy);
   if (from.region) touched(from.region, {AccessMode::Read, from.ranges()});
   if (to.region) touched(to.region, {AccessMode::Write, to.ranges()});
@@ -156,13 +159,11 @@ void Task::finishLibraryWork() {
 
 bool isInLibraryWork() { return running && running->facts.library; }
 
-std::unique_ptr<cpu::GridObserver> Task::observeGrid() {
-  return makeObserver_(*this);
-}
+std::unique_ptr<cpu::GridObserver> Task::observeGrid() { return makeObserver_(*this); }
 
 void Task::startGrid(const KernelFacts &started) {
   setBusy(false);
-  Timeline &timeline = lasting<Timeline>();
+  Timeline &timeline = immortal<Timeline>();
   const std::scoped_lock lock(timeline.mutex_);
   kernel = &started;
   if (!started.signalsHost) return;
@@ -171,26 +172,26 @@ void Task::startGrid(const KernelFacts &started) {
 }
 
 void Task::touched(const RegionPtr &region, Footprint footprint) {
-  Timeline &timeline = lasting<Timeline>();
+  Timeline &timeline = immortal<Timeline>();
   const std::scoped_lock lock(timeline.mutex_);
   timeline.historyOf(region).add(shared_from_this(), std::move(footprint));
 }
 
 void Task::awaiting() {
-  if (!parentTask()) ++lasting<Timeline>().waitingThreads;
+  if (!parentTask()) ++immortal<Timeline>().waitingThreads;
 }
 
 void Task::awaited() {
-  Timeline &timeline = lasting<Timeline>();
+  Timeline &timeline = immortal<Timeline>();
   const std::scoped_lock lock(timeline.mutex_);
   if (Task *parent = parentTask()) return parent->clock.join(clock);
   --timeline.waitingThreads;
   timeline.hostLearns(clock);
 }
 
-std::shared_ptr<Task>
-Timeline::queue(const TaskFacts &facts,
-                std::span<const std::shared_ptr<driver::TaskObserver>> after, Task::MakeObserver makeObserver) {
+std::shared_ptr<Task> Timeline::queue(const TaskFacts &facts,
+                                      std::span<const std::shared_ptr<driver::TaskObserver>> after,
+                                      Task::MakeObserver makeObserver) {
   const std::scoped_lock lock(mutex_);
   auto task = std::make_shared<Task>(facts, after, makeObserver);
   task->clock = parentTask() ? parentTask()->clock : host_;
@@ -203,7 +204,7 @@ Timeline::queue(const TaskFacts &facts,
 void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
   const TaskFacts &facts = task->facts;
   const auto guard = [&](uint64_t pointer, uint64_t bytes, bool isWritten) {
-    const RegionPtr region = pointer ? lasting<Regions>().holding(pointer) : nullptr;
+    const RegionPtr region = pointer ? immortal<Regions>().holding(pointer) : nullptr;
     if (region && PageGuard::canProtect(*region) && region->freedAt == Region::kNever)
       guard_.claim({task, bytes ? Range{pointer, pointer + bytes} : region->addresses, isWritten});
   };
@@ -216,7 +217,7 @@ void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
       guard(pointer, 0, true);
     }
     const cpu::Program &program = *facts.launch->kernel->program;
-    lasting<Regions>().nameVariablesOf(program);
+    immortal<Regions>().nameVariablesOf(program);
     for (const cpu::Variable &variable : program.variables()) guard(variable.address, 0, true);
   } else if (facts.library) {
     for (const abi::Region &operand : facts.library->regions)

@@ -15,7 +15,8 @@ class Task final : public driver::TaskObserver, public std::enable_shared_from_t
 public:
   using MakeObserver = std::unique_ptr<cpu::GridObserver> (*)(Task &);
 
-  Task(const driver::TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after, MakeObserver makeObserver);
+  Task(const driver::TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after,
+       MakeObserver makeObserver);
 
   void begin() override;
   void end() override;
@@ -53,7 +54,8 @@ bool isInLibraryWork();
 class Timeline {
 public:
   std::shared_ptr<Task> queue(const driver::TaskFacts &facts,
-                              std::span<const std::shared_ptr<driver::TaskObserver>> after, Task::MakeObserver makeObserver);
+                              std::span<const std::shared_ptr<driver::TaskObserver>> after,
+                              Task::MakeObserver makeObserver);
   // Returns false if the page is none of those that we protect.
   bool hostTouches(const RegionPtr &region, uint64_t address, bool isWrite);
   void forget(const Region &region);

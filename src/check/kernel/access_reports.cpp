@@ -1,6 +1,8 @@
 // The words for what AccessChecker finds.
 #include "check/kernel/accesses.h"
 
+#include "support/immortal.h"
+
 #include <fmt/core.h>
 
 namespace cuweft::check {
@@ -46,13 +48,13 @@ std::optional<Finding> AccessChecker::begin(Kind kind, const Access &access, uns
 
 void AccessChecker::reportMisaligned(const Access &access) {
   const unsigned bytes = access.site.bytes;
-  for (const unsigned lane : cpu::Lanes{access.spread.lanes}) {
+  for (const unsigned lane : Lanes{access.spread.lanes}) {
     const uint64_t address = access.spread.addressOf(lane);
     auto finding = address % bytes ? begin(Kind::Misaligned, access, lane) : std::nullopt;
     if (!finding) continue;
     const abi::MemorySpace space = access.event.space;
     const RegionPtr region =
-        space <= abi::MemorySpace::Constant ? lasting<Regions>().holding(address) : nullptr;
+        space <= abi::MemorySpace::Constant ? immortal<Regions>().holding(address) : nullptr;
     finding->message = fmt::format(
         "a {0}-byte {1} {2} is not aligned to {0} bytes", bytes, access.site.noun(),
         region                              ? region->describe(access.spread.rangeOf(lane))

@@ -1,5 +1,7 @@
 #include "check/kernel/accesses.h"
 
+#include "support/immortal.h"
+
 #include <fmt/core.h>
 
 #include <utility>
@@ -9,9 +11,6 @@ namespace {
 
 using abi::kSharedStride;
 using abi::MemorySpace;
-using cpu::laneBit;
-using cpu::Lanes;
-using cpu::lowestLane;
 
 // Padding follows a member that has been written, within the largest alignment that programs use.
 constexpr uint64_t kLargestAlignment = 64;
@@ -119,7 +118,7 @@ bool AccessChecker::findRegion(const Access &access, unsigned lane) {
   const uint32_t site = access.event.site;
   const Range range = access.spread.rangeOf(lane);
   const RegionPtr region =
-      grid_.originOf(site) ? grid_.originOf(site) : lasting<Regions>().nearest(range.start);
+      grid_.originOf(site) ? grid_.originOf(site) : immortal<Regions>().nearest(range.start);
   if (region && region->addresses.contains(range.start) && range.end <= region->addresses.end &&
       !region->isFreedFor(grid_.ticket())) {
     RegionUse &use = grid_.use(region, access.site);
@@ -173,16 +172,16 @@ void AccessChecker::checkRegionIsWritten(const Access &access, const Recent &rec
 void AccessChecker::allocate(const abi::Event &event) {
   for (const unsigned lane : Lanes{event.lanes})
     if (const uint64_t start = event.firstWord(lane))
-      lasting<Regions>().add(
-          {driver::MemoryOrigin::Plain, start, std::max<uint64_t>(event.furtherWords()[0][lane], 1)},
-          &kernel_.sites[event.site]);
+      immortal<Regions>().add({driver::MemoryOrigin::Plain, start,
+                               std::max<uint64_t>(event.furtherWords()[0][lane], 1)},
+                              &kernel_.sites[event.site]);
 }
 
 void AccessChecker::free(const abi::Event &event, unsigned warp) {
   const SiteFacts &site = kernel_.sites[event.site];
   for (const unsigned lane : Lanes{event.lanes}) {
     const uint64_t pointer = event.firstWord(lane);
-    if (!pointer || lasting<Regions>().free(pointer, &site)) continue;
+    if (!pointer || immortal<Regions>().free(pointer, &site)) continue;
     grid_.hasFatalFinding = true;
     if (!isNew(Kind::InvalidFree, site.place, 0, rank())) continue;
     Finding finding{.locations = {grid_.locate(site, "freed", threadOf(warp, lane))}};
@@ -247,7 +246,8 @@ void AccessChecker::checkSharedIsWritten(const Access &access, unsigned block, s
     access.spread.forEachRun(origin, [&](Range run) { written.addAlone(run); });
 }
 
-[[gnu::always_inline]] inline void AccessChecker::checkInBlock(const Access &access, unsigned block, size_t array) {
+[[gnu::always_inline]] inline void AccessChecker::checkInBlock(const Access &access, unsigned block,
+                                                               size_t array) {
   SharedMemory &memory = shared_[block];
   if (!memory.isWritten[array]) checkSharedIsWritten(access, block, array);
   if (!access.site.isQuiet || shared_.size() > 1)
@@ -350,10 +350,11 @@ std::optional<unsigned> AccessChecker::findUnwritten(const Access &access, const
   });
 }
 
-[[gnu::noinline]] void AccessChecker::checkRaces(const Access &access, Cells &cells, uint64_t tag, uint64_t start,
-                               const Region *region) {
-  const WarpAccess warpAccess{access.event, access.spread, threadOf(access.warp, 0), start,
-                              channelBase(access.event.space), !region};
+[[gnu::noinline]] void AccessChecker::checkRaces(const Access &access, Cells &cells, uint64_t tag,
+                                                 uint64_t start, const Region *region) {
+  const WarpAccess warpAccess{
+      access.event, access.spread, threadOf(access.warp, 0), start, channelBase(access.event.space),
+      !region};
   for (const Race &race : races_.check(cells, tag, warpAccess)) reportRace(race, region);
 }
 

@@ -103,8 +103,8 @@ private:
   Ordering &ordering_;
   RaceDetector races_;
   std::vector<cpu::PatternCache<Spread>> spreads_; // By site.
-  std::vector<Recent> recent_;                        // By site.
-  Ranges sharedArrays_;                               // The last is the dynamic one.
+  std::vector<Recent> recent_;                     // By site.
+  Ranges sharedArrays_;                            // The last is the dynamic one.
   std::vector<size_t> arrayOfSite_;  // The one that it must stay in, or else its last.
   std::vector<SharedMemory> shared_; // By block.
   std::vector<LocalVariable> localVariables_;

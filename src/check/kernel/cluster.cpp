@@ -1,5 +1,7 @@
 #include "check/kernel/cluster.h"
 
+#include "support/immortal.h"
+
 #include <utility>
 
 namespace cuweft::check {
@@ -13,7 +15,7 @@ ClusterChecker::ClusterChecker(GridChecker &grid)
 void ClusterChecker::setRunning(bool isRunning) {
   const int change = isRunning - std::exchange(isRunning_, isRunning);
   grid_.residentClusters += change;
-  lasting<Timeline>().runningClusters += change;
+  immortal<Timeline>().runningClusters += change;
 }
 
 void ClusterChecker::start(uint64_t index) {
@@ -35,7 +37,8 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
   for (const abi::Event &event : events) observe(event, sites[event.site], firstWarp + event.warp);
 }
 
-[[gnu::always_inline]] inline void ClusterChecker::observe(const abi::Event &event, const SiteFacts &site, unsigned warp) {
+[[gnu::always_inline]] inline void ClusterChecker::observe(const abi::Event &event,
+                                                           const SiteFacts &site, unsigned warp) {
   ordering_.resume(warp, event.lanes);
   switch (site.kind) {
   case EventKind::Load:
@@ -57,8 +60,8 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
   }
 }
 
-[[gnu::always_inline]] inline void ClusterChecker::observeAccess(const abi::Event &event, const SiteFacts &site,
-                                   unsigned warp) {
+[[gnu::always_inline]] inline void
+ClusterChecker::observeAccess(const abi::Event &event, const SiteFacts &site, unsigned warp) {
   accesses_.check(event, site, warp);
   if (event.space == abi::MemorySpace::Local) return;
   if (site.isPoll)
@@ -77,7 +80,7 @@ void ClusterChecker::observeStrongAccess(const abi::Event &event, const SiteFact
   if (!publishes && !observes) return;
   const uint64_t base = accesses_.channelBase(event.space);
   std::optional<uint64_t> last;
-  for (const unsigned lane : cpu::Lanes{event.lanes}) {
+  for (const unsigned lane : Lanes{event.lanes}) {
     const uint64_t channel = base + event.firstWord(lane);
     if (publishes && std::exchange(last, channel) != channel) ordering_.strongWrite(warp, channel);
     if (observes) ordering_.strongRead(warp, lane, channel, site);

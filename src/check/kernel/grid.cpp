@@ -1,6 +1,7 @@
 #include "check/kernel/grid.h"
 
 #include "check/kernel/cluster.h"
+#include "support/immortal.h"
 
 #include <fmt/core.h>
 
@@ -65,15 +66,14 @@ GridChecker::GridChecker(Task &task)
 
 abi::EventSet GridChecker::wantedEvents() const {
   using enum EventKind;
-  return abi::setOf(Load, Store, StoredValue, Atomic, Fence, Barrier, ClusterWait, WarpArrival, WarpDeparture,
-                    Malloc, Free, LocalVariable);
+  return abi::setOf(Load, Store, StoredValue, Atomic, Fence, Barrier, ClusterWait, WarpArrival,
+                    WarpDeparture, Malloc, Free, LocalVariable);
 }
 
 void GridChecker::start(std::span<const abi::Site> sites) {
   kernel_ = &factsOf(*launch_.kernel, sites);
   for (const SiteFacts &site : kernel_->sites) {
-    const bool mayBeGlobal = site.isAccess() &&
-                             site.space <= MemorySpace::Constant &&
+    const bool mayBeGlobal = site.isAccess() && site.space <= MemorySpace::Constant &&
                              (site.origin.kind != Origin::Kind::Variable ||
                               kernel_->variables[site.origin.index].space <= MemorySpace::Constant);
     const Region *origin =
@@ -91,7 +91,7 @@ RegionPtr GridChecker::resolve(Origin origin) const {
     pointer = launch_.kernel->program->symbolAddresses()[origin.index];
   else if (origin.kind == Origin::Kind::Parameter)
     std::memcpy(&pointer, &launch_.parameters[origin.index], sizeof pointer);
-  RegionPtr region = pointer ? lasting<Regions>().holding(pointer) : nullptr;
+  RegionPtr region = pointer ? immortal<Regions>().holding(pointer) : nullptr;
   // One array may lie in several of these.
   const bool isPiece =
       region && (region->origin == driver::MemoryOrigin::Mapped ||
@@ -108,7 +108,7 @@ RegionUse &GridChecker::use(const RegionPtr &region, const SiteFacts &site) {
   RegionUse &use = uses_[region.get()];
   if (!use.region) {
     use.region = region;
-    use.shadow = lasting<Regions>().shadowOf(*region);
+    use.shadow = immortal<Regions>().shadowOf(*region);
     if (use.shadow && (mayWriteAnywhere_ || std::ranges::count(writable_, region.get())))
       std::tie(use.cells, use.tag) = use.shadow->cellsForLaunch();
   }
@@ -137,7 +137,7 @@ void GridChecker::finish(abi::Fault fault) {
     }
   }
   if (fault == abi::Fault::None) return;
-  lasting<Timeline>().hasFault = true;
+  immortal<Timeline>().hasFault = true;
   const auto *known = std::ranges::find(kFaultTexts, fault, &FaultText::fault);
   if (!hasFatalFinding && known != std::end(kFaultTexts))
     report({known->kind,

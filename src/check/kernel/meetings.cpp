@@ -7,9 +7,6 @@
 namespace cuweft::check {
 
 using abi::kWarpSize;
-using cpu::laneBit;
-using cpu::Lanes;
-using cpu::lowestLane;
 
 MeetingChecker::MeetingChecker(GridChecker &grid, Ordering &ordering)
     : grid_(grid), ordering_(ordering), barriers_(grid.blocksInCluster() * abi::kBarrierCount),
@@ -24,8 +21,8 @@ void MeetingChecker::start() {
 void MeetingChecker::arriveAtBarrier(const abi::Event &event, unsigned warp) {
   const SiteFacts &site = grid_.kernel().sites[event.site];
   const unsigned lane = lowestLane(event.lanes);
-  Barrier &barrier =
-      barriers_[grid_.blockOf(warp) * abi::kBarrierCount + event.firstWord(lane) % abi::kBarrierCount];
+  Barrier &barrier = barriers_[grid_.blockOf(warp) * abi::kBarrierCount +
+                               event.firstWord(lane) % abi::kBarrierCount];
   // With a count of threads, a barrier is meant for warps that do different things.
   if (event.furtherWords()[0][lane]) {
     barrier.isPartial = true;
@@ -175,7 +172,8 @@ void MeetingChecker::reportLane(unsigned warp, unsigned lane, const std::string 
                                 const char *help) {
   const SiteFacts &site = grid_.kernel().sites[warps_[warp].sites[lane]];
   if (isNew(Kind::WarpSync, site.place, 0, rank()))
-    report({Kind::WarpSync, message, {grid_.locate(site, "called", threadOf(warp, lane))}, help}, rank());
+    report({Kind::WarpSync, message, {grid_.locate(site, "called", threadOf(warp, lane))}, help},
+           rank());
 }
 
 } // namespace cuweft::check

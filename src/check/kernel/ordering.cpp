@@ -7,8 +7,6 @@ namespace cuweft::check {
 namespace {
 
 using abi::kWarpSize;
-using cpu::laneBit;
-using cpu::Lanes;
 
 constexpr unsigned kWarpShift = ThreadNumbering::kWarpShift;
 constexpr size_t kMostChannels = 64, kMostObserved = 64;

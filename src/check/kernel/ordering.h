@@ -12,7 +12,7 @@
 
 #include "check/code/facts.h"
 #include "check/memory/cells.h"
-#include "cpu/executor/lanes.h"
+#include "support/lanes.h"
 
 #include <array>
 #include <mutex>

@@ -1,5 +1,7 @@
 #include "check/kernel/progress.h"
 
+#include "support/immortal.h"
+
 #include <fmt/core.h>
 
 #include <cstring>
@@ -27,18 +29,17 @@ void ProgressWatch::finish() {
   if (!std::exchange(isListed_, false)) return;
   values_.clear();
   pollers_.clear();
-  All &all = lasting<All>();
+  All &all = immortal<All>();
   const std::scoped_lock lock(all.mutex);
   all.pollers.erase(this);
   all.lastWork = Time::clock::now();
 }
 
-void ProgressWatch::polled(const abi::Event &event, uint64_t firstThread,
-                           const Region *region) {
+void ProgressWatch::polled(const abi::Event &event, uint64_t firstThread, const Region *region) {
   // Most loops of this form end long before they first let others run.
   if (!isListed_) return;
   const SiteFacts &site = grid_.kernel().sites[event.site];
-  const unsigned lane = cpu::lowestLane(event.lanes);
+  const unsigned lane = lowestLane(event.lanes);
   const uint64_t address = event.firstWord(lane);
   if (region && !region->addresses.contains(Range{address, address + site.bytes})) region = nullptr;
   // Only this cluster can change its shared memory, and we would see it do so.
@@ -53,8 +54,8 @@ void ProgressWatch::polled(const abi::Event &event, uint64_t firstThread,
 }
 
 bool ProgressWatch::pollsInVain() {
-  const Timeline &timeline = lasting<Timeline>();
-  All &all = lasting<All>();
+  const Timeline &timeline = immortal<Timeline>();
+  All &all = immortal<All>();
   const std::scoped_lock lock(all.mutex);
   if (!std::exchange(isListed_, true)) all.pollers.insert(this);
   lastPolled_ = Time::clock::now();

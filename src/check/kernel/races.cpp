@@ -26,7 +26,8 @@ public:
                 uint64_t{1} << (format_.threadShift() + detector.numbering_.blockShift),
                 uint64_t{1} << format_.threadShift(), format_.timeBits(),
                 format_.timeBits(detector.ordering_.lastBarrierOf(access.firstThread))},
-        mayOverlapItself_(!site_.writes() || (site_.synchronises() && (access.isShared || !site_.isNarrow))),
+        mayOverlapItself_(!site_.writes() ||
+                          (site_.synchronises() && (access.isShared || !site_.isNarrow))),
         lock_(access.isShared ? nullptr : &cells) {}
 
   template <bool kIsPlainWrite> void run() {
@@ -36,7 +37,7 @@ public:
         site_.kind == abi::EventKind::Store ? 0 : spread.repeats & spread.repeats >> 1;
     const uint64_t follows = spread.follows;
     for (LaneMask left = spread.lanes & ~implied; left;) {
-      const unsigned first = cpu::lowestLane(left);
+      const unsigned first = lowestLane(left);
       const unsigned count = 1 + std::countr_one(follows >> (first + 1));
       left &= ~uint64_t{0} << (first + count);
       // Those between `low` and `high` fill whole words.
@@ -59,8 +60,12 @@ private:
 
   template <bool kIsPlainWrite> void takeRun(unsigned low, unsigned high) {
     const unsigned bytes = site_.bytes;
-    WordRun run{offsetOf(low) / kWordBytes, (high - low) * bytes / kWordBytes,
-                firstRecord_ | low * bounds_.thread, 0, 0, format_.threadShift()};
+    WordRun run{offsetOf(low) / kWordBytes,
+                (high - low) * bytes / kWordBytes,
+                firstRecord_ | low * bounds_.thread,
+                0,
+                0,
+                format_.threadShift()};
     Bounds bounds = bounds_;
     if (bytes >= kWordBytes) {
       run.record |= kWholeWord;
@@ -89,9 +94,11 @@ private:
   void rememberRun(uint64_t offset, unsigned first, unsigned lanes) const {
     const abi::Event::Row *values = access_.event.furtherWords();
     uint8_t *stored = cells_.values.data() + offset;
-    if (site_.bytes <= sizeof(uint64_t)) return storeNarrowed(stored, &values[0][first], lanes, site_.bytes);
+    if (site_.bytes <= sizeof(uint64_t))
+      return storeNarrowed(stored, &values[0][first], lanes, site_.bytes);
     for (unsigned lane = first; lane < first + lanes; ++lane)
-      for (unsigned piece = 0; piece < site_.bytes / sizeof(uint64_t); ++piece, stored += sizeof(uint64_t))
+      for (unsigned piece = 0; piece < site_.bytes / sizeof(uint64_t);
+           ++piece, stored += sizeof(uint64_t))
         std::memcpy(stored, &values[piece][lane], sizeof(uint64_t));
   }
 
@@ -181,8 +188,9 @@ private:
 
   [[gnu::noinline]] void found(uint64_t earlier, uint64_t own, uint64_t offset,
                                bool storesSameValue) const {
-    Race race{&site_, &siteOf(earlier), format_.stampOf(own).thread,
-              format_.stampOf(earlier).thread, offset, storesSameValue, {detector_.ticket_}};
+    Race race{
+        &site_, &siteOf(earlier), format_.stampOf(own).thread, format_.stampOf(earlier).thread,
+        offset, storesSameValue,  {detector_.ticket_}};
     const ThreadNumbering numbering = detector_.numbering_;
     // Which of two clusters has come first is chance.
     if (numbering.clusterOf(race.thread ^ race.earlierThread) != 0) {

@@ -29,9 +29,10 @@ struct WarpAccess {
 // For one cluster at a time.
 class RaceDetector {
 public:
-  RaceDetector(const KernelFacts &kernel, uint64_t ticket, ThreadNumbering numbering, RecordFormat format,
-               Ordering &ordering)
-      : kernel_(kernel), ticket_(ticket), numbering_(numbering), format_(format), ordering_(ordering) {}
+  RaceDetector(const KernelFacts &kernel, uint64_t ticket, ThreadNumbering numbering,
+               RecordFormat format, Ordering &ordering)
+      : kernel_(kernel), ticket_(ticket), numbering_(numbering), format_(format),
+        ordering_(ordering) {}
 
   // Returns the races that are new. They last until the next call.
   std::span<const Race> check(Cells &cells, uint64_t tag, const WarpAccess &access);

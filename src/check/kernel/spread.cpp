@@ -6,7 +6,7 @@ namespace {
 // Gathers come through here every time, so it has no branches.
 CUWEFT_FOR_EACH_VECTOR_WIDTH void measure(Spread &spread) {
   const uint64_t *const offsets = spread.offsets, lanes = spread.lanes, bytes = spread.bytes;
-  const int64_t first = offsets[cpu::lowestLane(lanes)];
+  const int64_t first = offsets[lowestLane(lanes)];
   int64_t lowest = first, highest = first;
   uint64_t lowBits = 0, repeats = 0, follows = 0;
 #pragma clang loop vectorize(enable) unroll(disable)

@@ -30,7 +30,7 @@ struct Spread {
   // Calls visit(range) for each stretch of neighbouring lanes, as offsets from `start`.
   void forEachRun(uint64_t start, const auto &visit) const {
     const uint64_t continues = repeats | follows;
-    for (const unsigned first : cpu::Lanes{LaneMask(lanes & ~continues)}) {
+    for (const unsigned first : Lanes{LaneMask(lanes & ~continues)}) {
       const unsigned last = first + std::countr_one(continues >> (first + 1));
       visit(Range{addressOf(first) - start, addressOf(last) + bytes - start});
     }

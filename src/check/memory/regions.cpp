@@ -1,6 +1,7 @@
 #include "check/memory/regions.h"
 
 #include "support/demangle.h"
+#include "support/immortal.h"
 
 #include <fmt/core.h>
 
@@ -52,7 +53,7 @@ Region::Region(const driver::AllocationFacts &facts)
       shadow(std::make_shared<Shadow>(facts.bytes, startsWritten(facts))) {}
 
 std::string Region::describe() const {
-  const std::shared_lock lock(lasting<Regions>().mutex_);
+  const std::shared_lock lock(immortal<Regions>().mutex_);
   const std::string size = counted(bytes(), "byte");
   if (!name.empty()) return fmt::format("'{}', which has {}", name, size);
   const char *what = origin == MemoryOrigin::Variable     ? "a variable"
@@ -70,7 +71,7 @@ std::string Region::describe(Range access) const {
 
 void Region::addLocations(Finding &finding) const {
   if (origin == MemoryOrigin::Variable) return;
-  const std::shared_lock lock(lasting<Regions>().mutex_);
+  const std::shared_lock lock(immortal<Regions>().mutex_);
   if (freedAt != kNever &&
       (finding.kind == Kind::UseAfterFree || finding.kind == Kind::InvalidFree))
     finding.locations.push_back(locationOf(freedBy, freeingSite, "freed here"));
@@ -226,7 +227,7 @@ void explainStrayAccess(Finding &finding, const Region *region, uint64_t ticket,
 
 void explainBadFree(Finding &finding, uint64_t pointer, std::string_view call) {
   finding.kind = Kind::InvalidFree;
-  const RegionPtr region = lasting<Regions>().holding(pointer);
+  const RegionPtr region = immortal<Regions>().holding(pointer);
   if (!region) {
     finding.message = fmt::format("{} is given {:#x}, which CUDA did not allocate", call, pointer);
     finding.help = "memory from the host's malloc or new goes back through its free or delete";

@@ -8,7 +8,7 @@ namespace cuweft::check {
 namespace {
 
 CUWEFT_FOR_EACH_VECTOR_WIDTH bool record(Cells &cells, const WordRun run, const Bounds bounds,
-                                               bool isWrite, bool mindsReads) {
+                                         bool isWrite, bool mindsReads) {
   uint64_t *const writes = cells.writes.data() + run.first;
   uint64_t *const firstReads = cells.firstReads.data() + run.first;
   const uint64_t *const secondReads = cells.secondReads.data() + run.first;
@@ -16,8 +16,8 @@ CUWEFT_FOR_EACH_VECTOR_WIDTH bool record(Cells &cells, const WordRun run, const 
 #pragma clang loop interleave(disable)
   for (uint64_t i = 0; i < run.count; ++i) {
     const uint64_t own = run.recordOf(i);
-    conflicts |= uint64_t{!bounds.isPast(writes[i], own)} |
-                 uint64_t{!bounds.isPast(firstReads[i], own)};
+    conflicts |=
+        uint64_t{!bounds.isPast(writes[i], own)} | uint64_t{!bounds.isPast(firstReads[i], own)};
     reads |= uint64_t{!bounds.isStale(firstReads[i], own)};
   }
   if (reads && mindsReads)

@@ -1,10 +1,11 @@
 #include "check/report/formats.h"
 
+#include "command/encoding.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 namespace cuweft::check {
 namespace {
@@ -23,11 +24,9 @@ std::string placeOf(const Location &location) {
 }
 
 std::optional<std::string> textAt(const Location &location) {
-  std::ifstream file(location.file);
-  std::string text;
-  for (uint32_t line = 0; line < location.line && std::getline(file, text);)
-    if (++line == location.line) return text;
-  return std::nullopt;
+  const std::vector<std::string> lines = plainLinesOf(location.file);
+  if (!location.line || location.line > lines.size()) return std::nullopt;
+  return lines[location.line - 1];
 }
 
 // What stands under the line up to its column, with its tabs.

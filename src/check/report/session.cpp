@@ -1,11 +1,11 @@
 #include "check/report/session.h"
 
 #include "check/report/source_lines.h"
-#include "compiler/error.h"
-#include "compiler/process.h"
-#include "compiler/toolkit.h"
+#include "command/error.h"
+#include "command/process.h"
+#include "command/toolkit.h"
 #include "driver/tool.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 #include <algorithm>
 #include <csignal>
@@ -60,12 +60,12 @@ std::vector<Finding> merged(const std::vector<Finding> &findings) {
 
 } // namespace
 
-Session runChecked(const compiler::Words &command) {
-  const compiler::Path checker = compiler::toolkitPath(toolkit::kChecker);
+Session runChecked(const Words &command) {
+  const Path checker = toolkitPath(toolkit::kChecker);
   if (!exists(checker))
-    throw compiler::Error("{} is missing: build or install cuweft again", checker.string());
-  compiler::ScratchFolder scratch;
-  const compiler::Path file = scratch.newFile("findings");
+    throw Error("{} is missing: build or install cuweft again", checker.string());
+  ScratchFolder scratch;
+  const Path file = scratch.newFile("findings");
   setenv(driver::kToolVariable, checker.c_str(), true);
   setenv(kFindingsVariable, file.c_str(), true);
   setenv("CUWEFT_DEVICE", "cpu", true);
@@ -73,13 +73,13 @@ Session runChecked(const compiler::Words &command) {
 
   // Ctrl-C ends the program, and we go on to say what was found by then.
   const auto interrupt = std::signal(SIGINT, [](int) {});
-  Session session{compiler::runAttached(command)};
+  Session session{runAttached(command)};
   std::signal(SIGINT, interrupt);
   for (const auto &[rank, written] : filesByRank(file)) {
     std::vector<Finding> findings;
     if (exists(written)) {
       session.usedCuda = true;
-      findings = deserialise(compiler::readFile(written));
+      findings = deserialise(readFile(written));
       resolveHostLines(findings);
     }
     session.findingsByRank[rank] = merged(findings);

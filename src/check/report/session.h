@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/finding.h"
-#include "compiler/words.h"
+#include "command/words.h"
 #include "support/rank_files.h"
 
 namespace cuweft::check {
@@ -14,7 +14,7 @@ struct Session {
   std::map<RankNumber, std::vector<Finding>> findingsByRank;
 };
 
-// Throws compiler::Error if the program cannot be run.
-Session runChecked(const compiler::Words &command);
+// Throws Error if the program cannot be run.
+Session runChecked(const Words &command);
 
 } // namespace cuweft::check

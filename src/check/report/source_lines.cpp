@@ -1,9 +1,9 @@
 #include "check/report/source_lines.h"
 
-#include "compiler/process.h"
-#include "compiler/toolkit.h"
+#include "command/process.h"
+#include "command/toolkit.h"
 #include "support/environment.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 #include <fmt/core.h>
 
@@ -15,9 +15,6 @@
 namespace cuweft::check {
 namespace {
 
-using compiler::Path;
-using compiler::startsWithAny;
-
 struct Line {
   std::string function, file;
   uint32_t number = 0;
@@ -27,16 +24,15 @@ struct Line {
 using Lines = std::map<uint64_t, std::vector<Line>>;
 
 std::optional<Path> findSymboliser() {
-  if (auto llvm = compiler::findLlvmTool("llvm-addr2line")) return llvm;
-  return compiler::findProgram("addr2line");
+  if (auto llvm = findLlvmTool("llvm-addr2line")) return llvm;
+  return findProgram("addr2line");
 }
 
 void lookUp(const Path &symboliser, const std::string &object, Lines &lines) {
   std::string addresses;
   for (const auto &[offset, unknown] : lines) addresses += fmt::format("{:#x}\n", offset);
-  std::istringstream answer(compiler::Process({symboliser, "-a", "-f", "-i", "-C", "-e", object})
-                                .finish(addresses)
-                                .output);
+  std::istringstream answer(
+      Process({symboliser, "-a", "-f", "-i", "-C", "-e", object}).finish(addresses).output);
   std::vector<Line> *current = nullptr;
   for (std::string text, place; std::getline(answer, text);) {
     if (text.starts_with("0x")) {
@@ -57,8 +53,8 @@ bool isInToolkit(const std::string &file) {
     return path.starts_with(
         std::filesystem::weakly_canonical(entry, ignored).parent_path().string() + "/");
   };
-  return isBeside(compiler::toolkitPath(toolkit::kIncludeFolder) / "cuda.h") ||
-         isBeside(compiler::toolkitPath(toolkit::kCcclFolder) / "thrust");
+  return isBeside(toolkitPath(toolkit::kIncludeFolder) / "cuda.h") ||
+         isBeside(toolkitPath(toolkit::kCcclFolder) / "thrust");
 }
 
 bool isRuntimes(const Line &line) { return line.function.find("cuweft::") != std::string::npos; }

@@ -1,8 +1,8 @@
 #include "check/report/suppressions.h"
 
-#include "compiler/dialect/encoding.h"
-#include "compiler/error.h"
-#include "compiler/files.h"
+#include "command/encoding.h"
+#include "command/error.h"
+#include "command/files.h"
 
 #include <fmt/format.h>
 
@@ -18,8 +18,7 @@ std::vector<std::string> namesOf(const Location &location) {
   std::string function = location.function.substr(0, location.function.find_first_of("<("));
   function.erase(0, function.rfind(' ') + 1);
   std::vector<std::string> names = {function};
-  for (const std::string &file :
-       {location.file, compiler::Path(location.file).filename().string()}) {
+  for (const std::string &file : {location.file, Path(location.file).filename().string()}) {
     names.push_back(file);
     names.push_back(fmt::format("{}:{}", file, location.line));
   }
@@ -30,16 +29,14 @@ std::vector<std::string> namesOf(const Location &location) {
 
 Kind requireKind(std::string_view name, std::string_view where) {
   if (const auto kind = kindNamed(name)) return *kind;
-  throw compiler::Error("{}: '{}' is no kind of finding; the kinds are {}", where, name,
-                        fmt::join(kKindNames, ", "));
+  throw Error("{}: '{}' is no kind of finding; the kinds are {}", where, name,
+              fmt::join(kKindNames, ", "));
 }
 
-void Suppressions::read(const std::filesystem::path &file) {
-  parse(compiler::readFile(file), file.native());
-}
+void Suppressions::read(const std::filesystem::path &file) { parse(readFile(file), file.native()); }
 
 void Suppressions::parse(std::string contents, std::string_view file) {
-  std::istringstream lines(compiler::plainText(std::move(contents), file));
+  std::istringstream lines(plainText(std::move(contents), file));
   bool hasVersion = false;
   unsigned number = 0;
   for (std::string line; std::getline(lines, line);) {
@@ -49,9 +46,9 @@ void Suppressions::parse(std::string contents, std::string_view file) {
     if (!(words >> kind)) continue;
     words >> pattern >> extra;
     if (!hasVersion && (kind != "version" || pattern != "1"))
-      throw compiler::Error("{}: a file of suppressions begins with 'version 1'", where);
+      throw Error("{}: a file of suppressions begins with 'version 1'", where);
     if (pattern.empty() || !extra.empty())
-      throw compiler::Error("{}: expected a kind and one pattern", where);
+      throw Error("{}: expected a kind and one pattern", where);
     if (hasVersion)
       rules_.push_back(
           {kind == "*" ? std::nullopt : std::optional(requireKind(kind, where)), pattern});

@@ -9,7 +9,7 @@ namespace cuweft::check {
 
 class Suppressions {
 public:
-  // Throws compiler::Error, naming the line, for a file that is not in the format of
+  // Throws Error, naming the line, for a file that is not in the format of
   // docs/checking.md.
   void read(const std::filesystem::path &file);
   void parse(std::string contents, std::string_view file);
@@ -24,7 +24,7 @@ private:
   std::vector<Rule> rules_;
 };
 
-// Throws compiler::Error, which lists the kinds, if there is none of that name.
+// Throws Error, which lists the kinds, if there is none of that name.
 Kind requireKind(std::string_view name, std::string_view where);
 
 } // namespace cuweft::check

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "compiler/dialect/encoding.h"
+#include "command/encoding.h"
+#include "command/toolkit.h"
 #include "compiler/dialect/remedies.h"
-#include "compiler/toolkit.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 namespace cuweft::compiler {
 namespace {
@@ -45,6 +45,13 @@ std::string fileOf(const Diagnostic &diagnostic) {
   return std::string(message.substr(0, message.rfind('\'')).substr(start + before.size()));
 }
 
+// Clang counts those as lines, and the remedies would not.
+bool endsLinesWithReturns(std::string_view text) {
+  return std::ranges::adjacent_find(text, [](char first, char second) {
+           return first == '\r' && second != '\n';
+         }) != text.end();
+}
+
 } // namespace
 
 std::optional<std::string> Dialect::currentText(const std::string &file) const {
@@ -58,15 +65,15 @@ void Dialect::keep(const std::string &file, const std::string &text) {
   writeFile(copies_[file] = scratch_.newFile("mended"), text);
 }
 
-bool Dialect::convertWideFiles(const std::vector<Diagnostic> &diagnostics) {
+bool Dialect::convertToPlainText(const std::vector<Diagnostic> &diagnostics) {
   std::set<std::string> files;
   for (const Diagnostic &diagnostic : diagnostics) files.insert(fileOf(diagnostic));
   bool converted = false;
   for (const std::string &file : files) {
     const auto text = currentText(file);
-    const auto encoding = text ? wideEncodingOf(*text) : std::nullopt;
-    if (const auto utf8 = encoding ? toUtf8(*text, *encoding) : std::nullopt) {
-      keep(file, *utf8);
+    if (!text || !(wideEncodingOf(*text) || endsLinesWithReturns(*text))) continue;
+    if (const auto plain = asPlainText(*text)) {
+      keep(file, *plain);
       converted = true;
     }
   }
@@ -74,7 +81,7 @@ bool Dialect::convertWideFiles(const std::vector<Diagnostic> &diagnostics) {
 }
 
 bool Dialect::mend(const std::vector<Diagnostic> &diagnostics) {
-  if (convertWideFiles(diagnostics)) return true;
+  if (convertToPlainText(diagnostics)) return true;
 
   // Makefiles ask for C++11 and 14, with which the Thrust of CUDA 11 and 12 was content.
   if (!raisesStandard_ && anyMessage(diagnostics, "CCCL_IGNORE_DEPRECATED_CPP_DIALECT"))

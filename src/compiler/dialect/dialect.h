@@ -6,9 +6,9 @@
 #include <map>
 #include <optional>
 
+#include "command/files.h"
+#include "command/words.h"
 #include "compiler/diagnostics.h"
-#include "compiler/files.h"
-#include "compiler/words.h"
 
 namespace cuweft::compiler {
 
@@ -32,7 +32,7 @@ public:
 private:
   std::optional<std::string> currentText(const std::string &file) const;
   void keep(const std::string &file, const std::string &text);
-  bool convertWideFiles(const std::vector<Diagnostic> &diagnostics);
+  bool convertToPlainText(const std::vector<Diagnostic> &diagnostics);
 
   ScratchFolder &scratch_;
   std::map<std::string, Path> copies_; // By the name that Clang knows the file by.

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "command/toolkit.h"
 #include "compiler/architecture.h"
 #include "compiler/nvrtc/program.h"
-#include "compiler/toolkit.h"
 
 using namespace cuweft::compiler;
 
@@ -54,8 +54,8 @@ const char *nvrtcGetErrorString(nvrtcResult result) {
 
 nvrtcResult nvrtcVersion(int *major, int *minor) {
   if (!major || !minor) return NVRTC_ERROR_INVALID_INPUT;
-  *major = kCudaMajor;
-  *minor = kCudaMinor;
+  *major = cuweft::kCudaMajor;
+  *minor = cuweft::kCudaMinor;
   return NVRTC_SUCCESS;
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "command/error.h"
 #include "compiler/cuda_source.h"
 #include "compiler/device_symbols.h"
-#include "compiler/error.h"
 
 namespace cuweft::compiler {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "compiler/words.h"
+#include "command/words.h"
 #include "nvrtc.h"
 
 namespace cuweft::compiler {

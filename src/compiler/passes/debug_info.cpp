@@ -7,7 +7,7 @@
 #include <dlfcn.h>
 
 #include "compiler/passes/passes.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 #include "cpu/code/jit_client.h"
 
 #include "support/descriptor.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 #include "support/valgrind.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "cpu/executor/event_log.h"
 
-#include "cpu/executor/lanes.h"
+#include "support/lanes.h"
 
 #include <cstring>
 #include <utility>

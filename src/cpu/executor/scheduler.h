@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abi/kernel.h"
-#include "cpu/executor/lanes.h"
+#include "support/lanes.h"
 
 #include <array>
 

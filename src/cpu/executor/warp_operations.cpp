@@ -1,7 +1,7 @@
 #include "cpu/executor/warp_operations.h"
 
-#include "cpu/executor/lanes.h"
 #include "cpu/services/matrix/tensor_core.h"
+#include "support/lanes.h"
 
 #include <algorithm>
 

@@ -1,24 +1,11 @@
-// Defines a function for a row of a table of calls. A row gives the parameters as one list, which a
-// macro cannot take apart to pass them on, but a template can.
+// Defines a function for a row of the driver's tables of calls.
 #pragma once
+
+#include "support/define_function.h"
 
 #include <cuda.h>
 
 // It is a macro for programs, and the name of an older call here.
 #undef cuGraphInstantiate
 
-// Declares `symbol` in the enclosing namespace, bound to the plain C symbol of that name. If
-// `condition` holds, defines it too: the rest is its result, given the pack `arguments`.
-#define CUWEFT_DEFINE_FUNCTION(Result, condition, symbol, parameters, ...)                         \
-  [[gnu::visibility("default")]] Result symbol parameters __asm__(#symbol);                        \
-  template <bool, class> struct Define_##symbol {};                                                \
-  template <class... Arguments> struct Define_##symbol<true, void(Arguments...)> {                 \
-    [[gnu::used]] friend Result symbol(Arguments... arguments) { return __VA_ARGS__; }             \
-    static auto use() { return &symbol; }                                                          \
-  };                                                                                               \
-  template struct Define_##symbol<condition, void parameters>;
-
 #define CUWEFT_DEFINE_CALL(...) CUWEFT_DEFINE_FUNCTION(CUresult, __VA_ARGS__)
-
-// Whether a field of a row is not empty.
-#define CUWEFT_HAS(field) (sizeof #field > 1)

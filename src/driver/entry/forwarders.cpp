@@ -1,7 +1,7 @@
 // What -lcuda links: calls that pass on to the driver that CUWEFT_DEVICE chooses, which is the one
 // that the runtime uses. It is a static library, so that a program needs no file of ours on a GPU.
 #include "driver/entry/define_call.h"
-#include "runtime/driver_choice.h"
+#include "loader/driver_choice.h"
 
 #include <atomic>
 #include <string_view>
@@ -16,9 +16,9 @@ bool worksBeforeInit(std::string_view symbol) {
 
 [[gnu::noinline]] CUresult resolve(std::atomic<void *> &cache, const char *symbol) {
   // Choosing initialises NVIDIA's driver, which would hide that the program has not.
-  if (!worksBeforeInit(symbol) && !runtime::someDriverIsOpen()) return CUDA_ERROR_NOT_INITIALIZED;
-  if (!runtime::chosenDriver()) return CUDA_ERROR_NO_DEVICE;
-  cache = runtime::findDriverSymbol(symbol);
+  if (!worksBeforeInit(symbol) && !loader::someDriverIsOpen()) return CUDA_ERROR_NOT_INITIALIZED;
+  if (!loader::chosenDriver()) return CUDA_ERROR_NO_DEVICE;
+  cache = loader::findDriverSymbol(symbol);
   return cache ? CUDA_SUCCESS : CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
 }
 

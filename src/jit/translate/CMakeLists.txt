@@ -4,7 +4,6 @@ add_library(cuweft_jit_translate STATIC
   bits.cpp
   calling_convention.cpp
   comparisons.cpp
-  contraction.cpp
   control.cpp
   conversions.cpp
   emitter.cpp

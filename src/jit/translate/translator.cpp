@@ -2,8 +2,8 @@
 #include "jit/translate/translator.h"
 
 #include "jit/translate/calling_convention.h"
-#include "jit/translate/contraction.h"
 #include "ptx/bounds.h"
+#include "ptx/contraction.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -30,7 +30,7 @@ bool endsBasicBlock(const ptx::Instruction &instruction) {
 Translator::Translator(llvm::IRBuilderBase &builder, Observation &observation,
                        KernelContext &kernel, const ptx::Function &function)
     : Emitter(builder, observation), kernel_(kernel), function_(function),
-      fusibleProducts_(findFusibleProducts(function)) {
+      fusibleProducts_(ptx::findFusibleProducts(function)) {
   for (const Type type : function.registers) registers_.push_back({type});
   for (const Type hidden : {Type::Pred, Type::U32}) registers_.push_back({hidden});
 

@@ -37,7 +37,8 @@ void append(WarpBuilder &builder, CallInst &call, const abi::Site &site, const P
   // The small fields go in two words, which LLVM would store piece by piece.
   Value *header[] = {builder.getInt64(0), builder.getInt64(0)};
   const auto set = [&](size_t offset, Value *field) {
-    Value *bits = builder.CreateShl(builder.CreateZExt(field, builder.getInt64Ty()), offset % 8 * 8);
+    Value *bits =
+        builder.CreateShl(builder.CreateZExt(field, builder.getInt64Ty()), offset % 8 * 8);
     header[offset / 8] = builder.CreateOr(bits, header[offset / 8]);
   };
   set(offsetof(Event, site), builder.getInt32(constantArgument(call, 0) - abi::kFirstSiteService));
@@ -77,8 +78,8 @@ bool emitLoggedEvent(WarpBuilder &builder, CallInst &call) {
   if (!first) return append(builder, call, *site, {}, {}, {}), true;
 
   LaneAddresses addresses(builder, *first);
-  Values words = map_to_vector(drop_begin(call.args(), 2),
-                               [&](Value *word) { return builder.vector(word); });
+  Values words =
+      map_to_vector(drop_begin(call.args(), 2), [&](Value *word) { return builder.vector(word); });
   const auto laneByLane = [&] {
     words.insert(words.begin(), addresses.addresses());
     emitService(builder, call.getOperand(0), words);

@@ -167,9 +167,9 @@ void emitPrimitive(WarpBuilder &builder, CallInst &call) {
   case Primitive::Require: return emitRequire(builder, call);
   case Primitive::Service:
     if (emitLoggedEvent(builder, call)) return;
-    emitService(builder, call.getOperand(0), map_to_vector(drop_begin(call.args()), [&](Value *word) {
-                  return builder.vector(word);
-                }));
+    emitService(
+        builder, call.getOperand(0),
+        map_to_vector(drop_begin(call.args()), [&](Value *word) { return builder.vector(word); }));
     return defineAsRow(builder.serviceWord(0));
   case Primitive::ServiceResult: return defineAsRow(builder.serviceWord(constantArgument(call, 0)));
   default: report_fatal_error("a primitive has outlived the pass that removes it");

@@ -1,8 +1,8 @@
 #include "libs/common/library.h"
 
-#include "runtime/driver_choice.h"
+#include "loader/driver_choice.h"
 #include "support/environment.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
 #include <dlfcn.h>
 
@@ -21,8 +21,8 @@ void *openDriver() {
   dladdr(&kLibrary, &self);
   const std::string_view file = self.dli_fname;
   const size_t folder = file.rfind(toolkit::kLibraryFolder);
-  if (folder != std::string_view::npos) runtime::announceDeviceCode(file.substr(0, folder), "");
-  return runtime::chosenDriver();
+  if (folder != std::string_view::npos) loader::announceDeviceCode(file.substr(0, folder), "");
+  return loader::chosenDriver();
 }
 
 void *driver() {

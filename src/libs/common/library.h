@@ -2,7 +2,9 @@
 #pragma once
 
 #include "abi/library_work.h"
-#include "driver/entry/define_call.h"
+#include "support/define_function.h"
+
+#include <cuda.h>
 
 #include <library_types.h>
 

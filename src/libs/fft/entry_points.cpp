@@ -1,8 +1,8 @@
 // The symbols of libcufft, and its register of plans.
 #include "libs/fft/callbacks.h"
 #include "libs/fft/spread.h"
-#include "runtime/immortal.h"
 #include "support/environment.h"
+#include "support/immortal.h"
 
 #include <algorithm>
 #include <map>
@@ -24,7 +24,7 @@ struct Plans {
   cufftHandle lastHandle = 0;
 };
 
-Plans &plans() { return runtime::immortal<Plans>(); }
+Plans &plans() { return immortal<Plans>(); }
 
 Plan &planOf(cufftHandle handle) {
   const std::lock_guard lock(plans().mutex);

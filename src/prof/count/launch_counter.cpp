@@ -1,11 +1,11 @@
 #include "prof/count/launch_counter.h"
 
 #include "prof/count/requests.h"
+#include "prof/count/warp_clock.h"
 #include "prof/journal.h"
 #include "prof/model/contention.h"
 #include "prof/model/pager.h"
 #include "prof/model/prediction.h"
-#include "prof/count/warp_clock.h"
 
 #include <mutex>
 
@@ -134,7 +134,7 @@ private:
     if (outcome.cost > profile.exampleCost) {
       profile.exampleCost = outcome.cost;
       profile.example.lanes = event.lanes;
-      for (const unsigned lane : cpu::Lanes{event.lanes})
+      for (const unsigned lane : Lanes{event.lanes})
         profile.example.addresses[lane] = event.firstWord(lane);
     }
     return outcome.latency;

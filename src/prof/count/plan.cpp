@@ -1,6 +1,6 @@
 #include "prof/count/plan.h"
 
-#include "jit/translate/contraction.h"
+#include "ptx/contraction.h"
 #include "ptx/module.h"
 
 #include <algorithm>
@@ -115,7 +115,7 @@ private:
 
   // A sum absorbs the first of its operands that is a fusible product.
   static void fuseProducts(const ptx::Function &function, std::span<Step> steps) {
-    const auto fusible = jit::findFusibleProducts(function);
+    const auto fusible = ptx::findFusibleProducts(function);
     std::map<uint32_t, Step *> products; // By the register that holds one.
     for (size_t i = 0; i < steps.size(); ++i) {
       Step &step = steps[i];

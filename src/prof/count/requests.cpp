@@ -20,7 +20,7 @@ bool neighboursAgree(abi::LaneMask lanes, const uint64_t *addresses) {
 unsigned fullestBank(abi::LaneMask lanes, const cpu::LaneOffsets &offsets, bool sharesWords) {
   uint32_t words[kBanks][kWarpSize];
   uint8_t counts[kBanks] = {};
-  for (const unsigned lane : cpu::Lanes{lanes}) {
+  for (const unsigned lane : Lanes{lanes}) {
     const uint32_t word = (offsets.phase + offsets.of[lane]) / kBankBytes, bank = word % kBanks;
     uint32_t *const end = words[bank] + counts[bank];
     if (sharesWords && std::find(words[bank], end, word) != end) continue;
@@ -41,7 +41,7 @@ Pattern::Pattern(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind) {
 
 void Pattern::findRuns(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind) {
   int64_t sorted[kWarpSize], *end = sorted;
-  for (const unsigned lane : cpu::Lanes{offsets.lanes}) *end++ = offsets.of[lane];
+  for (const unsigned lane : Lanes{offsets.lanes}) *end++ = offsets.of[lane];
   if (!std::is_sorted(sorted, end)) std::sort(sorted, end);
 
   const int64_t reach = kind.action == Action::Atomic ? 0 : 1;
@@ -61,10 +61,11 @@ void Pattern::findRuns(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind
 void Pattern::countWavefronts(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind) {
   const unsigned width = std::clamp(kind.bytes / kBankBytes, 1u, kWarpSize);
   unsigned group = kWarpSize / width;
-  if (width > 1 && kind.action == Action::Load && neighboursAgree(offsets.lanes, offsets.of)) group *= 2;
+  if (width > 1 && kind.action == Action::Load && neighboursAgree(offsets.lanes, offsets.of))
+    group *= 2;
   for (unsigned first = 0; first < kWarpSize; first += group)
-    wavefronts_ += fullestBank(offsets.lanes & abi::kAllLanes >> (kWarpSize - group) << first, offsets,
-                               kind.action != Action::Atomic);
+    wavefronts_ += fullestBank(offsets.lanes & abi::kAllLanes >> (kWarpSize - group) << first,
+                               offsets, kind.action != Action::Atomic);
   idealCost_ = std::min(wavefronts_, width);
 }
 

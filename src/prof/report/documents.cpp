@@ -1,12 +1,12 @@
 // The reports that are JSON, and the page that is drawn from both of them.
-#include "compiler/toolkit.h"
+#include "command/encoding.h"
+#include "command/toolkit.h"
 #include "prof/model/hardware.h"
 #include "prof/report/findings.h"
 #include "prof/report/json.h"
 #include "prof/report/report.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
-#include <fstream>
 #include <map>
 #include <set>
 
@@ -151,10 +151,9 @@ Json sourcesJson(const Profile &profile) {
 
   std::vector<Json> lines;
   for (const auto &[path, numbers] : wanted) {
-    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) continue;
-    std::ifstream file(path);
-    std::string text;
-    for (uint32_t number = 1; std::getline(file, text); ++number) {
+    uint32_t number = 0;
+    for (const std::string &text : plainLinesOf(path)) {
+      ++number;
       const auto next = numbers.lower_bound(number - std::min(number, kContext));
       if (next != numbers.end() && *next <= number + kContext)
         lines.push_back(at({path, number}, {{"text", text}}));
@@ -179,7 +178,7 @@ std::string htmlOf(const Profile &profile) {
                                             {"double", kPeak * kDoubleLanes},
                                             {"dram", kSectorBytes / kDramSectorTime}})}});
   constexpr std::string_view kSlot = "@DATA@";
-  std::string page = compiler::readFile(compiler::toolkitPath(toolkit::kProfilePage));
+  std::string page = readFile(toolkitPath(toolkit::kProfilePage));
   return page.replace(page.find(kSlot), kSlot.size(), data.text());
 }
 

@@ -1,7 +1,7 @@
 // The older OpenGL calls, which name a buffer by its number instead of by a resource.
 #include "runtime/api.h"
 #include "runtime/contexts.h"
-#include "runtime/immortal.h"
+#include "support/immortal.h"
 
 #include <map>
 #include <mutex>

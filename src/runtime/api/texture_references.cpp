@@ -4,9 +4,9 @@
 #include "runtime/api.h"
 #include "runtime/contexts.h"
 #include "runtime/formats.h"
-#include "runtime/immortal.h"
 #include "runtime/registry.h"
 #include "runtime/sampling.h"
+#include "support/immortal.h"
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,9 @@
 #include "cpu/services/texture/sampler.h"
 
-#include "cpu/executor/lanes.h"
 #include "cpu/faults.h"
 #include "cpu/services/texture/cube.h"
 #include "cpu/services/texture/filter.h"
+#include "support/lanes.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,11 +1,12 @@
-// The two ways in which a build ends early.
+// The two ways in which a command ends early.
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
-namespace cuweft::compiler {
+namespace cuweft {
 
 // The user asked for something that cannot be done. The message names the cause.
 struct Error : std::runtime_error {
@@ -19,4 +20,7 @@ struct StepFailed {
   int status = 1;
 };
 
-} // namespace cuweft::compiler
+// Calls `work`, and turns what it throws into a message and an exit status.
+int reportingErrors(const std::function<int()> &work);
+
+} // namespace cuweft

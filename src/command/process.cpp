@@ -1,4 +1,4 @@
-#include "compiler/process.h"
+#include "command/process.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -12,10 +12,10 @@
 #include <unistd.h>
 #include <utility>
 
-#include "compiler/error.h"
+#include "command/error.h"
 #include "support/environment.h"
 
-namespace cuweft::compiler {
+namespace cuweft {
 namespace {
 
 constexpr int kSignalStatus = 128;
@@ -124,4 +124,4 @@ std::optional<Path> findProgram(const std::string &name) {
   return std::nullopt;
 }
 
-} // namespace cuweft::compiler
+} // namespace cuweft

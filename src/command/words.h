@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cuweft::compiler {
+namespace cuweft {
 
 using Words = std::vector<std::string>;
 
@@ -24,4 +24,4 @@ std::string joinWords(const Words &words);
 
 bool startsWithAny(std::string_view word, std::initializer_list<std::string_view> prefixes);
 
-} // namespace cuweft::compiler
+} // namespace cuweft

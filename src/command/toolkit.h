@@ -3,15 +3,16 @@
 
 #include <optional>
 
-#include "compiler/files.h"
-#include "compiler/words.h"
+#include "command/files.h"
+#include "command/words.h"
 
-namespace cuweft::compiler {
+namespace cuweft {
 
 // The version of CUDA that programs and build systems are told.
 inline constexpr int kCudaMajor = 13, kCudaMinor = 0, kCudaBuild = 0;
 
-// The built or installed tree that holds this code, and a place in it (see support/toolkit.h).
+// The built or installed tree that holds this code, and a place in it (see
+// support/toolkit_layout.h).
 const Path &toolkitRoot();
 Path toolkitPath(const char *relative);
 
@@ -28,4 +29,4 @@ std::optional<Path> findOpenMpLibrary();
 // The folder of Thrust, CUB and libcu++, when they came with cuweft.
 std::optional<Path> findBundledCccl();
 
-} // namespace cuweft::compiler
+} // namespace cuweft

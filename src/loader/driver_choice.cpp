@@ -1,8 +1,8 @@
-#include "runtime/driver_choice.h"
+#include "loader/driver_choice.h"
 
-#include "runtime/immortal.h"
 #include "support/environment.h"
-#include "support/toolkit.h"
+#include "support/immortal.h"
+#include "support/toolkit_layout.h"
 
 #include <cuda.h>
 
@@ -14,7 +14,7 @@
 #include <unistd.h>
 #include <vector>
 
-namespace cuweft::runtime {
+namespace cuweft::loader {
 namespace {
 
 using std::filesystem::path;
@@ -234,4 +234,4 @@ void *chosenDriver() {
   return driver;
 }
 
-} // namespace cuweft::runtime
+} // namespace cuweft::loader

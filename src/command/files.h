@@ -1,11 +1,11 @@
-// Whole files, and folders for a build's intermediate ones.
+// Whole files, and folders for intermediate ones.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <string_view>
 
-namespace cuweft::compiler {
+namespace cuweft {
 
 using Path = std::filesystem::path;
 
@@ -31,4 +31,4 @@ private:
   unsigned files_ = 0;
 };
 
-} // namespace cuweft::compiler
+} // namespace cuweft

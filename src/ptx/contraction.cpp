@@ -1,25 +1,20 @@
-#include "jit/translate/contraction.h"
+#include "ptx/contraction.h"
 
-namespace cuweft::jit {
+namespace cuweft::ptx {
 namespace {
 
-using ptx::Instruction;
-using ptx::Operand;
-using ptx::Operation;
-
-bool mayContract(const ptx::Mnemonic &mnemonic, Operation operation) {
+bool mayContract(const Mnemonic &mnemonic, Operation operation) {
   return mnemonic.operation == operation && !mnemonic.has("rn") && !mnemonic.has("rz") &&
          !mnemonic.has("rm") && !mnemonic.has("rp");
 }
 
 bool definesOneRegister(const Instruction &instruction) {
-  return instruction.guard == ptx::kNoIndex &&
-         instruction.operands[0].kind == Operand::Kind::Register;
+  return instruction.guard == kNoIndex && instruction.operands[0].kind == Operand::Kind::Register;
 }
 
 class ProductFinder {
 public:
-  explicit ProductFinder(const ptx::Function &function) : registers_(function.registers.size()) {
+  explicit ProductFinder(const Function &function) : registers_(function.registers.size()) {
     std::vector<bool> isLabelled(function.body.size() + 1);
     for (const uint32_t position : function.labels) isLabelled[position] = true;
     for (const Operand &result : function.results) read(result, nullptr);
@@ -50,13 +45,13 @@ private:
     return source.writtenInRun == run_ ? source.product : nullptr;
   }
 
-  static bool agree(const ptx::Mnemonic &a, const ptx::Mnemonic &b) {
+  static bool agree(const Mnemonic &a, const Mnemonic &b) {
     return a.types == b.types && a.has("ftz") == b.has("ftz");
   }
 
   // The product that the instruction makes or passes on.
   const Instruction *productOf(const Instruction &instruction) const {
-    const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
+    const Mnemonic &mnemonic = *instruction.mnemonic;
     if (mayContract(mnemonic, Operation::FloatMultiply))
       return definesOneRegister(instruction) && !mnemonic.has("sat") ? &instruction : nullptr;
     const bool negates = mnemonic.has("neg") && isFloat(mnemonic.types[0]);
@@ -66,7 +61,7 @@ private:
     return source && (!negates || agree(mnemonic, *source->mnemonic)) ? source : nullptr;
   }
 
-  void read(const Operand &operand, const ptx::Mnemonic *sum) {
+  void read(const Operand &operand, const Mnemonic *sum) {
     for (const Operand &element : operand.elements) read(element, nullptr);
     if (operand.kind != Operand::Kind::Register) return;
     if (registers_[operand.index].writtenInRun != run_)
@@ -77,7 +72,7 @@ private:
   }
 
   void visit(const Instruction &instruction) {
-    const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
+    const Mnemonic &mnemonic = *instruction.mnemonic;
     const Instruction *const product = productOf(instruction);
     const bool overwrites = !mnemonic.operands.empty() && mnemonic.operands[0].isResult &&
                             definesOneRegister(instruction);
@@ -111,8 +106,8 @@ private:
 
 } // namespace
 
-std::unordered_set<const Instruction *> findFusibleProducts(const ptx::Function &function) {
+std::unordered_set<const Instruction *> findFusibleProducts(const Function &function) {
   return ProductFinder(function).products;
 }
 
-} // namespace cuweft::jit
+} // namespace cuweft::ptx

@@ -1,13 +1,13 @@
-// The programs that a build runs.
+// The programs that a command runs.
 #pragma once
 
 #include <optional>
 #include <sys/types.h>
 
-#include "compiler/files.h"
-#include "compiler/words.h"
+#include "command/files.h"
+#include "command/words.h"
 
-namespace cuweft::compiler {
+namespace cuweft {
 
 struct Outcome {
   int status;         // As a shell gives it: 128 and the signal's number for a crash.
@@ -45,4 +45,4 @@ int runAttached(const Words &command);
 // The executable file that a shell would run for this name.
 std::optional<Path> findProgram(const std::string &name);
 
-} // namespace cuweft::compiler
+} // namespace cuweft

@@ -1,13 +1,13 @@
-#include "compiler/toolkit.h"
+#include "command/toolkit.h"
 
 #include <dlfcn.h>
 
-#include "compiler/error.h"
-#include "compiler/process.h"
+#include "command/error.h"
+#include "command/process.h"
 #include "support/environment.h"
-#include "support/toolkit.h"
+#include "support/toolkit_layout.h"
 
-namespace cuweft::compiler {
+namespace cuweft {
 namespace {
 
 // The program in bin or the library in lib64 that this code is linked into.
@@ -56,4 +56,4 @@ std::optional<Path> findOpenMpLibrary() { return ifExists(llvmRoot() / "lib" / "
 
 std::optional<Path> findBundledCccl() { return ifExists(toolkitPath(toolkit::kCcclFolder)); }
 
-} // namespace cuweft::compiler
+} // namespace cuweft

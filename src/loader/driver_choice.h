@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-namespace cuweft::runtime {
+namespace cuweft::loader {
 
 // Tells the choice about some of the program's device code: which cuweft built it, and what a GPU
 // needs to load it. Too late once the choice is made.
@@ -24,4 +24,4 @@ const abi::Tracer *tracer();
 // Whether anything in the process has opened either driver. It makes no choice.
 bool someDriverIsOpen();
 
-} // namespace cuweft::runtime
+} // namespace cuweft::loader

@@ -1,11 +1,11 @@
-#include "compiler/words.h"
+#include "command/words.h"
 
 #include <algorithm>
 #include <cctype>
 
-#include "compiler/error.h"
+#include "command/error.h"
 
-namespace cuweft::compiler {
+namespace cuweft {
 namespace {
 
 bool isSpecialInQuotes(char c) { return c == '"' || c == '\\' || c == '$' || c == '`'; }
@@ -99,4 +99,4 @@ bool startsWithAny(std::string_view word, std::initializer_list<std::string_view
   return std::ranges::any_of(prefixes, [&](auto prefix) { return word.starts_with(prefix); });
 }
 
-} // namespace cuweft::compiler
+} // namespace cuweft

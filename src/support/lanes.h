@@ -5,7 +5,7 @@
 
 #include <bit>
 
-namespace cuweft::cpu {
+namespace cuweft {
 
 using abi::LaneMask;
 
@@ -22,4 +22,4 @@ struct Lanes {
   friend bool operator==(Lanes, Lanes) = default;
 };
 
-} // namespace cuweft::cpu
+} // namespace cuweft

@@ -2,7 +2,7 @@
 
 #include <new>
 
-namespace cuweft::runtime {
+namespace cuweft {
 
 // The process's one T. It is made at its first use and never destroyed, because programs call CUDA
 // from static constructors and destructors.
@@ -12,4 +12,4 @@ template <class T> T &immortal() {
   return object;
 }
 
-} // namespace cuweft::runtime
+} // namespace cuweft

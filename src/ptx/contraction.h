@@ -5,10 +5,10 @@
 
 #include <unordered_set>
 
-namespace cuweft::jit {
+namespace cuweft::ptx {
 
 // As on an H100: neither instruction names a rounding mode, they agree on .ftz, and nothing but
 // such sums uses the product, directly or through mov and neg. No label may lie between them.
-std::unordered_set<const ptx::Instruction *> findFusibleProducts(const ptx::Function &function);
+std::unordered_set<const Instruction *> findFusibleProducts(const Function &function);
 
-} // namespace cuweft::jit
+} // namespace cuweft::ptx

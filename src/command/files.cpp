@@ -1,4 +1,4 @@
-#include "compiler/files.h"
+#include "command/files.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -6,10 +6,10 @@
 #include <cstring>
 #include <memory>
 
-#include "compiler/error.h"
+#include "command/error.h"
 #include "support/environment.h"
 
-namespace cuweft::compiler {
+namespace cuweft {
 namespace {
 
 struct Closer {
@@ -58,4 +58,4 @@ Path ScratchFolder::newFile(std::string_view name) {
   return path_ / fmt::format("{}-{}", files_++, name);
 }
 
-} // namespace cuweft::compiler
+} // namespace cuweft

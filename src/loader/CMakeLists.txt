@@ -1,0 +1,5 @@
+# The runtime, libcuda.a and each of the libraries hold these objects.
+add_library(cuweft_loader OBJECT driver_choice.cpp ../support/environment.cpp)
+target_link_libraries(cuweft_loader PUBLIC cuweft_headers ${CMAKE_DL_LIBS})
+set_source_files_properties(driver_choice.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUWEFT_BUILD_ROOT="${PROJECT_BINARY_DIR}")
