@@ -129,9 +129,11 @@ def try_case(source: Path, modes: list[str], args: argparse.Namespace) -> list[s
                     BUILD_TIMEOUT_S, {})
         except Failure as failure:
             return [f"build: {failure}"]
+        # If its kernels must be widened, that holds in all modes, which then share the compiled code.
+        shared = MODES["warp"] if "warp" in modes else {}
         for mode in modes:
             try:
-                settings = MODES[mode] | env
+                settings = shared | MODES[mode] | env
                 if mode == "check":
                     printed = run_checked(source, [args.cuweft, program], args.timeout, settings, scratch)
                 else:

@@ -137,13 +137,14 @@ void api::cuGetProcAddress(const char *symbol, void **address, int cudaVersion, 
                            CUdriverProcAddressQueryResult *status) {
   require(symbol && address && cudaVersion <= CUDA_VERSION &&
           flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+  const auto rank = [&](const Form &form) { return form.since <= cudaVersion ? form.since : 0; };
   const Form *best = nullptr;
   CUdriverProcAddressQueryResult ifNone = CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
   for (const Form &form : kForms) {
     if (std::string_view(form.name) != symbol) continue;
     ifNone = CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT;
-    const bool fits = form.since <= cudaVersion || form.servesOlderVersions;
-    if (fits && (!best || form.since > best->since)) best = &form;
+    if (form.since > cudaVersion && !form.servesOlderVersions) continue;
+    if (!best || rank(form) > rank(*best)) best = &form;
   }
   setOptional(status, best ? CU_GET_PROC_ADDRESS_SUCCESS : ifNone);
   *address = !best                                                    ? nullptr
