@@ -36,3 +36,9 @@ target_compile_options(cuweft_llvm INTERFACE $<$<CONFIG:Release>:-O1>)
 # The headers that users include. They come before any of NVIDIA's on the system's path.
 add_library(cuweft_headers INTERFACE)
 target_include_directories(cuweft_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+
+# Most of a file's compile time goes into the standard library's and LLVM's headers, so these targets
+# compile several files as one. Not for archives that users link, which would bring more than is called.
+function(cuweft_compile_in_batches)
+  set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+endfunction()

@@ -36,3 +36,5 @@ add_library(cuweft_check_report STATIC
   report/formats.cpp report/session.cpp report/source_lines.cpp report/suppressions.cpp)
 target_link_libraries(cuweft_check_report PUBLIC cuweft_findings cuweft_command)
 target_compile_options(cuweft_check_report PRIVATE $<$<CONFIG:Release>:-O1>)
+
+cuweft_compile_in_batches(cuweft_checker cuweft_check_report)

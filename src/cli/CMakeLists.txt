@@ -16,3 +16,5 @@ target_link_libraries(nvcc PRIVATE cuweft_compiler)
 add_dependencies(nvcc cuweft_passes)
 
 set_target_properties(cuweft nvcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUWEFT_BIN_DIR})
+
+cuweft_compile_in_batches(cuweft)

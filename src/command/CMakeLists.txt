@@ -5,3 +5,5 @@ target_compile_definitions(cuweft_command
   PUBLIC CUWEFT_VERSION="${PROJECT_VERSION}"
   PRIVATE CUWEFT_LLVM_ROOT="${LLVM_INSTALL_PREFIX}" CUWEFT_LLVM_MAJOR=${LLVM_VERSION_MAJOR})
 target_compile_options(cuweft_command PRIVATE $<$<CONFIG:Release>:-O1>)
+
+cuweft_compile_in_batches(cuweft_command)

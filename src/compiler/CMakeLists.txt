@@ -22,3 +22,5 @@ configure_file(ld.sh ${CUWEFT_PRIVATE_DIR}/linker/ld COPYONLY)
 add_library(nvrtc SHARED nvrtc/api.cpp nvrtc/program.cpp)
 target_link_libraries(nvrtc PRIVATE cuweft_compiler cuweft_headers)
 set_target_properties(nvrtc PROPERTIES SOVERSION 13 LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR})
+
+cuweft_compile_in_batches(cuweft_passes cuweft_compiler nvrtc)

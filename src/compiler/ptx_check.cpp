@@ -11,8 +11,6 @@
 namespace cuweft::compiler {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 // Without its line in the PTX, which the user has never seen.
 std::string reasonOf(const ptx::Error &error) {
   const std::string_view message = error.what();
@@ -48,7 +46,8 @@ PtxFault describe(std::string_view ptx, const ptx::Error &error) {
   // The parser may notice a missing end only at what follows the inline PTX.
   const size_t begin = ptx.rfind("// begin inline asm\n", offset);
   const size_t end = ptx.find("// end inline asm\n", begin);
-  if (end == npos || (offset > end && ptx.substr(end, offset - end).find(';') != npos))
+  if (end == std::string::npos ||
+      (offset > end && ptx.substr(end, offset - end).find(';') != std::string::npos))
     return {"in device code: " + reasonOf(error)};
   std::string statement =
       restOfLine(ptx, offset < end ? offset : ptx.rfind('\n', ptx.rfind('\n', end) - 1) + 1);

@@ -28,3 +28,5 @@ target_include_directories(cuweft_cpu SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 add_subdirectory(memory)
 add_subdirectory(services)
+
+cuweft_compile_in_batches(cuweft_cpu)

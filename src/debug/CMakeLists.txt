@@ -10,3 +10,5 @@ file(GLOB_RECURSE extension CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DI
 foreach(file ${extension})
   configure_file(${file} ${CUWEFT_PRIVATE_DIR}/${file} COPYONLY)
 endforeach()
+
+cuweft_compile_in_batches(cuweft_dwarf)

@@ -70,3 +70,7 @@ target_link_libraries(cuda_static PUBLIC cuweft_loader)
 set_target_properties(cuda_static PROPERTIES
   OUTPUT_NAME cuda
   ARCHIVE_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR})
+
+cuweft_compile_in_batches(cuweft_driver)
+# Its macros must not reach other files.
+set_source_files_properties(entry/exports.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

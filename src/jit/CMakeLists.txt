@@ -49,3 +49,5 @@ set_source_files_properties(native/link.cpp PROPERTIES
 add_executable(cuweft-jit main.cpp)
 target_link_libraries(cuweft-jit PRIVATE cuweft_jit)
 set_target_properties(cuweft-jit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})
+
+cuweft_compile_in_batches(cuweft_jit_ir cuweft_jit)

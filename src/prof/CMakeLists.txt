@@ -26,3 +26,5 @@ endforeach()
 
 # Build systems name it, but NVTX is all in its headers. This is an empty archive.
 file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/libnvToolsExt.a CONTENT "!<arch>\n")
+
+cuweft_compile_in_batches(cuweft_journal cuweft_profiler cuweft-prof)

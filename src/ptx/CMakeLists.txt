@@ -14,3 +14,5 @@ add_library(cuweft_ptx STATIC
   parse_operands.cpp
   parse_variables.cpp
   scopes.cpp)
+
+cuweft_compile_in_batches(cuweft_ptx)

@@ -8,6 +8,8 @@ target_link_libraries(differential PRIVATE
   cuweft_random_kernels cuweft_headers fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(differential PRIVATE CUWEFT_DRIVER_PATH="${CUWEFT_PRIVATE_DIR}/libcuda.so.1")
 
+cuweft_compile_in_batches(cuweft_random_kernels differential)
+
 # The time goes into compiling the kernels.
 target_compile_options(cuweft_random_kernels PRIVATE -O0)
 target_compile_options(differential PRIVATE -O0)

@@ -17,14 +17,15 @@ namespace {
 
 using Place = std::tuple<std::string, uint32_t, std::string>;
 
-Place placeOf(const Location &location) {
+Place identifyingPlaceOf(const Location &location) {
   return {location.file, location.line, location.line ? "" : location.function};
 }
 
 // Those with equal keys are one mistake, met by several paths or in several processes.
 std::tuple<Place, Kind, Place, bool, std::string> keyOf(const Finding &finding) {
-  Place first = finding.locations.empty() ? Place() : placeOf(finding.locations[0]), second;
-  if (finding.kind == Kind::Race) second = placeOf(finding.locations.at(1));
+  Place first = finding.locations.empty() ? Place() : identifyingPlaceOf(finding.locations[0]),
+        second;
+  if (finding.kind == Kind::Race) second = identifyingPlaceOf(finding.locations.at(1));
   if (finding.kind == Kind::Race && second < first) std::swap(first, second);
   return {first, finding.kind, second, finding.isNote, std::get<1>(first) ? "" : finding.message};
 }
@@ -34,7 +35,8 @@ std::vector<Finding> merged(const std::vector<Finding> &findings) {
   std::set<Place> racing;
   for (const Finding &finding : findings) {
     if (finding.kind == Kind::Race && !finding.isNote)
-      racing.insert({placeOf(finding.locations[0]), placeOf(finding.locations.at(1))});
+      racing.insert(
+          {identifyingPlaceOf(finding.locations[0]), identifyingPlaceOf(finding.locations.at(1))});
     if (const auto [known, isFirst] = byKey.try_emplace(keyOf(finding), finding); !isFirst) {
       if (finding.rank < known->second.rank) known->second = finding;
       known->second.count += finding.count;
@@ -46,7 +48,8 @@ std::vector<Finding> merged(const std::vector<Finding> &findings) {
   for (auto &[key, finding] : byKey) {
     // A read that loses its race finds the memory unwritten, and a racing write may store the same.
     const bool isChance = finding.kind == Kind::Uninitialized || finding.isNote;
-    if (isChance && std::get<1>(std::get<0>(key)) && racing.contains(placeOf(finding.locations[0])))
+    if (isChance && std::get<1>(std::get<0>(key)) &&
+        racing.contains(identifyingPlaceOf(finding.locations[0])))
       continue;
     if (finding.kind == Kind::Leak)
       finding.message = finding.count == 1

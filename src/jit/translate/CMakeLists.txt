@@ -23,3 +23,5 @@ add_library(cuweft_jit_translate STATIC
   video.cpp
   warps.cpp)
 target_link_libraries(cuweft_jit_translate PUBLIC cuweft_jit_ir cuweft_ptx)
+
+cuweft_compile_in_batches(cuweft_jit_translate)
