@@ -32,6 +32,16 @@ CUWEFT_FOR_EACH_VECTOR_WIDTH inline bool takeOffsets(uint64_t *__restrict offset
   return changes != 0;
 }
 
+CUWEFT_FOR_EACH_VECTOR_WIDTH inline void spellOut(const abi::Event &event,
+                                                  uint64_t *__restrict words) {
+  constexpr unsigned kLeastGroup = 8;
+  for (unsigned first = 0; first < abi::kWarpSize; first += kLeastGroup) {
+    const uint64_t base = event.bases()[first * event.groups / abi::kWarpSize];
+    for (unsigned lane = first; lane < first + kLeastGroup; ++lane)
+      words[lane] = base + (event.offsets ? event.offsets[lane] : 0);
+  }
+}
+
 // For one site. An Analysis is made from LaneOffsets, which outlast it, and any further arguments.
 template <class Analysis> class PatternCache {
 public:
@@ -45,7 +55,7 @@ public:
     std::unique_ptr<Entry> &entry = entries_[slotFor(event.lanes)];
     if (entry && entry->matches(event)) [[likely]] {
       const uint64_t base = event.bases()[0] + entry->lead;
-      if ((base & phaseMask) == entry->offsets.phase) return {*entry->analysis, base};
+      if ((base & phaseMask) == entry->phase) return {*entry->analysis, base};
     }
     return analyse(entry, event, phaseMask, arguments...);
   }
@@ -53,10 +63,10 @@ public:
 private:
   static constexpr unsigned kSlotBits = 3, kMostGroups = 4;
 
-  struct Entry {
+  struct alignas(64) Entry {
     bool matches(const abi::Event &event) const {
-      if (event.lanes != offsets.lanes || event.offsets != table || event.groups != groups)
-        return false;
+      if (event.lanes != lanes || event.offsets != table || event.groups != groups) return false;
+#pragma clang loop vectorize(disable) unroll(disable)
       for (unsigned group = 1; group < groups; ++group)
         if (event.bases()[group] - event.bases()[0] != steps[group]) return false;
       return true;
@@ -64,7 +74,9 @@ private:
 
     // How the event gave the pattern. No groups, if it gave each lane's address.
     unsigned groups = 0;
+    LaneMask lanes = 0; // This and the phase are also here, so that a match reads one cache line.
     const uint64_t *table = nullptr;
+    uint64_t phase = 0;
     uint64_t lead = 0, steps[kMostGroups]{}; // The first running lane's, and each group's.
     std::optional<Analysis> analysis;
     LaneOffsets offsets;
@@ -89,15 +101,14 @@ private:
       entry.lead = base - addresses[0];
       for (unsigned group = 0; group < entry.groups; ++group)
         entry.steps[group] = addresses[group] - addresses[0];
-      for (unsigned lane = 0; lane < abi::kWarpSize; ++lane)
-        spelledOut[lane] = event.firstWord(lane);
+      spellOut(event, spelledOut);
       addresses = spelledOut;
     }
     LaneOffsets &offsets = entry.offsets;
     if (takeOffsets(offsets.of, addresses, event.lanes, base) || offsets.lanes != event.lanes ||
         offsets.phase != (base & phaseMask)) {
-      offsets.lanes = event.lanes;
-      offsets.phase = base & phaseMask;
+      entry.lanes = offsets.lanes = event.lanes;
+      entry.phase = offsets.phase = base & phaseMask;
       entry.analysis.emplace(offsets, arguments...);
     }
     return {*entry.analysis, base};

@@ -99,6 +99,7 @@ private:
     require(operand.kind == Kind::List && !operand.elements.empty(), "be a vector");
     if (rule.length && operand.elements.size() != rule.length)
       fail("have " + std::to_string(rule.length) + " elements");
+    require(rule.length * bitsOf(rule.type) <= 256, "be a vector of at most 256 bits");
     for (Operand &element : operand.elements) bindScalar(element, rule);
   }
 

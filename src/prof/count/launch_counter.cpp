@@ -23,6 +23,21 @@ constexpr uint64_t kTimedClusters = 8;
 struct Requests {
   explicit Requests(AccessProfile::Kind kind) { profile.kind = kind; }
 
+  [[gnu::always_inline]] void add(const abi::Event &event, const Pattern &pattern, unsigned cost) {
+    ++profile.requests;
+    profile.cost += cost;
+    profile.idealCost += pattern.idealCost();
+    if (cost > profile.exampleCost) [[unlikely]]
+      takeAsExample(event, cost);
+  }
+
+  [[gnu::noinline]] void takeAsExample(const abi::Event &event, unsigned cost) {
+    profile.exampleCost = cost;
+    profile.example.lanes = event.lanes;
+    for (const unsigned lane : Lanes{event.lanes})
+      profile.example.addresses[lane] = event.firstWord(lane);
+  }
+
   cpu::PatternCache<Pattern> patterns;
   AccessProfile profile;
   Traffic traffic;
@@ -30,6 +45,12 @@ struct Requests {
 };
 
 struct SiteCounts {
+  void add(abi::LaneMask lanes) {
+    ++warps;
+    threads += lanes == abi::kAllLanes ? abi::kWarpSize : std::popcount(lanes);
+  }
+
+  EventKind kind;
   uint64_t warps = 0, threads = 0, divergences = 0;
   std::unique_ptr<Requests> global, shared;
 };
@@ -53,12 +74,15 @@ class ClusterCounter final : public cpu::ClusterObserver {
 public:
   ClusterCounter(const cpu::Launch &launch, const Plan &plan, unsigned number, Pager &pager,
                  Totals &totals)
-      : plan_(plan), totals_(totals), pages_(pager), caches_(number), sites_(plan.sites.size()),
+      : plan_(plan), totals_(totals), pages_(pager), caches_(number),
         blockThreads_(launch.block.volume()),
         // An odd stride does not keep to one edge of the grid.
         timingStride_(launch.grid.volume() / launch.cluster.value_or(abi::Dim3()).volume() /
                           kTimedClusters |
-                      1) {}
+                      1) {
+    sites_.reserve(plan.sites.size());
+    for (const Plan::Site &site : plan.sites) sites_.push_back({site.facts.kind});
+  }
 
   ~ClusterCounter() override {
     const std::lock_guard lock(totals_.mutex);
@@ -85,88 +109,80 @@ public:
   void observe(unsigned block, cpu::Events events) override {
     if (!std::exchange(hasStarted_, true))
       ranAsThreads_ = std::has_single_bit((*events).lanes) && blockThreads_ > 1;
-    for (const abi::Event &event : events) observe(block, event);
+    const int timedWarp = clock_ && block == 0 ? 0 : -1;
+    abi::LaneMask *const active = activeLanes_[block];
+    SiteCounts *const sites = sites_.data();
+    for (const abi::Event &event : events) {
+      SiteCounts &counts = sites[event.site];
+      if (counts.kind == EventKind::Reached) {
+        counts.add(active[event.warp] = event.lanes);
+        if (event.warp == timedWarp) [[unlikely]]
+          clock_->enter(plan_.sites[event.site]);
+      } else if (counts.kind == EventKind::Guard) {
+        counts.add(event.lanes);
+        counts.divergences += event.lanes != active[event.warp];
+      } else if (const unsigned latency = access(event, counts); event.warp == timedWarp)
+          [[unlikely]] {
+        clock_->waitForMemory(plan_.sites[event.site], latency);
+      }
+    }
   }
 
 private:
-  [[gnu::always_inline]] void observe(unsigned block, const abi::Event &event) {
-    const Plan::Site &site = plan_.sites[event.site];
-    SiteCounts &counts = sites_[event.site];
-    const bool isTimed = clock_ && event.warp == 0 && block == 0;
-    abi::LaneMask &active = activeLanes_[block][event.warp];
-    switch (site.facts.kind) {
-    case EventKind::Reached:
-      active = event.lanes;
-      if (isTimed) clock_->enter(site);
-      break;
-    case EventKind::Guard: counts.divergences += event.lanes != active; break;
-    default:
-      const unsigned latency = access(event, site, counts);
-      if (isTimed) clock_->waitForMemory(site, latency);
-      return;
-    }
-    ++counts.warps;
-    counts.threads += event.lanes == abi::kAllLanes ? abi::kWarpSize : std::popcount(event.lanes);
-  }
-
   // Returns its latency.
-  unsigned access(const abi::Event &event, const Plan::Site &site, SiteCounts &counts) {
+  [[gnu::always_inline]] unsigned access(const abi::Event &event, SiteCounts &counts) {
+    if (event.space == MemorySpace::Shared) return reachShared(event, counts);
     if (event.space == MemorySpace::Local) return ++counts.warps, h100::kL1Latency;
-    const bool isShared = event.space == MemorySpace::Shared;
-    if (!isShared && event.space != MemorySpace::Global) return 0;
-
-    std::unique_ptr<Requests> &requests = isShared ? counts.shared : counts.global;
-    if (!requests) {
-      const Action action = site.facts.kind == EventKind::Load    ? Action::Load
-                            : site.facts.kind == EventKind::Store ? Action::Store
-                                                                  : Action::Atomic;
-      requests =
-          std::make_unique<Requests>(AccessProfile::Kind{action, isShared, site.facts.bytes});
-    }
-    AccessProfile &profile = requests->profile;
-    const auto [pattern, base] =
-        requests->patterns.find(event, Pattern::phaseMask(profile.kind), profile.kind);
-    const Outcome outcome = isShared ? reachShared(pattern) : reachGlobal(*requests, pattern, base);
-
-    ++profile.requests;
-    profile.cost += outcome.cost;
-    profile.idealCost += pattern.idealCost();
-    if (outcome.cost > profile.exampleCost) {
-      profile.exampleCost = outcome.cost;
-      profile.example.lanes = event.lanes;
-      for (const unsigned lane : Lanes{event.lanes})
-        profile.example.addresses[lane] = event.firstWord(lane);
-    }
-    return outcome.latency;
+    if (event.space != MemorySpace::Global) return 0;
+    return counts.kind == EventKind::Load    ? reachGlobal<Action::Load>(event, counts)
+           : counts.kind == EventKind::Store ? reachGlobal<Action::Store>(event, counts)
+                                             : reachGlobal<Action::Atomic>(event, counts);
   }
 
-  struct Outcome {
-    unsigned cost, latency;
-  };
-
-  static Outcome reachShared(const Pattern &pattern) {
-    return {pattern.wavefronts(), h100::kSharedLatency + 2 * pattern.wavefronts()};
+  [[gnu::noinline]] std::unique_ptr<Requests> newRequests(const abi::Event &event) const {
+    const abi::Site &site = plan_.sites[event.site].facts;
+    const Action action = site.kind == EventKind::Load    ? Action::Load
+                          : site.kind == EventKind::Store ? Action::Store
+                                                          : Action::Atomic;
+    return std::make_unique<Requests>(
+        AccessProfile::Kind{action, event.space == MemorySpace::Shared, site.bytes});
   }
 
-  Outcome reachGlobal(Requests &requests, const Pattern &pattern, uint64_t base) {
-    constexpr unsigned kLatencies[] = {h100::kL1Latency, h100::kL2Latency, h100::kDramLatency};
-    const Action action = requests.profile.kind.action;
+  [[gnu::always_inline]] unsigned reachShared(const abi::Event &event, SiteCounts &counts) {
+    if (!counts.shared) [[unlikely]]
+      counts.shared = newRequests(event);
+    Requests &requests = *counts.shared;
+    const Pattern &pattern =
+        requests.patterns.find(event, Pattern::kSharedPhaseMask, requests.profile.kind).pattern;
+    requests.add(event, pattern, pattern.wavefronts());
+    return h100::kSharedLatency + 2 * pattern.wavefronts();
+  }
+
+  template <Action action> unsigned reachGlobal(const abi::Event &event, SiteCounts &counts) {
+    static constexpr unsigned kLatencies[] = {h100::kL1Latency, h100::kL2Latency,
+                                              h100::kDramLatency};
+    if (!counts.global) [[unlikely]]
+      counts.global = newRequests(event);
+    Requests &requests = *counts.global;
+    const auto [pattern, base] = requests.patterns.find(event, 0, requests.profile.kind);
     Traffic &traffic = requests.traffic;
+    Pattern::Lines space;
+    const auto lines = pattern.linesAt(base, space);
+    traffic[Flow::L1Lines] += lines.size();
     unsigned cost = 0;
     Level furthest = Level::L1;
-    pattern.forEachLine(base, [&](uint64_t line, SectorSet sectors) {
+    for (const auto [line, sectors] : lines) {
       cost += Caches::countOf(sectors);
-      ++traffic[Flow::L1Lines];
       const Level level = action == Action::Load    ? caches_.read(line, sectors, traffic)
                           : action == Action::Store ? caches_.write(line, sectors, traffic)
                                                     : caches_.update(line, sectors, traffic);
+      if (level == Level::L1) continue;
       furthest = std::max(furthest, level);
-      if (level != Level::L1)
-        requests.pageFaults += pages_.touch(line * h100::kLineBytes, action != Action::Load);
-    });
+      requests.pageFaults += pages_.touch(line * h100::kLineBytes, action != Action::Load);
+    }
     if (action == Action::Store) traffic[Flow::StoredBytes] += pattern.distinctBytes();
-    if (action == Action::Atomic) cost = contend(pattern, base);
-    return {cost, kLatencies[unsigned(furthest)]};
+    requests.add(event, pattern, action == Action::Atomic ? contend(pattern, base) : cost);
+    return kLatencies[unsigned(furthest)];
   }
 
   unsigned contend(const Pattern &pattern, uint64_t base) {

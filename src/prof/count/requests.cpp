@@ -30,6 +30,20 @@ unsigned fullestBank(abi::LaneMask lanes, const cpu::LaneOffsets &offsets, bool 
   return std::ranges::max(counts);
 }
 
+// By counting the smaller ones, which takes vectors and no branch that scattered lanes would upset.
+CUWEFT_FOR_EACH_VECTOR_WIDTH void sortOffsets(int64_t *offsets, unsigned count) {
+  // The low bits tell equal offsets apart.
+  int64_t keys[kWarpSize], ranks[kWarpSize] = {}, unsorted[kWarpSize];
+  for (unsigned index = 0; index < kWarpSize; ++index) {
+    unsorted[index] = offsets[index];
+    keys[index] = int64_t(uint64_t(offsets[index]) * kWarpSize + index);
+  }
+  for (unsigned other = 0; other < count; ++other)
+#pragma clang loop vectorize(enable) unroll(disable)
+    for (unsigned index = 0; index < kWarpSize; ++index) ranks[index] += keys[other] < keys[index];
+  for (unsigned index = 0; index < count; ++index) offsets[ranks[index]] = unsorted[index];
+}
+
 } // namespace
 
 Pattern::Pattern(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind) {
@@ -40,20 +54,25 @@ Pattern::Pattern(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind) {
 }
 
 void Pattern::findRuns(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind) {
-  int64_t sorted[kWarpSize], *end = sorted;
+  int64_t sorted[kWarpSize] = {}, *end = sorted;
   for (const unsigned lane : Lanes{offsets.lanes}) *end++ = offsets.of[lane];
+  if (!std::is_sorted(sorted, end)) sortOffsets(sorted, end - sorted);
+  // The keys of wild addresses overflow.
   if (!std::is_sorted(sorted, end)) std::sort(sorted, end);
 
   const int64_t reach = kind.action == Action::Atomic ? 0 : 1;
+  Run *run = runs_;
+  Run current{sorted[0], sorted[0] - 1, 0};
+  unsigned distinctBytes = 0;
   for (const int64_t first : std::span(sorted, end)) {
-    if (!runCount_ || first > runs_[runCount_ - 1].last + reach)
-      runs_[runCount_++] = {first, first - 1, 0};
-    Run &run = runs_[runCount_ - 1];
+    const bool isNew = current.lanes && first > current.last + reach;
     const int64_t last = first + kind.bytes - 1;
-    distinctBytes_ += last - run.last;
-    run.last = last;
-    ++run.lanes;
+    distinctBytes += isNew ? kind.bytes : last - current.last;
+    run += isNew;
+    *run = current = {isNew ? first : current.first, last, isNew ? 1 : current.lanes + 1};
   }
+  runCount_ = run + 1 - runs_;
+  distinctBytes_ = distinctBytes;
   idealCost_ = divideRoundingUp(distinctBytes_, h100::kSectorBytes);
 }
 

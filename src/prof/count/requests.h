@@ -16,35 +16,38 @@ class Pattern {
 public:
   Pattern(const cpu::LaneOffsets &offsets, AccessProfile::Kind kind);
 
-  // The bits of the base that matter all the same.
-  static uint64_t phaseMask(AccessProfile::Kind kind) {
-    return kind.isShared ? h100::kBankBytes - 1 : 0;
-  }
+  // The bits of a shared request's base that matter all the same.
+  static constexpr uint64_t kSharedPhaseMask = h100::kBankBytes - 1;
 
   unsigned idealCost() const { return idealCost_; }
   unsigned wavefronts() const { return wavefronts_; }
   unsigned distinctBytes() const { return distinctBytes_; }
 
-  // Calls visit(line, sectors) for each line of a global request.
-  void forEachLine(uint64_t base, const auto &visit) const {
+  struct Line {
+    uint64_t number;
+    SectorSet sectors;
+  };
+  using Lines = Line[2 * abi::kWarpSize]; // A misaligned lane may touch two.
+
+  // The lines of a global request, in the space given.
+  [[gnu::always_inline]] std::span<const Line> linesAt(uint64_t base, Lines &lines) const {
     constexpr unsigned kLineSectors = h100::kLineBytes / h100::kSectorBytes;
     constexpr SectorSet kAll = (1 << kLineSectors) - 1;
-    uint64_t line = (base + runs_[0].first) / h100::kLineBytes;
-    SectorSet sectors = 0;
+    Line *line = lines;
+    Line current{(base + runs_[0].first) / h100::kLineBytes, 0};
     for (const Run &run : std::span(runs_, runCount_)) {
-      const uint64_t last = (base + run.last) / h100::kSectorBytes;
-      for (uint64_t sector = (base + run.first) / h100::kSectorBytes; sector <= last;
-           sector = (sector | (kLineSectors - 1)) + 1) {
-        if (sector / kLineSectors != line) {
-          visit(line, sectors);
-          line = sector / kLineSectors;
-          sectors = 0;
-        }
-        const unsigned count = std::min<uint64_t>(last - sector + 1, kLineSectors);
-        sectors |= ((1 << count) - 1) << sector % kLineSectors & kAll;
-      }
+      const uint64_t start = base + run.first, first = start / h100::kSectorBytes,
+                     further =
+                         (start % h100::kSectorBytes + (run.last - run.first)) / h100::kSectorBytes;
+      uint64_t sectors = ((uint64_t{2} << further) - 1) << first % kLineSectors;
+      const bool isNew = first / kLineSectors != current.number;
+      line += isNew;
+      *line = current = {first / kLineSectors,
+                         SectorSet(sectors & kAll) | (isNew ? 0 : current.sectors)};
+      while (sectors >>= kLineSectors)
+        *++line = current = {current.number + 1, SectorSet(sectors & kAll)};
     }
-    visit(line, sectors);
+    return {lines, line + 1};
   }
 
   // Calls visit(sector, turns) for each sector of a global atomic. Lanes that share an address

@@ -33,7 +33,7 @@ public:
   void startBlock() { ++block_; }
 
   // Each returns the furthest level that it had to go to.
-  Level read(uint64_t line, SectorSet sectors, Traffic &traffic) {
+  [[gnu::always_inline]] Level read(uint64_t line, SectorSet sectors, Traffic &traffic) {
     uint64_t &entry = l1_[hashOf(line) % kL1Lines];
     const uint64_t tag = tagOf(line, block_);
     if ((entry & kTagBits) != tag) entry = tag;
