@@ -7,6 +7,10 @@ cuweft_unit_test(control_flow_test
   SOURCES control_flow_test.cpp ${PROJECT_SOURCE_DIR}/src/check/code/control_flow.cpp
   LIBRARIES cuweft_ptx cuweft_headers)
 
+cuweft_unit_test(byte_set_test
+  SOURCES byte_set_test.cpp ${PROJECT_SOURCE_DIR}/src/check/memory/byte_set.cpp
+  LIBRARIES cuweft_support)
+
 foreach(part findings commands)
   add_test(NAME check_${part} COMMAND Python3::Interpreter -B -m unittest test_${part}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -124,7 +124,10 @@ bool AccessChecker::findRegion(const Access &access, unsigned lane) {
     RegionUse &use = grid_.use(region, access.site);
     if (use.shadow) {
       flush(site);
-      recent_[site] = {&use, region->addresses};
+      recent_[site] = {.use = &use,
+                       .addresses = region->addresses,
+                       .touchedBytes = {use.touched[size_t(modeOf(access.site))].bytes,
+                                        region->addresses.end - region->addresses.start}};
       return true;
     }
   }
@@ -137,9 +140,9 @@ bool AccessChecker::findRegion(const Access &access, unsigned lane) {
 }
 
 void AccessChecker::flush(uint32_t site) {
-  const Recent &recent = recent_[site];
+  Recent &recent = recent_[site];
   if (!recent.use) return;
-  recent.use->touched[size_t(modeOf(kernel_.sites[site]))].bytes.add(recent.run);
+  recent.touchedBytes.flush();
   grid_.addTouched(*recent.use, kernel_.sites[site], recent.touched);
 }
 
@@ -158,13 +161,10 @@ void AccessChecker::checkRegionIsWritten(const Access &access, const Recent &rec
   const uint64_t start = recent.addresses.start;
   if (!use.shadow->isAllWritten()) checkRegionIsWritten(access, recent);
   if (site.writes() || !site.synchronises()) {
-    spread.forEachRun(start, [&](Range run) {
-      if (run.start <= recent.run.end && recent.run.start <= run.end)
-        recent.run = {std::min(run.start, recent.run.start), std::max(run.end, recent.run.end)};
-      else
-        use.touched[size_t(modeOf(site))].bytes.add(std::exchange(recent.run, run));
-    });
-    recent.touched.cover({spread.hull().start - start, spread.hull().end - start});
+    const Range hull{spread.hull().start - start, spread.hull().end - start};
+    if (!recent.touchedBytes.isKnownToHave(hull))
+      spread.forEachRun(start, [&](Range run) { recent.touchedBytes.add(run); });
+    recent.touched.cover(hull);
   }
   if (use.cells) checkRaces(access, *use.cells, use.tag, start, use.region.get());
 }

@@ -4,6 +4,7 @@
 
 #include "check/kernel/grid.h"
 #include "check/kernel/races.h"
+#include "check/memory/byte_set_filler.h"
 
 namespace cuweft::check {
 
@@ -41,7 +42,7 @@ private:
   struct Recent {
     RegionUse *use = nullptr;
     Range addresses, touched;
-    Range run; // Touched, and not yet in the launch's set: the next access mostly joins it.
+    ByteSetFiller touchedBytes;
   };
   struct SharedMemory {
     Cells cells;

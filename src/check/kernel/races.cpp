@@ -54,7 +54,7 @@ public:
 
 private:
   static constexpr unsigned kFewestInRun = 4;
-  static constexpr uint64_t kWholeWord = (1U << RecordFormat::kMaskBits) - 1;
+  static constexpr uint64_t kWholeWord = RecordFormat::kWholeWord;
 
   uint64_t offsetOf(unsigned lane) const { return access_.spread.addressOf(lane) - access_.start; }
 
@@ -112,11 +112,11 @@ private:
       const uint64_t offset = first + done, word = offset / kWordBytes;
       lock_.cover(word);
       const uint64_t written = cells_.writes.get(word), read = cells_.firstReads.get(word);
+      const bool isAfterWrite = bounds_.isPast(written, record);
       const bool isPlain =
-          bounds_.isPast(written, record) &&
-          (bounds_.isStale(read, record) ||
-           (bounds_.isPast(read, record) &&
-            (!mindsReads || bounds_.isPast(cells_.secondReads.get(word), record))));
+          isAfterWrite && (bounds_.isStale(read, record) ||
+                           (bounds_.isPast(read, record) &&
+                            (!mindsReads || bounds_.isPast(cells_.secondReads.get(word), record))));
       if constexpr (kIsPlainWrite) {
         const uint32_t value = access_.event.furtherWords()[done / 8][lane] >> done % 8 * 8;
         if (!isPlain) compareWrite(offset, record, value, bytesInWord);
@@ -125,7 +125,11 @@ private:
       } else if (isPlain) {
         cells_.firstReads.set(word, widened(read, record));
       } else {
-        readOrUpdate(offset, record);
+        if (isCurrent(read))
+          joinReads(read, record, offset);
+        else
+          cells_.firstReads.set(word, record);
+        if (!isAfterWrite) compare(written, record, offset);
       }
     }
   }
@@ -234,15 +238,6 @@ private:
     if (!isCurrent(first)) return;
     compare(first, record, offset);
     compare(cells_.secondReads.get(word), record, offset);
-  }
-
-  void readOrUpdate(uint64_t offset, uint64_t record) {
-    const uint64_t word = offset / kWordBytes, first = cells_.firstReads.get(word);
-    if (isCurrent(first))
-      joinReads(first, record, offset);
-    else
-      cells_.firstReads.set(word, record);
-    compare(cells_.writes.get(word), record, offset);
   }
 
   [[gnu::always_inline]] void joinReads(uint64_t first, uint64_t record, uint64_t offset) {

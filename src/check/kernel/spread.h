@@ -28,7 +28,7 @@ struct Spread {
   bool isAligned() const { return ((base | lowBits) & (bytes - 1)) == 0; }
 
   // Calls visit(range) for each stretch of neighbouring lanes, as offsets from `start`.
-  void forEachRun(uint64_t start, const auto &visit) const {
+  [[gnu::always_inline]] void forEachRun(uint64_t start, const auto &visit) const {
     const uint64_t continues = repeats | follows;
     for (const unsigned first : Lanes{LaneMask(lanes & ~continues)}) {
       const unsigned last = first + std::countr_one(continues >> (first + 1));

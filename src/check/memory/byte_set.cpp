@@ -29,4 +29,11 @@ Ranges ByteSet::rangesWithin(Range range) const {
   return ranges;
 }
 
+Range ByteSet::stretchAround(uint64_t offset, uint64_t size) const {
+  uint64_t word = offset / 64;
+  if (~words_.get(word)) return {};
+  while (word > 0 && !~words_.get(word - 1)) --word;
+  return {word * 64, find({offset, size}, false)};
+}
+
 } // namespace cuweft::check

@@ -42,12 +42,13 @@ public:
   ByteSet() = default;
   explicit ByteSet(uint64_t bytes) : words_(bytes / 64 + 1) {}
 
-  void add(Range range) {
+  [[gnu::always_inline]] void add(Range range) {
     forEachWord(range, [&](uint64_t index, uint64_t bits) {
       const uint64_t present = words_.get(index);
       if ((present & bits) == bits) return;
-      if (bits == ~uint64_t{0})
-        words_.set(index, bits);
+      // A full word has whatever others may have added meanwhile.
+      if ((present | bits) == ~uint64_t{0})
+        words_.set(index, ~uint64_t{0});
       else
         words_.at(index).fetch_or(bits, std::memory_order_release);
     });
@@ -69,9 +70,11 @@ public:
   // The first offset in the range that is in the set, or that is not. The range's end if none is.
   uint64_t find(Range range, bool isMember) const;
   Ranges rangesWithin(Range range) const;
+  // Some members that surround the offset without a gap, if any do. None is at `size` or beyond.
+  Range stretchAround(uint64_t offset, uint64_t size) const;
 
 private:
-  static void forEachWord(Range range, auto visit) {
+  [[gnu::always_inline]] static void forEachWord(Range range, auto visit) {
     if (range.isEmpty()) return;
     const uint64_t last = (range.end - 1) / 64;
     uint64_t bits = ~uint64_t{0} << range.start % 64;

@@ -33,6 +33,7 @@ struct Cells {
 class RecordFormat {
 public:
   static constexpr unsigned kTagShift = 56, kTags = 255, kMaskBits = Cells::kWordBytes;
+  static constexpr uint64_t kWholeWord = (1U << kMaskBits) - 1;
 
   RecordFormat(uint64_t threads, uint64_t sites);
 

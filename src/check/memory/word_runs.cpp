@@ -7,26 +7,27 @@
 namespace cuweft::check {
 namespace {
 
-CUWEFT_FOR_EACH_VECTOR_WIDTH bool record(Cells &cells, const WordRun run, const Bounds bounds,
-                                         bool isWrite, bool mindsReads) {
+CUWEFT_FOR_EACH_VECTOR_WIDTH bool record(Cells &cells, const WordRun &__restrict run,
+                                         const Bounds &__restrict bounds, bool isWrite,
+                                         bool mindsReads) {
   uint64_t *const writes = cells.writes.data() + run.first;
   uint64_t *const firstReads = cells.firstReads.data() + run.first;
   const uint64_t *const secondReads = cells.secondReads.data() + run.first;
-  uint64_t conflicts = 0, reads = 0;
-#pragma clang loop interleave(disable)
+  uint64_t nearest = UINT64_MAX, nearestRead = UINT64_MAX;
+#pragma clang loop interleave(disable) vectorize_predicate(enable)
   for (uint64_t i = 0; i < run.count; ++i) {
     const uint64_t own = run.recordOf(i);
-    conflicts |=
-        uint64_t{!bounds.isPast(writes[i], own)} | uint64_t{!bounds.isPast(firstReads[i], own)};
-    reads |= uint64_t{!bounds.isStale(firstReads[i], own)};
+    nearest = std::min(
+        nearest, std::min(bounds.distance(writes[i], own), bounds.distance(firstReads[i], own)));
+    nearestRead = std::min(nearestRead, firstReads[i] ^ own);
   }
-  if (reads && mindsReads)
-#pragma clang loop interleave(disable)
+  if (mindsReads && nearestRead < bounds.scope)
+#pragma clang loop interleave(disable) vectorize_predicate(enable)
     for (uint64_t i = 0; i < run.count; ++i)
-      conflicts |= uint64_t{!bounds.isPast(secondReads[i], run.recordOf(i))};
-  if (conflicts) return false;
+      nearest = std::min(nearest, bounds.distance(secondReads[i], run.recordOf(i)));
+  if (nearest < bounds.scope) return false;
   uint64_t *const records = isWrite ? writes : firstReads;
-#pragma clang loop interleave(disable)
+#pragma clang loop interleave(disable) vectorize_predicate(enable)
   for (uint64_t i = 0; i < run.count; ++i) records[i] = run.recordOf(i);
   return true;
 }

@@ -13,10 +13,15 @@ struct Bounds {
   uint64_t timeBits, barrier;
 
   bool isStale(uint64_t earlier, uint64_t own) const { return (earlier ^ own) >= scope; }
-  bool isPast(uint64_t earlier, uint64_t own) const {
-    const uint64_t difference = earlier ^ own;
-    return int{difference >= scope} | int{difference < thread} |
-           (int{difference < block} & int{(earlier & timeBits) < barrier});
+  bool isPast(uint64_t earlier, uint64_t own) const { return distance(earlier, own) >= scope; }
+  // How much the records differ, or the most if `earlier` is known to come first. The least of
+  // these tells whether all of many records are past.
+  uint64_t distance(uint64_t earlier, uint64_t own) const {
+    // Without a mask, it also stands for other threads.
+    const uint64_t familiar = (earlier & timeBits) < barrier       ? block
+                              : earlier & RecordFormat::kWholeWord ? thread
+                                                                   : 0;
+    return (earlier ^ own) < familiar ? UINT64_MAX : earlier ^ own;
   }
 };
 
