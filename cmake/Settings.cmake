@@ -39,6 +39,7 @@ target_include_directories(cuweft_headers INTERFACE ${PROJECT_SOURCE_DIR}/includ
 
 # Most of a file's compile time goes into the standard library's and LLVM's headers, so these targets
 # compile several files as one. Not for archives that users link, which would bring more than is called.
+# Any two files of a target may meet, so their private names must differ.
 function(cuweft_compile_in_batches)
   set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 endfunction()

@@ -9,8 +9,6 @@
 namespace cuweft::compiler {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 std::string withoutColours(std::string_view text) {
   std::string plain;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -26,7 +24,7 @@ std::string withoutColours(std::string_view text) {
 std::optional<unsigned> takeNumber(std::string_view &text) {
   const size_t colon = text.rfind(':');
   unsigned number = 0;
-  if (colon == npos ||
+  if (colon == std::string_view::npos ||
       std::from_chars(text.begin() + colon + 1, text.end(), number).ptr != text.end())
     return std::nullopt;
   text = text.substr(0, colon);
@@ -50,7 +48,7 @@ std::optional<Heading> parseHeading(const std::string &line) {
   if (line.starts_with(' ')) return std::nullopt;
   const std::string padded = ": " + line;
   std::optional<Heading> heading;
-  size_t earliest = npos;
+  size_t earliest = std::string_view::npos;
   for (const std::string_view severity : {"error", "fatal error", "warning", "note"}) {
     const size_t at = padded.find(": " + std::string(severity) + ": ");
     if (at >= earliest) continue;
@@ -62,8 +60,9 @@ std::optional<Heading> parseHeading(const std::string &line) {
 }
 
 bool isTally(const std::string &line) {
-  return line.find_first_not_of("0123456789") > 0 && line.find(" generated") != npos &&
-         line.find(':') == npos;
+  return line.find_first_not_of("0123456789") > 0 &&
+         line.find(" generated") != std::string_view::npos &&
+         line.find(':') == std::string_view::npos;
 }
 
 } // namespace
@@ -97,7 +96,7 @@ std::string formatDistinct(const std::vector<Diagnostic> &diagnostics) {
   for (const Diagnostic &diagnostic : diagnostics)
     if (seen.insert(withoutColours(diagnostic.text)).second) text += diagnostic.text;
   // The code that ends the last colour is at the start of the line that was left out.
-  if (text.find('\x1b') != npos) text += "\x1b[0m";
+  if (text.find('\x1b') != std::string_view::npos) text += "\x1b[0m";
   return text;
 }
 

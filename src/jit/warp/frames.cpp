@@ -13,11 +13,11 @@ namespace {
 
 // In scalar instructions. Loading a saved value is not free either.
 constexpr unsigned kRecomputationBudget = 8, kVectorCost = 2, kTooCostly = kRecomputationBudget + 1;
-constexpr uint32_t kMaskOffset = 0, kWordBytes = 8, kLineBytes = 64;
+constexpr uint32_t kMaskOffset = 0, kSlotAlignment = 8, kLineBytes = 64;
 constexpr char kSaveMark[] = "weft.frame";
 
 uint32_t bytesOf(Type *type) {
-  return alignTo(divideCeil(type->getPrimitiveSizeInBits().getFixedValue(), 8), kWordBytes);
+  return alignTo(divideCeil(type->getPrimitiveSizeInBits().getFixedValue(), 8), kSlotAlignment);
 }
 
 template <class T> T *inFrame(WarpBuilder &builder, T *access) {
@@ -27,11 +27,11 @@ template <class T> T *inFrame(WarpBuilder &builder, T *access) {
 }
 
 Value *loadPart(WarpBuilder &builder, Type *type, Value *pointer) {
-  return inFrame(builder, builder.CreateAlignedLoad(type, pointer, Align(kWordBytes)));
+  return inFrame(builder, builder.CreateAlignedLoad(type, pointer, Align(kSlotAlignment)));
 }
 
 void storePart(WarpBuilder &builder, Value *part, Value *pointer) {
-  inFrame(builder, builder.CreateAlignedStore(part, pointer, Align(kWordBytes)));
+  inFrame(builder, builder.CreateAlignedStore(part, pointer, Align(kSlotAlignment)));
 }
 
 } // namespace
@@ -136,7 +136,7 @@ void Frames::assignSlots() {
   llvm::sort(slots, [](const Slot &a, const Slot &b) {
     return bytesOf(a.types[0]) < bytesOf(b.types[0]);
   });
-  frameBytes_ = hasScheduler_ ? kWarpSize * scalarBytes_ : kMaskOffset + kWordBytes;
+  frameBytes_ = hasScheduler_ ? kWarpSize * scalarBytes_ : kMaskOffset + kSlotAlignment;
   for (const Slot &slot : slots)
     for (Type *type : slot.types) {
       frameBytes_ = alignTo(frameBytes_, std::min(bytesOf(type), kLineBytes));
