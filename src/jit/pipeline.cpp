@@ -9,6 +9,8 @@
 #include "jit/warp/widen.h"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -54,6 +56,9 @@ public:
     inlineEverything(kernel_);
     specialise(kernel_, options_);
     simplify(kernel_, options_);
+    // Parameters are variables of ours, and only straddling accesses keep one out of registers.
+    if (any_of(instructions(kernel_), IsaPred<AllocaInst>))
+      throw Refusal("it reaches a parameter through a misaligned access");
     // From here on no pass may move an access or hide its address.
     prepareAccesses(kernel_, info_.localBytes);
     structureLoops(kernel_);

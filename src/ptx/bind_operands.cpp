@@ -99,7 +99,9 @@ private:
     require(operand.kind == Kind::List && !operand.elements.empty(), "be a vector");
     if (rule.length && operand.elements.size() != rule.length)
       fail("have " + std::to_string(rule.length) + " elements");
-    require(rule.length * bitsOf(rule.type) <= 256, "be a vector of at most 256 bits");
+    if (rule.length * bitsOf(rule.type) > 256)
+      throw Error(instruction_.line,
+                  quote(instruction_.mnemonic->spelling) + ": a vector has at most 256 bits");
     for (Operand &element : operand.elements) bindScalar(element, rule);
   }
 

@@ -115,7 +115,7 @@ TEST(Parse, NamesTheLineAndTheCause) {
       {"mov.u32 r0, %tid.q;", "'%tid' has no part 'q'"},
       {"ld.global.v2.u32 {r0}, [d0];", "operand 1 of 'ld.global.v2.u32' must have 2 elements"},
       {"ld.global.v8.u64 {d0, d0, d0, d0, d0, d0, d0, d0}, [d0];",
-       "operand 1 of 'ld.global.v8.u64' must be a vector of at most 256 bits"},
+       "'ld.global.v8.u64': a vector has at most 256 bits"},
       {"ld.global.u32 r0, [in];",
        "operand 2 of 'ld.global.u32' must be in the instruction's state space"},
       {"st.global.u32 d0, r0;", "operand 1 of 'st.global.u32' must be an address"},
