@@ -26,7 +26,8 @@ add_library(cuweft_checker MODULE
   memory/regions.cpp
   memory/word_runs.cpp)
 target_link_libraries(cuweft_checker PRIVATE
-  cuweft_findings cuweft_ptx cuweft_support cuweft_headers Threads::Threads ${CMAKE_DL_LIBS})
+  cuweft_findings cuweft_dwarf cuweft_ptx cuweft_support cuweft_headers Threads::Threads
+  ${CMAKE_DL_LIBS})
 target_link_options(cuweft_checker PRIVATE LINKER:--no-undefined)
 set_target_properties(cuweft_checker PROPERTIES
   PREFIX "" OUTPUT_NAME checker LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})

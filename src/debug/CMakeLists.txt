@@ -1,5 +1,6 @@
 add_library(cuweft_dwarf STATIC
-  dwarf/assembly.cpp dwarf/device_info.cpp dwarf/entries.cpp dwarf/host_dwarf.cpp)
+  dwarf/assembly.cpp dwarf/device_info.cpp dwarf/entries.cpp dwarf/frame_variables.cpp
+  dwarf/host_dwarf.cpp)
 target_link_libraries(cuweft_dwarf PUBLIC cuweft_ptx)
 # Only for the names of DWARF's constants.
 target_include_directories(cuweft_dwarf SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})

@@ -46,8 +46,9 @@ struct Instruction {
   std::vector<Operand> operands;
   uint32_t guard = kNoIndex; // A predicate register.
   bool guardIsNegated = false;
-  uint32_t line = 0;            // In the PTX.
-  uint32_t location = kNoIndex; // In Module::locations.
+  uint32_t line = 0;               // In the PTX.
+  uint32_t location = kNoIndex;    // In Module::locations.
+  uint32_t usedBytes = UINT32_MAX; // A bit for each byte of a load that the compiler has widened.
 };
 
 // A place in the source, from .loc.

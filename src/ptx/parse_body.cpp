@@ -1,6 +1,9 @@
 // The statements of a function.
 #include "ptx/parser.h"
 
+#include <cstdlib>
+#include <utility>
+
 namespace cuweft::ptx {
 
 using Kind = Operand::Kind;
@@ -27,13 +30,15 @@ void Parser::parseStatement() {
   if (lexer_.at(Token::Kind::Directive)) {
     if (lexer_.accept(".loc")) return parseLocation();
     if (lexer_.accept(".reg")) return parseRegisters();
-    if (lexer_.accept(".pragma")) return lexer_.skipPast(";");
+    if (lexer_.accept(".pragma")) return parsePragma();
     if (lexer_.accept(".file")) return parseFile();
     const Linkage linkage = parseLinkage();
     if (atSpace()) return parseVariables(linkage);
   }
 
-  Instruction instruction{.line = lexer_.peek().line, .location = location_};
+  Instruction instruction{.line = lexer_.peek().line,
+                          .location = location_,
+                          .usedBytes = std::exchange(usedBytes_, UINT32_MAX)};
   if (lexer_.accept("@")) {
     instruction.guardIsNegated = lexer_.accept("!");
     const Operand guard = resolve(lexer_.expect(Token::Kind::Word, "a predicate"));
@@ -47,6 +52,14 @@ void Parser::parseStatement() {
   std::string spelling(word); // Spaces may come between modifiers.
   while (lexer_.at(Token::Kind::Directive)) spelling += lexer_.take().text;
   parseInstruction(std::move(instruction), spelling);
+}
+
+// The others only tune NVIDIA's back end.
+void Parser::parsePragma() {
+  constexpr std::string_view kMask = "\"used_bytes_mask ";
+  if (const std::string_view text = lexer_.peek().text; text.starts_with(kMask))
+    usedBytes_ = std::strtoul(std::string(text.substr(kMask.size())).c_str(), nullptr, 0);
+  lexer_.skipPast(";");
 }
 
 void Parser::parseLabel(std::string_view name) {

@@ -44,6 +44,7 @@ private:
   // parse_body.cpp
   void parseBody();
   void parseStatement();
+  void parsePragma();
   void parseLabel(std::string_view name);
   void parseInstruction(Instruction instruction, std::string_view spelling);
   const Mnemonic &mnemonicFor(std::string_view spelling);
@@ -80,6 +81,7 @@ private:
   };
   std::map<Place, SeenPlace> places_;
   uint32_t location_ = kNoIndex;
+  uint32_t usedBytes_ = UINT32_MAX; // Of the next instruction.
 };
 
 // Checks the operands as written against the mnemonic's rules, gives them their types, and fills

@@ -13,7 +13,7 @@ TEST(ByteSetFiller, SkipsOnlyWhatTheSetHas) {
   unsigned skipped = 0;
   for (const uint64_t size : {64, 100, 1000, 4096, 20001}) {
     ByteSet set(size);
-    ByteSetFiller fillers[] = {{set, size}, {set, size}};
+    ByteSetFiller fillers[] = {{set, size, UINT64_MAX}, {set, size, UINT64_MAX}};
     std::vector<bool> expected(size);
     const uint64_t hole = random() % size;
     for (unsigned step = 0; step < 5000; ++step) {

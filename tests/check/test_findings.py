@@ -56,6 +56,16 @@ class Findings(Workspace):
                 status, findings, report = self.check("--", "./all", case.stem)
                 self.assertEqual((status, findings), (0, []), report)
 
+    def test_debug_information_bounds_and_names_local_arrays(self) -> None:
+        cases = [case for case in BUGS if case.stem.startswith("local_")]
+        self.build_together(cases, "-G")
+        for case, name in zip(cases, ("buckets", "window"), strict=True):
+            self.assertIn(f"just past the end of local '{name}'", self.expect_bug(case, "out-of-bounds"))
+        self.build_together(cases, "-G", "-DFIXED")
+        for case in cases:
+            status, findings, report = self.check("--", "./all", case.stem)
+            self.assertEqual((status, findings), (0, []), report)
+
     def test_the_report_is_that_of_one_core_on_any_number(self) -> None:
         self.output(NVCC, "-lineinfo", SOURCE / "tests/check/everywhere.cu", "-o", "everywhere")
         reports = {self.check("--", "env", f"CUWEFT_THREADS={threads}", "./everywhere")[2]

@@ -20,7 +20,9 @@ void forEachRegister(const Instruction &instruction, bool results, const auto &v
 }
 
 Origin merge(Origin a, Origin b) {
-  return a.kind == Unset ? b : b.kind == Unset || a == b ? a : Origin{Mixed};
+  if (a.kind == Unset) return b;
+  if (b.kind == Unset || a == b) return a;
+  return a.kind == b.kind && a.index == b.index ? Origin{a.kind, a.index} : Origin{Mixed};
 }
 
 // A parameter may be a number, but a variable's address is surely a pointer.
@@ -64,12 +66,46 @@ Origins::Origins(const ptx::Module &module, const ptx::KernelLayout &layout,
     : module_(module), layout_(layout), registers_(function.registers.size()) {
   for (const Operand &parameter : function.parameters)
     if (parameter.kind == Operand::Kind::Register) registers_[parameter.index] = {None};
+  findLocalArrays(function);
   for (bool changed = true; std::exchange(changed, false);)
     for (const Instruction &instruction : function.body)
       forEachRegister(instruction, true, [&](uint32_t result, size_t) {
         const Origin merged = merge(registers_[result], resultOf(instruction));
         changed |= std::exchange(registers_[result], merged) != merged;
       });
+}
+
+// LLVM begins a function by putting the frame's local and generic addresses in two registers.
+void Origins::findLocalArrays(const ptx::Function &function) {
+  for (const Instruction &instruction : function.body) {
+    const Operation operation = instruction.mnemonic->operation;
+    if ((operation != Operation::Move && operation != Operation::ConvertAddress) ||
+        instruction.operands[0].kind != Operand::Kind::Register ||
+        !isFrame(instruction.operands[1]))
+      break;
+    frameRegisters_.insert(instruction.operands[0].index);
+  }
+  for (const Instruction &instruction : function.body)
+    if (const auto start = arrayStartedBy(instruction)) arrayStarts_.insert(*start);
+}
+
+bool Origins::isFrame(const Operand &operand) const {
+  if (operand.kind == Operand::Kind::Register) return frameRegisters_.contains(operand.index);
+  return operand.kind == Operand::Kind::Variable &&
+         module_.variables[operand.index].name.starts_with("__local_depot");
+}
+
+// It takes an array's address by adding to one of those, and only then adds any index.
+std::optional<uint32_t> Origins::arrayStartedBy(const Instruction &instruction) const {
+  if (instruction.mnemonic->spelling != "add.u64" || !isFrame(instruction.operands[1]) ||
+      instruction.operands[2].kind != Operand::Kind::Immediate)
+    return std::nullopt;
+  return instruction.operands[2].value;
+}
+
+uint64_t Origins::endOfArray(uint32_t start) const {
+  const auto next = arrayStarts_.upper_bound(start);
+  return next == arrayStarts_.end() ? UINT32_MAX : *next;
 }
 
 Origin Origins::of(const Operand &operand) const {
@@ -93,6 +129,8 @@ Origin Origins::resultOf(const Instruction &instruction) const {
   case Operation::Convert: return input(1);
   case Operation::Select: return merge(input(1), input(2));
   case Operation::IntegerAdd:
+    if (const auto start = arrayStartedBy(instruction); start && input(1).kind == Variable)
+      return {Variable, input(1).index, start};
     return sum(input(1), mnemonic.has("sub") ? derived(input(2)) : input(2));
   case Operation::IntegerMultiply: return instruction.operands.size() > 3 ? input(3) : Origin{None};
   case Operation::Logic:

@@ -4,6 +4,8 @@
 #include "check/code/facts.h"
 #include "ptx/layout.h"
 
+#include <set>
+
 namespace cuweft::check {
 
 // Calls visit(operand) for each register or other simple operand inside this one.
@@ -23,13 +25,19 @@ public:
           const ptx::Function &function);
 
   Origin of(const ptx::Operand &operand) const;
+  // Where the next local array starts, among those whose address is taken.
+  uint64_t endOfArray(uint32_t start) const;
 
 private:
   Origin resultOf(const ptx::Instruction &instruction) const;
+  void findLocalArrays(const ptx::Function &function);
+  bool isFrame(const ptx::Operand &operand) const;
+  std::optional<uint32_t> arrayStartedBy(const ptx::Instruction &instruction) const;
 
   const ptx::Module &module_;
   const ptx::KernelLayout &layout_;
   std::vector<Origin> registers_;
+  std::set<uint32_t> frameRegisters_, arrayStarts_;
 };
 
 // For each register.

@@ -3,6 +3,8 @@
 #include "check/code/control_flow.h"
 #include "check/code/data_flow.h"
 #include "check/reporting.h"
+#include "debug/dwarf/frame_variables.h"
+#include "ptx/error.h"
 #include "support/demangle.h"
 #include "support/immortal.h"
 
@@ -66,6 +68,7 @@ void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
       site.computedElements |= unsigned{use == Use::Computed} << elements++;
     });
   site.elementBytes = site.bytes / std::max(elements, 1U);
+  if (!site.isStrong() && instruction.usedBytes) site.usedBytes = instruction.usedBytes;
   site.needsValue = site.use >= Use::Copied;
   site.readsAhead = isInCub(site.location);
   if (site.kind == EventKind::Atomic && !mnemonic.has("exch")) {
@@ -94,6 +97,16 @@ void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analys
     for (const ptx::Operand &operand : instruction.operands)
       if (operand.kind == ptx::Operand::Kind::Address) site.origin = analyses.origins.of(operand);
   if (reads || operation == Operation::TestBarrier) describeResult(site, instruction, analyses);
+}
+
+std::optional<LocalArray> localArrayOf(Origin origin, const Origins &origins,
+                                       const debug::FrameVariables &described) {
+  if (!origin.arrayStart) return std::nullopt;
+  const uint32_t start = *origin.arrayStart;
+  const auto found = described.find({origin.index, start});
+  if (found == described.end() || !found->second.bytes)
+    return LocalArray{{start, origins.endOfArray(start)}};
+  return LocalArray{{start, start + found->second.bytes}, found->second.name};
 }
 
 // What decides a loop may come from a function that was not inlined.
@@ -161,8 +174,8 @@ void describeVariables(KernelFacts &facts, const ptx::Module &module,
   }
 }
 
-KernelFacts analyse(const ptx::Module &module, const ptx::Function &kernel,
-                    std::span<const abi::Site> sites) {
+KernelFacts analyse(const ptx::Module &module, const debug::FrameVariables &frameVariables,
+                    const ptx::Function &kernel, std::span<const abi::Site> sites) {
   KernelFacts facts{demangled(kernel.name)};
   const ptx::KernelLayout layout = ptx::layOut(module, kernel);
   describeVariables(facts, module, layout);
@@ -182,6 +195,7 @@ KernelFacts analyse(const ptx::Module &module, const ptx::Function &kernel,
     if (given.instruction >= function.body.size()) continue;
     const ptx::Instruction &instruction = function.body[given.instruction];
     describe(site, instruction, analyses.at(&function));
+    site.localArray = localArrayOf(site.origin, analyses.at(&function).origins, frameVariables);
     const bool isStrongWrite = site.isAccess() && site.writes() && site.isStrong();
     const bool isGlobal = site.space != MemorySpace::Shared;
     facts.polls |= site.isPoll && isGlobal;
@@ -205,7 +219,15 @@ struct Known {
   std::map<const abi::Site *, Entry> kernels;
   std::string lastPtx;
   ptx::Module lastModule;
+  debug::FrameVariables frameVariables;
 };
+
+// A GPU runs a module whose debug information is damaged.
+debug::FrameVariables frameVariablesOf(const ptx::Module &module) try {
+  return debug::findFrameVariables(module);
+} catch (const ptx::Error &) {
+  return {};
+}
 
 } // namespace
 
@@ -216,9 +238,10 @@ const KernelFacts &factsOf(const cpu::Kernel &kernel, std::span<const abi::Site>
   if (!entry.code.expired()) return *entry.facts;
   if (known.lastPtx != kernel.program->ptx()) {
     known.lastModule = ptx::parse(kernel.program->ptx());
+    known.frameVariables = frameVariablesOf(known.lastModule);
     known.lastPtx = kernel.program->ptx();
   }
-  entry = {kernel.code, new KernelFacts(analyse(known.lastModule,
+  entry = {kernel.code, new KernelFacts(analyse(known.lastModule, known.frameVariables,
                                                 *known.lastModule.findKernel(kernel.name), sites))};
   return *entry.facts;
 }

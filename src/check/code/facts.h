@@ -6,6 +6,8 @@
 #include "check/range.h"
 #include "cpu/program.h"
 
+#include <bit>
+
 namespace cuweft::check {
 
 // What an address was computed from. It tells an overrun from an access to the next array.
@@ -14,8 +16,15 @@ struct Origin {
 
   Kind kind = Kind::Unset;
   uint32_t index = 0; // Of the variable in its module, or the offset among the parameters.
+  // The compiler makes one variable of a function's local arrays. This is where one of them starts.
+  std::optional<uint32_t> arrayStart;
 
   friend bool operator==(Origin, Origin) = default;
+};
+
+struct LocalArray {
+  Range offsets;    // In its variable. The last one's may go beyond that.
+  std::string name; // Empty without debug information.
 };
 
 // How much a loaded value matters.
@@ -27,16 +36,18 @@ struct SiteFacts : abi::Site {
 
   // Of an access.
   Origin origin;
-  Use use = Use::Dead; // The greatest among its elements.
+  std::optional<LocalArray> localArray; // The one that it must stay in.
+  Use use = Use::Dead;                  // The greatest among its elements.
   uint32_t elementBytes = 0;
-  uint32_t computedElements = 0; // A bit for each.
-  bool needsValue = false;       // Memory that was never written would be a mistake.
-  bool readsAhead = false;       // Its library loads scratch memory that it then ignores.
-  bool isPoll = false;           // A loop goes on until it reads something else.
-  bool onlyWaits = false;        // It decides a loop that does nothing else.
-  bool isQuiet = false;          // Nothing writes shared memory between the barriers around it.
-  bool isUnchecked = false;      // To a surface, or to a graph's condition.
-  bool isNarrow = false;         // Its scope, or a fence's, is a block or a cluster.
+  uint32_t computedElements = 0;   // A bit for each.
+  uint32_t usedBytes = UINT32_MAX; // A bit for each. A load may have been widened over others.
+  bool needsValue = false;         // Memory that was never written would be a mistake.
+  bool readsAhead = false;         // Its library loads scratch memory that it then ignores.
+  bool isPoll = false;             // A loop goes on until it reads something else.
+  bool onlyWaits = false;          // It decides a loop that does nothing else.
+  bool isQuiet = false;            // Nothing writes shared memory between the barriers around it.
+  bool isUnchecked = false;        // To a surface, or to a graph's condition.
+  bool isNarrow = false;           // Its scope, or a fence's, is a block or a cluster.
 
   // Of a barrier or a warp operation.
   bool onlyArrives = false, mustBeUniform = false, ordersMemory = false;
@@ -46,6 +57,17 @@ struct SiteFacts : abi::Site {
   bool synchronises() const { return order > abi::Order::Volatile || isPoll; }
   bool releases() const { return order >= abi::Order::Release; }
   bool acquires() const { return order == abi::Order::Acquire || order > abi::Order::Release; }
+  // A bit for each of 64 aligned bytes: whether an access that covers it uses it.
+  uint64_t usedPattern() const {
+    uint64_t pattern = usedBytes & ~(UINT64_MAX << bytes);
+    for (unsigned length = std::max(bytes, 1U); length < 64; length *= 2)
+      pattern |= pattern << length;
+    return pattern;
+  }
+  // Without the unused bytes at its end.
+  Range usedPartOf(Range access) const {
+    return {access.start, access.start + std::min<unsigned>(bytes, std::bit_width(usedBytes))};
+  }
   const char *noun() const {
     return kind == abi::EventKind::Load    ? "read"
            : kind == abi::EventKind::Store ? "write"

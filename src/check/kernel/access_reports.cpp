@@ -120,6 +120,13 @@ void AccessChecker::reportRace(const Race &race, const Region *region) {
   report(finding, race.rank);
 }
 
+std::string AccessChecker::describeLocal(const SiteFacts &site, Range bounds) {
+  const std::string size = counted(bounds.end - bounds.start, "byte");
+  if (!site.localArray) return fmt::format("the thread's local arrays, which have {}", size);
+  if (site.localArray->name.empty()) return fmt::format("a local array of {}", size);
+  return fmt::format("local '{}', which has {}", site.localArray->name, size);
+}
+
 std::string AccessChecker::describeShared(size_t array) const {
   const Range range = sharedArrays_[array];
   const std::string size = counted(range.end - range.start, "byte");

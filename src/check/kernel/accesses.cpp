@@ -82,6 +82,11 @@ LaneMask AccessChecker::lanesWithin(const Spread &spread, Range bounds) {
   return within;
 }
 
+bool AccessChecker::overhangsHarmlessly(const Access &access, unsigned lane, Range bounds) {
+  const Range range = access.spread.rangeOf(lane);
+  return range.end > bounds.end && bounds.contains(access.site.usedPartOf(range));
+}
+
 void AccessChecker::check(const abi::Event &event, const SiteFacts &site, unsigned warp) {
   if (site.isUnchecked) return;
   const auto [pattern, base] = spreads_[event.site].find(event, 0, site.bytes);
@@ -127,10 +132,15 @@ bool AccessChecker::findRegion(const Access &access, unsigned lane) {
       recent_[site] = {.use = &use,
                        .addresses = region->addresses,
                        .touchedBytes = {use.touched[size_t(modeOf(access.site))].bytes,
-                                        region->addresses.end - region->addresses.start}};
+                                        region->bytes(),
+                                        std::rotr(access.site.usedPattern(),
+                                                  int(region->addresses.start % 64))}};
       return true;
     }
   }
+  if (region && overhangsHarmlessly(access, lane, region->addresses) &&
+      !region->isFreedFor(grid_.ticket()))
+    return false;
   if (auto finding = begin(kindOfStrayAccess(region.get(), grid_.ticket(), range), access, lane)) {
     explainStrayAccess(*finding, region.get(), grid_.ticket(), range,
                        fmt::format("a {}-byte {}", access.site.bytes, access.site.noun()));
@@ -226,7 +236,7 @@ void AccessChecker::checkSharedByLanes(const Access &access) {
     if (!isBound) array = nearestSharedArray(address % kSharedStride);
     const LaneMask within = lanesWithin(access.spread, sharedBounds(block, array)) & left;
     if (within) checkInBlock(access.with(access.spread.narrowedTo(within)), block, array);
-    if (!(within & laneBit(lane)))
+    if (!(within & laneBit(lane)) && !overhangsHarmlessly(access, lane, sharedBounds(block, array)))
       reportOverrun(
           access, lane, sharedBounds(block, array), describeShared(array),
           array + 1 == sharedArrays_.size()
@@ -271,23 +281,27 @@ void AccessChecker::beginLocalVariable(const abi::Event &event, unsigned warp) {
 
 void AccessChecker::checkLocal(const Access &access) {
   const bool isBound = variableOf(kernel_, access.site, MemorySpace::Local);
+  const std::optional<LocalArray> &array = access.site.localArray;
   LaneMask left = access.spread.lanes;
-  const LocalVariable *nearest = nullptr;
+  Range nearest;
   for (const LocalVariable &variable : localVariables_) {
     if (isBound && variable.index != access.site.origin.index) continue;
-    if (variable.addresses.end > localWriters_[access.warp].size()) continue;
-    if (access.spread.isWithin(variable.addresses)) return checkInLocalVariable(access, variable);
-    const LaneMask within = lanesWithin(access.spread, variable.addresses) & left;
+    Range bounds = variable.addresses;
+    if (bounds.end > localWriters_[access.warp].size()) continue;
+    if (array)
+      bounds = {bounds.start + array->offsets.start,
+                std::min(bounds.end, bounds.start + array->offsets.end)};
+    if (access.spread.isWithin(bounds)) return checkInLocalVariable(access, variable);
+    const LaneMask within = lanesWithin(access.spread, bounds) & left;
     if (within) checkInLocalVariable(access.with(access.spread.narrowedTo(within)), variable);
     left &= ~within;
-    if (!nearest || variable.addresses.start <= access.spread.hull().start) nearest = &variable;
+    for (const unsigned lane : Lanes{left})
+      if (overhangsHarmlessly(access, lane, bounds)) left &= ~laneBit(lane);
+    if (nearest.isEmpty() || bounds.start <= access.spread.hull().start) nearest = bounds;
   }
-  if (!left) return;
-  const Range bounds = nearest ? nearest->addresses : Range{};
-  reportOverrun(access, lowestLane(left), bounds,
-                fmt::format("the thread's local arrays, which have {}",
-                            counted(bounds.end - bounds.start, "byte")),
-                "check the index against the length of the local array");
+  if (left)
+    reportOverrun(access, lowestLane(left), nearest, describeLocal(access.site, nearest),
+                  "check the index against the length of the local array");
 }
 
 void AccessChecker::checkInLocalVariable(const Access &access, const LocalVariable &variable) {

@@ -63,6 +63,8 @@ private:
   }
   Rank rank() const { return grid_.rankOf(ordering_.firstThread()); }
   static LaneMask lanesWithin(const Spread &spread, Range bounds);
+  // Whether only bytes that it does not use lie beyond the bounds. It is then checked no further.
+  static bool overhangsHarmlessly(const Access &access, unsigned lane, Range bounds);
 
   void checkGlobal(const Access &access);
   void checkGlobalByLanes(const Access &access);
@@ -95,6 +97,7 @@ private:
   void reportUnwritten(const Access &access, unsigned lane, std::string_view where,
                        const Region *region = nullptr);
   void reportRace(const Race &race, const Region *region);
+  static std::string describeLocal(const SiteFacts &site, Range bounds);
   std::string describeShared(size_t array) const;
   std::string describeInShared(uint64_t offset) const;
   size_t nearestSharedArray(uint64_t offset) const;

@@ -185,6 +185,9 @@ private:
         precedes(earlier, own))
       return false;
     const uint64_t address = access_.start + offset;
+    const uint64_t used =
+        (other.usedPattern() & site_.usedPattern()) >> (address % 64 / kWordBytes * kWordBytes);
+    if (!overlap(earlier & used, own)) return false;
     return !other.synchronises() || other.isNarrow || site_.isNarrow ||
            !detector_.ordering_.hasObserved(format_.stampOf(own).thread,
                                             access_.channelBase + address - address % other.bytes);

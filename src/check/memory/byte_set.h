@@ -42,8 +42,10 @@ public:
   ByteSet() = default;
   explicit ByteSet(uint64_t bytes) : words_(bytes / 64 + 1) {}
 
-  [[gnu::always_inline]] void add(Range range) {
+  // Of each 64 bytes, only those in the pattern.
+  [[gnu::always_inline]] void add(Range range, uint64_t pattern = ~uint64_t{0}) {
     forEachWord(range, [&](uint64_t index, uint64_t bits) {
+      bits &= pattern;
       const uint64_t present = words_.get(index);
       if ((present & bits) == bits) return;
       // A full word has whatever others may have added meanwhile.

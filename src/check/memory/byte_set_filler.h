@@ -10,7 +10,9 @@ namespace cuweft::check {
 class ByteSetFiller {
 public:
   ByteSetFiller() = default;
-  ByteSetFiller(ByteSet &set, uint64_t size) : set_(&set), size_(size) {}
+  // The pattern is that of ByteSet::add.
+  ByteSetFiller(ByteSet &set, uint64_t size, uint64_t pattern)
+      : set_(&set), size_(size), pattern_(pattern) {}
 
   bool isKnownToHave(Range range) const { return known_.contains(range); }
 
@@ -19,13 +21,13 @@ public:
       pending_ = {std::min(range.start, pending_.start), std::max(range.end, pending_.end)};
       return;
     }
-    set_->add(std::exchange(pending_, range));
+    set_->add(std::exchange(pending_, range), pattern_);
     if (--additionsUntilSurvey_ == 0) [[unlikely]]
       survey(range.start);
   }
 
   // Until then, the set may lack the last ranges.
-  void flush() { set_->add(pending_); }
+  void flush() { set_->add(pending_, pattern_); }
 
 private:
   static constexpr uint64_t kFewestAdditions = 64;
@@ -38,7 +40,7 @@ private:
   }
 
   ByteSet *set_ = nullptr;
-  uint64_t size_ = 0, additionsUntilSurvey_ = kFewestAdditions;
+  uint64_t size_ = 0, pattern_ = 0, additionsUntilSurvey_ = kFewestAdditions;
   Range pending_, known_;
 };
 
