@@ -52,7 +52,7 @@ def main() -> None:
     args = parser.parse_args()
 
     os.environ["CUWEFT_DEVICE"] = "cpu"
-    figures = {}
+    figures: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for name in args.workloads:
             program = Path(scratch, name)

@@ -9,7 +9,7 @@ using namespace cuweft::check;
 namespace {
 
 TEST(ByteSetFiller, SkipsOnlyWhatTheSetHas) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same ranges every run
   unsigned skipped = 0;
   for (const uint64_t size : {64, 100, 1000, 4096, 20001}) {
     ByteSet set(size);

@@ -102,7 +102,8 @@ TEST_F(Cache, StaysWholeWhenItsWriterIsKilled) {
   ASSERT_TRUE(cache.store(kA, large));
   for (int round = 0; round < 20; ++round) {
     const pid_t writer = fork();
-    while (writer == 0) cache.store(kA, large);
+    if (writer == 0)
+      for (;;) cache.store(kA, large);
     ASSERT_GT(writer, 0);
     usleep(1000 + 150 * round);
     kill(writer, SIGKILL);
