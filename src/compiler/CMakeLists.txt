@@ -4,7 +4,8 @@ add_library(cuweft_device_symbols STATIC device_symbols.cpp)
 add_library(cuweft_passes MODULE
   passes/addresses.cpp passes/alignment.cpp passes/debug_info.cpp
   passes/device_passes.cpp passes/host_passes.cpp
-  passes/math_builtins.cpp passes/nested_launches.cpp passes/plugin.cpp passes/unrolling.cpp)
+  passes/math_builtins.cpp passes/nested_launches.cpp passes/plugin.cpp
+  passes/speculation.cpp passes/unrolling.cpp)
 target_link_libraries(cuweft_passes PRIVATE cuweft_llvm cuweft_device_symbols cuweft_headers)
 set_target_properties(cuweft_passes PROPERTIES
   PREFIX "" OUTPUT_NAME passes LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})

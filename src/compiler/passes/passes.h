@@ -68,6 +68,14 @@ void widenAlignedCopies(llvm::Module &module);
 // Under -G, describes what Clang would not: extern shared arrays, and structs passed by value.
 void completeDebugInfo(llvm::Module &module);
 
+// Where the source has only one thread read a variable, LLVM would have all of them read it ahead
+// of the test, and the checker would see a race. It does not for a weak declaration, which may be
+// null. So this makes such variables look like those, until unveilVariables.
+void veilVariables(llvm::Module &module);
+
+// The same for references and `this`, whose objects LLVM would take to be readable at any time.
+void distrustReferences(llvm::Module &module);
+
 // Device code, while it is optimised.
 
 // Where the source has no pragma, overrules LLVM's choice for two kinds of loop. One that waits for
@@ -77,6 +85,8 @@ void completeDebugInfo(llvm::Module &module);
 void planUnrolling(llvm::LoopInfo &loops, llvm::ScalarEvolution &evolution);
 
 // Device code, after it is optimised.
+
+void unveilVariables(llvm::Module &module);
 
 // Tells the runtime which kernels may launch others. See abi/nested_launch.h.
 void markUsersOfLaunchQueue(llvm::Module &module, bool isWholeProgram);

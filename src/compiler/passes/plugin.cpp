@@ -42,6 +42,8 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       trustCasts(module);
       widenAlignedCopies(module);
       completeDebugInfo(module);
+      veilVariables(module);
+      distrustReferences(module);
     } else {
       prepareRegistration(module);
       redirectManagedVariables(module);
@@ -73,6 +75,7 @@ struct AfterOptimising : PassInfoMixin<AfterOptimising> {
 
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
     if (isDevice(module)) {
+      unveilVariables(module);
       markUsersOfLaunchQueue(module, wholeProgram);
       for (Function &function : module)
         if (!function.isDeclaration() && !function.hasOptNone())
