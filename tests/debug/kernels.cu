@@ -55,7 +55,8 @@ __global__ void fail(int *data, int how) {
 }
 
 __global__ void awaitFlag(volatile int *flag) {
-  while (!*flag) continue; // spin
+  if (threadIdx.x == 31) flag[1] = 1; // arrive
+  while (!*flag) continue;            // spin
 }
 
 __global__ void release(volatile int *flag) {
@@ -81,6 +82,9 @@ int main(int count, char **arguments) {
     cudaStream_t streams[2];
     for (cudaStream_t &stream : streams) cudaStreamCreate(&stream);
     awaitFlag<<<1, 32, 0, streams[0]>>>((int *)out);
+    // Otherwise the second kernel may end before the first begins.
+    for (int hasArrived = 0; !hasArrived; cudaStreamSynchronize(streams[1]))
+      cudaMemcpyAsync(&hasArrived, out + 1, sizeof hasArrived, cudaMemcpyDeviceToHost, streams[1]);
     release<<<1, 1, 0, streams[1]>>>((int *)out);
   } else if (!strcmp(arguments[1], "peek")) {
     printf("%g\n", in[0]); // peek

@@ -158,7 +158,7 @@ class Debugger(Session):
             [CUDA_GDB, "--args", self.program, "streams"],
             ("tbreak awaitFlag",),
             (f'dprintf {line("release")},"flag is %d\\n",*flag',),
-            ("run", at("spin")),
+            ("run", at("arrive")),
             ("break release",),  # The driver has functions of that name too.
             ("continue", at("convert")),
             ("step",),  # Our headers' functions are passed over.
