@@ -67,6 +67,8 @@ enum class Wait : uint32_t {
   ActiveMask,
 };
 
+constexpr bool isWarpOperation(Wait wait) { return wait >= Wait::Read && wait <= Wait::Service; }
+
 // Where the lanes of one warp leave operands for each other, and find their results.
 struct alignas(64) Exchange {
   uint32_t members[kWarpSize], value[kWarpSize], argument[kWarpSize];

@@ -5,10 +5,6 @@
 
 namespace cuweft::cpu {
 
-constexpr bool isWarpOperation(abi::Wait wait) {
-  return wait >= abi::Wait::Read && wait <= abi::Wait::Service;
-}
-
 // Gives each of the lanes its result. Members that are not among them take no part.
 void performWarpOperation(abi::Exchange &exchange, abi::LaneMask lanes, abi::Wait operation);
 

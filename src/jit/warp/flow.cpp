@@ -23,8 +23,6 @@ std::optional<abi::Wait> waitAt(const BasicBlock &block) {
   return meeting->wait;
 }
 
-bool isAmongWarp(abi::Wait wait) { return wait >= abi::Wait::Read; }
-
 } // namespace
 
 Elsewhere Elsewhere::with(unsigned position) const {
@@ -68,7 +66,7 @@ void Flow::layOut(const std::vector<BasicBlock *> &order, const Loop *loop, cons
 
 Parking Flow::parkingAt(unsigned position) const {
   const auto wait = waitAt(*layout_[position]);
-  if (wait && !isAmongWarp(*wait)) return Parking::Always;
+  if (wait && !isWarpOperation(*wait)) return Parking::Always;
   return wait && isSplitAt(position) ? Parking::Sometimes : Parking::Never;
 }
 
@@ -157,14 +155,14 @@ bool Flow::findSplits() {
   const auto toAny = reaching([](abi::Wait) { return true; }, [](auto) { return false; });
   // Lanes that must pass a barrier first cannot be what a warp operation waits for.
   const auto toWarpOperation =
-      reaching(isAmongWarp, [](auto wait) { return wait == abi::Wait::BlockBarrier; });
+      reaching(abi::isWarpOperation, [](auto wait) { return wait == abi::Wait::BlockBarrier; });
 
   SmallVector<unsigned> work;
   for (const auto &[position, block] : enumerate(layout_)) {
     const auto wait = waitAt(*block);
     const SparseBitVector<> &others = atStart_[position].blocks;
-    if (!wait ||
-        !(isSplitAt(position) || others.intersects(isAmongWarp(*wait) ? toWarpOperation : toAny)))
+    if (!wait || !(isSplitAt(position) ||
+                   others.intersects(isWarpOperation(*wait) ? toWarpOperation : toAny)))
       continue;
     work.push_back(position);
     for (const unsigned other : others) work.push_back(other);
