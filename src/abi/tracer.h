@@ -6,9 +6,9 @@
 
 namespace cuweft::abi {
 
-// The variable holds the path of a shared object, which exports a Tracer under the symbol.
+// CUWEFT_TRACER holds the path of a shared object, which exports a Tracer under the symbol.
 // nvtx3/nvToolsExt.h reads the variable too.
-inline constexpr char kTracerVariable[] = "CUWEFT_TRACER", kTracerSymbol[] = "cuweftTracer1";
+inline constexpr char kTracerSymbol[] = "cuweftTracer1";
 
 struct Tracer {
   // Returns what to call in place of the driver's function of that name, or null if it has none.

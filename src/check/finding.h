@@ -10,9 +10,6 @@
 
 namespace cuweft::check {
 
-// Holds the path of the file to which checked processes append their findings.
-inline constexpr char kFindingsVariable[] = "CUWEFT_CHECK_FINDINGS";
-
 enum class Kind {
   OutOfBounds,
   UseAfterFree,

@@ -1,8 +1,8 @@
 #include "check/reporting.h"
 
-#include "support/environment.h"
 #include "support/immortal.h"
 #include "support/rank_files.h"
+#include "support/settings.h"
 
 #include <fmt/core.h>
 
@@ -46,7 +46,7 @@ _Unwind_Reason_Code addFrame(_Unwind_Context *context, void *state) {
 
 // Each time anew, as the program may close any descriptor.
 int openFindings() {
-  const auto place = environmentValue(kFindingsVariable);
+  const auto place = setting::kJournal.value();
   if (!place) return -1;
   const std::string path = ownFile(*place);
   return open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);

@@ -3,7 +3,7 @@
 #include "command/process.h"
 #include "command/toolkit.h"
 #include "compiler/program_cache.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <algorithm>
 #include <unistd.h>
@@ -53,14 +53,14 @@ Request parse(const Words &words) {
 }
 
 void chooseTheCpu() {
-  const std::string_view device = environmentValue("CUWEFT_DEVICE").value_or("auto");
+  const std::string_view device = setting::kDevice.value().value_or("auto");
   if (device == "gpu")
     throw Error("CUWEFT_DEVICE is gpu, but this debugger works on the CPU device alone: unset it, "
                 "or use NVIDIA's cuda-gdb");
   if (device != "auto") return;
   if (access("/dev/nvidiactl", F_OK) == 0)
     printMessage("kernels will run on the CPU: only NVIDIA's cuda-gdb can stop them on the GPU");
-  setenv("CUWEFT_DEVICE", "cpu", true);
+  setenv(setting::kDevice.name, "cpu", true);
 }
 
 } // namespace

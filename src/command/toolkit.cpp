@@ -4,7 +4,7 @@
 
 #include "command/error.h"
 #include "command/process.h"
-#include "support/environment.h"
+#include "support/settings.h"
 #include "support/toolkit_layout.h"
 
 namespace cuweft {
@@ -19,7 +19,7 @@ Path thisBinary() {
   return std::filesystem::canonical("/proc/self/exe");
 }
 
-Path llvmRoot() { return environmentValue("CUWEFT_LLVM").value_or(CUWEFT_LLVM_ROOT); }
+Path llvmRoot() { return setting::kLlvm.value().value_or(CUWEFT_LLVM_ROOT); }
 
 std::optional<Path> ifExists(const Path &path) {
   std::error_code ignored;

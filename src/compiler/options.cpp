@@ -6,7 +6,7 @@
 #include "command/encoding.h"
 #include "command/error.h"
 #include "compiler/flags.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 namespace cuweft::compiler {
 namespace {
@@ -153,11 +153,11 @@ Options parseArguments(const Words &arguments, FileReader read) {
 }
 
 Options parseCommandLine(const Words &arguments) {
-  const Words all =
-      environmentWords("NVCC_PREPEND_FLAGS") + arguments + environmentWords("NVCC_APPEND_FLAGS");
+  const Words all = environmentWords(setting::kPrependFlags.name) + arguments +
+                    environmentWords(setting::kAppendFlags.name);
   Options options = parseArguments(all);
   if (options.hostCompiler.empty())
-    options.hostCompiler = environmentValue("NVCC_CCBIN").value_or("");
+    options.hostCompiler = setting::kHostCompiler.value().value_or("");
   return options;
 }
 

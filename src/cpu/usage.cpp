@@ -1,7 +1,7 @@
 #include "cpu/usage.h"
 
 #include "support/descriptor.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -24,8 +24,8 @@ int listingOffsets[kMaxDevices];
 
 std::optional<path> privateFolder() {
   const char *parent = access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp";
-  path folder = path(environmentValue("CUWEFT_MONITOR").value_or(parent)) /
-                ("cuweft-" + std::to_string(geteuid()));
+  path folder =
+      path(setting::kMonitor.value().value_or(parent)) / ("cuweft-" + std::to_string(geteuid()));
   mkdir(folder.c_str(), S_IRWXU);
   // Anyone may have made it first.
   struct stat status{};

@@ -13,7 +13,7 @@
 
 namespace cuweft::driver {
 
-inline constexpr char kToolVariable[] = "CUWEFT_TOOL", kToolSymbol[] = "cuweftCreateTool";
+inline constexpr char kToolSymbol[] = "cuweftCreateTool";
 
 enum class MemoryOrigin {
   Plain,

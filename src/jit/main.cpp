@@ -1,7 +1,7 @@
 // cuweft-jit: compiles kernels for the CPU device, which starts it and talks to it on stdin.
 #include "jit/pipeline.h"
 #include "ptx/module.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <fmt/format.h>
 
@@ -15,9 +15,8 @@ namespace {
 
 // CUWEFT_DUMP lists stages, and CUWEFT_DUMP_KERNEL narrows it to the names that contain its text.
 Inspector inspectorFor(const std::string &kernel) {
-  if (kernel.find(environmentValue("CUWEFT_DUMP_KERNEL").value_or("")) == std::string::npos)
-    return {};
-  return {[](std::string_view stage) { return environmentLists("CUWEFT_DUMP", stage); },
+  if (kernel.find(setting::kDumpKernel.value().value_or("")) == std::string::npos) return {};
+  return {[](std::string_view stage) { return setting::kDump.lists(stage); },
           [kernel](std::string_view stage, const std::string &text) {
             fmt::print(stderr, "; {} of {}\n{}\n", stage, kernel, text);
           }};
@@ -51,7 +50,7 @@ void serve(int socket) {
     } catch (const std::exception &failure) {
       error = failure.what();
     }
-    if (rusage usage{}; environmentLists("CUWEFT_LOG", "jit") && !getrusage(RUSAGE_SELF, &usage))
+    if (rusage usage{}; setting::kLog.lists("jit") && !getrusage(RUSAGE_SELF, &usage))
       printMessage(
           fmt::format("jit: the compiler has reached a peak of {} MB", usage.ru_maxrss / 1024));
     if (!abi::sendField(socket, error) || !abi::sendField(socket, object)) return;

@@ -1,7 +1,7 @@
 #include "loader/driver_choice.h"
 
-#include "support/environment.h"
 #include "support/immortal.h"
+#include "support/settings.h"
 #include "support/toolkit_layout.h"
 
 #include <cuda.h>
@@ -131,7 +131,7 @@ void addRootsOfLibraries(std::vector<path> &roots) {
 
 // In the first root that has one; failing that, where it was expected.
 path cpuDriverPath(std::vector<path> roots) {
-  if (const auto home = environmentValue("CUWEFT_HOME")) return path(*home) / toolkit::kCpuDriver;
+  if (const auto home = setting::kHome.value()) return path(*home) / toolkit::kCpuDriver;
   addRootsOfLibraries(roots);
   roots.emplace_back(CUWEFT_BUILD_ROOT);
   const auto hasDriver = [](const path &root) {
@@ -178,7 +178,7 @@ void *choose() {
   // A library's constructor announces its code while it holds the lock that dlopen takes.
   lock.unlock();
 
-  const std::string_view device = environmentValue("CUWEFT_DEVICE").value_or("auto");
+  const std::string_view device = setting::kDevice.value().value_or("auto");
   if (device == "auto") return chooseAutomatically(cpuDriver, needs);
   if (device == "cpu") return openCpuDriver(cpuDriver);
   if (device != "gpu") {
@@ -214,7 +214,7 @@ bool someDriverIsOpen() { return openDriver(kDriverName, RTLD_NOLOAD) != nullptr
 
 const abi::Tracer *tracer() {
   static const void *const found = []() -> void * {
-    const auto file = environmentValue(abi::kTracerVariable);
+    const auto file = setting::kTracer.value();
     if (!file) return nullptr;
     void *library = dlopen(std::string(*file).c_str(), RTLD_NOW);
     void *symbol = library ? dlsym(library, abi::kTracerSymbol) : nullptr;

@@ -1,7 +1,7 @@
 #include "prof/journal.h"
 
-#include "support/environment.h"
 #include "support/rank_files.h"
+#include "support/settings.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -36,7 +36,7 @@ template <class T> void visit(T &value, const auto &transfer) {
 
 void appendBytes(const std::string &bytes) {
   static const int journal = [] {
-    const auto place = environmentValue(kJournalVariable);
+    const auto place = setting::kJournal.value();
     constexpr int kFlags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC;
     return place ? open(ownFile(*place).c_str(), kFlags, S_IRUSR | S_IWUSR) : -1;
   }();
@@ -91,7 +91,7 @@ private:
 } // namespace
 
 std::atomic<bool> &isRecording() {
-  static std::atomic<bool> flag = !environmentLists(kOptionsVariable, kStartPaused);
+  static std::atomic<bool> flag = !setting::kToolOptions.lists(kStartPaused);
   return flag;
 }
 

@@ -8,9 +8,8 @@
 
 namespace cuweft::prof {
 
-inline constexpr char kJournalVariable[] = "CUWEFT_JOURNAL";
-// A list of words. With this one, nothing is recorded before cuProfilerStart.
-inline constexpr char kOptionsVariable[] = "CUWEFT_PROFILE", kStartPaused[] = "paused";
+// With this among the tool's options, nothing is recorded before cuProfilerStart.
+inline constexpr char kStartPaused[] = "paused";
 
 // cuProfilerStart and cuProfilerStop set it.
 std::atomic<bool> &isRecording();

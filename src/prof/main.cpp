@@ -9,8 +9,8 @@
 #include "driver/tool.h"
 #include "prof/journal.h"
 #include "prof/request.h"
-#include "support/environment.h"
 #include "support/rank_files.h"
+#include "support/settings.h"
 #include "support/toolkit_layout.h"
 
 #include <algorithm>
@@ -33,10 +33,10 @@ int runProfiled(const Request &request, const Path &journal) {
   }
 
   const Path profiler = toolkitPath(toolkit::kProfiler);
-  setenv(kJournalVariable, journal.c_str(), true);
-  setenv(kOptionsVariable, request.startsPaused ? kStartPaused : "", true);
-  setenv(abi::kTracerVariable, profiler.c_str(), true);
-  if (request.counts) setenv(driver::kToolVariable, profiler.c_str(), true);
+  setenv(setting::kJournal.name, journal.c_str(), true);
+  setenv(setting::kToolOptions.name, request.startsPaused ? kStartPaused : "", true);
+  setenv(setting::kTracer.name, profiler.c_str(), true);
+  if (request.counts) setenv(setting::kTool.name, profiler.c_str(), true);
   // Ctrl-C ends the program, and we report on it so far. Unlike SIG_IGN, this is not inherited.
   const auto previous = std::signal(SIGINT, [](int) {});
   const int status = runAttached(command);

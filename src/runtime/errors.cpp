@@ -1,8 +1,8 @@
 #include "runtime/errors.h"
 
 #include "runtime/driver.h"
-#include "support/environment.h"
 #include "support/immortal.h"
+#include "support/settings.h"
 
 #include <cstdlib>
 #include <map>
@@ -80,7 +80,7 @@ void refuse(const char *feature) {
 
 cudaError_t record(cudaError_t result) {
   if (result == cudaSuccess || result == cudaErrorNotReady) return result;
-  if (environmentValue("CUWEFT_TOOL"))
+  if (setting::kTool.value())
     if (void *tell = loader::findDriverSymbol("cuweftRuntimeFailed"))
       reinterpret_cast<void (*)(int, const char *)>(tell)(result, describe(result).name);
   return lastError = result;

@@ -4,7 +4,7 @@
 #include "cpu/identity.h"
 #include "cpu/memory/capacity.h"
 #include "smi/fields.h"
-#include "support/environment.h"
+#include "support/settings.h"
 #include "support/toolkit_layout.h"
 
 #include <cuda.h>
@@ -291,7 +291,7 @@ void hideOurLibrary() {
 }
 
 void deferToNvidia(const Words &arguments) {
-  if (environmentValue("CUWEFT_DEVICE") == "cpu") return;
+  if (setting::kDevice.value() == "cpu") return;
   hideOurLibrary();
   for (const std::string &folder : foldersIn("PATH")) {
     const auto program = findProgram(Path(folder) / "./nvidia-smi");

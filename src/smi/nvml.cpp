@@ -4,7 +4,7 @@
 #include "cpu/identity.h"
 #include "cpu/memory/capacity.h"
 #include "smi/readings.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <cuda.h>
 #include <dlfcn.h>
@@ -198,7 +198,7 @@ template <class... Others> void refuse(nvmlDevice_t device, Others...) {
 
 // We have its name, so it is opened by its path, which is beside NVIDIA's driver.
 void *openNvidiaLibrary() {
-  if (environmentValue("CUWEFT_DEVICE") == "cpu") return nullptr;
+  if (setting::kDevice.value() == "cpu") return nullptr;
   void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
   char folder[PATH_MAX];
   if (!driver || dlinfo(driver, RTLD_DI_ORIGIN, folder)) return nullptr;

@@ -1,4 +1,5 @@
 #include "support/environment.h"
+#include "support/settings.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -23,12 +24,12 @@ void printMessage(std::string_view message) {
 }
 
 void printHint(std::string_view message) {
-  if (environmentValue("CUWEFT_HINTS") != "0") printMessage("hint: " + std::string(message));
+  if (setting::kHints.value() != "0") printMessage("hint: " + std::string(message));
 }
 
 std::optional<std::filesystem::path> cacheRoot() {
   using std::filesystem::path;
-  if (const auto root = environmentValue("CUWEFT_CACHE")) return path(*root);
+  if (const auto root = setting::kCache.value()) return path(*root);
   if (const auto caches = environmentValue("XDG_CACHE_HOME")) return path(*caches) / "cuweft";
   if (const auto home = environmentValue("HOME")) return path(*home) / ".cache" / "cuweft";
   return std::nullopt;

@@ -5,6 +5,7 @@
 #include "command/process.h"
 #include "command/toolkit.h"
 #include "driver/tool.h"
+#include "support/settings.h"
 #include "support/toolkit_layout.h"
 
 #include <algorithm>
@@ -69,10 +70,10 @@ Session runChecked(const Words &command) {
     throw Error("{} is missing: build or install cuweft again", checker.string());
   ScratchFolder scratch;
   const Path file = scratch.newFile("findings");
-  setenv(driver::kToolVariable, checker.c_str(), true);
-  setenv(kFindingsVariable, file.c_str(), true);
-  setenv("CUWEFT_DEVICE", "cpu", true);
-  setenv("CUWEFT_HINTS", "0", false);
+  setenv(setting::kTool.name, checker.c_str(), true);
+  setenv(setting::kJournal.name, file.c_str(), true);
+  setenv(setting::kDevice.name, "cpu", true);
+  setenv(setting::kHints.name, "0", false);
 
   // Ctrl-C ends the program, and we go on to say what was found by then.
   const auto interrupt = std::signal(SIGINT, [](int) {});

@@ -1,6 +1,6 @@
 #include "cpu/code/code_cache.h"
 
-#include "support/environment.h"
+#include "support/settings.h"
 #include "support/size.h"
 
 #include <fmt/format.h>
@@ -57,15 +57,15 @@ std::string digestOf(std::string_view bytes) {
 }
 
 std::optional<CodeCache> CodeCache::fromEnvironment() {
-  if (environmentValue("CUDA_CACHE_DISABLE") == "1") return std::nullopt;
+  if (setting::kCacheDisable.value() == "1") return std::nullopt;
   uint64_t maxBytes = kDefaultMaxBytes;
-  if (const auto text = environmentValue("CUDA_CACHE_MAXSIZE")) {
+  if (const auto text = setting::kCacheMaxSize.value()) {
     if (const auto size = parseSize(*text))
       maxBytes = *size;
     else
       printMessage(fmt::format("ignoring CUDA_CACHE_MAXSIZE={}: expected bytes", *text));
   }
-  if (const auto path = environmentValue("CUDA_CACHE_PATH"))
+  if (const auto path = setting::kCachePath.value())
     return open(fs::path(*path) / "cuweft", maxBytes);
   const auto root = cacheRoot();
   return root ? open(*root / "kernels", maxBytes) : std::nullopt;

@@ -4,7 +4,7 @@
 #include "cpu/code/jit_client.h"
 #include "support/demangle.h"
 #include "support/descriptor.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <fmt/format.h>
 
@@ -66,15 +66,15 @@ std::optional<ExecutorChoice> executorNamed(std::string_view name) {
 }
 
 struct Settings {
-  std::string executorName{environmentValue("CUWEFT_EXECUTOR").value_or("auto")};
+  std::string executorName{setting::kExecutor.value().value_or("auto")};
   std::optional<ExecutorChoice> executor = executorNamed(executorName);
-  std::string cpu{environmentValue("CUWEFT_CPU").value_or(defaultCpu())};
-  std::string disabled{environmentValue("CUWEFT_DISABLE").value_or("")};
+  std::string cpu{setting::kCpu.value().value_or(defaultCpu())};
+  std::string disabled{setting::kDisable.value().value_or("")};
   std::string machine = machineIdentity();
-  bool logs = environmentLists("CUWEFT_LOG", "jit");
+  bool logs = setting::kLog.lists("jit");
   // Only a kernel that is compiled can be dumped.
   std::optional<CodeCache> cache =
-      environmentValue("CUWEFT_DUMP") ? std::nullopt : CodeCache::fromEnvironment();
+      setting::kDump.value() ? std::nullopt : CodeCache::fromEnvironment();
 };
 
 // Never destroyed: a program may launch kernels while it exits.

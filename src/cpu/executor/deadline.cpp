@@ -1,7 +1,7 @@
 #include "cpu/executor/deadline.h"
 
 #include "cpu/faults.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <fmt/format.h>
 
@@ -36,7 +36,7 @@ void interrupt(int, siginfo_t *info, void *context) {
 
 std::optional<std::chrono::duration<double>> readLimit() {
   constexpr double kLongest = 1e9;
-  const auto text = environmentValue("CUWEFT_TIMEOUT");
+  const auto text = setting::kTimeout.value();
   if (!text) return std::nullopt;
   double seconds = 0;
   const auto [end, error] = std::from_chars(text->begin(), text->end(), seconds);

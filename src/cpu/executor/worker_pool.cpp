@@ -2,8 +2,8 @@
 
 #include "cpu/control_group.h"
 #include "cpu/launch.h"
-#include "support/environment.h"
 #include "support/rank.h"
+#include "support/settings.h"
 
 #include <fmt/format.h>
 
@@ -35,7 +35,7 @@ template <class Condition> bool spinUntil(Condition condition) {
 }
 
 unsigned chooseWorkerCount() {
-  if (const auto text = environmentValue("CUWEFT_THREADS")) {
+  if (const auto text = setting::kThreads.value()) {
     unsigned count = 0;
     const auto [end, error] = std::from_chars(text->begin(), text->end(), count);
     if (error == std::errc() && end == text->end() && count >= 1 && count <= kMaxWorkers)

@@ -7,7 +7,7 @@
 #include "cpu/memory/free_ranges.h"
 #include "cpu/memory/view.h"
 #include "support/alignment.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <fmt/format.h>
 #include <sys/auxv.h>
@@ -109,7 +109,7 @@ struct Arena {
       const uint64_t end = layout().arenaStart + layout().arenaBytes;
       remotePlaces.give({end, 4 * layout().eighth - end});
       onHostFault(explainHostFault);
-    } else if (environmentLists("CUWEFT_LOG", "memory")) {
+    } else if (setting::kLog.lists("memory")) {
       printMessage("the address space is short, so host and device share one view of memory");
     }
   }

@@ -2,7 +2,7 @@
 
 #include "cpu/control_group.h"
 #include "cpu/usage.h"
-#include "support/environment.h"
+#include "support/settings.h"
 #include "support/size.h"
 
 #include <fmt/format.h>
@@ -16,7 +16,7 @@ namespace cuweft::cpu {
 
 int deviceCount() {
   static const int count = [] {
-    const std::string_view text = environmentValue("CUWEFT_CPU_DEVICES").value_or("1");
+    const std::string_view text = setting::kCpuDevices.value().value_or("1");
     int asked = 0;
     const char *end = std::from_chars(text.begin(), text.end(), asked).ptr;
     if (end == text.end() && asked >= 1 && asked <= kMaxDevices) return asked;
@@ -37,7 +37,7 @@ uint64_t hostMemoryBytes() {
 
 uint64_t deviceMemoryBytes() {
   static const uint64_t bytes = [] {
-    const auto text = environmentValue("CUWEFT_MEMORY");
+    const auto text = setting::kMemory.value();
     if (!text) return hostMemoryBytes();
     if (const uint64_t size = parseSize(*text).value_or(0)) return size;
     printMessage(

@@ -5,7 +5,7 @@
 #include "driver/code/occupancy.h"
 #include "driver/streams/stream.h"
 #include "support/alignment.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <algorithm>
 #include <cstring>
@@ -57,7 +57,7 @@ std::span<const std::byte> bufferIn(void **extra) {
 }
 
 bool launchesBlock() {
-  static const bool blocks = environmentValue("CUDA_LAUNCH_BLOCKING") == "1";
+  static const bool blocks = setting::kLaunchBlocking.value() == "1";
   return blocks || cpu::cuweftDebugSession.blocksLaunches;
 }
 

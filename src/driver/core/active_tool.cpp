@@ -3,19 +3,19 @@
 #include "cpu/faults.h"
 #include "cpu/memory/heap.h"
 #include "driver/api.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <dlfcn.h>
 
 namespace cuweft::driver {
 
 void loadTool() {
-  const auto path = environmentValue(kToolVariable);
+  const auto path = setting::kTool.value();
   if (!path || activeTool) return;
   void *library = dlopen(std::string(*path).c_str(), RTLD_NOW | RTLD_LOCAL);
   void *create = library ? dlsym(library, kToolSymbol) : nullptr;
   if (!create) {
-    printMessage(std::string(kToolVariable) + " names no tool: " + dlerror());
+    printMessage(std::string(setting::kTool.name) + " names no tool: " + dlerror());
     fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
   }
   activeTool = reinterpret_cast<Tool *(*)()>(create)();

@@ -6,6 +6,7 @@
 #include "cpu/usage.h"
 #include "driver/api.h"
 #include "driver/core/active_tool.h"
+#include "support/settings.h"
 
 #include <pthread.h>
 
@@ -41,7 +42,7 @@ int slotNamed(std::string_view name) {
 // The list ends at the first entry that names no device.
 std::vector<int> visibleSlots() {
   std::vector<int> slots;
-  const char *variable = std::getenv("CUDA_VISIBLE_DEVICES");
+  const char *variable = std::getenv(setting::kVisibleDevices.name);
   if (!variable) {
     for (int slot = 0; slot < cpu::deviceCount(); ++slot) slots.push_back(slot);
     return slots;

@@ -1,7 +1,7 @@
 #include "jit/native/link.h"
 
 #include "jit/options.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -47,7 +47,7 @@ std::string findLinker() {
 
 // Where the CPU lacks an instruction, LLVM calls one of these system libraries.
 std::string systemLibrary(const char *name) {
-  if (const auto folder = environmentValue("CUWEFT_JIT_LIBRARIES"))
+  if (const auto folder = setting::kJitLibraries.value())
     return std::filesystem::path(*folder) / name;
   link_map *library = nullptr;
   if (void *handle = dlopen(name, RTLD_LAZY)) dlinfo(handle, RTLD_DI_LINKMAP, &library);

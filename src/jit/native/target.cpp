@@ -3,7 +3,7 @@
 #include "jit/ir/passes.h"
 #include "jit/native/link.h"
 #include "jit/options.h"
-#include "support/environment.h"
+#include "support/settings.h"
 
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
@@ -42,7 +42,7 @@ std::string emit(TargetMachine &machine, Module &module, CodeGenFileType type) {
 
 // This process's, unless it serves a program that runs under an emulator.
 Triple startBackEnd() {
-  if (const auto foreign = environmentValue("CUWEFT_JIT_TRIPLE")) {
+  if (const auto foreign = setting::kJitTriple.value()) {
     InitializeAllTargets();
     InitializeAllTargetMCs();
     InitializeAllAsmPrinters();
