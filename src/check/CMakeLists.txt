@@ -1,11 +1,11 @@
-add_library(cuweft_findings STATIC finding.cpp)
+add_library(cuweft_findings STATIC base/finding.cpp)
 
-# What the driver loads into the checked program. Of its folders, each of code, memory, host and
+# What the driver loads into the checked program. Of its folders, each of base, code, memory, host and
 # kernel uses only those before it.
 add_library(cuweft_checker MODULE
   checker.cpp
-  range.cpp
-  reporting.cpp
+  base/range.cpp
+  base/reporter.cpp
   code/control_flow.cpp
   code/data_flow.cpp
   code/facts.cpp
@@ -16,13 +16,13 @@ add_library(cuweft_checker MODULE
   kernel/accesses.cpp
   kernel/cluster.cpp
   kernel/grid.cpp
-  kernel/meetings.cpp
+  kernel/barriers.cpp
   kernel/ordering.cpp
   kernel/progress.cpp
   kernel/races.cpp
-  kernel/spread.cpp
+  kernel/access_pattern.cpp
   memory/byte_set.cpp
-  memory/cells.cpp
+  memory/race_shadow.cpp
   memory/regions.cpp
   memory/word_runs.cpp)
 target_link_libraries(cuweft_checker PRIVATE

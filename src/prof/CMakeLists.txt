@@ -1,9 +1,9 @@
-add_library(cuweft_journal OBJECT journal.cpp profile.cpp)
+add_library(cuweft_journal OBJECT data/journal.cpp data/profile.cpp)
 target_link_libraries(cuweft_journal PUBLIC cuweft_support)
 
 # What is loaded into the program: a tracer of its calls, and a tool for the CPU device.
 add_library(cuweft_profiler MODULE
-  count/launch_counter.cpp count/plan.cpp count/requests.cpp count/tool.cpp
+  count/launch_counter.cpp count/kernel_table.cpp count/requests.cpp count/tool.cpp
   model/caches.cpp model/instruction_cost.cpp model/pager.cpp model/prediction.cpp
   trace/annotations.cpp trace/calls.cpp trace/device_timer.cpp)
 target_link_libraries(cuweft_profiler PRIVATE cuweft_journal cuweft_cpu cuweft_headers)
@@ -13,18 +13,13 @@ set_target_properties(cuweft_profiler PROPERTIES
 # Hundreds of wrappers, which gain nothing from being optimised.
 set_source_files_properties(trace/calls.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-add_executable(cuweft-prof main.cpp request.cpp
+add_library(cuweft_prof_report STATIC
   report/advice.cpp report/documents.cpp report/findings.cpp report/json.cpp report/summary.cpp)
-target_link_libraries(cuweft-prof PRIVATE cuweft_journal cuweft_compiler)
-target_compile_options(cuweft-prof PRIVATE -O0)
-set_target_properties(cuweft-prof PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUWEFT_BIN_DIR})
-add_dependencies(cuweft-prof cuweft_profiler)
+target_link_libraries(cuweft_prof_report PUBLIC cuweft_journal cuweft_command)
+target_compile_options(cuweft_prof_report PRIVATE -O0)
 add_subdirectory(report/page)
-foreach(name ncu nsys nvprof nvvp)
-  file(CREATE_LINK cuweft-prof ${CUWEFT_BIN_DIR}/${name} SYMBOLIC)
-endforeach()
 
 # Build systems name it, but NVTX is all in its headers. This is an empty archive.
 file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/libnvToolsExt.a CONTENT "!<arch>\n")
 
-cuweft_compile_in_batches(cuweft_journal cuweft_profiler cuweft-prof)
+cuweft_compile_in_batches(cuweft_journal cuweft_profiler cuweft_prof_report)

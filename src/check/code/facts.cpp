@@ -1,8 +1,8 @@
 #include "check/code/facts.h"
 
+#include "check/base/reporter.h"
 #include "check/code/control_flow.h"
 #include "check/code/data_flow.h"
-#include "check/reporting.h"
 #include "debug/dwarf/frame_variables.h"
 #include "ptx/error.h"
 #include "support/demangle.h"

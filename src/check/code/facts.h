@@ -2,8 +2,8 @@
 #pragma once
 
 #include "abi/observation.h"
-#include "check/finding.h"
-#include "check/range.h"
+#include "check/base/finding.h"
+#include "check/base/range.h"
 #include "cpu/program.h"
 
 #include <bit>

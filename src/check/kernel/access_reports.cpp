@@ -40,7 +40,7 @@ RaceAdvice adviseOn(const Race &race, ThreadNumbering numbering, const KernelFac
 
 std::optional<Finding> AccessChecker::begin(Kind kind, const Access &access, unsigned lane) {
   if (kind != Kind::Uninitialized) grid_.hasFatalFinding = true;
-  if (!isNew(kind, access.site.place, 0, rank())) return std::nullopt;
+  if (!isNew(kind, access.site.place, 0, precedence())) return std::nullopt;
   return Finding{
       .kind = kind,
       .locations = {grid_.locate(access.site, access.site.noun(), threadOf(access.warp, lane))}};
@@ -48,8 +48,8 @@ std::optional<Finding> AccessChecker::begin(Kind kind, const Access &access, uns
 
 void AccessChecker::reportMisaligned(const Access &access) {
   const unsigned bytes = access.site.bytes;
-  for (const unsigned lane : Lanes{access.spread.lanes}) {
-    const uint64_t address = access.spread.addressOf(lane);
+  for (const unsigned lane : Lanes{access.pattern.lanes}) {
+    const uint64_t address = access.pattern.addressOf(lane);
     auto finding = address % bytes ? begin(Kind::Misaligned, access, lane) : std::nullopt;
     if (!finding) continue;
     const abi::MemorySpace space = access.event.space;
@@ -57,13 +57,13 @@ void AccessChecker::reportMisaligned(const Access &access) {
         space <= abi::MemorySpace::Constant ? immortal<Regions>().holding(address) : nullptr;
     finding->message = fmt::format(
         "a {0}-byte {1} {2} is not aligned to {0} bytes", bytes, access.site.noun(),
-        region                              ? region->describe(access.spread.rangeOf(lane))
+        region                              ? region->describe(access.pattern.rangeOf(lane))
         : space == abi::MemorySpace::Shared ? describeInShared(address % abi::kSharedStride)
                                             : fmt::format("at {:#x}", address));
     finding->help = "cast a pointer to a wider type only where its address is a multiple of that "
                     "type's size: pad rows, and put the widest type first in a buffer";
     if (region) region->addLocations(*finding);
-    report(*finding, rank());
+    report(*finding, precedence());
   }
 }
 
@@ -72,13 +72,13 @@ void AccessChecker::reportOverrun(const Access &access, unsigned lane, Range bou
   auto finding = begin(Kind::OutOfBounds, access, lane);
   if (!finding) return;
   // Shared and local addresses have 32 bits, and wrap round below zero.
-  const uint64_t start = int32_t(access.spread.addressOf(lane));
+  const uint64_t start = int32_t(access.pattern.addressOf(lane));
   finding->message =
       fmt::format("a {}-byte {} {} {}", access.site.bytes, access.site.noun(),
                   bounds.contains(start) ? "does not fit" : "is",
                   describePosition({start, start + access.site.bytes}, bounds, what));
   finding->help = help;
-  report(*finding, rank());
+  report(*finding, precedence());
 }
 
 void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::string_view where,
@@ -87,7 +87,7 @@ void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::st
   if (!finding) return;
   finding->message = fmt::format("a {}-byte {} uses memory that nothing has written, {}",
                                  access.site.bytes, access.site.noun(),
-                                 region ? region->describe(access.spread.rangeOf(lane)) : where);
+                                 region ? region->describe(access.pattern.rangeOf(lane)) : where);
   finding->help =
       region ? "cudaMalloc does not clear memory: use cudaMemset, and check that copies give their "
                "size in bytes"
@@ -96,7 +96,7 @@ void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::st
             "threads beyond the input's end"
           : "a local array starts with any value: initialise it, as in `int counts[10] = {};`";
   if (region) region->addLocations(*finding);
-  report(*finding, rank());
+  report(*finding, precedence());
 }
 
 void AccessChecker::reportRace(const Race &race, const Region *region) {
@@ -117,7 +117,7 @@ void AccessChecker::reportRace(const Race &race, const Region *region) {
     finding.isNote = true;
   }
   if (region) region->addLocations(finding);
-  report(finding, race.rank);
+  report(finding, race.precedence);
 }
 
 std::string AccessChecker::describeLocal(const SiteFacts &site, Range bounds) {

@@ -29,7 +29,7 @@ AccessChecker::AccessChecker(GridChecker &grid, Ordering &ordering)
       races_(kernel_, grid.ticket(), grid.numbering(),
              {grid.clusterCount() << grid.numbering().clusterShift, kernel_.sites.size()},
              ordering),
-      spreads_(kernel_.sites.size()), recent_(kernel_.sites.size()),
+      patterns_(kernel_.sites.size()), recent_(kernel_.sites.size()),
       sharedArrays_(kernel_.staticShared),
       localWriters_((size_t{1} << grid.numbering().clusterShift) / abi::kWarpSize) {
   const uint64_t dynamicStart = grid.launch().kernel->dynamicSharedOffset;
@@ -38,7 +38,7 @@ AccessChecker::AccessChecker(GridChecker &grid, Ordering &ordering)
           .emplace_back(Range{dynamicStart, dynamicStart + grid.launch().dynamicSharedBytes})
           .end;
   for (unsigned block = 0; block < grid.blocksInCluster(); ++block)
-    shared_.push_back({Cells(end), ByteSet(end)});
+    shared_.push_back({RaceShadow(end), ByteSet(end)});
   for (const SiteFacts &site : kernel_.sites) {
     const VariableFacts *variable = variableOf(kernel_, site, MemorySpace::Shared);
     arrayOfSite_.push_back(variable && !variable->isDynamicShared
@@ -58,7 +58,7 @@ void AccessChecker::start() {
   }
 }
 
-void AccessChecker::blockMeets(unsigned block) {
+void AccessChecker::syncBlock(unsigned block) {
   SharedMemory &memory = shared_[block];
   for (size_t array = 0; array < sharedArrays_.size(); ++array)
     if (!memory.isWritten[array])
@@ -74,25 +74,25 @@ uint64_t AccessChecker::channelBase(MemorySpace space) const {
              : 0;
 }
 
-LaneMask AccessChecker::lanesWithin(const Spread &spread, Range bounds) {
+LaneMask AccessChecker::lanesWithin(const AccessPattern &pattern, Range bounds) {
   LaneMask within = 0;
-  for (const unsigned lane : Lanes{spread.lanes})
-    if (bounds.contains(spread.addressOf(lane)) && spread.rangeOf(lane).end <= bounds.end)
+  for (const unsigned lane : Lanes{pattern.lanes})
+    if (bounds.contains(pattern.addressOf(lane)) && pattern.rangeOf(lane).end <= bounds.end)
       within |= laneBit(lane);
   return within;
 }
 
 bool AccessChecker::overhangsHarmlessly(const Access &access, unsigned lane, Range bounds) {
-  const Range range = access.spread.rangeOf(lane);
+  const Range range = access.pattern.rangeOf(lane);
   return range.end > bounds.end && bounds.contains(access.site.usedPartOf(range));
 }
 
 void AccessChecker::check(const abi::Event &event, const SiteFacts &site, unsigned warp) {
   if (site.isUnchecked) return;
-  const auto [pattern, base] = spreads_[event.site].find(event, 0, site.bytes);
+  const auto [pattern, base] = patterns_[event.site].find(event, 0, site.bytes);
   pattern.base = base;
   const Access access{event, site, warp, pattern};
-  if (!access.spread.isAligned()) return reportMisaligned(access);
+  if (!access.pattern.isAligned()) return reportMisaligned(access);
   if (event.space == MemorySpace::Shared) return checkShared(access);
   if (event.space == MemorySpace::Local) return checkLocal(access);
   checkGlobal(access);
@@ -102,18 +102,18 @@ void AccessChecker::check(const abi::Event &event, const SiteFacts &site, unsign
 
 [[gnu::always_inline]] inline void AccessChecker::checkGlobal(const Access &access) {
   const Recent &recent = recent_[access.event.site];
-  if (access.spread.isWithin(recent.addresses) && !recent.use->region->isFreedFor(grid_.ticket()))
+  if (access.pattern.isWithin(recent.addresses) && !recent.use->region->isFreedFor(grid_.ticket()))
     return checkInRegion(access);
   checkGlobalByLanes(access);
 }
 
 void AccessChecker::checkGlobalByLanes(const Access &access) {
   const Recent &recent = recent_[access.event.site];
-  for (LaneMask left = access.spread.lanes; left;) {
+  for (LaneMask left = access.pattern.lanes; left;) {
     const unsigned lane = lowestLane(left);
     const LaneMask within =
-        findRegion(access, lane) ? lanesWithin(access.spread, recent.addresses) & left : 0;
-    if (within) checkInRegion(access.with(access.spread.narrowedTo(within)));
+        findRegion(access, lane) ? lanesWithin(access.pattern, recent.addresses) & left : 0;
+    if (within) checkInRegion(access.with(access.pattern.narrowedTo(within)));
     left &= ~(within | laneBit(lane));
   }
 }
@@ -121,7 +121,7 @@ void AccessChecker::checkGlobalByLanes(const Access &access) {
 // Makes the lane's allocation the site's recent one, or reports why it has none.
 bool AccessChecker::findRegion(const Access &access, unsigned lane) {
   const uint32_t site = access.event.site;
-  const Range range = access.spread.rangeOf(lane);
+  const Range range = access.pattern.rangeOf(lane);
   const RegionPtr region =
       grid_.originOf(site) ? grid_.originOf(site) : immortal<Regions>().nearest(range.start);
   if (region && region->addresses.contains(range.start) && range.end <= region->addresses.end &&
@@ -144,7 +144,7 @@ bool AccessChecker::findRegion(const Access &access, unsigned lane) {
   if (auto finding = begin(kindOfStrayAccess(region.get(), grid_.ticket(), range), access, lane)) {
     explainStrayAccess(*finding, region.get(), grid_.ticket(), range,
                        fmt::format("a {}-byte {}", access.site.bytes, access.site.noun()));
-    report(*finding, rank());
+    report(*finding, precedence());
   }
   return false;
 }
@@ -161,22 +161,22 @@ void AccessChecker::checkRegionIsWritten(const Access &access, const Recent &rec
   const uint64_t start = recent.addresses.start;
   if (const auto lane = findUnwritten(access, written, start, start))
     reportUnwritten(access, *lane, {}, recent.use->region.get());
-  if (access.site.writes()) access.spread.forEachRun(start, [&](Range run) { written.add(run); });
+  if (access.site.writes()) access.pattern.forEachRun(start, [&](Range run) { written.add(run); });
 }
 
 [[gnu::always_inline]] inline void AccessChecker::checkInRegion(const Access &access) {
-  const auto &[event, site, warp, spread] = access;
+  const auto &[event, site, warp, pattern] = access;
   Recent &recent = recent_[event.site];
   RegionUse &use = *recent.use;
   const uint64_t start = recent.addresses.start;
   if (!use.shadow->isAllWritten()) checkRegionIsWritten(access, recent);
   if (site.writes() || !site.synchronises()) {
-    const Range hull{spread.hull().start - start, spread.hull().end - start};
+    const Range hull{pattern.hull().start - start, pattern.hull().end - start};
     if (!recent.touchedBytes.isKnownToHave(hull))
-      spread.forEachRun(start, [&](Range run) { recent.touchedBytes.add(run); });
+      pattern.forEachRun(start, [&](Range run) { recent.touchedBytes.add(run); });
     recent.touched.cover(hull);
   }
-  if (use.cells) checkRaces(access, *use.cells, use.tag, start, use.region.get());
+  if (use.raceShadow) checkRaces(access, *use.raceShadow, use.tag, start, use.region.get());
 }
 
 void AccessChecker::allocate(const abi::Event &event) {
@@ -193,10 +193,10 @@ void AccessChecker::free(const abi::Event &event, unsigned warp) {
     const uint64_t pointer = event.firstWord(lane);
     if (!pointer || immortal<Regions>().free(pointer, &site)) continue;
     grid_.hasFatalFinding = true;
-    if (!isNew(Kind::InvalidFree, site.place, 0, rank())) continue;
+    if (!isNew(Kind::InvalidFree, site.place, 0, precedence())) continue;
     Finding finding{.locations = {grid_.locate(site, "freed", threadOf(warp, lane))}};
     explainBadFree(finding, pointer, "a kernel's free");
-    report(finding, rank());
+    report(finding, precedence());
   }
 }
 
@@ -220,7 +220,8 @@ Range AccessChecker::sharedBounds(uint64_t block, size_t array) const {
 [[gnu::always_inline]] inline void AccessChecker::checkShared(const Access &access) {
   const unsigned block = grid_.blockOf(access.warp);
   const size_t array = arrayOfSite_[access.event.site];
-  if (access.spread.isWithin(sharedBounds(block, array))) return checkInBlock(access, block, array);
+  if (access.pattern.isWithin(sharedBounds(block, array)))
+    return checkInBlock(access, block, array);
   checkSharedByLanes(access);
 }
 
@@ -228,14 +229,14 @@ void AccessChecker::checkSharedByLanes(const Access &access) {
   const unsigned ownBlock = grid_.blockOf(access.warp);
   size_t &array = arrayOfSite_[access.event.site];
   const bool isBound = variableOf(kernel_, access.site, MemorySpace::Shared);
-  for (LaneMask left = access.spread.lanes; left;) {
+  for (LaneMask left = access.pattern.lanes; left;) {
     const unsigned lane = lowestLane(left);
-    const uint64_t address = access.spread.addressOf(lane);
+    const uint64_t address = access.pattern.addressOf(lane);
     const uint64_t block =
         address / kSharedStride < shared_.size() ? address / kSharedStride : ownBlock;
     if (!isBound) array = nearestSharedArray(address % kSharedStride);
-    const LaneMask within = lanesWithin(access.spread, sharedBounds(block, array)) & left;
-    if (within) checkInBlock(access.with(access.spread.narrowedTo(within)), block, array);
+    const LaneMask within = lanesWithin(access.pattern, sharedBounds(block, array)) & left;
+    if (within) checkInBlock(access.with(access.pattern.narrowedTo(within)), block, array);
     if (!(within & laneBit(lane)) && !overhangsHarmlessly(access, lane, sharedBounds(block, array)))
       reportOverrun(
           access, lane, sharedBounds(block, array), describeShared(array),
@@ -251,9 +252,9 @@ void AccessChecker::checkSharedIsWritten(const Access &access, unsigned block, s
   const uint64_t origin = uint64_t{block} * kSharedStride;
   if (const auto lane = findUnwritten(access, written, origin, origin + sharedArrays_[array].start);
       lane && !access.site.readsAhead)
-    reportUnwritten(access, *lane, describeInShared(access.spread.addressOf(*lane) - origin));
+    reportUnwritten(access, *lane, describeInShared(access.pattern.addressOf(*lane) - origin));
   if (access.site.writes())
-    access.spread.forEachRun(origin, [&](Range run) { written.addAlone(run); });
+    access.pattern.forEachRun(origin, [&](Range run) { written.addAlone(run); });
 }
 
 [[gnu::always_inline]] inline void AccessChecker::checkInBlock(const Access &access, unsigned block,
@@ -261,7 +262,7 @@ void AccessChecker::checkSharedIsWritten(const Access &access, unsigned block, s
   SharedMemory &memory = shared_[block];
   if (!memory.isWritten[array]) checkSharedIsWritten(access, block, array);
   if (!access.site.isQuiet || shared_.size() > 1)
-    checkRaces(access, memory.cells, 1, uint64_t{block} * kSharedStride, nullptr);
+    checkRaces(access, memory.raceShadow, 1, uint64_t{block} * kSharedStride, nullptr);
 }
 
 // --- Local memory
@@ -282,7 +283,7 @@ void AccessChecker::beginLocalVariable(const abi::Event &event, unsigned warp) {
 void AccessChecker::checkLocal(const Access &access) {
   const bool isBound = variableOf(kernel_, access.site, MemorySpace::Local);
   const std::optional<LocalArray> &array = access.site.localArray;
-  LaneMask left = access.spread.lanes;
+  LaneMask left = access.pattern.lanes;
   Range nearest;
   for (const LocalVariable &variable : localVariables_) {
     if (isBound && variable.index != access.site.origin.index) continue;
@@ -291,13 +292,13 @@ void AccessChecker::checkLocal(const Access &access) {
     if (array)
       bounds = {bounds.start + array->offsets.start,
                 std::min(bounds.end, bounds.start + array->offsets.end)};
-    if (access.spread.isWithin(bounds)) return checkInLocalVariable(access, variable);
-    const LaneMask within = lanesWithin(access.spread, bounds) & left;
-    if (within) checkInLocalVariable(access.with(access.spread.narrowedTo(within)), variable);
+    if (access.pattern.isWithin(bounds)) return checkInLocalVariable(access, variable);
+    const LaneMask within = lanesWithin(access.pattern, bounds) & left;
+    if (within) checkInLocalVariable(access.with(access.pattern.narrowedTo(within)), variable);
     left &= ~within;
     for (const unsigned lane : Lanes{left})
       if (overhangsHarmlessly(access, lane, bounds)) left &= ~laneBit(lane);
-    if (nearest.isEmpty() || bounds.start <= access.spread.hull().start) nearest = bounds;
+    if (nearest.isEmpty() || bounds.start <= access.pattern.hull().start) nearest = bounds;
   }
   if (left)
     reportOverrun(access, lowestLane(left), nearest, describeLocal(access.site, nearest),
@@ -305,14 +306,14 @@ void AccessChecker::checkLocal(const Access &access) {
 }
 
 void AccessChecker::checkInLocalVariable(const Access &access, const LocalVariable &variable) {
-  const Spread &spread = access.spread;
+  const AccessPattern &pattern = access.pattern;
   const std::span<LaneMask> writers = localWriters_[access.warp];
   // Usually all lanes have one address.
   const auto forEachGroup = [&](const auto &visit) {
-    if (spread.hull().end - spread.hull().start == spread.bytes)
-      return visit(writers.subspan(spread.hull().start, spread.bytes), spread.lanes);
-    for (const unsigned lane : Lanes{spread.lanes})
-      visit(writers.subspan(spread.addressOf(lane), spread.bytes), laneBit(lane));
+    if (pattern.hull().end - pattern.hull().start == pattern.bytes)
+      return visit(writers.subspan(pattern.hull().start, pattern.bytes), pattern.lanes);
+    for (const unsigned lane : Lanes{pattern.lanes})
+      visit(writers.subspan(pattern.addressOf(lane), pattern.bytes), laneBit(lane));
   };
   if (access.site.writes())
     return forEachGroup([](std::span<LaneMask> bytes, LaneMask lanes) {
@@ -330,7 +331,7 @@ void AccessChecker::checkInLocalVariable(const Access &access, const LocalVariab
   if (const auto lane = findUnwritten(access, variable.addresses.start, anyWritten))
     reportUnwritten(
         access, *lane,
-        describePosition(spread.rangeOf(*lane), variable.addresses, "the thread's local arrays"));
+        describePosition(pattern.rangeOf(*lane), variable.addresses, "the thread's local arrays"));
 }
 
 // --- All spaces
@@ -339,8 +340,8 @@ template <class AnyWritten>
 std::optional<unsigned> AccessChecker::findUnwritten(const Access &access, uint64_t start,
                                                      const AnyWritten &anyWritten) {
   const SiteFacts &site = access.site;
-  for (const unsigned lane : Lanes{access.spread.lanes}) {
-    const Range range = access.spread.rangeOf(lane);
+  for (const unsigned lane : Lanes{access.pattern.lanes}) {
+    const Range range = access.pattern.rangeOf(lane);
     for (const unsigned element : Lanes{site.computedElements}) {
       const uint64_t first = range.start + element * site.elementBytes;
       if (!anyWritten(lane, Range{first, first + site.elementBytes})) return lane;
@@ -357,19 +358,23 @@ std::optional<unsigned> AccessChecker::findUnwritten(const Access &access, const
                                                      uint64_t origin, uint64_t start) {
   if (!access.site.needsValue) return std::nullopt;
   bool hasAll = true;
-  access.spread.forEachRun(origin, [&](Range run) { hasAll &= written.hasAll(run); });
+  access.pattern.forEachRun(origin, [&](Range run) { hasAll &= written.hasAll(run); });
   if (hasAll) return std::nullopt;
   return findUnwritten(access, start, [&](unsigned, Range range) {
     return written.find({range.start - origin, range.end - origin}, true) < range.end - origin;
   });
 }
 
-[[gnu::noinline]] void AccessChecker::checkRaces(const Access &access, Cells &cells, uint64_t tag,
-                                                 uint64_t start, const Region *region) {
-  const WarpAccess warpAccess{
-      access.event, access.spread, threadOf(access.warp, 0), start, channelBase(access.event.space),
-      !region};
-  for (const Race &race : races_.check(cells, tag, warpAccess)) reportRace(race, region);
+[[gnu::noinline]] void AccessChecker::checkRaces(const Access &access, RaceShadow &raceShadow,
+                                                 uint64_t tag, uint64_t start,
+                                                 const Region *region) {
+  const WarpAccess warpAccess{access.event,
+                              access.pattern,
+                              threadOf(access.warp, 0),
+                              start,
+                              channelBase(access.event.space),
+                              !region};
+  for (const Race &race : races_.check(raceShadow, tag, warpAccess)) reportRace(race, region);
 }
 
 } // namespace cuweft::check

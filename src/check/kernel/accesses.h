@@ -18,7 +18,7 @@ public:
   // `warp` is the event's within the cluster.
   void check(const abi::Event &event, const SiteFacts &site, unsigned warp);
   void beginLocalVariable(const abi::Event &event, unsigned warp);
-  void blockMeets(unsigned block);
+  void syncBlock(unsigned block);
   void allocate(const abi::Event &event);
   void free(const abi::Event &event, unsigned warp);
 
@@ -34,10 +34,10 @@ private:
     const abi::Event &event;
     const SiteFacts &site;
     unsigned warp;
-    const Spread &spread;
+    const AccessPattern &pattern;
 
     // The same access, of fewer lanes.
-    Access with(const Spread &narrowed) const { return {event, site, warp, narrowed}; }
+    Access with(const AccessPattern &narrowed) const { return {event, site, warp, narrowed}; }
   };
   struct Recent {
     RegionUse *use = nullptr;
@@ -45,7 +45,7 @@ private:
     ByteSetFiller touchedBytes;
   };
   struct SharedMemory {
-    Cells cells;
+    RaceShadow raceShadow;
     ByteSet written;
     std::vector<char> isWritten; // All of it, for each of sharedArrays_, as of the last barrier.
   };
@@ -61,8 +61,8 @@ private:
   uint64_t threadOf(unsigned warp, unsigned lane) const {
     return ordering_.firstThread() + warp * abi::kWarpSize + lane;
   }
-  Rank rank() const { return grid_.rankOf(ordering_.firstThread()); }
-  static LaneMask lanesWithin(const Spread &spread, Range bounds);
+  Precedence precedence() const { return grid_.precedenceOf(ordering_.firstThread()); }
+  static LaneMask lanesWithin(const AccessPattern &pattern, Range bounds);
   // Whether only bytes that it does not use lie beyond the bounds. It is then checked no further.
   static bool overhangsHarmlessly(const Access &access, unsigned lane, Range bounds);
 
@@ -86,7 +86,7 @@ private:
                                                const AnyWritten &anyWritten);
   static std::optional<unsigned> findUnwritten(const Access &access, const ByteSet &written,
                                                uint64_t origin, uint64_t start);
-  void checkRaces(const Access &access, Cells &cells, uint64_t tag, uint64_t start,
+  void checkRaces(const Access &access, RaceShadow &raceShadow, uint64_t tag, uint64_t start,
                   const Region *region);
 
   // Nothing if it has been found before. Otherwise it has the location.
@@ -106,9 +106,9 @@ private:
   const KernelFacts &kernel_;
   Ordering &ordering_;
   RaceDetector races_;
-  std::vector<cpu::PatternCache<Spread>> spreads_; // By site.
-  std::vector<Recent> recent_;                     // By site.
-  Ranges sharedArrays_;                            // The last is the dynamic one.
+  std::vector<cpu::PatternCache<AccessPattern>> patterns_; // By site.
+  std::vector<Recent> recent_;                             // By site.
+  Ranges sharedArrays_;                                    // The last is the dynamic one.
   std::vector<size_t> arrayOfSite_;  // The one that it must stay in, or else its last.
   std::vector<SharedMemory> shared_; // By block.
   std::vector<LocalVariable> localVariables_;

@@ -10,7 +10,7 @@ using abi::EventKind;
 
 ClusterChecker::ClusterChecker(GridChecker &grid)
     : grid_(grid), ordering_(grid.numbering(), grid.blocksInCluster(), grid.channels),
-      accesses_(grid, ordering_), meetings_(grid, ordering_), progress_(grid) {}
+      accesses_(grid, ordering_), barriers_(grid, ordering_), progress_(grid) {}
 
 void ClusterChecker::setRunning(bool isRunning) {
   const int change = isRunning - std::exchange(isRunning_, isRunning);
@@ -22,7 +22,7 @@ void ClusterChecker::start(uint64_t index) {
   setRunning(true);
   ordering_.start(index);
   accesses_.start();
-  meetings_.start();
+  barriers_.start();
   progress_.start();
 }
 
@@ -47,10 +47,10 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
   case EventKind::Fence:
     ordering_.acquire(warp, site.isNarrow);
     return ordering_.release(warp, event.lanes, site.isNarrow);
-  case EventKind::Barrier: return meetings_.arriveAtBarrier(event, warp);
-  case EventKind::ClusterWait: return meetings_.waitForCluster(event, warp);
-  case EventKind::WarpArrival: return meetings_.arriveInWarp(event, warp);
-  case EventKind::WarpDeparture: return meetings_.departInWarp(event, warp);
+  case EventKind::Barrier: return barriers_.arriveAtBarrier(event, warp);
+  case EventKind::ClusterWait: return barriers_.waitForCluster(event, warp);
+  case EventKind::WarpArrival: return barriers_.arriveInWarp(event, warp);
+  case EventKind::WarpDeparture: return barriers_.departInWarp(event, warp);
   case EventKind::Malloc: return accesses_.allocate(event);
   case EventKind::Free: return accesses_.free(event, warp);
   case EventKind::LocalVariable: return accesses_.beginLocalVariable(event, warp);
@@ -88,7 +88,7 @@ void ClusterChecker::observeStrongAccess(const abi::Event &event, const SiteFact
 }
 
 void ClusterChecker::barrierCompleted(unsigned block, unsigned id) {
-  if (meetings_.completeBarrier(block, id)) accesses_.blockMeets(block);
+  if (barriers_.completeBarrier(block, id)) accesses_.syncBlock(block);
 }
 
 } // namespace cuweft::check

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/kernel/accesses.h"
-#include "check/kernel/meetings.h"
+#include "check/kernel/barriers.h"
 #include "check/kernel/progress.h"
 
 namespace cuweft::check {
@@ -16,8 +16,8 @@ public:
   void finish() override;
   void observe(unsigned block, cpu::Events events) override;
   void barrierCompleted(unsigned block, unsigned id) override;
-  void clusterBarrierCompleted() override { meetings_.completeClusterBarrier(); }
-  void blocked() override { meetings_.reportBlocked(); }
+  void clusterBarrierCompleted() override { barriers_.completeClusterBarrier(); }
+  void blocked() override { barriers_.reportBlocked(); }
   bool pollsInVain() override { return progress_.pollsInVain(); }
 
 private:
@@ -29,7 +29,7 @@ private:
   GridChecker &grid_;
   Ordering ordering_;
   AccessChecker accesses_;
-  MeetingChecker meetings_;
+  BarrierChecker barriers_;
   ProgressWatch progress_;
   bool isRunning_ = false;
 };

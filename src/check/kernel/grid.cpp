@@ -110,7 +110,7 @@ RegionUse &GridChecker::use(const RegionPtr &region, const SiteFacts &site) {
     use.region = region;
     use.shadow = immortal<Regions>().shadowOf(*region);
     if (use.shadow && (mayWriteAnywhere_ || std::ranges::count(writable_, region.get())))
-      std::tie(use.cells, use.tag) = use.shadow->cellsForLaunch();
+      std::tie(use.raceShadow, use.tag) = use.shadow->raceShadowForLaunch();
   }
   RegionUse::Touched &touched = use.touched[size_t(modeOf(site))];
   if (touched.hulls.empty()) touched.bytes = ByteSet(region->bytes());

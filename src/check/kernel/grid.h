@@ -9,8 +9,8 @@ namespace cuweft::check {
 // What one launch does to one allocation.
 struct RegionUse {
   RegionPtr region;
-  std::shared_ptr<Shadow> shadow; // Null if the memory has gone.
-  Cells *cells = nullptr;         // Null if the launch cannot write here.
+  std::shared_ptr<Shadow> shadow;   // Null if the memory has gone.
+  RaceShadow *raceShadow = nullptr; // Null if the launch cannot write here.
   uint64_t tag = 0;
   struct Touched {
     ByteSet bytes;
@@ -37,7 +37,9 @@ public:
   uint64_t clusterCount() const { return launch_.grid.volume() / blocksInCluster(); }
   // That of a warp that is numbered within its cluster.
   unsigned blockOf(unsigned warp) const { return numbering_.blockOf(warp * abi::kWarpSize); }
-  Rank rankOf(uint64_t thread) const { return {ticket(), numbering_.clusterOf(thread)}; }
+  Precedence precedenceOf(uint64_t thread) const {
+    return {ticket(), numbering_.clusterOf(thread)};
+  }
   uint64_t capacity() const { return capacity_; }
 
   // The allocation that the site's addresses come from, if that is known.

@@ -97,22 +97,22 @@ Ordering::Ordering(ThreadNumbering numbering, unsigned blocks, Channels &channel
 
 void Ordering::start(uint64_t cluster) {
   firstThread_ = cluster << numbering_.clusterShift;
-  now_ = clusterMetAt_ = 0;
+  now_ = clusterSyncedAt_ = 0;
   if (std::exchange(hasHistory_, false)) {
     std::ranges::fill(blocks_, Holder());
     std::ranges::fill(warps_, Warp());
   }
-  for (Holder &block : blocks_) block.metAt = 0;
-  for (Warp &warp : warps_) warp.metAt = 0;
+  for (Holder &block : blocks_) block.syncedAt = 0;
+  for (Warp &warp : warps_) warp.syncedAt = 0;
 }
 
 bool Ordering::precedesOtherwise(Stamp earlier, uint64_t thread, bool isStrong) {
   const unsigned index = warpOf(thread);
   const Warp &warp = warps_[index];
   const uint64_t distance = earlier.thread ^ thread;
-  if (numbering_.clusterOf(distance) == 0 && earlier.time < clusterMetAt_) return true;
+  if (numbering_.clusterOf(distance) == 0 && earlier.time < clusterSyncedAt_) return true;
   if (distance < kWarpSize &&
-      (earlier.time < warp.metAt ||
+      (earlier.time < warp.syncedAt ||
        (!warp.heardAt.empty() &&
         earlier.time < warp.heardAt[thread % kWarpSize][earlier.thread % kWarpSize])))
     return true;
@@ -175,9 +175,9 @@ void Ordering::addPast(Release &release, unsigned index, LaneMask lanes, bool is
   const Warp &warp = warps_[index];
   const uint64_t first = firstThreadOf(index);
   ++now_;
-  release.add({first, clusterMetAt_, numbering_.clusterShift, isNarrow});
-  release.add({first, blockOf(index).metAt, numbering_.blockShift, isNarrow});
-  release.add({first, lanes == abi::kAllLanes ? now_ : warp.metAt, kWarpShift, isNarrow});
+  release.add({first, clusterSyncedAt_, numbering_.clusterShift, isNarrow});
+  release.add({first, blockOf(index).syncedAt, numbering_.blockShift, isNarrow});
+  release.add({first, lanes == abi::kAllLanes ? now_ : warp.syncedAt, kWarpShift, isNarrow});
   release.known.add(warp.known);
   release.known.add(blockOf(index).known);
   if (lanes == abi::kAllLanes) return;
@@ -205,11 +205,11 @@ void Ordering::acquire(unsigned warp, bool isNarrow) {
   acquireObserved(warp, warps_[warp].known, isNarrow);
 }
 
-void Ordering::lanesMeet(unsigned index, LaneMask lanes) {
+void Ordering::syncLanes(unsigned index, LaneMask lanes) {
   Warp &warp = warps_[index];
   ++now_;
   if (lanes == abi::kAllLanes) {
-    warp.metAt = now_;
+    warp.syncedAt = now_;
     return;
   }
   hasHistory_ = true;
@@ -223,8 +223,8 @@ void Ordering::lanesMeet(unsigned index, LaneMask lanes) {
   for (const unsigned lane : Lanes{lanes}) warp.heardAt[lane] = heard;
 }
 
-void Ordering::blockMeets(unsigned block) {
-  blocks_[block].metAt = ++now_;
+void Ordering::syncBlock(unsigned block) {
+  blocks_[block].syncedAt = ++now_;
   if (!hasHistory_) return;
   for (Warp &warp : std::span(warps_).subspan(block * warpsInBlock(), warpsInBlock())) {
     finishAcquiring(warp, abi::kAllLanes);
@@ -237,7 +237,7 @@ void Ordering::warpArrives(unsigned warp, Release &arrivals) {
   addPast(arrivals, warp, abi::kAllLanes, false);
 }
 
-void Ordering::warpsMeet(unsigned block, uint32_t waitingWarps, const Release &arrivals) {
+void Ordering::syncWarps(unsigned block, uint32_t waitingWarps, const Release &arrivals) {
   // No memory has the address of a block's number.
   Channel &channel = channels_.at(~(numbering_.blockOf(firstThread_) + block));
   channel.publish(arrivals);
@@ -245,13 +245,13 @@ void Ordering::warpsMeet(unsigned block, uint32_t waitingWarps, const Release &a
     channel.acquireInto(warps_[block * warpsInBlock() + warp].known, false);
 }
 
-void Ordering::clusterMeets() {
+void Ordering::syncCluster() {
   for (unsigned block = 0; block < blocks_.size(); ++block) {
-    blockMeets(block);
+    syncBlock(block);
     if (block > 0) blocks_[0].learnFrom(blocks_[block]);
   }
   for (Holder &block : std::span(blocks_).subspan(1)) block.learnFrom(blocks_[0]);
-  clusterMetAt_ = ++now_;
+  clusterSyncedAt_ = ++now_;
 }
 
 } // namespace cuweft::check

@@ -11,7 +11,7 @@
 #pragma once
 
 #include "check/code/facts.h"
-#include "check/memory/cells.h"
+#include "check/memory/race_shadow.h"
 #include "support/lanes.h"
 
 #include <array>
@@ -104,14 +104,14 @@ public:
   uint64_t firstThread() const { return firstThread_; }
 
   // All that the thread's block did before this time is in its past.
-  uint64_t lastBarrierOf(uint64_t thread) { return blockOf(warpOf(thread)).metAt; }
+  uint64_t lastBarrierOf(uint64_t thread) { return blockOf(warpOf(thread)).syncedAt; }
 
   // Whether the stamped access happens before what the thread does now. A strong access needs no
   // fence on its side, as it passes by the GPU's caches.
   bool precedes(Stamp earlier, uint64_t thread, bool isStrong) {
     if (earlier.thread == thread) return true;
     if (numbering_.blockOf(earlier.thread ^ thread) == 0 &&
-        earlier.time < blockOf(warpOf(thread)).metAt)
+        earlier.time < blockOf(warpOf(thread)).syncedAt)
       return true;
     return precedesOtherwise(earlier, thread, isStrong);
   }
@@ -127,12 +127,12 @@ public:
   void release(unsigned warp, LaneMask lanes, bool isNarrow);
   void acquire(unsigned warp, bool isNarrow);
 
-  void lanesMeet(unsigned warp, LaneMask lanes);
-  void blockMeets(unsigned block);
+  void syncLanes(unsigned warp, LaneMask lanes);
+  void syncBlock(unsigned block);
   // For a barrier of some of a block's warps. The masks have a bit for each.
   void warpArrives(unsigned warp, Release &arrivals);
-  void warpsMeet(unsigned block, uint32_t waitingWarps, const Release &arrivals);
-  void clusterMeets();
+  void syncWarps(unsigned block, uint32_t waitingWarps, const Release &arrivals);
+  void syncCluster();
 
 private:
   // What a warp, or a block by its last barrier, has learnt and has released.
@@ -140,7 +140,7 @@ private:
     void observe(uint64_t address);
     void learnFrom(const Holder &other);
 
-    uint64_t metAt = 0; // The last time that all of its threads met.
+    uint64_t syncedAt = 0; // The last time that all of its threads synchronised.
     Knowledge known;
     Release released;
     std::vector<uint64_t> observed; // Addresses that strong reads have read.
@@ -155,7 +155,7 @@ private:
     // Acquiring reads whose events have come, but which may not have been made yet.
     std::vector<Acquiring> acquiring;
     // For each pair of lanes, when the first last heard from the second. Empty until only some
-    // meet.
+    // synchronise.
     std::vector<std::array<uint64_t, abi::kWarpSize>> heardAt;
   };
 
@@ -178,8 +178,8 @@ private:
 
   const ThreadNumbering numbering_;
   Channels &channels_;
-  uint64_t firstThread_ = 0, now_ = 0, clusterMetAt_ = 0;
-  bool hasHistory_ = false; // Whether any holder has more than its metAt.
+  uint64_t firstThread_ = 0, now_ = 0, clusterSyncedAt_ = 0;
+  bool hasHistory_ = false; // Whether any holder has more than its syncedAt.
   std::vector<Holder> blocks_;
   std::vector<Warp> warps_;
 };

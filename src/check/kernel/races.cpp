@@ -1,21 +1,25 @@
+// Happens-before race detection with shadow memory, in the manner of FastTrack and ThreadSanitizer.
+// Each word's shadow keeps the epoch (thread and time) of its last write and of two reads. A new
+// access races with one of those if they overlap, one writes, and Ordering does not put it first.
+// Barriers stand in for most vector clocks, as in BARRACUDA.
 #include "check/kernel/races.h"
 
+#include "check/base/reporter.h"
 #include "check/memory/word_runs.h"
-#include "check/reporting.h"
 
 #include <cstring>
 
 namespace cuweft::check {
 
-constexpr unsigned kWordBytes = Cells::kWordBytes;
+constexpr unsigned kWordBytes = RaceShadow::kWordBytes;
 
 // One access of one warp.
 class RaceDetector::Pass {
 public:
-  Pass(RaceDetector &detector, Cells &cells, uint64_t tag, const WarpAccess &access)
-      : detector_(detector), cells_(cells), access_(access),
+  Pass(RaceDetector &detector, RaceShadow &shadow, uint64_t tag, const WarpAccess &access)
+      : detector_(detector), shadow_(shadow), access_(access),
         site_(detector.kernel_.sites[access.event.site]), format_(detector.format_),
-        // Shared memory's cells also hold what earlier clusters left.
+        // Shared memory's shadow also holds what earlier clusters left.
         scopeShift_(access.isShared
                         ? std::min(format_.threadShift() + detector.numbering_.clusterShift,
                                    RecordFormat::kTagShift)
@@ -28,15 +32,15 @@ public:
                 format_.timeBits(detector.ordering_.lastBarrierOf(access.firstThread))},
         mayOverlapItself_(!site_.writes() ||
                           (site_.synchronises() && (access.isShared || !site_.isNarrow))),
-        lock_(access.isShared ? nullptr : &cells) {}
+        lock_(access.isShared ? nullptr : &shadow) {}
 
   template <bool kIsPlainWrite> void run() {
-    const Spread &spread = access_.spread;
+    const AccessPattern &pattern = access_.pattern;
     // Of the lanes that read or update one place together, the first and the last stand for all.
     const LaneMask implied =
-        site_.kind == abi::EventKind::Store ? 0 : spread.repeats & spread.repeats >> 1;
-    const uint64_t follows = spread.follows;
-    for (LaneMask left = spread.lanes & ~implied; left;) {
+        site_.kind == abi::EventKind::Store ? 0 : pattern.repeats & pattern.repeats >> 1;
+    const uint64_t follows = pattern.follows;
+    for (LaneMask left = pattern.lanes & ~implied; left;) {
       const unsigned first = lowestLane(left);
       const unsigned count = 1 + std::countr_one(follows >> (first + 1));
       left &= ~uint64_t{0} << (first + count);
@@ -56,7 +60,7 @@ private:
   static constexpr unsigned kFewestInRun = 4;
   static constexpr uint64_t kWholeWord = RecordFormat::kWholeWord;
 
-  uint64_t offsetOf(unsigned lane) const { return access_.spread.addressOf(lane) - access_.start; }
+  uint64_t offsetOf(unsigned lane) const { return access_.pattern.addressOf(lane) - access_.start; }
 
   template <bool kIsPlainWrite> void takeRun(unsigned low, unsigned high) {
     const unsigned bytes = site_.bytes;
@@ -76,9 +80,9 @@ private:
       bounds.thread = 0; // One lane's past is not that of the others.
     }
     lock_.cover(run.first);
-    const bool hasOneLock = (run.first ^ (run.first + run.count - 1)) < Cells::kLockWords;
+    const bool hasOneLock = (run.first ^ (run.first + run.count - 1)) < RaceShadow::kLockWords;
     if ((access_.isShared || hasOneLock) &&
-        recordIfPast(cells_, run, bounds, kIsPlainWrite,
+        recordIfPast(shadow_, run, bounds, kIsPlainWrite,
                      kIsPlainWrite || detector_.kernel_.hasStrongWrites)) {
       if constexpr (kIsPlainWrite) rememberRun(offsetOf(low), low, high - low);
       return;
@@ -87,13 +91,13 @@ private:
     // Lane by lane, each word has kept only its last piece.
     for (uint64_t i = 0; kIsPlainWrite && bytes < kWordBytes && i < run.count; ++i) {
       lock_.cover(run.first + i);
-      cells_.writes.set(run.first + i, run.recordOf(i));
+      shadow_.writes.set(run.first + i, run.recordOf(i));
     }
   }
 
   void rememberRun(uint64_t offset, unsigned first, unsigned lanes) const {
     const abi::Event::Row *values = access_.event.furtherWords();
-    uint8_t *stored = cells_.values.data() + offset;
+    uint8_t *stored = shadow_.values.data() + offset;
     if (site_.bytes <= sizeof(uint64_t))
       return storeNarrowed(stored, &values[0][first], lanes, site_.bytes);
     for (unsigned lane = first; lane < first + lanes; ++lane)
@@ -111,24 +115,25 @@ private:
     for (unsigned done = 0; done < bytes; done += kWordBytes) {
       const uint64_t offset = first + done, word = offset / kWordBytes;
       lock_.cover(word);
-      const uint64_t written = cells_.writes.get(word), read = cells_.firstReads.get(word);
+      const uint64_t written = shadow_.writes.get(word), read = shadow_.firstReads.get(word);
       const bool isAfterWrite = bounds_.isPast(written, record);
       const bool isPlain =
-          isAfterWrite && (bounds_.isStale(read, record) ||
-                           (bounds_.isPast(read, record) &&
-                            (!mindsReads || bounds_.isPast(cells_.secondReads.get(word), record))));
+          isAfterWrite &&
+          (bounds_.isStale(read, record) ||
+           (bounds_.isPast(read, record) &&
+            (!mindsReads || bounds_.isPast(shadow_.secondReads.get(word), record))));
       if constexpr (kIsPlainWrite) {
         const uint32_t value = access_.event.furtherWords()[done / 8][lane] >> done % 8 * 8;
         if (!isPlain) compareWrite(offset, record, value, bytesInWord);
         remember(offset, value, bytesInWord);
-        cells_.writes.set(word, widened(written, record));
+        shadow_.writes.set(word, widened(written, record));
       } else if (isPlain) {
-        cells_.firstReads.set(word, widened(read, record));
+        shadow_.firstReads.set(word, widened(read, record));
       } else {
         if (isCurrent(read))
           joinReads(read, record, offset);
         else
-          cells_.firstReads.set(word, record);
+          shadow_.firstReads.set(word, record);
         if (!isAfterWrite) compare(written, record, offset);
       }
     }
@@ -173,7 +178,7 @@ private:
       return isCurrent(record) && siteOf(record).isPoll;
     };
     return other.synchronises() || site_.synchronises() ||
-           isPolledIn(cells_.firstReads.get(word)) || isPolledIn(cells_.secondReads.get(word));
+           isPolledIn(shadow_.firstReads.get(word)) || isPolledIn(shadow_.secondReads.get(word));
   }
 
   [[gnu::noinline]] bool conflicts(uint64_t earlier, uint64_t own, uint64_t offset) const {
@@ -205,11 +210,11 @@ private:
         std::swap(race.site, race.earlierSite);
         std::swap(race.thread, race.earlierThread);
       }
-      race.rank.thread = race.thread + 1;
+      race.precedence.thread = race.thread + 1;
     }
-    race.rank.cluster = numbering.clusterOf(race.thread);
+    race.precedence.cluster = numbering.clusterOf(race.thread);
     if (isNew(Kind::Race, race.site->place + storesSameValue,
-              race.earlierSite->place + storesSameValue, race.rank))
+              race.earlierSite->place + storesSameValue, race.precedence))
       detector_.races_.push_back(race);
   }
 
@@ -222,7 +227,7 @@ private:
   }
 
   void remember(uint64_t offset, uint32_t value, unsigned bytes) const {
-    uint8_t *stored = cells_.values.data() + offset;
+    uint8_t *stored = shadow_.values.data() + offset;
     if (bytes == kWordBytes)
       std::memcpy(stored, &value, kWordBytes);
     else if (bytes == 2)
@@ -233,18 +238,18 @@ private:
 
   [[gnu::noinline]] void compareWrite(uint64_t offset, uint64_t record, uint32_t value,
                                       unsigned bytes) const {
-    const uint64_t word = offset / kWordBytes, earlier = pieceMet(cells_.writes.get(word), record);
+    const uint64_t word = offset / kWordBytes, earlier = pieceMet(shadow_.writes.get(word), record);
     if (conflicts(earlier, record, offset))
       found(earlier, record, offset,
-            std::memcmp(cells_.values.data() + offset, &value, bytes) == 0);
-    const uint64_t first = cells_.firstReads.get(word);
+            std::memcmp(shadow_.values.data() + offset, &value, bytes) == 0);
+    const uint64_t first = shadow_.firstReads.get(word);
     if (!isCurrent(first)) return;
     compare(first, record, offset);
-    compare(cells_.secondReads.get(word), record, offset);
+    compare(shadow_.secondReads.get(word), record, offset);
   }
 
   [[gnu::always_inline]] void joinReads(uint64_t first, uint64_t record, uint64_t offset) {
-    const uint64_t word = offset / kWordBytes, second = cells_.secondReads.get(word);
+    const uint64_t word = offset / kWordBytes, second = shadow_.secondReads.get(word);
     if (detector_.kernel_.hasStrongWrites) {
       compare(first, record, offset);
       compare(second, record, offset);
@@ -256,9 +261,9 @@ private:
       return !isOthers(earlier, record) || (!site_.isStrong() && precedes(earlier, record));
     };
     if (isSuperseded(first))
-      cells_.firstReads.set(word, widened(first, record));
+      shadow_.firstReads.set(word, widened(first, record));
     else if (isSuperseded(second) || distanceOf(record) > distanceOf(second))
-      cells_.secondReads.set(word, widened(second, record));
+      shadow_.secondReads.set(word, widened(second, record));
   }
 
   // A thread that goes through a word byte by byte has touched all of them.
@@ -267,7 +272,7 @@ private:
   }
 
   RaceDetector &detector_;
-  Cells &cells_;
+  RaceShadow &shadow_;
   const WarpAccess &access_;
   const SiteFacts &site_;
   const RecordFormat format_;
@@ -275,13 +280,14 @@ private:
   const uint64_t firstRecord_;
   const Bounds bounds_;
   const bool mayOverlapItself_; // Threads that all come through this site do not race.
-  CellLock lock_;
+  ShadowLock lock_;
 };
 
-std::span<const Race> RaceDetector::check(Cells &cells, uint64_t tag, const WarpAccess &access) {
+std::span<const Race> RaceDetector::check(RaceShadow &shadow, uint64_t tag,
+                                          const WarpAccess &access) {
   races_.clear();
   const SiteFacts &site = kernel_.sites[access.event.site];
-  Pass pass(*this, cells, tag, access);
+  Pass pass(*this, shadow, tag, access);
   if (site.kind == abi::EventKind::Store && !site.synchronises())
     pass.run<true>();
   else

@@ -1,8 +1,8 @@
 // Finds races among the threads of one grid, by remembering who last touched each word.
 #pragma once
 
+#include "check/kernel/access_pattern.h"
 #include "check/kernel/ordering.h"
-#include "check/kernel/spread.h"
 
 #include <span>
 
@@ -13,15 +13,15 @@ struct Race {
   uint64_t thread, earlierThread;
   uint64_t offset;
   bool storesSameValue;
-  Rank rank;
+  Precedence precedence;
 };
 
 // One warp's access to one piece of memory.
 struct WarpAccess {
   const abi::Event &event;
-  const Spread &spread;
+  const AccessPattern &pattern;
   uint64_t firstThread; // That of lane 0.
-  uint64_t start;       // The address of the first cell.
+  uint64_t start;       // The address that the shadow's first word stands for.
   uint64_t channelBase; // Added to an address, gives its channel.
   bool isShared;
 };
@@ -35,7 +35,7 @@ public:
         ordering_(ordering) {}
 
   // Returns the races that are new. They last until the next call.
-  std::span<const Race> check(Cells &cells, uint64_t tag, const WarpAccess &access);
+  std::span<const Race> check(RaceShadow &shadow, uint64_t tag, const WarpAccess &access);
 
 private:
   class Pass;

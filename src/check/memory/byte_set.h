@@ -1,7 +1,7 @@
 // Sets of offsets into a piece of memory.
 #pragma once
 
-#include "check/range.h"
+#include "check/base/range.h"
 
 #include <atomic>
 #include <cstdlib>

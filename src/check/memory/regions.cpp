@@ -35,11 +35,11 @@ void Shadow::review() {
   isAllWritten_ = firstUnwritten_ == bytes;
 }
 
-std::pair<Cells *, uint64_t> Shadow::cellsForLaunch() {
+std::pair<RaceShadow *, uint64_t> Shadow::raceShadowForLaunch() {
   const std::scoped_lock lock(mutex_);
-  if (!cells_) cells_.emplace(bytes);
-  if (launches_ > 0 && launches_ % RecordFormat::kTags == 0) cells_->clear();
-  return {&*cells_, launches_++ % RecordFormat::kTags + 1};
+  if (!raceShadow_) raceShadow_.emplace(bytes);
+  if (launches_ > 0 && launches_ % RecordFormat::kTags == 0) raceShadow_->clear();
+  return {&*raceShadow_, launches_++ % RecordFormat::kTags + 1};
 }
 
 uint64_t nextTicket() {

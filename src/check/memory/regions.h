@@ -1,9 +1,9 @@
 // The program's allocations, living and freed, and what is known about their bytes.
 #pragma once
 
+#include "check/base/reporter.h"
 #include "check/code/facts.h"
-#include "check/memory/cells.h"
-#include "check/reporting.h"
+#include "check/memory/race_shadow.h"
 #include "driver/tool.h"
 
 #include <map>
@@ -12,7 +12,7 @@
 
 namespace cuweft::check {
 
-// What goes when the memory is freed.
+// An allocation's shadow memory, which goes when that is freed.
 class Shadow {
 public:
   Shadow(uint64_t bytes, bool isWritten);
@@ -21,8 +21,8 @@ public:
   // Notices when nothing is left unwritten, which makes later checks cheap.
   void review();
 
-  // The cells for a launch that may write here, and the tag that marks its records.
-  std::pair<Cells *, uint64_t> cellsForLaunch();
+  // For a launch that may write here, and the tag that marks its records.
+  std::pair<RaceShadow *, uint64_t> raceShadowForLaunch();
 
   const uint64_t bytes;
   ByteSet written; // Not kept up once all is written.
@@ -31,7 +31,7 @@ private:
   std::mutex mutex_;
   std::atomic<bool> isAllWritten_;
   uint64_t firstUnwritten_ = 0, launches_ = 0;
-  std::optional<Cells> cells_;
+  std::optional<RaceShadow> raceShadow_;
 };
 
 // Numbers allocations' ends and tasks in the order in which the host asked for them.

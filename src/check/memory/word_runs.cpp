@@ -7,12 +7,12 @@
 namespace cuweft::check {
 namespace {
 
-CUWEFT_FOR_EACH_VECTOR_WIDTH bool record(Cells &cells, const WordRun &__restrict run,
+CUWEFT_FOR_EACH_VECTOR_WIDTH bool record(RaceShadow &shadow, const WordRun &__restrict run,
                                          const Bounds &__restrict bounds, bool isWrite,
                                          bool mindsReads) {
-  uint64_t *const writes = cells.writes.data() + run.first;
-  uint64_t *const firstReads = cells.firstReads.data() + run.first;
-  const uint64_t *const secondReads = cells.secondReads.data() + run.first;
+  uint64_t *const writes = shadow.writes.data() + run.first;
+  uint64_t *const firstReads = shadow.firstReads.data() + run.first;
+  const uint64_t *const secondReads = shadow.secondReads.data() + run.first;
   uint64_t nearest = UINT64_MAX, nearestRead = UINT64_MAX;
 #pragma clang loop interleave(disable) vectorize_predicate(enable)
   for (uint64_t i = 0; i < run.count; ++i) {
@@ -49,9 +49,9 @@ CUWEFT_FOR_EACH_VECTOR_WIDTH void narrow(uint8_t *__restrict bytes, const uint64
 
 } // namespace
 
-bool recordIfPast(Cells &cells, const WordRun &run, const Bounds &bounds, bool isWrite,
+bool recordIfPast(RaceShadow &shadow, const WordRun &run, const Bounds &bounds, bool isWrite,
                   bool mindsReads) {
-  return record(cells, run, bounds, isWrite, mindsReads);
+  return record(shadow, run, bounds, isWrite, mindsReads);
 }
 
 void storeNarrowed(uint8_t *bytes, const uint64_t *values, uint64_t count, unsigned size) {

@@ -1,7 +1,7 @@
 // The common case of race detection, done in vectors.
 #pragma once
 
-#include "check/memory/cells.h"
+#include "check/memory/race_shadow.h"
 
 namespace cuweft::check {
 
@@ -38,7 +38,7 @@ struct WordRun {
 };
 
 // Records the run if all that its words remember is past. Otherwise changes nothing.
-bool recordIfPast(Cells &cells, const WordRun &run, const Bounds &bounds, bool isWrite,
+bool recordIfPast(RaceShadow &shadow, const WordRun &run, const Bounds &bounds, bool isWrite,
                   bool mindsReads);
 
 // Stores the low `size` bytes of each value, one after another.

@@ -1,7 +1,7 @@
 // Findings for people, and for programs.
 #pragma once
 
-#include "check/finding.h"
+#include "check/base/finding.h"
 
 #include <span>
 

@@ -4,7 +4,6 @@
 #include "command/error.h"
 #include "command/process.h"
 #include "command/toolkit.h"
-#include "driver/tool.h"
 #include "support/settings.h"
 #include "support/toolkit_layout.h"
 
@@ -39,7 +38,7 @@ std::vector<Finding> merged(const std::vector<Finding> &findings) {
       racing.insert(
           {identifyingPlaceOf(finding.locations[0]), identifyingPlaceOf(finding.locations.at(1))});
     if (const auto [known, isFirst] = byKey.try_emplace(keyOf(finding), finding); !isFirst) {
-      if (finding.rank < known->second.rank) known->second = finding;
+      if (finding.precedence < known->second.precedence) known->second = finding;
       known->second.count += finding.count;
       known->second.bytes += finding.bytes;
     }

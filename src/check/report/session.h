@@ -1,7 +1,7 @@
 // Runs a program under the checker, and gathers what it finds.
 #pragma once
 
-#include "check/finding.h"
+#include "check/base/finding.h"
 #include "command/words.h"
 #include "support/rank_files.h"
 

@@ -1,7 +1,7 @@
 // Turns the host's stacks into lines of the user's source.
 #pragma once
 
-#include "check/finding.h"
+#include "check/base/finding.h"
 
 namespace cuweft::check {
 

@@ -1,7 +1,7 @@
 // Findings that the user has chosen not to see.
 #pragma once
 
-#include "check/finding.h"
+#include "check/base/finding.h"
 
 #include <filesystem>
 

@@ -2,7 +2,7 @@
 
 #include "prof/count/requests.h"
 #include "prof/count/warp_clock.h"
-#include "prof/journal.h"
+#include "prof/data/journal.h"
 #include "prof/model/contention.h"
 #include "prof/model/pager.h"
 #include "prof/model/prediction.h"
@@ -72,22 +72,22 @@ struct Totals {
 
 class ClusterCounter final : public cpu::ClusterObserver {
 public:
-  ClusterCounter(const cpu::Launch &launch, const Plan &plan, unsigned number, Pager &pager,
+  ClusterCounter(const cpu::Launch &launch, const KernelTable &table, unsigned number, Pager &pager,
                  Totals &totals)
-      : plan_(plan), totals_(totals), pages_(pager), caches_(number),
+      : table_(table), totals_(totals), pages_(pager), caches_(number),
         blockThreads_(launch.block.volume()),
         // An odd stride does not keep to one edge of the grid.
         timingStride_(launch.grid.volume() / launch.cluster.value_or(abi::Dim3()).volume() /
                           kTimedClusters |
                       1) {
-    sites_.reserve(plan.sites.size());
-    for (const Plan::Site &site : plan.sites) sites_.push_back({site.facts.kind});
+    sites_.reserve(table.sites.size());
+    for (const KernelTable::Site &site : table.sites) sites_.push_back({site.facts.kind});
   }
 
   ~ClusterCounter() override {
     const std::lock_guard lock(totals_.mutex);
     for (size_t site = 0; site < sites_.size(); ++site)
-      addToTotals(plan_.sites[site], sites_[site]);
+      addToTotals(table_.sites[site], sites_[site]);
     totals_.contention += contention_;
     totals_.timedWarps += timedWarps_;
     totals_.timedCycles += timedCycles_;
@@ -96,7 +96,7 @@ public:
 
   void start(uint64_t index) override {
     caches_.startBlock();
-    if (index % timingStride_ == timingStride_ / 2) clock_.emplace(plan_);
+    if (index % timingStride_ == timingStride_ / 2) clock_.emplace(table_);
   }
 
   void finish() override {
@@ -117,13 +117,13 @@ public:
       if (counts.kind == EventKind::Reached) {
         counts.add(active[event.warp] = event.lanes);
         if (event.warp == timedWarp) [[unlikely]]
-          clock_->enter(plan_.sites[event.site]);
+          clock_->enter(table_.sites[event.site]);
       } else if (counts.kind == EventKind::Guard) {
         counts.add(event.lanes);
         counts.divergences += event.lanes != active[event.warp];
       } else if (const unsigned latency = access(event, counts); event.warp == timedWarp)
           [[unlikely]] {
-        clock_->waitForMemory(plan_.sites[event.site], latency);
+        clock_->waitForMemory(table_.sites[event.site], latency);
       }
     }
   }
@@ -140,7 +140,7 @@ private:
   }
 
   [[gnu::noinline]] std::unique_ptr<Requests> newRequests(const abi::Event &event) const {
-    const abi::Site &site = plan_.sites[event.site].facts;
+    const abi::Site &site = table_.sites[event.site].facts;
     const Action action = site.kind == EventKind::Load    ? Action::Load
                           : site.kind == EventKind::Store ? Action::Store
                                                           : Action::Atomic;
@@ -194,13 +194,13 @@ private:
     return total;
   }
 
-  void addToTotals(const Plan::Site &site, SiteCounts &counts) {
+  void addToTotals(const KernelTable::Site &site, SiteCounts &counts) {
     if (!counts.warps && !counts.global && !counts.shared) return;
     if (site.facts.kind == EventKind::Reached) {
       for (uint32_t step = site.step; step < site.endStep; ++step)
-        addInstruction(plan_.steps[step], counts);
+        addInstruction(table_.steps[step], counts);
     } else if (site.facts.kind != EventKind::Guard) {
-      const Step &step = plan_.steps[site.step];
+      const Step &step = table_.steps[site.step];
       Totals::Line &line = totals_.lines[step.line];
       line.counters[Metric::LocalRequests] += counts.warps;
       line.demand.traffic[Flow::L1Lines] += counts.warps;
@@ -249,11 +249,11 @@ private:
       demand.traffic += requests.traffic;
       if (isAtomic) demand.atomicSectors += access.cost;
     }
-    access.line = plan_.lines[step.line];
+    access.line = table_.lines[step.line];
     totals_.profile.add(access);
   }
 
-  const Plan &plan_;
+  const KernelTable &table_;
   Totals &totals_;
   Pager::Visitor pages_;
   Caches caches_;
@@ -276,12 +276,12 @@ public:
   }
 
   void start(std::span<const abi::Site> sites) override {
-    plan_ = Plan::of(*launch_.kernel, sites);
-    totals_.lines.resize(plan_->lines.size());
+    table_ = KernelTable::of(*launch_.kernel, sites);
+    totals_.lines.resize(table_->lines.size());
   }
 
   std::unique_ptr<cpu::ClusterObserver> observeCluster() override {
-    return std::make_unique<ClusterCounter>(launch_, *plan_, number_, pager_, totals_);
+    return std::make_unique<ClusterCounter>(launch_, *table_, number_, pager_, totals_);
   }
 
   void finish(abi::Fault fault) override {
@@ -298,7 +298,7 @@ public:
     for (size_t line = 0; line < totals_.lines.size(); ++line) {
       const auto &[counters, demand] = totals_.lines[line];
       if (!counters[Metric::WarpInstructions]) continue;
-      profile.add(LineProfile{plan_->lines[line], counters, busyTime(demand, shape)});
+      profile.add(LineProfile{table_->lines[line], counters, busyTime(demand, shape)});
       whole += demand;
     }
     predict(profile, whole,
@@ -311,7 +311,7 @@ private:
   const cpu::Launch &launch_;
   Pager &pager_;
   const unsigned number_ = Caches::newLaunch();
-  std::shared_ptr<const Plan> plan_;
+  std::shared_ptr<const KernelTable> table_;
   Totals totals_;
 };
 

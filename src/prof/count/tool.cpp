@@ -2,7 +2,7 @@
 #include "driver/tool.h"
 #include "cpu/memory/capacity.h"
 #include "prof/count/launch_counter.h"
-#include "prof/journal.h"
+#include "prof/data/journal.h"
 #include "prof/model/pager.h"
 
 #include <unistd.h>

@@ -4,7 +4,7 @@
 // had ordered them well. Nothing passes a barrier, no load passes a store, and blocks go in order.
 #pragma once
 
-#include "prof/count/plan.h"
+#include "prof/count/kernel_table.h"
 
 #include <algorithm>
 #include <utility>
@@ -13,15 +13,15 @@ namespace cuweft::prof {
 
 class WarpClock {
 public:
-  explicit WarpClock(const Plan &plan)
-      : plan_(plan), readyAt_(plan.registers), memoryLatencies_(plan.steps.size()) {}
+  explicit WarpClock(const KernelTable &table)
+      : table_(table), readyAt_(table.registers), memoryLatencies_(table.steps.size()) {}
 
-  void enter(const Plan::Site &block) {
+  void enter(const KernelTable::Site &block) {
     leaveBlock();
     block_ = &block;
   }
 
-  void waitForMemory(const Plan::Site &access, unsigned cycles) {
+  void waitForMemory(const KernelTable::Site &access, unsigned cycles) {
     memoryLatencies_[access.step] = cycles;
   }
 
@@ -36,7 +36,7 @@ private:
     if (!block_) return;
     uint64_t earliest = now_, lastStore = 0;
     for (uint32_t index = block_->step; index < block_->endStep; ++index) {
-      const Step &step = plan_.steps[index];
+      const Step &step = table_.steps[index];
       const unsigned latency =
           std::max(step.cost.latency, std::exchange(memoryLatencies_[index], 0));
       uint64_t start = step.role == Step::Role::Load ? std::max(earliest, lastStore) : earliest;
@@ -52,8 +52,8 @@ private:
     block_ = nullptr;
   }
 
-  const Plan &plan_;
-  const Plan::Site *block_ = nullptr;
+  const KernelTable &table_;
+  const KernelTable::Site *block_ = nullptr;
   uint64_t now_ = 0, issuedUntil_ = 0;
   std::vector<uint64_t> readyAt_;
   std::vector<unsigned> memoryLatencies_; // By step.

@@ -1,7 +1,7 @@
 // Follows a launch's global accesses through L1 and L2, both cold at its start.
 #pragma once
 
-#include "prof/profile.h"
+#include "prof/data/profile.h"
 
 namespace cuweft::prof {
 

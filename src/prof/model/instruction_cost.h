@@ -1,7 +1,7 @@
 // What a PTX instruction would ask of a multiprocessor, apart from memory.
 #pragma once
 
-#include "prof/profile.h"
+#include "prof/data/profile.h"
 #include "ptx/isa.h"
 
 namespace cuweft::prof {

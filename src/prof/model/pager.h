@@ -1,7 +1,7 @@
 // Follows where each page of managed memory would be, if the device had memory of its own.
 #pragma once
 
-#include "prof/profile.h"
+#include "prof/data/profile.h"
 
 #include <list>
 #include <map>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/occupancy.h"
-#include "prof/profile.h"
+#include "prof/data/profile.h"
 #include "support/demangle.h"
 
 namespace cuweft::prof {

@@ -1,7 +1,7 @@
 // The forms in which a profile is reported.
 #pragma once
 
-#include "prof/profile.h"
+#include "prof/data/profile.h"
 
 namespace cuweft::prof {
 

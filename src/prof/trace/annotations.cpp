@@ -1,7 +1,7 @@
 // Records a program's NVTX marks and ranges.
 #include <nvtx3/nvToolsExt.h>
 
-#include "prof/journal.h"
+#include "prof/data/journal.h"
 #include "prof/trace/device_timer.h"
 
 #include <unistd.h>

@@ -1,6 +1,6 @@
 // Records a program's calls of the runtime and of the driver.
 #include "abi/tracer.h"
-#include "prof/journal.h"
+#include "prof/data/journal.h"
 #include "prof/trace/device_timer.h"
 
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 #include "prof/trace/device_timer.h"
 
-#include "prof/journal.h"
+#include "prof/data/journal.h"
 
 #include <dlfcn.h>
 #include <unistd.h>

@@ -12,13 +12,13 @@ namespace cuweft::prof {
 
 enum class Metric : unsigned {
 #define METRIC(name, text) name,
-#include "prof/metrics.def"
+#include "prof/data/metrics.def"
   Count
 };
 
 inline constexpr const char *kMetricNames[] = {
 #define METRIC(name, text) text,
-#include "prof/metrics.def"
+#include "prof/data/metrics.def"
 };
 
 // A number for each enumerator.

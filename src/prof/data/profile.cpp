@@ -1,4 +1,4 @@
-#include "prof/profile.h"
+#include "prof/data/profile.h"
 
 #include <algorithm>
 

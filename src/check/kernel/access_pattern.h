@@ -1,21 +1,21 @@
 // How the addresses of one warp's access lie. Most checks need only this, not each lane.
 #pragma once
 
-#include "check/range.h"
+#include "check/base/range.h"
 #include "cpu/pattern_cache.h"
 
 namespace cuweft::check {
 
 using abi::LaneMask;
 
-struct Spread {
+struct AccessPattern {
   // With a base of zero.
-  Spread(const uint64_t *offsets, LaneMask lanes, uint32_t bytes);
-  Spread(const cpu::LaneOffsets &offsets, uint32_t bytes)
-      : Spread(offsets.of, offsets.lanes, bytes) {}
+  AccessPattern(const uint64_t *offsets, LaneMask lanes, uint32_t bytes);
+  AccessPattern(const cpu::LaneOffsets &offsets, uint32_t bytes)
+      : AccessPattern(offsets.of, offsets.lanes, bytes) {}
 
-  Spread narrowedTo(LaneMask some) const {
-    Spread narrowed(offsets, some, bytes);
+  AccessPattern narrowedTo(LaneMask some) const {
+    AccessPattern narrowed(offsets, some, bytes);
     narrowed.base = base;
     return narrowed;
   }

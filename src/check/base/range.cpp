@@ -1,4 +1,4 @@
-#include "check/range.h"
+#include "check/base/range.h"
 
 namespace cuweft::check {
 

@@ -1,4 +1,4 @@
-#include "prof/request.h"
+#include "cli/prof_options.h"
 
 #include "command/error.h"
 

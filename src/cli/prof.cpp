@@ -1,14 +1,13 @@
 // `cuweft prof`, and under other names nvprof, nsys, ncu and nvvp: runs a program with the profiler
 // loaded into it, and reports what that has found.
 #include "abi/tracer.h"
+#include "cli/prof_options.h"
 #include "command/error.h"
 #include "command/process.h"
 #include "command/toolkit.h"
 #include "compiler/build.h"
 #include "compiler/program_cache.h"
-#include "driver/tool.h"
-#include "prof/journal.h"
-#include "prof/request.h"
+#include "prof/data/journal.h"
 #include "support/rank_files.h"
 #include "support/settings.h"
 #include "support/toolkit_layout.h"

@@ -2,7 +2,7 @@
 // appended at once, so that processes can share the file, and a crash loses nothing.
 #pragma once
 
-#include "prof/profile.h"
+#include "prof/data/profile.h"
 
 #include <atomic>
 

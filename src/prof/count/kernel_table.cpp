@@ -1,4 +1,4 @@
-#include "prof/count/plan.h"
+#include "prof/count/kernel_table.h"
 
 #include "ptx/contraction.h"
 #include "ptx/module.h"
@@ -43,41 +43,42 @@ std::optional<Metric> arithmeticOf(Operation operation, const ptx::Mnemonic &mne
   }
 }
 
-class Planner {
+class TableBuilder {
 public:
-  Planner(const ptx::Module &module, std::span<const abi::Site> sites) : module_(module) {
+  TableBuilder(const ptx::Module &module, std::span<const abi::Site> sites) : module_(module) {
     std::map<uint32_t, uint32_t> firstSteps;
     for (const abi::Site &site : sites) {
-      const auto [first, isNew] = firstSteps.try_emplace(site.function, plan.steps.size());
+      const auto [first, isNew] = firstSteps.try_emplace(site.function, table.steps.size());
       if (isNew) addFunction(module.functions[site.function]);
       const uint32_t step = first->second + site.instruction;
       if (site.kind == EventKind::Reached) startsBlock_[step] = true;
-      if (site.kind == EventKind::Guard) plan.steps[step].guardSite = plan.sites.size();
-      plan.sites.push_back({site, step, step});
+      if (site.kind == EventKind::Guard) table.steps[step].guardSite = table.sites.size();
+      table.sites.push_back({site, step, step});
     }
     if (!sites.empty()) startsBlock_.back() = true;
-    for (Plan::Site &site : plan.sites)
+    for (KernelTable::Site &site : table.sites)
       if (site.facts.kind == EventKind::Reached)
         site.endStep = std::find(startsBlock_.begin() + site.step + 1, startsBlock_.end(), true) -
                        startsBlock_.begin();
   }
 
-  Plan plan;
+  KernelTable table;
 
 private:
   void addFunction(const ptx::Function &function) {
-    const size_t first = plan.steps.size();
-    for (const Instruction &instruction : function.body) plan.steps.push_back(stepFor(instruction));
-    const std::span steps = std::span(plan.steps).subspan(first);
+    const size_t first = table.steps.size();
+    for (const Instruction &instruction : function.body)
+      table.steps.push_back(stepFor(instruction));
+    const std::span steps = std::span(table.steps).subspan(first);
 
     // Code that cannot be reached has no site to end the block before it.
-    startsBlock_.resize(plan.steps.size() + 1);
+    startsBlock_.resize(table.steps.size() + 1);
     startsBlock_[first] = true;
     for (const uint32_t label : function.labels) startsBlock_[first + label] = true;
 
     fuseProducts(function, steps);
     findReductions(function, steps);
-    plan.registers += function.registers.size();
+    table.registers += function.registers.size();
   }
 
   Step stepFor(const Instruction &instruction) {
@@ -85,7 +86,7 @@ private:
     Step step{roleOf(mnemonic), costOf(mnemonic), arithmeticOf(mnemonic.operation, mnemonic)};
     step.line = lineOf(instruction);
     if (instruction.guard != ptx::kNoIndex)
-      step.sources.push_back(plan.registers + instruction.guard);
+      step.sources.push_back(table.registers + instruction.guard);
     for (size_t i = 0; i < instruction.operands.size(); ++i) {
       const bool isResult = i < mnemonic.operands.size() && mnemonic.operands[i].isResult;
       addRegisters(instruction.operands[i], isResult ? step.results : step.sources);
@@ -95,7 +96,7 @@ private:
 
   void addRegisters(const Operand &operand, std::vector<uint32_t> &registers) const {
     if (operand.kind == Operand::Kind::Register)
-      registers.push_back(plan.registers + operand.index);
+      registers.push_back(table.registers + operand.index);
     for (const Operand &element : operand.elements) addRegisters(element, registers);
   }
 
@@ -104,12 +105,12 @@ private:
     if (instruction.location != ptx::kNoIndex) {
       const ptx::Location &location = module_.locations[instruction.location];
       // Line 0 marks code that the compiler made for several lines.
-      if (!location.line && !plan.steps.empty()) return plan.steps.back().line;
+      if (!location.line && !table.steps.empty()) return table.steps.back().line;
       if (const auto file = module_.files.find(location.file); file != module_.files.end())
         line = {file->second, location.line};
     }
-    const auto [known, isNew] = lineIndexes_.try_emplace(line, plan.lines.size());
-    if (isNew) plan.lines.push_back(line);
+    const auto [known, isNew] = lineIndexes_.try_emplace(line, table.lines.size());
+    if (isNew) table.lines.push_back(line);
     return known->second;
   }
 
@@ -155,10 +156,10 @@ private:
   std::map<SourceLine, uint32_t> lineIndexes_;
 };
 
-struct PlanCache {
+struct TableCache {
   struct Entry {
     std::weak_ptr<cpu::KernelCode> code;
-    std::shared_ptr<const Plan> plan;
+    std::shared_ptr<const KernelTable> table;
   };
 
   std::mutex mutex;
@@ -169,18 +170,20 @@ struct PlanCache {
 
 } // namespace
 
-std::shared_ptr<const Plan> Plan::of(const cpu::Kernel &kernel, std::span<const abi::Site> sites) {
-  static PlanCache &cache = *new PlanCache;
+std::shared_ptr<const KernelTable> KernelTable::of(const cpu::Kernel &kernel,
+                                                   std::span<const abi::Site> sites) {
+  static TableCache &cache = *new TableCache;
   const std::lock_guard lock(cache.mutex);
-  PlanCache::Entry &entry = cache.entries[sites.data()];
+  TableCache::Entry &entry = cache.entries[sites.data()];
   if (entry.code.expired()) {
     if (cache.lastText != kernel.program->ptx()) {
       cache.lastText = kernel.program->ptx();
       cache.lastModule = ptx::parse(cache.lastText);
     }
-    entry = {kernel.code, std::make_shared<Plan>(Planner(cache.lastModule, sites).plan)};
+    entry = {kernel.code,
+             std::make_shared<KernelTable>(TableBuilder(cache.lastModule, sites).table)};
   }
-  return entry.plan;
+  return entry.table;
 }
 
 } // namespace cuweft::prof

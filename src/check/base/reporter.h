@@ -1,7 +1,7 @@
 // How the checker hands over what it finds. Any thread may call.
 #pragma once
 
-#include "check/finding.h"
+#include "check/base/finding.h"
 
 #include <array>
 #include <memory>
@@ -25,14 +25,14 @@ private:
 };
 
 // Whether nothing of this kind has been found yet at these places, which may come in either order,
-// or only with a higher rank.
-bool isNew(Kind kind, uint64_t place, uint64_t otherPlace = 0, Rank rank = {});
+// or only with a later precedence.
+bool isNew(Kind kind, uint64_t place, uint64_t otherPlace = 0, Precedence precedence = {});
 
 // Creates the file of findings, which tells the command that the program has come to CUDA.
 void startReporting();
 
 // The finding is on disk when this returns, so the program may crash.
-void report(Finding finding, Rank rank = {});
+void report(Finding finding, Precedence precedence = {});
 
 // "1 byte", "2 bytes".
 std::string counted(uint64_t count, std::string_view noun);

@@ -1,4 +1,4 @@
-// What memory remembers of its accesses, for finding races.
+// Shadow memory for finding races: what each word remembers of its accesses.
 #pragma once
 
 #include "check/memory/byte_set.h"
@@ -14,10 +14,10 @@ struct Stamp {
 // For each word of some memory: its last plain write and what that stored, and two of the reads and
 // atomic updates since. The two are as far apart in the grid as any, so that a later write is
 // hardly ever ordered after both and not after a third.
-struct Cells {
+struct RaceShadow {
   static constexpr unsigned kWordBytes = 4, kLockWords = 1024;
 
-  explicit Cells(uint64_t bytes);
+  explicit RaceShadow(uint64_t bytes);
   void clear();
 
   uint64_t words;
@@ -32,7 +32,7 @@ struct Cells {
 // No mask at all says that consecutive threads, up to that one, have each touched a piece.
 class RecordFormat {
 public:
-  static constexpr unsigned kTagShift = 56, kTags = 255, kMaskBits = Cells::kWordBytes;
+  static constexpr unsigned kTagShift = 56, kTags = 255, kMaskBits = RaceShadow::kWordBytes;
   static constexpr uint64_t kWholeWord = (1U << kMaskBits) - 1;
 
   RecordFormat(uint64_t threads, uint64_t sites);
@@ -61,17 +61,17 @@ private:
   uint64_t lastTime_;
 };
 
-// Holds the lock of one stretch of cells at a time.
-class CellLock {
+// Holds the lock of one stretch of the shadow at a time.
+class ShadowLock {
 public:
-  explicit CellLock(Cells *cells) : locks_(cells ? cells->locks.data() : nullptr) {}
-  CellLock(const CellLock &) = delete;
-  ~CellLock() { release(); }
+  explicit ShadowLock(RaceShadow *shadow) : locks_(shadow ? shadow->locks.data() : nullptr) {}
+  ShadowLock(const ShadowLock &) = delete;
+  ~ShadowLock() { release(); }
 
   void cover(uint64_t word) {
-    if (!locks_ || held_ == locks_ + word / Cells::kLockWords) return;
+    if (!locks_ || held_ == locks_ + word / RaceShadow::kLockWords) return;
     release();
-    held_ = locks_ + word / Cells::kLockWords;
+    held_ = locks_ + word / RaceShadow::kLockWords;
     constexpr unsigned kSpins = 200;
     const std::atomic_ref lock(*held_);
     while (lock.exchange(1, std::memory_order_acquire))

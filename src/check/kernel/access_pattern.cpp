@@ -1,11 +1,11 @@
-#include "check/kernel/spread.h"
+#include "check/kernel/access_pattern.h"
 
 namespace cuweft::check {
 namespace {
 
 // Gathers come through here every time, so it has no branches.
-CUWEFT_FOR_EACH_VECTOR_WIDTH void measure(Spread &spread) {
-  const uint64_t *const offsets = spread.offsets, lanes = spread.lanes, bytes = spread.bytes;
+CUWEFT_FOR_EACH_VECTOR_WIDTH void measure(AccessPattern &pattern) {
+  const uint64_t *const offsets = pattern.offsets, lanes = pattern.lanes, bytes = pattern.bytes;
   const int64_t first = offsets[lowestLane(lanes)];
   int64_t lowest = first, highest = first;
   uint64_t lowBits = 0, repeats = 0, follows = 0;
@@ -23,15 +23,15 @@ CUWEFT_FOR_EACH_VECTOR_WIDTH void measure(Spread &spread) {
     follows |= uint64_t{step == bytes} << lane;
   }
   const LaneMask neighbours = lanes & lanes << 1;
-  spread.extent = {uint64_t(lowest), highest + bytes};
-  spread.lowBits = lowBits;
-  spread.repeats = repeats & neighbours;
-  spread.follows = follows & neighbours;
+  pattern.extent = {uint64_t(lowest), highest + bytes};
+  pattern.lowBits = lowBits;
+  pattern.repeats = repeats & neighbours;
+  pattern.follows = follows & neighbours;
 }
 
 } // namespace
 
-Spread::Spread(const uint64_t *offsets, LaneMask lanes, uint32_t bytes)
+AccessPattern::AccessPattern(const uint64_t *offsets, LaneMask lanes, uint32_t bytes)
     : offsets(offsets), lanes(lanes), bytes(bytes) {
   measure(*this);
 }

@@ -5,9 +5,9 @@
 
 namespace cuweft::check {
 
-class MeetingChecker {
+class BarrierChecker {
 public:
-  MeetingChecker(GridChecker &grid, Ordering &ordering);
+  BarrierChecker(GridChecker &grid, Ordering &ordering);
 
   void start();
   // `warp` is the event's within the cluster.
@@ -43,7 +43,7 @@ private:
   uint64_t threadOf(unsigned warp, unsigned lane) const {
     return ordering_.firstThread() + warp * abi::kWarpSize + lane;
   }
-  Rank rank() const { return grid_.rankOf(ordering_.firstThread()); }
+  Precedence precedence() const { return grid_.precedenceOf(ordering_.firstThread()); }
   void addWaiters(Finding &finding, std::span<const Waiter> waiters) const;
   void reportLane(unsigned warp, unsigned lane, const std::string &message, const char *help);
 

@@ -1,14 +1,14 @@
-#include "check/memory/cells.h"
+#include "check/memory/race_shadow.h"
 
 #include <bit>
 
 namespace cuweft::check {
 
-Cells::Cells(uint64_t bytes)
+RaceShadow::RaceShadow(uint64_t bytes)
     : words((bytes + kWordBytes - 1) / kWordBytes), writes(words), firstReads(words),
       secondReads(words), values(words * kWordBytes), locks(words / kLockWords) {}
 
-void Cells::clear() {
+void RaceShadow::clear() {
   // Reading leaves untouched pages without memory.
   for (Zeroed<uint64_t> *records : {&writes, &firstReads, &secondReads})
     for (uint64_t word = 0; word < words; ++word)

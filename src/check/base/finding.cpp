@@ -1,4 +1,4 @@
-#include "check/finding.h"
+#include "check/base/finding.h"
 
 #include <algorithm>
 #include <charconv>
@@ -45,8 +45,8 @@ struct Reader {
 void transfer(auto &stream, auto &finding) {
   const auto fields = [&](auto &...values) { (stream.field(values), ...); };
   fields(finding.kind, finding.message, finding.help, finding.isNote, finding.isFromDriver,
-         finding.count, finding.bytes, finding.rank.launch, finding.rank.cluster,
-         finding.rank.thread);
+         finding.count, finding.bytes, finding.precedence.launch, finding.precedence.cluster,
+         finding.precedence.thread);
   stream.length(finding.locations);
   for (auto &location : finding.locations) {
     fields(location.label, location.file, location.function, location.line, location.column);

@@ -1,4 +1,4 @@
-#include "check/reporting.h"
+#include "check/base/reporter.h"
 
 #include "support/immortal.h"
 #include "support/rank_files.h"
@@ -24,7 +24,7 @@ using Mistake = std::tuple<Kind, uint64_t, uint64_t>;
 
 struct Found {
   std::mutex mutex;
-  std::map<Mistake, Rank> ranks;
+  std::map<Mistake, Precedence> precedences;
 };
 
 struct Unwinding {
@@ -87,18 +87,18 @@ uint64_t HostStack::identity() const {
       {reinterpret_cast<const char *>(returns_.data()), depth_ * sizeof(void *)});
 }
 
-bool isNew(Kind kind, uint64_t place, uint64_t otherPlace, Rank rank) {
+bool isNew(Kind kind, uint64_t place, uint64_t otherPlace, Precedence precedence) {
   // A mistake in a kernel comes back for every thread.
-  thread_local std::pair<Mistake, Rank> recents[16];
+  thread_local std::pair<Mistake, Precedence> recents[16];
   const Mistake mistake{kind, std::min(place, otherPlace), std::max(place, otherPlace)};
   auto &recent = recents[(place + otherPlace) % std::size(recents)];
-  if (recent.first == mistake && recent.second <= rank) return false;
-  recent = {mistake, rank};
+  if (recent.first == mistake && recent.second <= precedence) return false;
+  recent = {mistake, precedence};
   Found &found = immortal<Found>();
   const std::scoped_lock lock(found.mutex);
-  const auto [known, isFirst] = found.ranks.try_emplace(mistake, rank);
-  if (!isFirst && known->second <= rank) return false;
-  known->second = rank;
+  const auto [known, isFirst] = found.precedences.try_emplace(mistake, precedence);
+  if (!isFirst && known->second <= precedence) return false;
+  known->second = precedence;
   return true;
 }
 
@@ -106,8 +106,8 @@ void startReporting() {
   if (const int file = openFindings(); file >= 0) close(file);
 }
 
-void report(Finding finding, Rank rank) {
-  finding.rank = rank;
+void report(Finding finding, Precedence precedence) {
+  finding.precedence = precedence;
   const std::string text = serialise(finding);
   // One write keeps apart the findings of different processes.
   const int file = openFindings();

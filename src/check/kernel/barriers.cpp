@@ -1,4 +1,4 @@
-#include "check/kernel/meetings.h"
+#include "check/kernel/barriers.h"
 
 #include <fmt/core.h>
 
@@ -8,17 +8,17 @@ namespace cuweft::check {
 
 using abi::kWarpSize;
 
-MeetingChecker::MeetingChecker(GridChecker &grid, Ordering &ordering)
+BarrierChecker::BarrierChecker(GridChecker &grid, Ordering &ordering)
     : grid_(grid), ordering_(ordering), barriers_(grid.blocksInCluster() * abi::kBarrierCount),
       warps_((size_t{1} << grid.numbering().clusterShift) / kWarpSize) {}
 
-void MeetingChecker::start() {
+void BarrierChecker::start() {
   for (Barrier &barrier : barriers_)
     if (barrier.isPartial) barrier = {};
   clusterWaiters_.clear();
 }
 
-void MeetingChecker::arriveAtBarrier(const abi::Event &event, unsigned warp) {
+void BarrierChecker::arriveAtBarrier(const abi::Event &event, unsigned warp) {
   const SiteFacts &site = grid_.kernel().sites[event.site];
   const unsigned lane = lowestLane(event.lanes);
   Barrier &barrier = barriers_[grid_.blockOf(warp) * abi::kBarrierCount +
@@ -31,7 +31,7 @@ void MeetingChecker::arriveAtBarrier(const abi::Event &event, unsigned warp) {
   if (!site.onlyArrives) barrier.waiters.push_back({&site, warp, event.lanes});
 }
 
-bool MeetingChecker::completeBarrier(unsigned block, unsigned id) {
+bool BarrierChecker::completeBarrier(unsigned block, unsigned id) {
   Barrier &barrier = barriers_[block * abi::kBarrierCount + id];
   if (barrier.isPartial) {
     const unsigned warpsInBlock = (1U << grid_.numbering().blockShift) / kWarpSize;
@@ -40,7 +40,7 @@ bool MeetingChecker::completeBarrier(unsigned block, unsigned id) {
       waiting |= 1U << waiter.warp % warpsInBlock;
       ordering_.warpArrives(waiter.warp, barrier.arrivals);
     }
-    ordering_.warpsMeet(block, waiting, barrier.arrivals);
+    ordering_.syncWarps(block, waiting, barrier.arrivals);
     barrier = {};
     return false;
   }
@@ -50,7 +50,7 @@ bool MeetingChecker::completeBarrier(unsigned block, unsigned id) {
     return waiter.site != first && waiter.site->mustBeUniform && first->mustBeUniform;
   });
   if (stray != barrier.waiters.end() &&
-      isNew(Kind::Barrier, first->place, stray->site->place, rank())) {
+      isNew(Kind::Barrier, first->place, stray->site->place, precedence())) {
     Finding finding{Kind::Barrier,
                     fmt::format("the threads of {} wait at different barriers",
                                 grid_.describeBlock(threadOf(stray->warp, 0))),
@@ -58,23 +58,23 @@ bool MeetingChecker::completeBarrier(unsigned block, unsigned id) {
                     "all threads of a block must reach the same __syncthreads(): move it out of "
                     "branches and loops that depend on the thread"};
     addWaiters(finding, barrier.waiters);
-    report(finding, rank());
+    report(finding, precedence());
   }
   barrier.waiters.clear();
-  ordering_.blockMeets(block);
+  ordering_.syncBlock(block);
   return true;
 }
 
-void MeetingChecker::waitForCluster(const abi::Event &event, unsigned warp) {
+void BarrierChecker::waitForCluster(const abi::Event &event, unsigned warp) {
   clusterWaiters_.push_back({&grid_.kernel().sites[event.site], warp, event.lanes});
 }
 
-void MeetingChecker::completeClusterBarrier() {
+void BarrierChecker::completeClusterBarrier() {
   clusterWaiters_.clear();
-  ordering_.clusterMeets();
+  ordering_.syncCluster();
 }
 
-void MeetingChecker::arriveInWarp(const abi::Event &event, unsigned index) {
+void BarrierChecker::arriveInWarp(const abi::Event &event, unsigned index) {
   Warp &warp = warps_[index];
   // A whole warp that names all of itself can do no wrong.
   warp.isWhole = event.lanes == abi::kAllLanes && event.groups == 1 && !event.offsets &&
@@ -99,11 +99,11 @@ void MeetingChecker::arriveInWarp(const abi::Event &event, unsigned index) {
 }
 
 // The first lane to go on shows that all who will ever come have arrived.
-void MeetingChecker::departInWarp(const abi::Event &event, unsigned index) {
+void BarrierChecker::departInWarp(const abi::Event &event, unsigned index) {
   Warp &warp = warps_[index];
   const bool ordersMemory = grid_.kernel().sites[event.site].ordersMemory;
   if (std::exchange(warp.isWhole, false) && ordersMemory)
-    return ordering_.lanesMeet(index, abi::kAllLanes);
+    return ordering_.syncLanes(index, abi::kAllLanes);
   while (const LaneMask going = event.lanes & warp.arrived) {
     const LaneMask members = warp.members[lowestLane(going)];
     LaneMask present = 0, read = 0;
@@ -113,7 +113,7 @@ void MeetingChecker::departInWarp(const abi::Event &event, unsigned index) {
         read |= laneBit(warp.sources[lane]);
       }
     warp.arrived &= ~present;
-    if (ordersMemory) ordering_.lanesMeet(index, present);
+    if (ordersMemory) ordering_.syncLanes(index, present);
     for (const unsigned lane : Lanes{read & ~present ? present : 0})
       if (!(present & laneBit(warp.sources[lane])))
         reportLane(
@@ -125,7 +125,7 @@ void MeetingChecker::departInWarp(const abi::Event &event, unsigned index) {
   }
 }
 
-void MeetingChecker::reportBlocked() {
+void BarrierChecker::reportBlocked() {
   grid_.hasFatalFinding = true;
   for (unsigned index = 0; index < warps_.size(); ++index)
     if (const Warp &warp = warps_[index]; warp.arrived) {
@@ -141,7 +141,7 @@ void MeetingChecker::reportBlocked() {
   std::vector<Waiter> waiters = clusterWaiters_;
   for (const Barrier &barrier : barriers_)
     waiters.insert(waiters.end(), barrier.waiters.begin(), barrier.waiters.end());
-  if (waiters.empty() || !isNew(Kind::Deadlock, waiters[0].site->place, 0, rank())) return;
+  if (waiters.empty() || !isNew(Kind::Deadlock, waiters[0].site->place, 0, precedence())) return;
   Finding finding{Kind::Deadlock,
                   fmt::format("every thread of {} waits at a barrier that the others cannot reach",
                               grid_.describeBlock(threadOf(waiters[0].warp, 0))),
@@ -149,10 +149,10 @@ void MeetingChecker::reportBlocked() {
                   "check each barrier's number and its count of threads, and that all of those "
                   "threads get there"};
   addWaiters(finding, waiters);
-  report(finding, rank());
+  report(finding, precedence());
 }
 
-void MeetingChecker::addWaiters(Finding &finding, std::span<const Waiter> waiters) const {
+void BarrierChecker::addWaiters(Finding &finding, std::span<const Waiter> waiters) const {
   struct Crowd {
     uint64_t firstThread = UINT64_MAX, threads = 0;
   };
@@ -168,12 +168,12 @@ void MeetingChecker::addWaiters(Finding &finding, std::span<const Waiter> waiter
                      crowd.firstThread));
 }
 
-void MeetingChecker::reportLane(unsigned warp, unsigned lane, const std::string &message,
+void BarrierChecker::reportLane(unsigned warp, unsigned lane, const std::string &message,
                                 const char *help) {
   const SiteFacts &site = grid_.kernel().sites[warps_[warp].sites[lane]];
-  if (isNew(Kind::WarpSync, site.place, 0, rank()))
+  if (isNew(Kind::WarpSync, site.place, 0, precedence()))
     report({Kind::WarpSync, message, {grid_.locate(site, "called", threadOf(warp, lane))}, help},
-           rank());
+           precedence());
 }
 
 } // namespace cuweft::check

@@ -46,13 +46,13 @@ struct Location {
   std::vector<Frame> stack;
 };
 
-// Of the places where one mistake is met, the report names that of the lowest rank: the one that a
-// single core would come to first.
-struct Rank {
+// Of the places where one mistake is met, the report names the least by this order: the one
+// that a single core would come to first.
+struct Precedence {
   uint64_t launch = 0, cluster = 0;
   uint64_t thread = 0; // Counted from 1, and only in a race with an earlier cluster.
 
-  friend auto operator<=>(const Rank &, const Rank &) = default;
+  friend auto operator<=>(const Precedence &, const Precedence &) = default;
 };
 
 struct Finding {
@@ -63,7 +63,7 @@ struct Finding {
   bool isNote = false;       // Worth knowing, but no error.
   bool isFromDriver = false; // The runtime reports its own failures, and may ignore the driver's.
   uint64_t count = 0, bytes = 0; // Of a leak's allocations.
-  Rank rank;
+  Precedence precedence;
 };
 
 std::string serialise(const Finding &finding);

@@ -21,11 +21,11 @@ struct Step {
   std::optional<Metric> arithmetic;
   bool isReduction = false; // An atomic whose result nothing uses.
   uint32_t guardSite = kNoSite;
-  uint32_t line = 0;                      // In Plan::lines.
+  uint32_t line = 0;                      // In KernelTable::lines.
   std::vector<uint32_t> sources, results; // Registers, numbered through all functions.
 };
 
-struct Plan {
+struct KernelTable {
   struct Site {
     abi::Site facts;
     uint32_t step;
@@ -38,8 +38,8 @@ struct Plan {
   uint32_t registers = 0;
 
   // It is kept for as long as the kernel is loaded.
-  static std::shared_ptr<const Plan> of(const cpu::Kernel &kernel,
-                                        std::span<const abi::Site> sites);
+  static std::shared_ptr<const KernelTable> of(const cpu::Kernel &kernel,
+                                               std::span<const abi::Site> sites);
 };
 
 } // namespace cuweft::prof

@@ -1,4 +1,4 @@
-#include "prof/journal.h"
+#include "prof/data/journal.h"
 
 #include "support/rank_files.h"
 #include "support/settings.h"
