@@ -1,5 +1,3 @@
-add_library(cuweft_findings STATIC base/finding.cpp)
-
 # What the driver loads into the checked program. Of its folders, each of base, code, memory, host and
 # kernel uses only those before it.
 add_library(cuweft_checker MODULE
@@ -26,7 +24,7 @@ add_library(cuweft_checker MODULE
   memory/regions.cpp
   memory/word_runs.cpp)
 target_link_libraries(cuweft_checker PRIVATE
-  cuweft_findings cuweft_dwarf cuweft_ptx cuweft_support cuweft_headers Threads::Threads
+  cuweft_dwarf cuweft_ptx cuweft_support cuweft_headers Threads::Threads
   ${CMAKE_DL_LIBS})
 target_link_options(cuweft_checker PRIVATE LINKER:--no-undefined)
 set_target_properties(cuweft_checker PROPERTIES
@@ -35,7 +33,7 @@ set_target_properties(cuweft_checker PROPERTIES
 # What the commands use.
 add_library(cuweft_check_report STATIC
   report/formats.cpp report/session.cpp report/source_lines.cpp report/suppressions.cpp)
-target_link_libraries(cuweft_check_report PUBLIC cuweft_findings cuweft_command)
-target_compile_options(cuweft_check_report PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(cuweft_check_report PUBLIC cuweft_command PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(cuweft_check_report PRIVATE -O0)
 
 cuweft_compile_in_batches(cuweft_checker cuweft_check_report)

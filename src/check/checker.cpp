@@ -1,7 +1,7 @@
 // The tool that the driver loads, and the checks that need no kernel.
-#include "check/kernel/grid.h"
+#include "check/kernel/progress.h"
 
-#include "support/immortal.h"
+#include "support/journal.h"
 
 #include <cuda.h>
 #include <fmt/core.h>
@@ -61,14 +61,14 @@ bool isAllocatedByProgram(MemoryOrigin origin) {
 }
 
 // Returns whether it is the memory that is wrong with the call.
-bool explainByMemory(Finding &finding, std::string_view call, Range range) {
+bool explainByMemory(const Regions &regions, Finding &finding, std::string_view call, Range range) {
   if (call.starts_with("cuMemFree")) {
-    explainBadFree(finding, range.start, "{call}");
+    explainBadFree(finding, regions.holding(range.start).get(), range.start, "{call}");
     return true;
   }
   if (range.isEmpty() || !(call.starts_with("cuMemcpy") || call.starts_with("cuMemset")))
     return false;
-  const RegionPtr region = immortal<Regions>().nearest(range.start);
+  const RegionPtr region = regions.nearest(range.start);
   if (region && region->freedAt == Region::kNever && region->addresses.contains(range))
     return false;
   explainStrayAccess(finding, region.get(), Region::kNever, range,
@@ -82,15 +82,15 @@ class Checker final : public driver::Tool {
 public:
   bool isolatesAllocations() const override { return true; }
 
-  void allocated(const AllocationFacts &facts) override { immortal<Regions>().add(facts); }
+  void allocated(const AllocationFacts &facts) override { regions_.add(facts); }
 
   void freed(const AllocationFacts &facts) override {
-    const RegionPtr region = immortal<Regions>().free(facts.start);
+    const RegionPtr region = regions_.free(facts.start);
     if (!region) return;
-    immortal<Timeline>().forget(*region);
+    timeline_.forget(*region);
     if (!isAllocatedByProgram(facts.origin)) return;
     // Work that was queued before may still use a pool's memory.
-    if (facts.origin != MemoryOrigin::Pooled) immortal<Regions>().dropShadow(*region);
+    if (facts.origin != MemoryOrigin::Pooled) region->dropShadow();
     quarantine_.add(region, facts.memory);
   }
 
@@ -100,23 +100,19 @@ public:
     // A stream's memory operation writes what its call has just examined.
     if (const auto examined = std::exchange(thisCall, {}).examined;
         examined && task.kind == driver::TaskFacts::Kind::Other)
-      immortal<Regions>().markWritten(*examined);
-    return immortal<Timeline>().queue(task, after,
-                                      [](Task &task) -> std::unique_ptr<cpu::GridObserver> {
-                                        return std::make_unique<GridChecker>(task);
-                                      });
+      regions_.markWritten(*examined);
+    return timeline_.queue(task, after);
   }
 
   void examining(uint64_t start, uint64_t bytes) override {
     // A batched call finds the matrices that it writes only as it runs.
-    if (isInLibraryWork()) immortal<Regions>().markWritten({start, start + bytes});
+    if (isInLibraryWork()) regions_.markWritten({start, start + bytes});
     thisCall = {Range{start, start + bytes}};
   }
 
   void callFailed(std::string_view call, int error, std::string_view name) override {
-    Timeline &timeline = immortal<Timeline>();
     const auto [examined, wasExplained] = std::exchange(thisCall, {});
-    if (error == CUDA_ERROR_NOT_READY || timeline.hasFault || (call.empty() && wasExplained))
+    if (error == CUDA_ERROR_NOT_READY || timeline_.hasFault || (call.empty() && wasExplained))
       return;
     const HostStack stack = HostStack::capture();
     const bool isLaunch = call.starts_with("cuLaunch");
@@ -124,22 +120,21 @@ public:
                     fmt::format("{{call}} fails with {}", name),
                     {stack.at("called here")},
                     "check the result of every call, and of each launch with cudaGetLastError()"};
-    thisCall.isExplained =
-        examined && error == CUDA_ERROR_INVALID_VALUE && explainByMemory(finding, call, *examined);
+    thisCall.isExplained = examined && error == CUDA_ERROR_INVALID_VALUE &&
+                           explainByMemory(regions_, finding, call, *examined);
     finding.isFromDriver = !call.empty() && !thisCall.isExplained;
-    if (isLaunch || thisCall.isExplained) timeline.hasFailedCall = true;
-    if (isNew(finding.kind, stack.identity(), error)) report(finding);
+    if (isLaunch || thisCall.isExplained) timeline_.hasFailedCall = true;
+    if (reporter_.isNew(finding.kind, stack.identity(), error)) reporter_.report(finding);
   }
 
   bool hostFaulted(uint64_t address, bool isWrite) override {
-    const RegionPtr region = immortal<Regions>().nearest(address);
+    const RegionPtr region = regions_.nearest(address);
     if (!region || region->origin == MemoryOrigin::Registered) return false;
     const Range range{address, address + 1};
     const bool isInside = region->addresses.contains(address),
                isFreed = region->freedAt != Region::kNever;
     if (region->isHostVisible && isInside && !isFreed)
-      return PageGuard::canProtect(*region) &&
-             immortal<Timeline>().hostTouches(region, address, isWrite);
+      return PageGuard::canProtect(*region) && timeline_.hostTouches(region, address, isWrite);
 
     const HostStack stack = HostStack::captureInterrupted();
     Finding finding{.locations = {stack.at(isWrite ? "written by the host" : "read by the host")}};
@@ -154,7 +149,7 @@ public:
                      "allocate with cudaMallocManaged";
       region->addLocations(finding);
     }
-    if (isNew(finding.kind, stack.identity())) report(finding);
+    if (reporter_.isNew(finding.kind, stack.identity())) reporter_.report(finding);
     // The rest of a living allocation's last page is there without us too.
     const uint64_t page = sysconf(_SC_PAGESIZE);
     const bool isInLastPage = address / page == (region->addresses.end - 1) / page;
@@ -162,36 +157,48 @@ public:
            PageGuard::protect(range, PROT_READ | PROT_WRITE);
   }
 
+  void reportLeaks() {
+    if (getpid() != process_ || timeline_.hasFault) return;
+    std::map<uint64_t, Finding> leaks;
+    for (const RegionPtr &region : regions_.living()) {
+      if (!isAllocatedByProgram(region->origin)) continue;
+      Finding &leak = leaks[region->allocatingSite ? region->allocatingSite->place
+                                                   : region->allocatedBy.identity()];
+      leak.kind = Kind::Leak;
+      if (leak.count++ == 0) region->addLocations(leak);
+      leak.bytes += region->bytes();
+    }
+    for (auto &[place, leak] : leaks) {
+      leak.help =
+          "free each allocation before the last pointer to it is overwritten or the program ends";
+      reporter_.report(leak);
+    }
+  }
+
 private:
+  const pid_t process_ = getpid();
+  Reporter reporter_;
+  Regions regions_;
+  KernelAnalyses analyses_;
+  Pollers pollers_;
+  Timeline timeline_{reporter_, regions_, [this](Task &task) {
+                       return std::make_unique<GridChecker>(task, analyses_, pollers_);
+                     }};
   Quarantine quarantine_;
 };
 
-pid_t checkedProcess = 0;
+Checker *checker = nullptr; // Never destroyed, as a program may use CUDA until its very end.
 
 // A library's destructors run after the program's own, which may free memory.
-[[gnu::destructor]] void reportLeaks() {
-  if (getpid() != checkedProcess || immortal<Timeline>().hasFault) return;
-  std::map<uint64_t, Finding> leaks;
-  for (const RegionPtr &region : immortal<Regions>().living()) {
-    if (!isAllocatedByProgram(region->origin)) continue;
-    Finding &leak = leaks[region->allocatingSite ? region->allocatingSite->place
-                                                 : region->allocatedBy.identity()];
-    leak.kind = Kind::Leak;
-    if (leak.count++ == 0) region->addLocations(leak);
-    leak.bytes += region->bytes();
-  }
-  for (auto &[place, leak] : leaks) {
-    leak.help =
-        "free each allocation before the last pointer to it is overwritten or the program ends";
-    report(leak);
-  }
+[[gnu::destructor]] void finish() {
+  if (checker) checker->reportLeaks();
 }
 
 } // namespace
 } // namespace cuweft::check
 
 extern "C" [[gnu::visibility("default")]] cuweft::driver::Tool *cuweftCreateTool() {
-  cuweft::check::checkedProcess = getpid();
-  cuweft::check::startReporting();
-  return &cuweft::immortal<cuweft::check::Checker>();
+  using namespace cuweft::check;
+  cuweft::journal::append(Record(Milestone::Started));
+  return checker = new Checker;
 }

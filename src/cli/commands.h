@@ -1,26 +1,19 @@
-// The subcommands of `cuweft`. Each gets the arguments after its name, and returns the exit status.
+// The commands. Each adds its options to the app, parses the arguments after its name, and returns
+// the exit status.
 #pragma once
 
-#include "command/words.h"
+#include "cli/command_line.h"
 
 namespace cuweft::cli {
 
 // Where the toolkit has the extension for Jupyter.
 inline constexpr char kPythonFolder[] = "lib64/cuweft/python";
 
-// FILE... [FLAG...] [-- ARGUMENT...]: builds the program if need be, and runs it in our place.
-int run(const Words &arguments);
+using Perform = int(CLI::App &app, const Words &arguments);
 
-// [OPTION...] and what run takes, or -- PROGRAM [ARGUMENT...]: runs it under the checker.
-int checkProgram(const Words &arguments);
+Perform run, checkProgram, debug, profileProgram, env, doctor;
 
-// gdb's arguments, in which what run takes may stand for the program: starts gdb in our place.
-int debug(const Words &arguments);
-
-// Prints the shell commands that put this toolkit in the place of NVIDIA's.
-int env(const Words &arguments);
-
-// Says what is installed and what is missing, and tries a small program.
-int doctor(const Words &arguments);
+// Under the names, and with the options, of NVIDIA's tools.
+Perform computeSanitizer, nvprof, nsys, ncu, nvvp;
 
 } // namespace cuweft::cli

@@ -2,13 +2,12 @@
 // that.
 #include "check/report/formats.h"
 #include "check/report/session.h"
+#include "cli/commands.h"
 #include "command/error.h"
 #include "command/files.h"
-#include "compiler/build.h"
 #include "support/environment.h"
 
 #include <algorithm>
-#include <charconv>
 #include <csignal>
 #include <map>
 #include <sstream>
@@ -28,94 +27,54 @@ const std::map<std::string, std::vector<check::Kind>> kTools = {
     {"synccheck", {Barrier, WarpSync, Deadlock}},
 };
 
-// With their defaults.
-const std::map<std::string, std::string> kOptions = {
-    {"--tool", "memcheck"},
-    {"--leak-check", "no"},
-    {"--error-exitcode", "0"},
-    {"--log-file", ""},
-    {"--print-limit", "100"},
-    {"--prefix", "========="},
-    {"--report-api-errors", "explicit"},
-    {"--require-cuda-init", "yes"},
-};
-
 // These tune what we always do, or how NVIDIA's tool works inside. Each takes a value.
-constexpr std::string_view kNeedlessOptions[] = {"--target-processes",
-                                                 "--racecheck-report",
-                                                 "--racecheck-detect-level",
-                                                 "--show-backtrace",
-                                                 "--check-device-heap",
-                                                 "--check-api-memory-access",
-                                                 "--track-stream-ordered-races",
-                                                 "--padding",
-                                                 "--launch-timeout",
-                                                 "--demangle",
-                                                 "--print-level",
-                                                 "--destroy-on-device-error",
-                                                 "--num-callers-host",
-                                                 "--num-callers-device",
-                                                 "--language"};
+constexpr const char *kNeedlessOptions[] = {"--target-processes",
+                                            "--racecheck-report",
+                                            "--racecheck-detect-level",
+                                            "--show-backtrace",
+                                            "--check-device-heap",
+                                            "--check-api-memory-access",
+                                            "--track-stream-ordered-races",
+                                            "--padding",
+                                            "--launch-timeout",
+                                            "--demangle",
+                                            "--print-level",
+                                            "--destroy-on-device-error",
+                                            "--num-callers-host",
+                                            "--num-callers-device",
+                                            "--language"};
 
-constexpr char kUsage[] = R"(Usage: compute-sanitizer [OPTION...] PROGRAM [ARGUMENT...]
-Runs the program on the CPU under cuweft's checker. `cuweft check` makes all checks at once.
-  --tool memcheck|racecheck|initcheck|synccheck
-  --leak-check full|no
-  --error-exitcode N        the exit status after a finding
-  --log-file FILE           in place of stdout; %p stands for a process id
-  --print-limit N           0 for no limit
-  --prefix TEXT
-  --report-api-errors explicit|all|no
-  --require-cuda-init yes|no
-)";
-
-struct Request {
-  std::map<std::string, std::string> options = kOptions;
-  Words command;
-
-  unsigned number(const std::string &name) const {
-    const std::string &text = options.at(name);
-    unsigned value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size())
-      throw Error("{} needs a number, not '{}'", name, text);
-    return value;
-  }
+struct SanitizerOptions {
+  std::string tool = "memcheck", leakCheck = "no", log, prefix = "=========";
+  std::string apiErrors = "explicit";
+  unsigned errorStatus = 0, printLimit = 100;
+  bool requiresCuda = true;
 };
 
-Request parse(const Words &words) {
-  Request request;
-  auto word = words.begin();
-  for (; word != words.end() && word->starts_with('-') && *word != "--"; ++word) {
-    const size_t equals = word->find('=');
-    const std::string name = word->substr(0, equals);
-    if (!kOptions.contains(name) && !std::ranges::count(kNeedlessOptions, name))
-      throw Error("cuweft's compute-sanitizer has no option {}", name);
-    if (equals == std::string::npos && ++word == words.end()) throw Error("{} needs a value", name);
-    request.options[name] = word->substr(equals + 1);
-  }
-  request.command.assign(word + (word != words.end() && *word == "--"), words.end());
-  if (request.command.empty()) throw Error("no program to check\n{}", kUsage);
-  if (!kTools.contains(request.options["--tool"]))
-    throw Error("--tool must be memcheck, racecheck, initcheck or synccheck, not '{}'",
-                request.options["--tool"]);
-  if (request.options["--leak-check"] != "full" && request.options["--leak-check"] != "no")
-    throw Error("--leak-check must be full or no, not '{}'", request.options["--leak-check"]);
-  return request;
+void addOptions(CLI::App &app, SanitizerOptions &options) {
+  app.option_defaults()->always_capture_default();
+  app.add_option("--tool", options.tool, "The checks to report")->check(CLI::IsMember(kTools));
+  app.add_option("--leak-check", options.leakCheck, "Whether memcheck reports leaks")
+      ->check(CLI::IsMember({"full", "no"}));
+  app.add_option("--error-exitcode", options.errorStatus, "The exit status after a finding");
+  app.add_option("--log-file", options.log, "In place of stdout; %p stands for a process id");
+  app.add_option("--print-limit", options.printLimit, "The most findings to print, or 0 for all");
+  app.add_option("--prefix", options.prefix, "What each line starts with");
+  app.add_option("--report-api-errors", options.apiErrors, "Whether failed calls are findings")
+      ->check(CLI::IsMember({"explicit", "all", "no"}));
+  app.add_option("--require-cuda-init", options.requiresCuda,
+                 "Fail if the program never calls CUDA");
+  for (const char *name : kNeedlessOptions) app.add_option(name, "Accepted, with no effect");
 }
 
-bool isWanted(const Request &request, const Finding &finding) {
-  const std::string &tool = request.options.at("--tool");
-  if (finding.isNote ||
-      (finding.kind == ApiError && request.options.at("--report-api-errors") == "no"))
-    return false;
-  if (finding.kind == Leak)
-    return tool == "memcheck" && request.options.at("--leak-check") == "full";
-  return std::ranges::count(kTools.at(tool), finding.kind) > 0;
+bool isWanted(const SanitizerOptions &options, const Finding &finding) {
+  if (finding.isNote || (finding.kind == ApiError && options.apiErrors == "no")) return false;
+  if (finding.kind == Leak) return options.tool == "memcheck" && options.leakCheck == "full";
+  return std::ranges::count(kTools.at(options.tool), finding.kind) > 0;
 }
 
-std::string reportOn(const Request &request, const std::vector<Finding> &findings) {
-  const size_t limit = request.number("--print-limit");
+std::string reportOn(const SanitizerOptions &options, const std::vector<Finding> &findings) {
+  const size_t limit = options.printLimit;
   std::string text;
   uint64_t printed = 0, errors = 0, unprinted = 0, leaks = 0, leakedBytes = 0;
   for (const Finding &finding : findings) {
@@ -129,11 +88,11 @@ std::string reportOn(const Request &request, const std::vector<Finding> &finding
       text += check::toText(finding, false) + "\n";
   }
   const auto plural = [](uint64_t count) { return count == 1 ? "" : "s"; };
-  if (request.options.at("--tool") == "racecheck")
+  if (options.tool == "racecheck")
     return text +
            fmt::format("RACECHECK SUMMARY: {0} hazard{1} displayed ({2} error{3}, 0 warnings)\n",
                        errors - unprinted, plural(errors - unprinted), errors, plural(errors));
-  if (isWanted(request, {Leak}))
+  if (isWanted(options, {Leak}))
     text += fmt::format("LEAK SUMMARY: {} bytes leaked in {} allocations\n", leakedBytes, leaks);
   text += fmt::format("ERROR SUMMARY: {} error{}\n", errors, plural(errors));
   if (unprinted)
@@ -142,20 +101,18 @@ std::string reportOn(const Request &request, const std::vector<Finding> &finding
   return text;
 }
 
-int sanitize(const Words &words) {
-  if (words == Words{"--help"} || words == Words{"-h"}) return std::fputs(kUsage, stdout) < 0;
-  if (words == Words{"--version"})
-    return std::puts("compute-sanitizer of cuweft " CUWEFT_VERSION) < 0;
-  const Request request = parse(words);
-  const unsigned errorStatus = request.number("--error-exitcode");
-  request.number("--print-limit");
+} // namespace
 
-  std::string log = request.options.at("--log-file"), logged;
+int computeSanitizer(CLI::App &app, const Words &arguments) {
+  SanitizerOptions options;
+  addOptions(app, options);
+  Target target(app, arguments, Target::Options::OnlyInFront);
+  std::string log = options.log, logged;
   if (!log.empty()) log = reportName(log, ownRankNumber());
   const auto print = [&](const std::string &text) {
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
-      line = fmt::format("{} {}\n", request.options.at("--prefix"), line);
+      line = fmt::format("{} {}\n", options.prefix, line);
       if (log.empty()) std::fputs(line.c_str(), stdout);
       logged += line;
     }
@@ -164,8 +121,8 @@ int sanitize(const Words &words) {
 
   print("COMPUTE-SANITIZER\n");
   const ReportingRank reporting;
-  const check::Session session = check::runChecked(request.command);
-  if (!session.usedCuda && request.options.at("--require-cuda-init") != "no") {
+  const check::Session session = check::runChecked(target.build({"-lineinfo"}));
+  if (!session.usedCuda && options.requiresCuda) {
     constexpr int kNeverCalledCuda = 255;
     print("Error: the program ended without calling CUDA\n");
     return kNeverCalledCuda;
@@ -173,20 +130,15 @@ int sanitize(const Words &words) {
   std::vector<Finding> findings;
   for (const auto &[rank, found] : session.findingsByRank)
     std::ranges::copy_if(found, std::back_inserter(findings),
-                         [&](const Finding &finding) { return isWanted(request, finding); });
-  print(reportOn(request, findings));
-  if (errorStatus && !findings.empty()) {
+                         [&](const Finding &finding) { return isWanted(options, finding); });
+  print(reportOn(options, findings));
+  if (options.errorStatus && !findings.empty()) {
     if (!session.status) reporting.awaitOthers();
-    return errorStatus;
+    return options.errorStatus;
   }
   constexpr int kShellsSignalBase = 128;
   const int signal = session.status - kShellsSignalBase;
   return signal == SIGSEGV || signal == SIGABRT || signal == SIGBUS ? signal : session.status;
 }
 
-} // namespace
 } // namespace cuweft::cli
-
-int main(int argc, char **argv) {
-  return cuweft::reportingErrors([&] { return cuweft::cli::sanitize({argv + 1, argv + argc}); });
-}

@@ -2,7 +2,6 @@
 #include "command/error.h"
 #include "command/process.h"
 #include "command/toolkit.h"
-#include "compiler/program_cache.h"
 #include "support/settings.h"
 
 #include <algorithm>
@@ -20,16 +19,15 @@ constexpr std::string_view kGdbOptions[] = {
     "ex",           "eval-command", "iex", "init-eval-command", "command",     "ix",
     "init-command", "cd",           "tty", "directory",         "interpreter", "i"};
 
-struct Request {
+struct GdbCommand {
   Words gdb;
   Words target;    // Sources and nvcc's flags, or what only gdb knows the meaning of.
   Words arguments; // The program's.
 };
 
-bool isSource(const std::string &word) { return word.ends_with(".cu"); }
-
-Request parse(const Words &words) {
-  Request request;
+// These are two other programs' options, which are only sorted here.
+GdbCommand sortWords(const Words &words) {
+  GdbCommand request;
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (*word == "--" || *word == "--args" || *word == "-args") {
       const bool namesProgram = *word != "--" || request.target.empty();
@@ -65,8 +63,13 @@ void chooseTheCpu() {
 
 } // namespace
 
-int debug(const Words &arguments) {
-  Request request = parse(arguments);
+int debug(CLI::App &app, const Words &arguments) {
+  app.footer("  cuweft debug [GDB OPTION...] FILE.cu... [NVCC FLAG...] [-- PROGRAM ARGUMENT...]\n"
+             "  cuweft debug [GDB OPTION...] PROGRAM [-- ARGUMENT...]\n"
+             "Build a PROGRAM with -g -G. In gdb, see: help cuda, help info cuda, help set cuda");
+  if (app.get_name() != "cuda-gdb" && (arguments == Words{"--help"} || arguments == Words{"-h"}))
+    parse(app, arguments);
+  GdbCommand request = sortWords(arguments);
   const auto gdb = findProgram("gdb");
   if (!gdb) throw Error("gdb is not installed; on Debian and Ubuntu: sudo apt install gdb");
   chooseTheCpu();

@@ -111,8 +111,8 @@ void tryProgram(Report &report) {
 
 } // namespace
 
-int doctor(const Words &arguments) {
-  if (!arguments.empty()) throw Error("'cuweft doctor' takes no arguments");
+int doctor(CLI::App &app, const Words &arguments) {
+  parse(app, arguments);
   Report report;
   report.found("cuweft", fmt::format("{} in {}", CUWEFT_VERSION, toolkitRoot().string()));
   checkParts(report);

@@ -1,13 +1,12 @@
 #include "cli/commands.h"
-#include "command/error.h"
 #include "command/toolkit.h"
 #include "compiler/foreign_toolkit.h"
 #include "support/toolkit_layout.h"
 
 namespace cuweft::cli {
 
-int env(const Words &arguments) {
-  if (!arguments.empty()) throw Error("'cuweft env' takes no arguments");
+int env(CLI::App &app, const Words &arguments) {
+  parse(*app.footer("Use it as: eval \"$(cuweft env)\""), arguments);
   const auto set = [](const char *name, const std::string &value) {
     fmt::print("export {}={}\n", name, joinWords({value}));
   };

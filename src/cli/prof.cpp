@@ -1,12 +1,8 @@
-// `cuweft prof`, and under other names nvprof, nsys, ncu and nvvp: runs a program with the profiler
-// loaded into it, and reports what that has found.
-#include "abi/tracer.h"
-#include "cli/prof_options.h"
+#include "cli/prof.h"
+
 #include "command/error.h"
 #include "command/process.h"
 #include "command/toolkit.h"
-#include "compiler/build.h"
-#include "compiler/program_cache.h"
 #include "prof/data/journal.h"
 #include "support/rank_files.h"
 #include "support/settings.h"
@@ -16,26 +12,17 @@
 #include <csignal>
 #include <fstream>
 
-namespace cuweft::prof {
+namespace cuweft::cli {
 namespace {
 
-using namespace compiler;
+using namespace prof;
 
-int runProfiled(const Request &request, const Path &journal) {
-  Words command = request.program;
-  std::optional<CachedProgram> built;
-  if (command[0].ends_with(".cu")) {
-    const auto dashes = std::ranges::find(command, "--");
-    built.emplace(Words(command.begin(), dashes) + Words{"-lineinfo"});
-    command.erase(command.begin(), dashes + (dashes != command.end()));
-    command.insert(command.begin(), built->path());
-  }
-
+int runProfiled(const Words &command, const ProfileOptions &options, const Path &journal) {
   const Path profiler = toolkitPath(toolkit::kProfiler);
   setenv(setting::kJournal.name, journal.c_str(), true);
-  setenv(setting::kToolOptions.name, request.startsPaused ? kStartPaused : "", true);
+  setenv(setting::kToolOptions.name, options.startsPaused ? kStartPaused : "", true);
   setenv(setting::kTracer.name, profiler.c_str(), true);
-  if (request.counts) setenv(setting::kTool.name, profiler.c_str(), true);
+  if (options.counts) setenv(setting::kTool.name, profiler.c_str(), true);
   // Ctrl-C ends the program, and we report on it so far. Unlike SIG_IGN, this is not inherited.
   const auto previous = std::signal(SIGINT, [](int) {});
   const int status = runAttached(command);
@@ -61,29 +48,30 @@ void openPage(const std::string &text, RankNumber rank = {}) {
   printMessage(fmt::format("no browser could be started: open {} in one", page.string()));
 }
 
-void report(const Request &request, const Profile &profile, RankNumber rank) {
+void report(const ProfileOptions &options, const Profile &profile, RankNumber rank) {
   const auto write = [&](const std::string &name, const std::string &text) {
     writeFile(reportName(name, rank), text);
   };
-  if (!request.log.empty())
-    write(request.log, summaryOf(profile, request.summary));
-  else if (request.printsSummary)
-    fmt::print(stderr, "\n{}", summaryOf(profile, request.summary));
-  if (!request.json.empty()) write(request.json, jsonOf(profile));
-  if (!request.trace.empty()) write(request.trace, traceOf(profile));
-  if (!request.html.empty()) {
-    write(request.html, htmlOf(profile));
-    printMessage(fmt::format("wrote {}, for a browser", reportName(request.html, rank)));
+  if (!options.log.empty())
+    write(options.log, summaryOf(profile, options.summary));
+  else if (options.printsSummary)
+    fmt::print(stderr, "\n{}", summaryOf(profile, options.summary));
+  if (!options.json.empty()) write(options.json, jsonOf(profile));
+  if (!options.trace.empty()) write(options.trace, traceOf(profile));
+  if (!options.html.empty()) {
+    write(options.html, htmlOf(profile));
+    printMessage(fmt::format("wrote {}, for a browser", reportName(options.html, rank)));
   }
-  if (request.opensPage) openPage(htmlOf(profile), rank);
+  if (options.opensPage) openPage(htmlOf(profile), rank);
 }
 
-int profile(const Request &request) {
-  if (!request.usage.empty()) return fmt::print("{}", request.usage), 0;
-  if (request.opensPage && isPage(request.program[0]))
-    return openPage(readFile(request.program[0])), 0;
+} // namespace
+
+int profile(Target &target, const ProfileOptions &options) {
+  if (options.opensPage && isPage(target.words()[0]))
+    return openPage(readFile(target.words()[0])), 0;
   // A mistake in a name should not cost a whole run.
-  for (const std::string &name : {request.json, request.html, request.trace, request.log})
+  for (const std::string &name : {options.json, options.html, options.trace, options.log})
     if (const Path output = reportName(name, {});
         !name.empty() && (!is_directory(absolute(output).parent_path()) || is_directory(output)))
       throw Error("cannot write '{}': it must be a file in a folder that exists", name);
@@ -91,22 +79,13 @@ int profile(const Request &request) {
   const ReportingRank reporting;
   ScratchFolder scratch;
   const Path journals = absolute(scratch.newFile("journal"));
-  const int status = runProfiled(request, journals);
+  const int status = runProfiled(target.build({"-lineinfo"}), options, journals);
   for (const auto &[rank, journal] : filesByRank(journals)) {
     Profile profile = readJournal(journal);
-    profile.command = labelOf(rank) + joinWords(request.program);
-    report(request, profile, rank);
+    profile.command = labelOf(rank) + joinWords(target.words());
+    report(options, profile, rank);
   }
   return status;
 }
 
-} // namespace
-} // namespace cuweft::prof
-
-int main(int argc, char **argv) {
-  using namespace cuweft;
-  return reportingErrors([&] {
-    return prof::profile(
-        prof::parseRequest(Path(argv[0]).filename().string(), {argv + 1, argv + argc}));
-  });
-}
+} // namespace cuweft::cli

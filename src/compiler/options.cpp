@@ -27,13 +27,6 @@ constexpr Extension kExtensions[] = {
     {".so", Language::Linkable},
 };
 
-std::optional<Language> languageOf(const Path &path) {
-  for (const auto &[text, language] : kExtensions)
-    if (path.extension() == text) return language;
-  if (path.filename().string().find(".so.") != std::string::npos) return Language::Linkable;
-  return std::nullopt;
-}
-
 struct Match {
   const Flag *flag;
   std::optional<std::string> value;
@@ -147,6 +140,13 @@ private:
 Words environmentWords(const char *name) { return splitWords(environmentValue(name).value_or("")); }
 
 } // namespace
+
+std::optional<Language> languageOf(const Path &path) {
+  for (const auto &[text, language] : kExtensions)
+    if (path.extension() == text) return language;
+  if (path.filename().string().find(".so.") != std::string::npos) return Language::Linkable;
+  return std::nullopt;
+}
 
 Options parseArguments(const Words &arguments, FileReader read) {
   return Parser(arguments, read).parse();

@@ -83,6 +83,9 @@ struct Options {
   Path keepFolder;
 };
 
+// Going by its name. Nothing if nvcc takes no such file.
+std::optional<Language> languageOf(const Path &path);
+
 using FileReader = std::string (*)(const Path &);
 
 // Reads nvcc's arguments, and the files of more arguments that they name. Throws Error.

@@ -14,9 +14,10 @@ set_target_properties(cuweft_profiler PROPERTIES
 set_source_files_properties(trace/calls.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(cuweft_prof_report STATIC
-  report/advice.cpp report/documents.cpp report/findings.cpp report/json.cpp report/summary.cpp)
-target_link_libraries(cuweft_prof_report PUBLIC cuweft_journal cuweft_command)
-target_compile_options(cuweft_prof_report PRIVATE -O0)
+  report/advice.cpp report/documents.cpp report/findings.cpp report/summary.cpp)
+target_link_libraries(cuweft_prof_report PUBLIC cuweft_journal cuweft_command
+  nlohmann_json::nlohmann_json)
+target_compile_options(cuweft_prof_report PRIVATE $<$<CONFIG:Release>:-O1>)
 add_subdirectory(report/page)
 
 # Build systems name it, but NVTX is all in its headers. This is an empty archive.

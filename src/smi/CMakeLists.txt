@@ -7,7 +7,7 @@ target_link_options(nvidia-ml PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(nvidia-ml PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_LIB_DIR})
 
 add_executable(nvidia-smi main.cpp fields.cpp)
-target_link_libraries(nvidia-smi PRIVATE cuweft_readings cuweft_command)
+target_link_libraries(nvidia-smi PRIVATE cuweft_readings cuweft_command CLI11::CLI11)
 set_target_properties(nvidia-smi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUWEFT_BIN_DIR})
 # Neither does enough work to repay optimising it.
 target_compile_options(nvidia-ml PRIVATE -O0)

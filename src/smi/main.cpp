@@ -7,29 +7,18 @@
 #include "support/settings.h"
 #include "support/toolkit_layout.h"
 
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 #include <cuda.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 #include <thread>
 
 namespace cuweft::smi {
 namespace {
-
-constexpr char kUsage[] = R"(Usage: cuweft smi [OPTION...], or nvidia-smi [OPTION...]
-  -L, --list-gpus               List the devices
-  -q, --query                   Show everything
-  -d, --display=PART,...        With -q: MEMORY, UTILIZATION, TEMPERATURE, POWER, CLOCK or PIDS
-  --query-gpu=FIELD,...         Show these fields of each device (--help-query-gpu lists them)
-  --query-compute-apps=FIELD,...  The same for each process (--help-query-compute-apps)
-  --format=csv[,noheader][,nounits]
-  -i, --id=DEVICE,...           Only these, by index, UUID or bus
-  -l, --loop[=SECONDS]          Repeat
-  -lms, --loop-ms=MILLISECONDS  Repeat
-  --version
-)";
 
 // Scripts rely on these statuses, and on the message going to stdout.
 struct Refusal {
@@ -88,13 +77,6 @@ std::string_view sectionNamed(std::string name) {
   throw Refusal{fmt::format("The CPU device has nothing to display for \"{}\".", name)};
 }
 
-int positiveNumber(const std::string &text) {
-  int number = 0;
-  const char *end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, number).ptr == end && number > 0) return number;
-  throw Refusal{fmt::format("The period must be a whole number above 0, not \"{}\".", text)};
-}
-
 std::string namesOf(std::span<const Field> fields) {
   std::string text;
   for (const Field &field : fields)
@@ -107,57 +89,56 @@ std::string cudaVersion() {
   return fmt::format("{}.{}", CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10);
 }
 
-Request parse(const Words &arguments) {
+Request parse(Words arguments) {
   using View = Request::View;
   Request request;
-  for (auto next = arguments.begin(); next != arguments.end();) {
-    const std::string &word = *next++;
-    const std::string name = word.substr(0, word.find('='));
-    const auto is = [&](const char *brief, const char *full) {
-      return name == brief || name == full;
-    };
-    const auto value = [&](const char *otherwise = nullptr) -> std::string {
-      if (name != word) return word.substr(name.size() + 1);
-      if (next != arguments.end() && !next->starts_with('-')) return *next++;
-      if (otherwise) return otherwise;
-      throw Refusal{fmt::format("Option {} needs a value.", name)};
-    };
-    const auto query = [&](View view, std::span<const Field> known) {
-      request.view = view;
-      request.fields = fieldsNamed(known, value());
-    };
-
-    if (is("-h", "--help")) return {.view = View::Text, .text = kUsage};
-    if (name == "--help-query-gpu") return {.view = View::Text, .text = namesOf(deviceFields())};
-    if (name == "--help-query-compute-apps")
-      return {.view = View::Text, .text = namesOf(processFields())};
-    if (name == "--version")
-      return {.view = View::Text,
-              .text = fmt::format("cuweft version : {}\nDRIVER version : {}\nCUDA Version   : {}\n",
-                                  CUWEFT_VERSION, kDriverVersion, cudaVersion())};
-    if (is("-L", "--list-gpus"))
-      request.view = View::List;
-    else if (is("-q", "--query") || name == "-a")
-      request.view = View::Report;
-    else if (name == "--query-gpu")
-      query(View::DeviceQuery, deviceFields());
-    else if (name == "--query-compute-apps")
-      query(View::ProcessQuery, processFields());
-    else if (name == "--format")
-      request.format = listed(value());
-    else if (is("-l", "--loop"))
-      request.period = std::chrono::seconds(positiveNumber(value("5")));
-    else if (is("-lms", "--loop-ms"))
-      request.period = std::chrono::milliseconds(positiveNumber(value()));
-    else if (is("-d", "--display"))
-      for (const std::string &part : listed(value()))
-        request.sections.push_back(sectionNamed(part));
-    else if (is("-i", "--id"))
-      for (const std::string &id : listed(value())) request.devices.push_back(deviceNamed(id));
-    else
-      throw Refusal{
-          fmt::format("The CPU device does not support \"{}\". -h lists the options.", word)};
+  std::string parts, ids, format, ofDevices, ofProcesses;
+  int seconds = 0, milliseconds = 0;
+  CLI::App app("Show the devices, their memory and their processes", "nvidia-smi");
+  app.option_defaults()->take_last();
+  app.add_flag("-L,--list-gpus")->description("List the devices");
+  app.add_flag("-q,-a,--query")->description("Show everything");
+  app.add_option("-d,--display", parts,
+                 "With -q: MEMORY, UTILIZATION, TEMPERATURE, POWER, CLOCK or PIDS");
+  app.add_option("--query-gpu", ofDevices, "Show these fields of each device");
+  app.add_option("--query-compute-apps", ofProcesses, "Show these fields of each process");
+  app.add_flag("--help-query-gpu")->description("List the fields of a device");
+  app.add_flag("--help-query-compute-apps")->description("List the fields of a process");
+  app.add_option("--format", format, "csv[,noheader][,nounits]");
+  app.add_option("-i,--id", ids, "Only these devices, by index, UUID or bus");
+  app.add_option("-l,--loop", seconds, "Repeat, after so many seconds or else 5")->expected(0, 1);
+  app.add_option("--loop-ms", milliseconds, "Repeat, after so many milliseconds; also -lms")
+      ->check(CLI::PositiveNumber);
+  app.set_version_flag("--version",
+                       fmt::format("cuweft version : {}\nDRIVER version : {}\nCUDA Version   : {}",
+                                   CUWEFT_VERSION, kDriverVersion, cudaVersion()));
+  for (std::string &word : arguments) // CLI11 knows neither -lms nor -i=0.
+    if (word.starts_with("-lms"))
+      word.replace(0, 4, "--loop-ms");
+    else if (word.size() > 3 && word[0] == '-' && word[2] == '=')
+      word.erase(2, 1);
+  try {
+    app.parse(Words(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::Success &done) {
+    throw StepFailed{app.exit(done)};
+  } catch (const CLI::ParseError &error) {
+    throw Refusal{fmt::format("{}. -h lists the options of the CPU device.", error.what())};
   }
+
+  if (app.count("--help-query-gpu")) return {.view = View::Text, .text = namesOf(deviceFields())};
+  if (app.count("--help-query-compute-apps"))
+    return {.view = View::Text, .text = namesOf(processFields())};
+  if (app.count("-L")) request.view = View::List;
+  if (app.count("-q")) request.view = View::Report;
+  if (app.count("--query-gpu"))
+    request = {.view = View::DeviceQuery, .fields = fieldsNamed(deviceFields(), ofDevices)};
+  if (app.count("--query-compute-apps"))
+    request = {.view = View::ProcessQuery, .fields = fieldsNamed(processFields(), ofProcesses)};
+  if (app.count("-l")) milliseconds = 1000 * (seconds > 0 ? seconds : 5);
+  request.period = std::chrono::milliseconds(milliseconds);
+  request.format = listed(format);
+  for (const std::string &part : listed(parts)) request.sections.push_back(sectionNamed(part));
+  for (const std::string &id : listed(ids)) request.devices.push_back(deviceNamed(id));
   for (const std::string &word : request.format)
     if (word != "csv" && word != "noheader" && word != "nounits")
       throw Refusal{fmt::format("\"{}\" is not a format: use csv, noheader and nounits.", word)};

@@ -83,14 +83,15 @@ class Commands(Workspace):
         self.write("odd", "version 1\nleek main\n")
         for command, cause in [
             ([CUWEFT, "check"], "needs a program"),
-            ([CUWEFT, "check", "--json"], "--json needs a value"),
+            ([CUWEFT, "check", "--json"], "--json: 1 required FILE missing"),
+            ([CUWEFT, "check", "--json", "--", "true"], "--json needs a value"),
             ([CUWEFT, "check", "--fast", "--", "true"], "no option --fast"),
             ([CUWEFT, "check", "--only", "races", "--", "true"], "'races' is no kind"),
             ([CUWEFT, "check", "--suppress", "old", "--", "true"], "old:1: a file of suppressions begins"),
             ([CUWEFT, "check", "--suppress", "odd", "--", "true"], "odd:2: 'leek' is no kind"),
             ([CUWEFT, "check", "--", "./absent"], "absent"),
             ([SANITIZER, "./absent"], "absent"),
-            ([SANITIZER, "--tool", "all", "true"], "--tool must be"),
-            ([SANITIZER, "--error-exitcode", "x", "true"], "needs a number"),
+            ([SANITIZER, "--tool", "all", "true"], "--tool: all not in"),
+            ([SANITIZER, "--error-exitcode", "x", "true"], "--error-exitcode = x"),
         ]:
             self.assertIn(cause, self.error(*command))

@@ -12,6 +12,16 @@ class Run(Workspace):
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout, "#$" in done.stderr
 
+    def test_says_or_does_what_was_meant(self) -> None:
+        self.write("a.cu", "int main(int count, char **) { return count; }")
+        self.assertEqual(self.attempt(CUWEFT, "a.cu", "--", "x", "y").returncode, 3)
+        for command in ("run", "check", "prof"):
+            self.assertIn(f"cuweft {command} a.cu -I . -- 5", self.error(CUWEFT, command, "a.cu", "-I", ".", "5"))
+        self.output(CUWEFT, "cc", "a.cu", "-o", "built")
+        for name in ("./built", "built"):
+            self.assertEqual(self.attempt(CUWEFT, "run", name, "a.cu", "--help", "-O2").returncode, 4)
+        self.assertIn("cuweft run ./built", self.error(CUWEFT, "./built"))
+
     def test_passes_on_streams_arguments_and_status(self) -> None:
         self.write("a.cu", """#include <cstdio>
             int main(int argc, char **argv) {

@@ -160,9 +160,14 @@ class Profiler(Workspace):
         self.env["BROWSER"] = "cat"
         self.assertEqual(self.output(BUILD / "bin/nvvp", "run.html"), self.read("run.html"))
 
+    def test_options_may_follow_the_source(self) -> None:
+        self.write("a.cu", "int main(int count, char **) { return count - N; }")
+        self.output(CUWEFT, "prof", "a.cu", "-DN=2", "--html", "page.html", "--", "--json")
+        self.assertIn("<!DOCTYPE html>", self.read("page.html"))
+
     def test_mistakes(self) -> None:
-        for arguments, cause in [([], "needs a program"), (["--json"], "needs a value"),
-                                 (["--jsno", "x"], "'--jsno'"), (["./absent"], "./absent"),
+        for arguments, cause in [([], "needs a program"), (["--json"], "FILE missing"),
+                                 (["--jsno", "x"], "no option --jsno"), (["./absent"], "./absent"),
                                  (["--html", "no/p.html", "./subject"], "no/p.html")]:
             self.assertIn(cause, self.error(CUWEFT, "prof", *arguments))
         self.assertIn("'nsys stats'", self.error(BUILD / "bin/nsys", "stats", "report"))

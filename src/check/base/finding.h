@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <variant>
 #include <vector>
 
 namespace cuweft::check {
@@ -30,12 +32,13 @@ inline constexpr std::string_view kKindNames[] = {
     "uninitialized", "race",           "barrier",      "warp-sync", "deadlock",   "api-error"};
 
 constexpr std::string_view nameOf(Kind kind) { return kKindNames[size_t(kind)]; }
-std::optional<Kind> kindNamed(std::string_view name);
 
 // An instruction of the host, as an offset into the file that holds it.
 struct Frame {
   std::string object;
   uint64_t offset = 0;
+
+  auto fields() { return std::tie(object, offset); }
 };
 
 struct Location {
@@ -44,6 +47,8 @@ struct Location {
   uint32_t line = 0, column = 0; // 0 if unknown.
   // Of host code, innermost first. The report turns it into the fields above.
   std::vector<Frame> stack;
+
+  auto fields() { return std::tie(label, file, function, line, column, stack); }
 };
 
 // Of the places where one mistake is met, the report names the least by this order: the one
@@ -64,11 +69,16 @@ struct Finding {
   bool isFromDriver = false; // The runtime reports its own failures, and may ignore the driver's.
   uint64_t count = 0, bytes = 0; // Of a leak's allocations.
   Precedence precedence;
+
+  auto fields() {
+    return std::tie(kind, message, locations, help, isNote, isFromDriver, count, bytes, precedence);
+  }
 };
 
-std::string serialise(const Finding &finding);
-// Ignores a last one that is cut short. Throws std::runtime_error for another version of the
-// format.
-std::vector<Finding> deserialise(std::string_view text);
+// What a process says of itself.
+enum class Milestone { Started };
+
+// Of the journal.
+using Record = std::variant<Finding, Milestone>;
 
 } // namespace cuweft::check

@@ -1,31 +1,18 @@
 #include "check/base/reporter.h"
 
-#include "support/immortal.h"
-#include "support/rank_files.h"
-#include "support/settings.h"
+#include "support/journal.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <link.h>
-#include <map>
-#include <mutex>
 #include <span>
-#include <unistd.h>
 #include <unwind.h>
 #include <utility>
 
 namespace cuweft::check {
 namespace {
-
-using Mistake = std::tuple<Kind, uint64_t, uint64_t>;
-
-struct Found {
-  std::mutex mutex;
-  std::map<Mistake, Precedence> precedences;
-};
 
 struct Unwinding {
   std::span<void *> returns;
@@ -42,14 +29,6 @@ _Unwind_Reason_Code addFrame(_Unwind_Context *context, void *state) {
   // A return address may belong to the line after the call.
   if (address) returns[depth++] = reinterpret_cast<void *>(address - !wasInterrupted);
   return size_t(depth) < returns.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-// Each time anew, as the program may close any descriptor.
-int openFindings() {
-  const auto place = setting::kJournal.value();
-  if (!place) return -1;
-  const std::string path = ownFile(*place);
-  return open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
 }
 
 } // namespace
@@ -87,33 +66,23 @@ uint64_t HostStack::identity() const {
       {reinterpret_cast<const char *>(returns_.data()), depth_ * sizeof(void *)});
 }
 
-bool isNew(Kind kind, uint64_t place, uint64_t otherPlace, Precedence precedence) {
+bool Reporter::isNew(Kind kind, uint64_t place, uint64_t otherPlace, Precedence precedence) {
   // A mistake in a kernel comes back for every thread.
   thread_local std::pair<Mistake, Precedence> recents[16];
   const Mistake mistake{kind, std::min(place, otherPlace), std::max(place, otherPlace)};
   auto &recent = recents[(place + otherPlace) % std::size(recents)];
   if (recent.first == mistake && recent.second <= precedence) return false;
   recent = {mistake, precedence};
-  Found &found = immortal<Found>();
-  const std::scoped_lock lock(found.mutex);
-  const auto [known, isFirst] = found.precedences.try_emplace(mistake, precedence);
+  const std::scoped_lock lock(mutex_);
+  const auto [known, isFirst] = found_.try_emplace(mistake, precedence);
   if (!isFirst && known->second <= precedence) return false;
   known->second = precedence;
   return true;
 }
 
-void startReporting() {
-  if (const int file = openFindings(); file >= 0) close(file);
-}
-
-void report(Finding finding, Precedence precedence) {
+void Reporter::report(Finding finding, Precedence precedence) const {
   finding.precedence = precedence;
-  const std::string text = serialise(finding);
-  // One write keeps apart the findings of different processes.
-  const int file = openFindings();
-  if (file < 0 || write(file, text.data(), text.size()) != ssize_t(text.size()))
-    printMessage(fmt::format("cannot record this {}: {}", nameOf(finding.kind), finding.message));
-  if (file >= 0) close(file);
+  journal::append(Record(std::move(finding)));
 }
 
 std::string counted(uint64_t count, std::string_view noun) {

@@ -4,7 +4,9 @@
 #include "check/base/finding.h"
 
 #include <array>
+#include <map>
 #include <memory>
+#include <mutex>
 
 namespace cuweft::check {
 
@@ -24,15 +26,20 @@ private:
   int depth_ = 0;
 };
 
-// Whether nothing of this kind has been found yet at these places, which may come in either order,
-// or only with a later precedence.
-bool isNew(Kind kind, uint64_t place, uint64_t otherPlace = 0, Precedence precedence = {});
+class Reporter {
+public:
+  // Whether nothing of this kind has been found yet at these places, which may come in either
+  // order, or only with a later precedence.
+  bool isNew(Kind kind, uint64_t place, uint64_t otherPlace = 0, Precedence precedence = {});
+  // The finding is on disk when this returns, so the program may crash.
+  void report(Finding finding, Precedence precedence = {}) const;
 
-// Creates the file of findings, which tells the command that the program has come to CUDA.
-void startReporting();
+private:
+  using Mistake = std::tuple<Kind, uint64_t, uint64_t>;
 
-// The finding is on disk when this returns, so the program may crash.
-void report(Finding finding, Precedence precedence = {});
+  std::mutex mutex_;
+  std::map<Mistake, Precedence> found_;
+};
 
 // "1 byte", "2 bytes".
 std::string counted(uint64_t count, std::string_view noun);

@@ -6,10 +6,10 @@
 #include "debug/dwarf/frame_variables.h"
 #include "ptx/error.h"
 #include "support/demangle.h"
-#include "support/immortal.h"
 
 #include <fmt/core.h>
 
+#include <deque>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -209,19 +209,6 @@ KernelFacts analyse(const ptx::Module &module, const debug::FrameVariables &fram
   return facts;
 }
 
-struct Known {
-  struct Entry {
-    std::weak_ptr<cpu::KernelCode> code; // The sites' address means nothing once this has gone.
-    const KernelFacts *facts = nullptr;
-  };
-
-  std::mutex mutex;
-  std::map<const abi::Site *, Entry> kernels;
-  std::string lastPtx;
-  ptx::Module lastModule;
-  debug::FrameVariables frameVariables;
-};
-
 // A GPU runs a module whose debug information is damaged.
 debug::FrameVariables frameVariablesOf(const ptx::Module &module) try {
   return debug::findFrameVariables(module);
@@ -231,8 +218,25 @@ debug::FrameVariables frameVariablesOf(const ptx::Module &module) try {
 
 } // namespace
 
-const KernelFacts &factsOf(const cpu::Kernel &kernel, std::span<const abi::Site> sites) {
-  Known &known = immortal<Known>();
+struct KernelAnalyses::Known {
+  struct Entry {
+    std::weak_ptr<cpu::KernelCode> code; // The sites' address means nothing once this has gone.
+    const KernelFacts *facts = nullptr;
+  };
+
+  std::mutex mutex;
+  std::map<const abi::Site *, Entry> kernels;
+  std::deque<KernelFacts> all;
+  std::string lastPtx;
+  ptx::Module lastModule;
+  debug::FrameVariables frameVariables;
+};
+
+KernelAnalyses::KernelAnalyses() : known_(std::make_unique<Known>()) {}
+KernelAnalyses::~KernelAnalyses() = default;
+
+const KernelFacts &KernelAnalyses::of(const cpu::Kernel &kernel, std::span<const abi::Site> sites) {
+  Known &known = *known_;
   const std::scoped_lock lock(known.mutex);
   Known::Entry &entry = known.kernels[sites.data()];
   if (!entry.code.expired()) return *entry.facts;
@@ -241,8 +245,9 @@ const KernelFacts &factsOf(const cpu::Kernel &kernel, std::span<const abi::Site>
     known.frameVariables = frameVariablesOf(known.lastModule);
     known.lastPtx = kernel.program->ptx();
   }
-  entry = {kernel.code, new KernelFacts(analyse(known.lastModule, known.frameVariables,
-                                                *known.lastModule.findKernel(kernel.name), sites))};
+  entry = {kernel.code,
+           &known.all.emplace_back(analyse(known.lastModule, known.frameVariables,
+                                           *known.lastModule.findKernel(kernel.name), sites))};
   return *entry.facts;
 }
 

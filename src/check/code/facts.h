@@ -7,6 +7,7 @@
 #include "cpu/program.h"
 
 #include <bit>
+#include <memory>
 
 namespace cuweft::check {
 
@@ -92,7 +93,18 @@ struct KernelFacts {
   bool signalsHost = false; // It writes in a way that is meant for a host that polls.
 };
 
-// They are kept for good, as findings refer to kernels that have been unloaded.
-const KernelFacts &factsOf(const cpu::Kernel &kernel, std::span<const abi::Site> sites);
+// Analyses each kernel once. Any thread may call.
+class KernelAnalyses {
+public:
+  KernelAnalyses();
+  ~KernelAnalyses();
+
+  // They last as long as this does, because findings refer to kernels that have been unloaded.
+  const KernelFacts &of(const cpu::Kernel &kernel, std::span<const abi::Site> sites);
+
+private:
+  struct Known;
+  const std::unique_ptr<Known> known_;
+};
 
 } // namespace cuweft::check

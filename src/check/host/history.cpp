@@ -110,7 +110,9 @@ void History::compare(const Trace &earlier, const Trace &later) const {
   const bool isFree = second->task->facts.kind == TaskKind::Free;
   if (first->task->facts.kind == TaskKind::Free) return;
   Finding finding{isFree ? Kind::UseAfterFree : Kind::Race};
-  if (!isNew(finding.kind, first->placeOf(*offset), isFree ? 0 : second->placeOf(*offset))) return;
+  if (!reporter_.isNew(finding.kind, first->placeOf(*offset),
+                       isFree ? 0 : second->placeOf(*offset)))
+    return;
   if (isFree) {
     finding.message =
         fmt::format("{} is freed in a stream that does not wait for a {} that uses it",
@@ -132,7 +134,7 @@ void History::compare(const Trace &earlier, const Trace &later) const {
                      : "put both in one stream, or order the streams with cudaEventRecord and "
                        "cudaStreamWaitEvent";
   region_->addLocations(finding);
-  report(finding);
+  reporter_.report(finding);
 }
 
 void History::compare(const Trace &trace, const HostAccess &access) const {
@@ -143,7 +145,7 @@ void History::compare(const Trace &trace, const HostAccess &access) const {
   if (task.kernel && (task.kernel->polls || task.kernel->signalsHost)) return;
   if (!access.isWrite && trace.footprint.mode == AccessMode::Read) return;
   if (!firstCommon(trace.footprint.ranges, {{access.offset, access.offset + 1}})) return;
-  if (!isNew(Kind::Race, trace.placeOf(access.offset), access.stack.identity())) return;
+  if (!reporter_.isNew(Kind::Race, trace.placeOf(access.offset), access.stack.identity())) return;
   Finding finding{
       Kind::Race,
       fmt::format("the host {} offset {} of {} while a {} may still be using it",
@@ -154,7 +156,7 @@ void History::compare(const Trace &trace, const HostAccess &access) const {
       "launches and asynchronous copies return at once: first wait with cudaDeviceSynchronize, "
       "cudaStreamSynchronize or cudaEventSynchronize"};
   region_->addLocations(finding);
-  report(finding);
+  reporter_.report(finding);
 }
 
 } // namespace cuweft::check

@@ -48,7 +48,7 @@ struct HostAccess {
 // That of one allocation. It needs the timeline's lock.
 class History {
 public:
-  explicit History(RegionPtr region) : region_(std::move(region)) {}
+  History(Reporter &reporter, RegionPtr region) : reporter_(reporter), region_(std::move(region)) {}
 
   void add(std::shared_ptr<const Task> task, Footprint footprint);
   void add(HostAccess access);
@@ -69,6 +69,7 @@ private:
   void compare(const Trace &earlier, const Trace &later) const;
   void compare(const Trace &trace, const HostAccess &access) const;
 
+  Reporter &reporter_;
   RegionPtr region_;
   std::vector<Trace> traces_;
   std::vector<HostAccess> hostAccesses_;

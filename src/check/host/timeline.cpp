@@ -1,7 +1,5 @@
 #include "check/host/timeline.h"
 
-#include "support/immortal.h"
-
 #include <fmt/core.h>
 
 #include <cstring>
@@ -20,10 +18,10 @@ Task *parentTask() { return running && running->facts.kind == TaskKind::Other ? 
 
 // One end of a copy or a fill.
 struct End {
-  End(const TaskFacts &task, const TaskFacts::Box &box)
+  End(const Regions &regions, const TaskFacts &task, const TaskFacts::Box &box)
       : task(task), box(box),
-        region(box.start && !box.isPageable ? immortal<Regions>().holding(box.start) : nullptr),
-        shadow(region ? immortal<Regions>().shadowOf(*region) : nullptr) {}
+        region(box.start && !box.isPageable ? regions.holding(box.start) : nullptr),
+        shadow(region ? region->shadow() : nullptr) {}
 
   uint64_t rowCount() const { return task.rows * task.slices; }
   Range row(uint64_t index) const {
@@ -65,13 +63,13 @@ void markWritten(const End &to, const End &from) {
   to.shadow->review();
 }
 
-void checkDownload(const End &from, const HostStack &stack) {
+void checkDownload(Reporter &reporter, const End &from, const HostStack &stack) {
   constexpr uint64_t kLongestPadding = 63;
   for (const Range row : from.ranges())
     for (const Range gap : without({row}, from.shadow->written.rangesWithin(row))) {
       const bool isAllOfIt = gap.contains(Range{0, from.region->bytes()});
       if (gap.end - gap.start <= kLongestPadding && !isAllOfIt) continue;
-      if (!isNew(Kind::Uninitialized, stack.identity())) return;
+      if (!reporter.isNew(Kind::Uninitialized, stack.identity())) return;
       Finding finding{
           Kind::Uninitialized,
           fmt::format("{{call}} brings the host {} that nothing has written, from offset {} of {}",
@@ -80,27 +78,24 @@ void checkDownload(const End &from, const HostStack &stack) {
           "check that the kernel ran and that its grid covers the array, or copy only the part "
           "that it writes"};
       from.region->addLocations(finding);
-      return report(finding);
+      return reporter.report(finding);
     }
 }
 
 } // namespace
 
-Task::Task(const TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after,
-           MakeObserver makeObserver)
-    : facts(facts), queuedBy(facts.kind == TaskKind::Marker ? HostStack() : HostStack::capture()),
-      makeObserver_(makeObserver) {
+Task::Task(Timeline &timeline, const TaskFacts &facts,
+           std::span<const std::shared_ptr<TaskObserver>> after)
+    : timeline(timeline), facts(facts), ticket(timeline.regions.nextTicket()),
+      queuedBy(facts.kind == TaskKind::Marker ? HostStack() : HostStack::capture()) {
   for (const auto &task : after) after_.push_back(std::static_pointer_cast<Task>(task));
 }
 
-void Task::setBusy(bool isBusy) {
-  immortal<Timeline>().busyTasks += isBusy - std::exchange(isBusy_, isBusy);
-}
+void Task::setBusy(bool isBusy) { timeline.busyTasks += isBusy - std::exchange(isBusy_, isBusy); }
 
 void Task::begin() {
   outer_ = std::exchange(running, this);
   setBusy(facts.kind != TaskKind::Other);
-  Timeline &timeline = immortal<Timeline>();
   const std::scoped_lock lock(timeline.mutex_);
   for (const std::shared_ptr<Task> &task : std::exchange(after_, {})) clock.join(task->clock);
   before_ = clock;
@@ -114,7 +109,6 @@ void Task::begin() {
 }
 
 void Task::end() {
-  Timeline &timeline = immortal<Timeline>();
   if (facts.to.start && !timeline.hasFault) transfer();
   if (facts.library && !timeline.hasFault) finishLibraryWork();
   running = outer_;
@@ -130,16 +124,16 @@ void Task::end() {
   for (auto &retired = timeline.retired_;
        !retired.empty() && retired.begin()->first < timeline.oldestTicket();
        retired.erase(retired.begin()))
-    immortal<Regions>().dropShadow(*retired.begin()->second);
+    retired.begin()->second->dropShadow();
 }
 
 void Task::transfer() {
-  const End to(facts, facts.to), from(facts, facts.from);
+  const End to(timeline.regions, facts, facts.to), from(timeline.regions, facts, facts.from);
   if (facts.kind == TaskKind::Free && to.region && to.region->origin != driver::MemoryOrigin::Graph)
-    immortal<Timeline>().retire(ticket, to.region);
+    timeline.retire(ticket, to.region);
   if (facts.kind != TaskKind::Free && to.tracksWrites()) markWritten(to, from);
-  if (facts.to.isOnHost && from.tracksWrites() && !immortal<Timeline>().hasFailedCall)
-    checkDownload(from, queuedBy);
+  if (facts.to.isOnHost && from.tracksWrites() && !timeline.hasFailedCall)
+    checkDownload(timeline.reporter, from, queuedBy);
   if (from.region) touched(from.region, {AccessMode::Read, from.ranges()});
   if (to.region) touched(to.region, {AccessMode::Write, to.ranges()});
 }
@@ -148,7 +142,7 @@ void Task::finishLibraryWork() {
   for (const abi::Region &operand : facts.library->regions) {
     const TaskFacts rows{
         .to = {operand.start, operand.pitch}, .rowBytes = operand.rowBytes, .rows = operand.rows};
-    const End end(rows, rows.to), nowhere(rows, rows.from);
+    const End end(timeline.regions, rows, rows.to), nowhere(timeline.regions, rows, rows.from);
     if (operand.isEmpty() || !end.region) continue;
     const bool writes = operand.use != abi::Region::Use::Read;
     if (writes && end.tracksWrites()) markWritten(end, nowhere);
@@ -159,11 +153,10 @@ void Task::finishLibraryWork() {
 
 bool isInLibraryWork() { return running && running->facts.library; }
 
-std::unique_ptr<cpu::GridObserver> Task::observeGrid() { return makeObserver_(*this); }
+std::unique_ptr<cpu::GridObserver> Task::observeGrid() { return timeline.makeObserver_(*this); }
 
 void Task::startGrid(const KernelFacts &started) {
   setBusy(false);
-  Timeline &timeline = immortal<Timeline>();
   const std::scoped_lock lock(timeline.mutex_);
   kernel = &started;
   if (!started.signalsHost) return;
@@ -172,28 +165,26 @@ void Task::startGrid(const KernelFacts &started) {
 }
 
 void Task::touched(const RegionPtr &region, Footprint footprint) {
-  Timeline &timeline = immortal<Timeline>();
   const std::scoped_lock lock(timeline.mutex_);
   timeline.historyOf(region).add(shared_from_this(), std::move(footprint));
 }
 
 void Task::awaiting() {
-  if (!parentTask()) ++immortal<Timeline>().waitingThreads;
+  if (!parentTask()) ++timeline.waitingThreads;
 }
 
 void Task::awaited() {
-  Timeline &timeline = immortal<Timeline>();
   const std::scoped_lock lock(timeline.mutex_);
   if (Task *parent = parentTask()) return parent->clock.join(clock);
   --timeline.waitingThreads;
   timeline.hostLearns(clock);
 }
 
-std::shared_ptr<Task> Timeline::queue(const TaskFacts &facts,
-                                      std::span<const std::shared_ptr<driver::TaskObserver>> after,
-                                      Task::MakeObserver makeObserver) {
+std::shared_ptr<Task>
+Timeline::queue(const TaskFacts &facts,
+                std::span<const std::shared_ptr<driver::TaskObserver>> after) {
   const std::scoped_lock lock(mutex_);
-  auto task = std::make_shared<Task>(facts, after, makeObserver);
+  auto task = std::make_shared<Task>(*this, facts, after);
   task->clock = parentTask() ? parentTask()->clock : host_;
   unended_[task->ticket] = task->clock;
   guardMemoryOf(task);
@@ -204,7 +195,7 @@ std::shared_ptr<Task> Timeline::queue(const TaskFacts &facts,
 void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
   const TaskFacts &facts = task->facts;
   const auto guard = [&](uint64_t pointer, uint64_t bytes, bool isWritten) {
-    const RegionPtr region = pointer ? immortal<Regions>().holding(pointer) : nullptr;
+    const RegionPtr region = pointer ? regions.holding(pointer) : nullptr;
     if (region && PageGuard::canProtect(*region) && region->freedAt == Region::kNever)
       guard_.claim({task, bytes ? Range{pointer, pointer + bytes} : region->addresses, isWritten});
   };
@@ -217,7 +208,7 @@ void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
       guard(pointer, 0, true);
     }
     const cpu::Program &program = *facts.launch->kernel->program;
-    immortal<Regions>().nameVariablesOf(program);
+    regions.nameVariablesOf(program);
     for (const cpu::Variable &variable : program.variables()) guard(variable.address, 0, true);
   } else if (facts.library) {
     for (const abi::Region &operand : facts.library->regions)
@@ -237,8 +228,8 @@ bool Timeline::hostTouches(const RegionPtr &region, uint64_t address, bool isWri
   const HostStack stack = HostStack::captureInterrupted();
   const std::scoped_lock lock(mutex_);
   const bool isInCallback = running && running->facts.kind == TaskKind::HostCall;
-  historyOf(region).add({address - region->addresses.start, isWrite, nextTicket(), host_, stack,
-                         isInCallback ? running->shared_from_this() : nullptr});
+  historyOf(region).add({address - region->addresses.start, isWrite, regions.nextTicket(), host_,
+                         stack, isInCallback ? running->shared_from_this() : nullptr});
   return guard_.letThrough(address, isWrite);
 }
 
@@ -259,7 +250,7 @@ uint64_t Timeline::oldestTicket() const {
 }
 
 History &Timeline::historyOf(const RegionPtr &region) {
-  return histories_.try_emplace(region.get(), region).first->second;
+  return histories_.try_emplace(region.get(), reporter, region).first->second;
 }
 
 void Timeline::hostLearns(const Clock &clock) {

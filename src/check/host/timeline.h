@@ -11,12 +11,14 @@
 
 namespace cuweft::check {
 
+class Timeline;
+
 class Task final : public driver::TaskObserver, public std::enable_shared_from_this<Task> {
 public:
-  using MakeObserver = std::unique_ptr<cpu::GridObserver> (*)(Task &);
+  using MakeObserver = std::function<std::unique_ptr<cpu::GridObserver>(Task &)>;
 
-  Task(const driver::TaskFacts &facts, std::span<const std::shared_ptr<TaskObserver>> after,
-       MakeObserver makeObserver);
+  Task(Timeline &timeline, const driver::TaskFacts &facts,
+       std::span<const std::shared_ptr<TaskObserver>> after);
 
   void begin() override;
   void end() override;
@@ -28,8 +30,9 @@ public:
   void touched(const RegionPtr &region, Footprint footprint);
   bool isIn(const Clock &past) const { return past[chain_] >= position_; }
 
+  Timeline &timeline;
   const driver::TaskFacts facts;
-  const uint64_t ticket = nextTicket();
+  const uint64_t ticket;
   const HostStack queuedBy;
   const KernelFacts *kernel = nullptr; // Once its grid has started.
   Clock clock;                         // Complete, and with the task itself, once it has begun.
@@ -39,7 +42,6 @@ private:
   void finishLibraryWork();
   void setBusy(bool isBusy);
 
-  const MakeObserver makeObserver_;
   std::vector<std::shared_ptr<Task>> after_;
   Clock before_;
   size_t chain_ = 0;
@@ -53,13 +55,17 @@ bool isInLibraryWork();
 
 class Timeline {
 public:
+  Timeline(Reporter &reporter, Regions &regions, Task::MakeObserver makeObserver)
+      : reporter(reporter), regions(regions), makeObserver_(std::move(makeObserver)) {}
+
   std::shared_ptr<Task> queue(const driver::TaskFacts &facts,
-                              std::span<const std::shared_ptr<driver::TaskObserver>> after,
-                              Task::MakeObserver makeObserver);
+                              std::span<const std::shared_ptr<driver::TaskObserver>> after);
   // Returns false if the page is none of those that we protect.
   bool hostTouches(const RegionPtr &region, uint64_t address, bool isWrite);
   void forget(const Region &region);
 
+  Reporter &reporter;
+  Regions &regions;
   // What follows from these is not worth a finding of its own.
   std::atomic<bool> hasFault = false, hasFailedCall = false;
   std::atomic<int> waitingThreads = 0, runningClusters = 0;
@@ -76,6 +82,7 @@ private:
   void guardMemoryOf(const std::shared_ptr<Task> &task);
   void hostLearns(const Clock &clock);
 
+  const Task::MakeObserver makeObserver_;
   std::mutex mutex_;
   Clock host_, ended_;
   std::vector<uint64_t> chainLengths_;

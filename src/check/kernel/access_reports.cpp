@@ -1,8 +1,6 @@
 // The words for what AccessChecker finds.
 #include "check/kernel/accesses.h"
 
-#include "support/immortal.h"
-
 #include <fmt/core.h>
 
 namespace cuweft::check {
@@ -40,7 +38,7 @@ RaceAdvice adviseOn(const Race &race, ThreadNumbering numbering, const KernelFac
 
 std::optional<Finding> AccessChecker::begin(Kind kind, const Access &access, unsigned lane) {
   if (kind != Kind::Uninitialized) grid_.hasFatalFinding = true;
-  if (!isNew(kind, access.site.place, 0, precedence())) return std::nullopt;
+  if (!grid_.reporter.isNew(kind, access.site.place, 0, precedence())) return std::nullopt;
   return Finding{
       .kind = kind,
       .locations = {grid_.locate(access.site, access.site.noun(), threadOf(access.warp, lane))}};
@@ -54,7 +52,7 @@ void AccessChecker::reportMisaligned(const Access &access) {
     if (!finding) continue;
     const abi::MemorySpace space = access.event.space;
     const RegionPtr region =
-        space <= abi::MemorySpace::Constant ? immortal<Regions>().holding(address) : nullptr;
+        space <= abi::MemorySpace::Constant ? grid_.regions.holding(address) : nullptr;
     finding->message = fmt::format(
         "a {0}-byte {1} {2} is not aligned to {0} bytes", bytes, access.site.noun(),
         region                              ? region->describe(access.pattern.rangeOf(lane))
@@ -63,7 +61,7 @@ void AccessChecker::reportMisaligned(const Access &access) {
     finding->help = "cast a pointer to a wider type only where its address is a multiple of that "
                     "type's size: pad rows, and put the widest type first in a buffer";
     if (region) region->addLocations(*finding);
-    report(*finding, precedence());
+    grid_.reporter.report(*finding, precedence());
   }
 }
 
@@ -78,7 +76,7 @@ void AccessChecker::reportOverrun(const Access &access, unsigned lane, Range bou
                   bounds.contains(start) ? "does not fit" : "is",
                   describePosition({start, start + access.site.bytes}, bounds, what));
   finding->help = help;
-  report(*finding, precedence());
+  grid_.reporter.report(*finding, precedence());
 }
 
 void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::string_view where,
@@ -96,7 +94,7 @@ void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::st
             "threads beyond the input's end"
           : "a local array starts with any value: initialise it, as in `int counts[10] = {};`";
   if (region) region->addLocations(*finding);
-  report(*finding, precedence());
+  grid_.reporter.report(*finding, precedence());
 }
 
 void AccessChecker::reportRace(const Race &race, const Region *region) {
@@ -117,7 +115,7 @@ void AccessChecker::reportRace(const Race &race, const Region *region) {
     finding.isNote = true;
   }
   if (region) region->addLocations(finding);
-  report(finding, race.precedence);
+  grid_.reporter.report(finding, race.precedence);
 }
 
 std::string AccessChecker::describeLocal(const SiteFacts &site, Range bounds) {

@@ -1,7 +1,5 @@
 #include "check/kernel/accesses.h"
 
-#include "support/immortal.h"
-
 #include <fmt/core.h>
 
 #include <utility>
@@ -26,7 +24,7 @@ const VariableFacts *variableOf(const KernelFacts &kernel, const SiteFacts &site
 
 AccessChecker::AccessChecker(GridChecker &grid, Ordering &ordering)
     : grid_(grid), kernel_(grid.kernel()), ordering_(ordering),
-      races_(kernel_, grid.ticket(), grid.numbering(),
+      races_(grid.reporter, kernel_, grid.ticket(), grid.numbering(),
              {grid.clusterCount() << grid.numbering().clusterShift, kernel_.sites.size()},
              ordering),
       patterns_(kernel_.sites.size()), recent_(kernel_.sites.size()),
@@ -123,7 +121,7 @@ bool AccessChecker::findRegion(const Access &access, unsigned lane) {
   const uint32_t site = access.event.site;
   const Range range = access.pattern.rangeOf(lane);
   const RegionPtr region =
-      grid_.originOf(site) ? grid_.originOf(site) : immortal<Regions>().nearest(range.start);
+      grid_.originOf(site) ? grid_.originOf(site) : grid_.regions.nearest(range.start);
   if (region && region->addresses.contains(range.start) && range.end <= region->addresses.end &&
       !region->isFreedFor(grid_.ticket())) {
     RegionUse &use = grid_.use(region, access.site);
@@ -144,7 +142,7 @@ bool AccessChecker::findRegion(const Access &access, unsigned lane) {
   if (auto finding = begin(kindOfStrayAccess(region.get(), grid_.ticket(), range), access, lane)) {
     explainStrayAccess(*finding, region.get(), grid_.ticket(), range,
                        fmt::format("a {}-byte {}", access.site.bytes, access.site.noun()));
-    report(*finding, precedence());
+    grid_.reporter.report(*finding, precedence());
   }
   return false;
 }
@@ -182,21 +180,21 @@ void AccessChecker::checkRegionIsWritten(const Access &access, const Recent &rec
 void AccessChecker::allocate(const abi::Event &event) {
   for (const unsigned lane : Lanes{event.lanes})
     if (const uint64_t start = event.firstWord(lane))
-      immortal<Regions>().add({driver::MemoryOrigin::Plain, start,
-                               std::max<uint64_t>(event.furtherWords()[0][lane], 1)},
-                              &kernel_.sites[event.site]);
+      grid_.regions.add({driver::MemoryOrigin::Plain, start,
+                         std::max<uint64_t>(event.furtherWords()[0][lane], 1)},
+                        &kernel_.sites[event.site]);
 }
 
 void AccessChecker::free(const abi::Event &event, unsigned warp) {
   const SiteFacts &site = kernel_.sites[event.site];
   for (const unsigned lane : Lanes{event.lanes}) {
     const uint64_t pointer = event.firstWord(lane);
-    if (!pointer || immortal<Regions>().free(pointer, &site)) continue;
+    if (!pointer || grid_.regions.free(pointer, &site)) continue;
     grid_.hasFatalFinding = true;
-    if (!isNew(Kind::InvalidFree, site.place, 0, precedence())) continue;
+    if (!grid_.reporter.isNew(Kind::InvalidFree, site.place, 0, precedence())) continue;
     Finding finding{.locations = {grid_.locate(site, "freed", threadOf(warp, lane))}};
-    explainBadFree(finding, pointer, "a kernel's free");
-    report(finding, precedence());
+    explainBadFree(finding, grid_.regions.holding(pointer).get(), pointer, "a kernel's free");
+    grid_.reporter.report(finding, precedence());
   }
 }
 

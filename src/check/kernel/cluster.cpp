@@ -1,7 +1,5 @@
 #include "check/kernel/cluster.h"
 
-#include "support/immortal.h"
-
 #include <utility>
 
 namespace cuweft::check {
@@ -15,7 +13,7 @@ ClusterChecker::ClusterChecker(GridChecker &grid)
 void ClusterChecker::setRunning(bool isRunning) {
   const int change = isRunning - std::exchange(isRunning_, isRunning);
   grid_.residentClusters += change;
-  immortal<Timeline>().runningClusters += change;
+  grid_.timeline.runningClusters += change;
 }
 
 void ClusterChecker::start(uint64_t index) {

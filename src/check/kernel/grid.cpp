@@ -1,7 +1,6 @@
 #include "check/kernel/grid.h"
 
 #include "check/kernel/cluster.h"
-#include "support/immortal.h"
 
 #include <fmt/core.h>
 
@@ -60,9 +59,10 @@ constexpr FaultText kFaultTexts[] = {
 
 } // namespace
 
-GridChecker::GridChecker(Task &task)
-    : task_(task), launch_(*task.facts.launch), numbering_(numberingOf(launch_)),
-      capacity_(capacityFor(launch_)) {}
+GridChecker::GridChecker(Task &task, KernelAnalyses &analyses, Pollers &pollers)
+    : timeline(task.timeline), reporter(timeline.reporter), regions(timeline.regions),
+      pollers(pollers), analyses_(analyses), task_(task), launch_(*task.facts.launch),
+      numbering_(numberingOf(launch_)), capacity_(capacityFor(launch_)) {}
 
 abi::EventSet GridChecker::wantedEvents() const {
   using enum EventKind;
@@ -71,7 +71,7 @@ abi::EventSet GridChecker::wantedEvents() const {
 }
 
 void GridChecker::start(std::span<const abi::Site> sites) {
-  kernel_ = &factsOf(*launch_.kernel, sites);
+  kernel_ = &analyses_.of(*launch_.kernel, sites);
   for (const SiteFacts &site : kernel_->sites) {
     const bool mayBeGlobal = site.isAccess() && site.space <= MemorySpace::Constant &&
                              (site.origin.kind != Origin::Kind::Variable ||
@@ -91,7 +91,7 @@ RegionPtr GridChecker::resolve(Origin origin) const {
     pointer = launch_.kernel->program->symbolAddresses()[origin.index];
   else if (origin.kind == Origin::Kind::Parameter)
     std::memcpy(&pointer, &launch_.parameters[origin.index], sizeof pointer);
-  RegionPtr region = pointer ? immortal<Regions>().holding(pointer) : nullptr;
+  RegionPtr region = pointer ? regions.holding(pointer) : nullptr;
   // One array may lie in several of these.
   const bool isPiece =
       region && (region->origin == driver::MemoryOrigin::Mapped ||
@@ -108,7 +108,7 @@ RegionUse &GridChecker::use(const RegionPtr &region, const SiteFacts &site) {
   RegionUse &use = uses_[region.get()];
   if (!use.region) {
     use.region = region;
-    use.shadow = immortal<Regions>().shadowOf(*region);
+    use.shadow = region->shadow();
     if (use.shadow && (mayWriteAnywhere_ || std::ranges::count(writable_, region.get())))
       std::tie(use.raceShadow, use.tag) = use.shadow->raceShadowForLaunch();
   }
@@ -137,13 +137,13 @@ void GridChecker::finish(abi::Fault fault) {
     }
   }
   if (fault == abi::Fault::None) return;
-  immortal<Timeline>().hasFault = true;
+  timeline.hasFault = true;
   const auto *known = std::ranges::find(kFaultTexts, fault, &FaultText::fault);
   if (!hasFatalFinding && known != std::end(kFaultTexts))
-    report({known->kind,
-            fmt::format("{} {}", kernel_->name, known->text),
-            {task_.queuedBy.at("launched here")},
-            "after this every CUDA call of the program fails"});
+    reporter.report({known->kind,
+                     fmt::format("{} {}", kernel_->name, known->text),
+                     {task_.queuedBy.at("launched here")},
+                     "after this every CUDA call of the program fails"});
 }
 
 std::string GridChecker::describeBlock(uint64_t thread) const {

@@ -19,9 +19,11 @@ struct RegionUse {
   std::array<Touched, kAccessModes> touched;
 };
 
+struct Pollers;
+
 class GridChecker final : public cpu::GridObserver {
 public:
-  explicit GridChecker(Task &task);
+  GridChecker(Task &task, KernelAnalyses &analyses, Pollers &pollers);
 
   abi::EventSet wantedEvents() const override;
   void start(std::span<const abi::Site> sites) override;
@@ -55,6 +57,10 @@ public:
   // The site's place in the source, labelled with who did what.
   Location locate(const SiteFacts &site, std::string_view deed, uint64_t thread) const;
 
+  Timeline &timeline;
+  Reporter &reporter;
+  Regions &regions;
+  Pollers &pollers;
   Channels channels;
   std::atomic<uint64_t> residentClusters = 0;
   // Something has been found that would account for a fault.
@@ -63,6 +69,7 @@ public:
 private:
   RegionPtr resolve(Origin origin) const;
 
+  KernelAnalyses &analyses_;
   Task &task_;
   const cpu::Launch &launch_;
   const ThreadNumbering numbering_;

@@ -1,11 +1,8 @@
 #include "check/kernel/progress.h"
 
-#include "support/immortal.h"
-
 #include <fmt/core.h>
 
 #include <cstring>
-#include <set>
 #include <utility>
 
 namespace cuweft::check {
@@ -19,17 +16,11 @@ constexpr size_t kMostAddresses = 4096;
 
 } // namespace
 
-struct ProgressWatch::All {
-  std::mutex mutex;
-  Time lastWork;
-  std::set<const ProgressWatch *> pollers;
-};
-
 void ProgressWatch::finish() {
   if (!std::exchange(isListed_, false)) return;
   values_.clear();
   pollers_.clear();
-  All &all = immortal<All>();
+  Pollers &all = grid_.pollers;
   const std::scoped_lock lock(all.mutex);
   all.pollers.erase(this);
   all.lastWork = Time::clock::now();
@@ -54,8 +45,8 @@ void ProgressWatch::polled(const abi::Event &event, uint64_t firstThread, const 
 }
 
 bool ProgressWatch::pollsInVain() {
-  const Timeline &timeline = immortal<Timeline>();
-  All &all = immortal<All>();
+  const Timeline &timeline = grid_.timeline;
+  Pollers &all = grid_.pollers;
   const std::scoped_lock lock(all.mutex);
   if (!std::exchange(isListed_, true)) all.pollers.insert(this);
   lastPolled_ = Time::clock::now();
@@ -83,7 +74,7 @@ bool ProgressWatch::pollsInVain() {
 void ProgressWatch::reportDeadlock() const {
   grid_.hasFatalFinding = true;
   const auto &[site, poller] = *pollers_.begin();
-  if (!isNew(Kind::Deadlock, grid_.kernel().sites[site].place)) return;
+  if (!grid_.reporter.isNew(Kind::Deadlock, grid_.kernel().sites[site].place)) return;
   Finding finding{Kind::Deadlock};
   const std::string what =
       poller.region ? "a change " + poller.region->describe({poller.address, poller.address + 1})
@@ -103,7 +94,7 @@ void ProgressWatch::reportDeadlock() const {
   }
   for (const auto &[each, waiter] : pollers_)
     finding.locations.push_back(grid_.locate(grid_.kernel().sites[each], "polled", waiter.thread));
-  report(finding);
+  grid_.reporter.report(finding);
 }
 
 } // namespace cuweft::check

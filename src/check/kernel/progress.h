@@ -7,8 +7,18 @@
 #include "check/kernel/grid.h"
 
 #include <chrono>
+#include <set>
 
 namespace cuweft::check {
+
+class ProgressWatch;
+
+// The clusters of all grids that have been seen to poll.
+struct Pollers {
+  std::mutex mutex;
+  std::chrono::steady_clock::time_point lastWork;
+  std::set<const ProgressWatch *> pollers;
+};
 
 class ProgressWatch {
 public:
@@ -26,7 +36,6 @@ public:
 
 private:
   using Time = std::chrono::steady_clock::time_point;
-  struct All;
   struct Poller {
     uint64_t thread, address;
     const Region *region;

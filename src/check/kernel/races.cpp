@@ -4,7 +4,6 @@
 // Barriers stand in for most vector clocks, as in BARRACUDA.
 #include "check/kernel/races.h"
 
-#include "check/base/reporter.h"
 #include "check/memory/word_runs.h"
 
 #include <cstring>
@@ -213,8 +212,8 @@ private:
       race.precedence.thread = race.thread + 1;
     }
     race.precedence.cluster = numbering.clusterOf(race.thread);
-    if (isNew(Kind::Race, race.site->place + storesSameValue,
-              race.earlierSite->place + storesSameValue, race.precedence))
+    if (detector_.reporter_.isNew(Kind::Race, race.site->place + storesSameValue,
+                                  race.earlierSite->place + storesSameValue, race.precedence))
       detector_.races_.push_back(race);
   }
 

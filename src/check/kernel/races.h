@@ -1,6 +1,7 @@
 // Finds races among the threads of one grid, by remembering who last touched each word.
 #pragma once
 
+#include "check/base/reporter.h"
 #include "check/kernel/access_pattern.h"
 #include "check/kernel/ordering.h"
 
@@ -29,10 +30,10 @@ struct WarpAccess {
 // For one cluster at a time.
 class RaceDetector {
 public:
-  RaceDetector(const KernelFacts &kernel, uint64_t ticket, ThreadNumbering numbering,
-               RecordFormat format, Ordering &ordering)
-      : kernel_(kernel), ticket_(ticket), numbering_(numbering), format_(format),
-        ordering_(ordering) {}
+  RaceDetector(Reporter &reporter, const KernelFacts &kernel, uint64_t ticket,
+               ThreadNumbering numbering, RecordFormat format, Ordering &ordering)
+      : reporter_(reporter), kernel_(kernel), ticket_(ticket), numbering_(numbering),
+        format_(format), ordering_(ordering) {}
 
   // Returns the races that are new. They last until the next call.
   std::span<const Race> check(RaceShadow &shadow, uint64_t tag, const WarpAccess &access);
@@ -40,6 +41,7 @@ public:
 private:
   class Pass;
 
+  Reporter &reporter_;
   const KernelFacts &kernel_;
   const uint64_t ticket_;
   const ThreadNumbering numbering_;

@@ -1,7 +1,6 @@
 #include "check/memory/regions.h"
 
 #include "support/demangle.h"
-#include "support/immortal.h"
 
 #include <fmt/core.h>
 
@@ -42,18 +41,23 @@ std::pair<RaceShadow *, uint64_t> Shadow::raceShadowForLaunch() {
   return {&*raceShadow_, launches_++ % RecordFormat::kTags + 1};
 }
 
-uint64_t nextTicket() {
-  static std::atomic<uint64_t> tickets = 0;
-  return ++tickets;
-}
-
 Region::Region(const driver::AllocationFacts &facts)
     : origin(facts.origin), addresses{facts.start, facts.start + facts.bytes}, data(facts.data),
       isManaged(facts.isManaged), isHostVisible(facts.isHostVisible),
-      shadow(std::make_shared<Shadow>(facts.bytes, startsWritten(facts))) {}
+      shadow_(std::make_shared<Shadow>(facts.bytes, startsWritten(facts))) {}
+
+std::shared_ptr<Shadow> Region::shadow() const {
+  const std::scoped_lock lock(mutex);
+  return shadow_;
+}
+
+void Region::dropShadow() {
+  const std::scoped_lock lock(mutex);
+  shadow_.reset();
+}
 
 std::string Region::describe() const {
-  const std::shared_lock lock(immortal<Regions>().mutex_);
+  const std::scoped_lock lock(mutex);
   const std::string size = counted(bytes(), "byte");
   if (!name.empty()) return fmt::format("'{}', which has {}", name, size);
   const char *what = origin == MemoryOrigin::Variable     ? "a variable"
@@ -71,7 +75,7 @@ std::string Region::describe(Range access) const {
 
 void Region::addLocations(Finding &finding) const {
   if (origin == MemoryOrigin::Variable) return;
-  const std::shared_lock lock(immortal<Regions>().mutex_);
+  const std::scoped_lock lock(mutex);
   if (freedAt != kNever &&
       (finding.kind == Kind::UseAfterFree || finding.kind == Kind::InvalidFree))
     finding.locations.push_back(locationOf(freedBy, freeingSite, "freed here"));
@@ -97,6 +101,7 @@ RegionPtr Regions::add(const driver::AllocationFacts &facts, const SiteFacts *in
   if (const auto same = byStart_.find(facts.start);
       same != byStart_.end() && facts.origin == MemoryOrigin::Graph &&
       same->second->origin == MemoryOrigin::Graph && same->second->bytes() == facts.bytes) {
+    const std::scoped_lock ownLock(same->second->mutex);
     same->second->freedAt = Region::kNever;
     same->second->allocatedBy = region->allocatedBy;
     return same->second;
@@ -113,6 +118,7 @@ RegionPtr Regions::free(uint64_t start, const SiteFacts *inKernel) {
   const auto found = byStart_.find(start);
   if (found == byStart_.end()) return nullptr;
   Region &region = *found->second;
+  const std::scoped_lock ownLock(region.mutex);
   if (region.freedAt != Region::kNever || !inKernel != !region.allocatingSite) return nullptr;
   region.freedBy = stack;
   region.freeingSite = inKernel;
@@ -125,8 +131,10 @@ void Regions::nameVariablesOf(const cpu::Program &program) {
   const std::scoped_lock lock(mutex_);
   for (const cpu::Variable &variable : program.variables())
     if (const auto found = byStart_.find(variable.address);
-        found != byStart_.end() && found->second->name.empty())
+        found != byStart_.end() && found->second->name.empty()) {
+      const std::scoped_lock ownLock(found->second->mutex);
       found->second->name = demangled(variable.name);
+    }
 }
 
 RegionPtr Regions::holding(uint64_t address) const {
@@ -168,22 +176,12 @@ std::vector<RegionPtr> Regions::living() const {
   return regions;
 }
 
-std::shared_ptr<Shadow> Regions::shadowOf(const Region &region) const {
-  const std::shared_lock lock(mutex_);
-  return region.shadow;
-}
-
 void Regions::markWritten(Range addresses) const {
   const RegionPtr region = holding(addresses.start);
-  const std::shared_ptr<Shadow> shadow = region ? shadowOf(*region) : nullptr;
+  const std::shared_ptr<Shadow> shadow = region ? region->shadow() : nullptr;
   if (!shadow || shadow->isAllWritten()) return;
   const auto [start, end] = region->addresses;
   shadow->written.add({addresses.start - start, std::min(addresses.end, end) - start});
-}
-
-void Regions::dropShadow(Region &region) {
-  const std::scoped_lock lock(mutex_);
-  region.shadow.reset();
 }
 
 Kind kindOfStrayAccess(const Region *region, uint64_t ticket, Range range) {
@@ -225,9 +223,9 @@ void explainStrayAccess(Finding &finding, const Region *region, uint64_t ticket,
   region->addLocations(finding);
 }
 
-void explainBadFree(Finding &finding, uint64_t pointer, std::string_view call) {
+void explainBadFree(Finding &finding, const Region *region, uint64_t pointer,
+                    std::string_view call) {
   finding.kind = Kind::InvalidFree;
-  const RegionPtr region = immortal<Regions>().holding(pointer);
   if (!region) {
     finding.message = fmt::format("{} is given {:#x}, which CUDA did not allocate", call, pointer);
     finding.help = "memory from the host's malloc or new goes back through its free or delete";

@@ -34,9 +34,6 @@ private:
   std::optional<RaceShadow> raceShadow_;
 };
 
-// Numbers allocations' ends and tasks in the order in which the host asked for them.
-uint64_t nextTicket();
-
 struct Region {
   static constexpr uint64_t kNever = ~uint64_t{0};
 
@@ -55,17 +52,23 @@ struct Region {
   // Adds where it was allocated, and where it was freed if it has been.
   void addLocations(Finding &finding) const;
 
+  // Null once it has been dropped.
+  std::shared_ptr<Shadow> shadow() const;
+  void dropShadow();
+
   const driver::MemoryOrigin origin;
   const Range addresses;
   const std::byte *const data;
   const bool isManaged, isHostVisible;
   std::atomic<uint64_t> freedAt = kNever;
 
-  // These belong to Regions, and need its lock.
-  std::shared_ptr<Shadow> shadow;
-  std::string name; // Of a variable.
+  mutable std::mutex mutex; // For what follows.
+  std::string name;         // Of a variable.
   HostStack allocatedBy, freedBy;
   const SiteFacts *allocatingSite = nullptr, *freeingSite = nullptr; // In the device's heap.
+
+private:
+  std::shared_ptr<Shadow> shadow_;
 };
 
 using RegionPtr = std::shared_ptr<Region>;
@@ -76,6 +79,9 @@ std::string describePosition(Range access, Range bounds, std::string_view what);
 // Any thread may call.
 class Regions {
 public:
+  // Numbers allocations' ends and tasks in the order in which the host asked for them.
+  uint64_t nextTicket() { return ++tickets_; }
+
   RegionPtr add(const driver::AllocationFacts &facts, const SiteFacts *inKernel = nullptr);
   // Null if no living region starts there.
   RegionPtr free(uint64_t start, const SiteFacts *inKernel = nullptr);
@@ -86,13 +92,10 @@ public:
   RegionPtr nearest(uint64_t address) const;
   std::vector<RegionPtr> living() const;
 
-  std::shared_ptr<Shadow> shadowOf(const Region &region) const;
   void markWritten(Range addresses) const;
-  void dropShadow(Region &region);
 
 private:
-  friend struct Region;
-
+  std::atomic<uint64_t> tickets_ = 0;
   mutable std::shared_mutex mutex_;
   std::map<uint64_t, RegionPtr> byStart_;
 };
@@ -104,6 +107,7 @@ void explainStrayAccess(Finding &finding, const Region *region, uint64_t ticket,
 Kind kindOfStrayAccess(const Region *region, uint64_t ticket, Range range);
 
 // The same for a free of this pointer. The kind is always InvalidFree.
-void explainBadFree(Finding &finding, uint64_t pointer, std::string_view call);
+void explainBadFree(Finding &finding, const Region *region, uint64_t pointer,
+                    std::string_view call);
 
 } // namespace cuweft::check

@@ -1,6 +1,7 @@
 #include "check/report/formats.h"
 
 #include "command/encoding.h"
+#include "support/json.h"
 
 #include <fmt/format.h>
 
@@ -36,18 +37,6 @@ std::string indentUnder(const std::string &text, uint32_t column) {
   return indent;
 }
 
-std::string jsonString(std::string_view text) {
-  std::string result = "\"";
-  for (const unsigned char letter : text)
-    if (letter == '"' || letter == '\\')
-      result += {'\\', char(letter)};
-    else if (letter < ' ')
-      result += fmt::format("\\u{:04x}", letter);
-    else
-      result += char(letter);
-  return result + '"';
-}
-
 std::string uriOf(const std::string &file) {
   const std::string path = shortPath(file);
   std::string uri = path.starts_with('/') ? "file://" : "";
@@ -58,44 +47,37 @@ std::string uriOf(const std::string &file) {
   return uri;
 }
 
-// A JSON array of those items for which `format` gives any text.
-std::string listOf(const auto &items, const auto &format, std::string_view separator = ", ") {
-  std::vector<std::string> texts;
-  for (const auto &item : items)
-    if (std::string text = format(item); !text.empty()) texts.push_back(std::move(text));
-  return fmt::format("[{}]", fmt::join(texts, separator));
-}
-
-std::string jsonOf(const Finding &finding) {
-  const auto locationOf = [](const Location &location) {
-    return fmt::format(R"({{"file": {}, "line": {}, "column": {}, "function": {}, "label": {}}})",
-                       jsonString(location.file), location.line, location.column,
-                       jsonString(location.function), jsonString(location.label));
+Json jsonOf(const Finding &finding) {
+  const auto locationOf = [](const Location &location) -> Json {
+    return {{"file", location.file},
+            {"line", location.line},
+            {"column", location.column},
+            {"function", location.function},
+            {"label", location.label}};
   };
-  return fmt::format(R"({{"kind": "{}", "message": {}, "help": {}, "locations": {}}})",
-                     nameOf(finding.kind), jsonString(finding.message), jsonString(finding.help),
-                     listOf(finding.locations, locationOf));
+  return {{"kind", nameOf(finding.kind)},
+          {"message", finding.message},
+          {"help", finding.help},
+          {"locations", jsonArray(finding.locations, locationOf)}};
 }
 
-std::string sarifOf(std::span<const Location> locations) {
-  return listOf(locations, [](const Location &location) {
-    const std::string message =
-        fmt::format(R"("message": {{"text": {}}})", jsonString(location.label));
-    if (!location.line) return std::string();
-    return fmt::format(
-        R"({{"physicalLocation": {{"artifactLocation": {{"uri": {}}}, "region": {{"startLine": {}, "startColumn": {}}}}}, {}}})",
-        jsonString(uriOf(location.file)), location.line, std::max(location.column, 1U), message);
-  });
+Json sarifOf(const Location &location) {
+  const Json region = {{"startLine", location.line},
+                       {"startColumn", std::max(location.column, 1U)}};
+  return {{"physicalLocation",
+           {{"artifactLocation", {{"uri", uriOf(location.file)}}}, {"region", region}}},
+          {"message", {{"text", location.label}}}};
 }
 
-std::string sarifOf(const Finding &finding) {
-  const std::span locations = finding.locations;
-  const size_t primary = std::min<size_t>(locations.size(), 1);
-  return fmt::format(
-      R"({{"ruleId": "{}", "level": "{}", "message": {{"text": {}}}, "locations": {}, "relatedLocations": {}}})",
-      nameOf(finding.kind), finding.isNote ? "note" : "error",
-      jsonString(finding.message + "\nhelp: " + finding.help), sarifOf(locations.first(primary)),
-      sarifOf(locations.subspan(primary)));
+Json resultOf(const Finding &finding) {
+  Json primary = Json::array(), related = Json::array();
+  for (const Location &location : finding.locations)
+    if (location.line) (primary.empty() ? primary : related).push_back(sarifOf(location));
+  return {{"ruleId", nameOf(finding.kind)},
+          {"level", finding.isNote ? "note" : "error"},
+          {"message", {{"text", finding.message + "\nhelp: " + finding.help}}},
+          {"locations", primary},
+          {"relatedLocations", related}};
 }
 
 } // namespace
@@ -125,26 +107,22 @@ std::string toText(const Finding &finding, bool inColour) {
 }
 
 std::string toJson(std::span<const Finding> findings) {
-  const auto list = [&](bool ofNotes) {
-    return listOf(
-        findings,
-        [&](const Finding &finding) { return finding.isNote == ofNotes ? jsonOf(finding) : ""; },
-        ",\n  ");
-  };
-  return fmt::format("{{\"version\": 1,\n \"findings\": {},\n \"notes\": {}}}\n", list(false),
-                     list(true));
+  Json report = {{"version", 1}, {"findings", Json::array()}, {"notes", Json::array()}};
+  for (const Finding &finding : findings)
+    report[finding.isNote ? "notes" : "findings"].push_back(jsonOf(finding));
+  return textOf(report, 1) + '\n';
 }
 
 std::string toSarif(std::span<const Finding> findings) {
-  return fmt::format(
-      R"({{"version": "2.1.0", "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "runs": [{{
- "tool": {{"driver": {{"name": "cuweft check", "version": "{}", "rules": {}}}}},
- "results": {}}}]}}
-)",
-      CUWEFT_VERSION,
-      listOf(kKindNames,
-             [](std::string_view name) { return fmt::format(R"({{"id": "{}"}})", name); }),
-      listOf(findings, [](const Finding &finding) { return sarifOf(finding); }, ",\n  "));
+  const Json rules =
+      jsonArray(kKindNames, [](std::string_view name) { return Json{{"id", name}}; });
+  const Json tool = {{"name", "cuweft check"}, {"version", CUWEFT_VERSION}, {"rules", rules}};
+  const Json run = {{"tool", {{"driver", tool}}}, {"results", jsonArray(findings, resultOf)}};
+  return textOf({{"version", "2.1.0"},
+                 {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                 {"runs", Json::array({run})}},
+                1) +
+         '\n';
 }
 
 } // namespace cuweft::check

@@ -4,6 +4,7 @@
 #include "command/error.h"
 #include "command/process.h"
 #include "command/toolkit.h"
+#include "support/journal.h"
 #include "support/settings.h"
 #include "support/toolkit_layout.h"
 
@@ -80,11 +81,11 @@ Session runChecked(const Words &command) {
   std::signal(SIGINT, interrupt);
   for (const auto &[rank, written] : filesByRank(file)) {
     std::vector<Finding> findings;
-    if (exists(written)) {
+    journal::read<Record>(written, 0, [&]<class Kind>(Kind record) {
       session.usedCuda = true;
-      findings = deserialise(readFile(written));
-      resolveHostLines(findings);
-    }
+      if constexpr (std::is_same_v<Kind, Finding>) findings.push_back(std::move(record));
+    });
+    resolveHostLines(findings);
     session.findingsByRank[rank] = merged(findings);
   }
   return session;

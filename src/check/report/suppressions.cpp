@@ -28,7 +28,8 @@ std::vector<std::string> namesOf(const Location &location) {
 } // namespace
 
 Kind requireKind(std::string_view name, std::string_view where) {
-  if (const auto kind = kindNamed(name)) return *kind;
+  if (const auto *found = std::ranges::find(kKindNames, name); found != std::end(kKindNames))
+    return Kind(found - kKindNames);
   throw Error("{}: '{}' is no kind of finding; the kinds are {}", where, name,
               fmt::join(kKindNames, ", "));
 }

@@ -1,5 +1,4 @@
-// The temporary file through which profiled processes hand over their findings. Each record is
-// appended at once, so that processes can share the file, and a crash loses nothing.
+// What profiled processes write to their journal.
 #pragma once
 
 #include "prof/data/profile.h"

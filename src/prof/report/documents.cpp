@@ -3,8 +3,8 @@
 #include "command/toolkit.h"
 #include "prof/model/hardware.h"
 #include "prof/report/findings.h"
-#include "prof/report/json.h"
 #include "prof/report/report.h"
+#include "support/json.h"
 #include "support/toolkit_layout.h"
 
 #include <map>
@@ -17,19 +17,17 @@ constexpr int kJsonVersion = 1;
 
 Json microseconds(auto nanoseconds) { return double(nanoseconds) / 1000; }
 
-Json at(const SourceLine &line, const Json::Members &more) {
-  Json::Members members = {{"file", line.file}, {"line", line.number}};
-  members.insert(members.end(), more.begin(), more.end());
-  return Json::object(members);
+Json at(const SourceLine &line, const Json &more) {
+  Json members = {{"file", line.file}, {"line", line.number}};
+  members.update(more);
+  return members;
 }
 
 Json lineJson(const LineProfile &line) {
-  Json::Members counters;
+  Json counters = Json::object();
   for (size_t metric = 0; metric < std::size(kMetricNames); ++metric)
-    if (const uint64_t value = line.counters.values[metric])
-      counters.emplace_back(kMetricNames[metric], value);
-  return at(line.line,
-            {{"counters", Json::object(counters)}, {"busy_us", microseconds(line.nanoseconds)}});
+    if (const uint64_t value = line.counters.values[metric]) counters[kMetricNames[metric]] = value;
+  return at(line.line, {{"counters", counters}, {"busy_us", microseconds(line.nanoseconds)}});
 }
 
 Json accessJson(const AccessProfile &access) {
@@ -42,14 +40,16 @@ Json accessJson(const AccessProfile &access) {
                           {"cost", access.cost},
                           {"ideal_cost", access.idealCost},
                           {"worst_cost", access.exampleCost},
-                          {"worst_addresses", Json::array(addresses)}});
+                          {"worst_addresses", addresses}});
 }
 
 Json kernelJson(const KernelProfile &kernel) {
-  Json::Members counters, bounds;
-  for (const auto &[name, value] : metricsOf(kernel)) counters.emplace_back(name, value);
+  Json counters, bounds;
+  for (const auto &[name, value] : metricsOf(kernel))
+    counters[std::string(name)] =
+        value == double(uint64_t(value)) ? Json(uint64_t(value)) : Json(value);
   for (size_t bound = 0; const double time : kernel.bounds.values)
-    bounds.emplace_back(kBoundNames[bound++], microseconds(time));
+    bounds[kBoundNames[bound++]] = microseconds(time);
   const auto adviceJson = [](const Advice &advice) {
     return at(advice.line, {{"text", advice.text}});
   };
@@ -58,19 +58,19 @@ Json kernelJson(const KernelProfile &kernel) {
        {"signature", demangled(kernel.symbol)},
        {"launches", kernel.launches},
        {"uncounted_launches", kernel.uncountedLaunches},
-       {"counters", Json::object(counters)},
+       {"counters", counters},
        {"predicted_us", kernel.launches ? microseconds(kernel.predictedNanoseconds) : Json()},
        {"limited_by", kernel.launches ? Json(kBoundNames[unsigned(kernel.limit())]) : Json()},
-       {"bounds_us", Json::object(bounds)},
+       {"bounds_us", bounds},
        {"predicted_dram_bytes", uint64_t(kernel.dramBytes)},
        {"float_operations", floatOperationsOf(kernel.counters())},
-       {"advice", Json::array(adviceFor(kernel), adviceJson)},
-       {"lines", Json::array(kernel.lines, lineJson)},
-       {"accesses", Json::array(kernel.accesses, accessJson)}});
+       {"advice", jsonArray(adviceFor(kernel), adviceJson)},
+       {"lines", jsonArray(kernel.lines, lineJson)},
+       {"accesses", jsonArray(kernel.accesses, accessJson)}});
 }
 
 Json timesJson(const Profile &profile, Span::Kind kind) {
-  return Json::array(statisticsOf(profile, kind), [](const Statistics &row) {
+  return jsonArray(statisticsOf(profile, kind), [](const Statistics &row) {
     return Json::object({{"name", row.name},
                          {"count", row.count},
                          {"total_us", microseconds(row.total)},
@@ -86,7 +86,7 @@ Json profileJson(const Profile &profile) {
   return Json::object(
       {{"version", kJsonVersion},
        {"command", profile.command},
-       {"kernels", Json::array(profile.kernels, kernelJson)},
+       {"kernels", jsonArray(profile.kernels, kernelJson)},
        {"times", Json::object({{"kernels", timesJson(profile, Kernel)},
                                {"transfers", timesJson(profile, Transfer)},
                                {"calls", timesJson(profile, Call)},
@@ -123,15 +123,15 @@ Json traceJson(const Profile &profile) {
     constexpr const char *kRowNames[] = {"NVTX, thread ", "API, thread ", "stream "};
     if (track.name.empty()) track.name = kRowNames[unsigned(row)] + std::to_string(span.track);
     if (!origin) origin = span.start;
-    Json::Members event = {{"name", nameOf(span)},
-                           {"cat", kCategories[unsigned(span.kind)]},
-                           {"ph", span.kind == Mark ? "i" : "X"},
-                           {"ts", microseconds(span.start - origin)},
-                           {"dur", microseconds(span.end - span.start)},
-                           {"pid", span.process},
-                           {"tid", track.number}};
-    if (span.bytes) event.emplace_back("args", Json::object({{"bytes", span.bytes}}));
-    events.push_back(Json::object(event));
+    Json event = {{"name", nameOf(span)},
+                  {"cat", kCategories[unsigned(span.kind)]},
+                  {"ph", span.kind == Mark ? "i" : "X"},
+                  {"ts", microseconds(span.start - origin)},
+                  {"dur", microseconds(span.end - span.start)},
+                  {"pid", span.process},
+                  {"tid", track.number}};
+    if (span.bytes) event["args"]["bytes"] = span.bytes;
+    events.push_back(std::move(event));
   }
   for (const auto &[key, track] : tracks)
     events.push_back(Json::object({{"name", "thread_name"},
@@ -139,7 +139,7 @@ Json traceJson(const Profile &profile) {
                                    {"pid", std::get<0>(key)},
                                    {"tid", track.number},
                                    {"args", Json::object({{"name", track.name}})}}));
-  return Json::object({{"traceEvents", Json::array(events)}});
+  return Json::object({{"traceEvents", std::move(events)}});
 }
 
 // Only the lines around those that ran, as people pass the page on.
@@ -159,13 +159,13 @@ Json sourcesJson(const Profile &profile) {
         lines.push_back(at({path, number}, {{"text", text}}));
     }
   }
-  return Json::array(lines);
+  return lines;
 }
 
 } // namespace
 
-std::string jsonOf(const Profile &profile) { return profileJson(profile).text() + '\n'; }
-std::string traceOf(const Profile &profile) { return traceJson(profile).text() + '\n'; }
+std::string jsonOf(const Profile &profile) { return textOf(profileJson(profile), 1) + '\n'; }
+std::string traceOf(const Profile &profile) { return textOf(traceJson(profile)) + '\n'; }
 
 std::string htmlOf(const Profile &profile) {
   using namespace h100;
@@ -179,7 +179,10 @@ std::string htmlOf(const Profile &profile) {
                                             {"dram", kSectorBytes / kDramSectorTime}})}});
   constexpr std::string_view kSlot = "@DATA@";
   std::string page = readFile(toolkitPath(toolkit::kProfilePage));
-  return page.replace(page.find(kSlot), kSlot.size(), data.text());
+  std::string text;
+  for (const char letter : textOf(data)) // The program's names must not end the script.
+    letter == '<' ? text += "\\u003c" : text += letter;
+  return page.replace(page.find(kSlot), kSlot.size(), text);
 }
 
 } // namespace cuweft::prof
