@@ -1,10 +1,8 @@
 // What the CPU device and the cuweft-jit program say to each other over a socket.
-//
-// A request is the fields variant, CPU, disabled optimisations, kernel name and PTX; an empty PTX
-// means that of the last request. A reply is an error message, empty on success, and the object.
 #pragma once
 
 #include "abi/device.h"
+#include "abi/fields.h"
 
 #include <cerrno>
 #include <optional>
@@ -35,6 +33,63 @@ struct Variant {
   friend bool operator==(const Variant &, const Variant &) = default;
 };
 
+struct JitRequest {
+  enum class Job : uint32_t {
+    Prepare,  // The input is the module's PTX. If it is empty, it is that of the last such job.
+    Optimise, // The input is the bitcode of a first tier.
+    Continue, // Likewise, but what is wanted is the continuation for a loop (abi/bytecode.h).
+  };
+  struct Head {
+    Job job;
+    Variant variant;
+    uint32_t loop;
+    uint32_t budgetMilliseconds; // Of CPU time. With 0 there is no budget, nor one of memory.
+  };
+
+  Head head;
+  std::string_view cpu, disabledOptimisations, kernel, input;
+
+  std::string pack() const {
+    return packFields({asBytes(head), cpu, disabledOptimisations, kernel, input});
+  }
+
+  // It refers to the message.
+  static std::optional<JitRequest> unpack(std::string_view message) {
+    const auto fields = unpackFields<5>(message);
+    if (!fields || fields->front().size() != sizeof(Head)) return std::nullopt;
+    const auto [head, cpu, disabled, kernel, input] = *fields;
+    return JitRequest{valuesIn<Head>(head).front(), cpu, disabled, kernel, input};
+  }
+};
+
+// Either a first tier or a shared object.
+struct KernelCode {
+  std::string bytecode; // A packed bytecode::Program.
+  std::string bitcode;  // LLVM's, from which the bytecode was made.
+  std::string object;   // As abi/kernel.h describes.
+  std::string remark;   // Why there is no first tier, or no code at all.
+};
+
+struct JitReply {
+  // The JIT ends after it has gone over a budget.
+  enum class Outcome : uint32_t { Done, Refused, OverBudget };
+
+  Outcome outcome = Outcome::Done;
+  KernelCode code;
+
+  std::string pack() const {
+    return packFields({asBytes(outcome), code.bytecode, code.bitcode, code.object, code.remark});
+  }
+
+  static std::optional<JitReply> unpack(std::string_view message) {
+    const auto fields = unpackFields<5>(message);
+    if (!fields || fields->front().size() != sizeof(Outcome)) return std::nullopt;
+    const auto text = [&](size_t index) { return std::string((*fields)[index]); };
+    return JitReply{valuesIn<Outcome>(fields->front()).front(),
+                    {text(1), text(2), text(3), text(4)}};
+  }
+};
+
 namespace detail {
 
 template <class Byte, class Transfer> bool transferAll(Byte *data, size_t size, Transfer transfer) {
@@ -50,23 +105,23 @@ template <class Byte, class Transfer> bool transferAll(Byte *data, size_t size, 
 
 } // namespace detail
 
-inline bool sendField(int socket, std::string_view field) {
+inline bool sendMessage(int socket, std::string_view message) {
   const auto send = [&](const char *data, size_t size) {
     return ::send(socket, data, size, MSG_NOSIGNAL);
   };
-  const uint64_t size = field.size();
+  const uint64_t size = message.size();
   return detail::transferAll(reinterpret_cast<const char *>(&size), sizeof size, send) &&
-         detail::transferAll(field.data(), field.size(), send);
+         detail::transferAll(message.data(), message.size(), send);
 }
 
-inline std::optional<std::string> receiveField(int socket) {
+inline std::optional<std::string> receiveMessage(int socket) {
   const auto receive = [&](char *data, size_t size) { return ::recv(socket, data, size, 0); };
   uint64_t size = 0;
   if (!detail::transferAll(reinterpret_cast<char *>(&size), sizeof size, receive))
     return std::nullopt;
-  std::string field(size, '\0');
-  if (!detail::transferAll(field.data(), size, receive)) return std::nullopt;
-  return field;
+  std::string message(size, '\0');
+  if (!detail::transferAll(message.data(), size, receive)) return std::nullopt;
+  return message;
 }
 
 } // namespace cuweft::abi

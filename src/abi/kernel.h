@@ -65,6 +65,7 @@ enum class Wait : uint32_t {
   Reduce,  // (members, value, reduction)
   Service, // (all lanes, service, detail), and the words
   ActiveMask,
+  Call, // The lanes have parked in a callee, and resume here once they have returned from it.
 };
 
 constexpr bool isWarpOperation(Wait wait) { return wait >= Wait::Read && wait <= Wait::Service; }
@@ -104,6 +105,7 @@ struct BlockContext {
   Exchange *exchanges;
   // Where the next event goes (abi/observation.h). The log is emptied once it passes its limit.
   std::byte *logEnd, *logLimit;
+  std::byte *stackLimit; // A function that recurses faults if the native stack is below this.
   Callbacks callbacks;
   alignas(64) uint64_t serviceWords[kServiceWords][kWarpSize];
 };
@@ -121,10 +123,20 @@ enum class Execution : uint32_t {
   Threads, // Thread executor.
 };
 
+// A resume point is an index into the code, plus kPointsPerLevel for each call that it lies within.
+inline constexpr uint32_t kPointsPerLevel = 1 << 20, kMostLevels = 4095;
+
+// Where a lane goes on when it has returned to a level. The scheduler keeps this at the end of the
+// lane's slot for that level.
+struct SuspendedCall {
+  uint32_t point, scalarBytes;
+};
+
 // Runs `count` blocks that follow each other along x.
 using BlocksEntry = void(BlockContext *, uint32_t count);
-// Runs the lanes from a resume point, where 0 is the start, until all have parked or exited.
-using WarpsEntry = void(BlockContext *, uint32_t warp, uint32_t point, LaneMask);
+// Runs the lanes from a resume point, where 0 is the start, until all have parked or exited. If the
+// point is in a callee, they may also return from that, and the result has the lanes that did.
+using WarpsEntry = LaneMask(BlockContext *, uint32_t warp, uint32_t point, LaneMask);
 using ThreadsEntry = void(BlockContext *, uint32_t rank);
 
 // A compiled kernel is a shared object that exports this under kKernelInfoSymbol.
@@ -132,9 +144,10 @@ struct KernelInfo {
   Execution execution;
   uint32_t localBytes; // A thread's.
   uint32_t frameBytes; // A warp's.
-  // A frame begins with a slot of this size for each lane. A parked group keeps the values that
-  // its lanes share in the slot of its lowest lane.
+  // A frame begins with a slot of this size for each level of calls and each lane. A parked group
+  // keeps the values that its lanes share in the slot of its lowest lane.
   uint32_t scalarBytes;
+  uint32_t stackBytes; // Of the native stack that recursion needs, or 0.
   void *entry;
   const char *note; // Why the kernel runs as it does.
 };

@@ -1,13 +1,18 @@
 add_library(cuweft_cpu STATIC
   control_group.cpp
+  device_clock.cpp
   faults.cpp
   identity.cpp
   launch.cpp
   program.cpp
   usage.cpp
+  code/background.cpp
   code/code_cache.cpp
+  code/code_settings.cpp
   code/jit_client.cpp
   code/kernel_code.cpp
+  code/native_code.cpp
+  code/variant_code.cpp
   debug/debugged_block.cpp
   debug/debugged_grid.cpp
   debug/memory_window.cpp
@@ -18,6 +23,8 @@ add_library(cuweft_cpu STATIC
   executor/deadline.cpp
   executor/event_log.cpp
   executor/fiber.cpp
+  executor/large_stack.cpp
+  executor/runner.cpp
   executor/scheduler.cpp
   executor/warp_operations.cpp
   executor/worker_pool.cpp)
@@ -26,6 +33,10 @@ target_link_libraries(cuweft_cpu PUBLIC cuweft_ptx cuweft_support Threads::Threa
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(cuweft_cpu SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
+set_source_files_properties(code/jit_client.cpp PROPERTIES COMPILE_DEFINITIONS
+  CUWEFT_LLVM_LIBRARY="${LLVM_INSTALL_PREFIX}/lib/$<TARGET_FILE_NAME:LLVM>")
+
+add_subdirectory(interpreter)
 add_subdirectory(memory)
 add_subdirectory(services)
 

@@ -2,8 +2,10 @@
 
 #include "cpu/code/kernel_code.h"
 #include "cpu/debug/debugged_grid.h"
+#include "cpu/device_clock.h"
 #include "cpu/executor/cluster.h"
-#include "cpu/executor/deadline.h"
+#include "cpu/executor/large_stack.h"
+#include "cpu/executor/runner.h"
 #include "cpu/executor/worker_pool.h"
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
@@ -38,7 +40,7 @@ uint64_t residentBlockLimit(const Launch &launch) {
 // Hands out a grid's clusters, in order, to the threads that run it.
 class GridRun final : SharedWork {
 public:
-  GridRun(const Grid &grid, CompiledKernel &compiled)
+  GridRun(const Grid &grid, VariantCode &compiled)
       : grid_(grid), compiled_(compiled), count_(clusterGridOf(grid.launch).volume()) {}
 
   abi::Fault run() {
@@ -56,7 +58,7 @@ public:
 private:
   struct Worker {
     GridRun &run;
-    unsigned index;
+    Seat seat;
     // Owned here, because a fault leaves the functions below without unwinding them.
     std::vector<Cluster::Handle> clusters;
   };
@@ -72,7 +74,20 @@ private:
   }
 
   void work() override {
-    Worker worker{*this, workers_++ % workerCount(), {}};
+    if (!grid_.code.stackBytes) return workAbove(nullptr);
+    try {
+      runOnLargeStack(grid_.code.stackBytes, [&](std::byte *limit) { workAbove(limit); });
+    } catch (const std::bad_alloc &) {
+      end(lackOfMemory());
+    }
+  }
+
+  void workAbove(std::byte *stackLimit) {
+    std::optional<Clock::duration> timeLimit;
+    if (const auto limit = kernelTimeLimit(); limit && !grid_.debugged)
+      timeLimit = std::chrono::duration_cast<Clock::duration>(*limit);
+    Runner runner(compiled_, timeLimit, started_);
+    Worker worker{*this, {workers_++ % workerCount(), runner, stackLimit}, {}};
     const auto body = [](void *context) {
       Worker &worker = *static_cast<Worker *>(context);
       if (worker.run.grid_.code.execution == abi::Execution::Blocks)
@@ -81,21 +96,25 @@ private:
         worker.run.runClusters(worker);
     };
     abi::Fault fault = abi::Fault::None;
-    std::optional<Deadline> deadline;
-    if (const auto limit = kernelTimeLimit(); limit && !grid_.debugged)
-      deadline.emplace(started_ + std::chrono::duration_cast<Clock::duration>(*limit),
-                       grid_.code.entry);
     try {
       fault = runCatchingFaults(body, &worker, grid_.debugged);
     } catch (const std::bad_alloc &) {
-      printMessage("no memory is left for the threads of " + kernelName(grid_.launch.kernel->name));
-      fault = abi::Fault::Trap;
+      fault = lackOfMemory();
     }
     for (const Cluster::Handle &cluster : worker.clusters) cluster->deliverEvents();
-    abi::Fault none = abi::Fault::None;
-    if (fault != none && fault_.compare_exchange_strong(none, fault) &&
-        fault == abi::Fault::Timeout)
+    if (end(fault) && fault == abi::Fault::Timeout)
       reportTimeout(worker.clusters.front()->firstBlock().index());
+  }
+
+  // Returns whether this is the fault that ends the grid.
+  bool end(abi::Fault fault) {
+    abi::Fault none = abi::Fault::None;
+    return fault != none && fault_.compare_exchange_strong(none, fault);
+  }
+
+  abi::Fault lackOfMemory() const {
+    printMessage("no memory is left for the threads of " + kernelName(grid_.launch.kernel->name));
+    return abi::Fault::Trap;
   }
 
   void reportTimeout(abi::Dim3 block) const {
@@ -115,12 +134,15 @@ private:
   }
 
   void runRows(Worker &worker) {
-    constexpr uint64_t kLongestRun = 1024;
+    // Optimised code takes over between runs.
+    constexpr uint64_t kLongestRun = 1024, kLongestInterpretedRun = 4;
     const uint64_t width = grid_.launch.grid.x;
-    Cluster &cluster = *worker.clusters.emplace_back(Cluster::acquire(grid_, worker.index));
+    Cluster &cluster = *worker.clusters.emplace_back(Cluster::acquire(grid_, worker.seat));
     for (Range range = claim(kLongestRun); range.end; range = claim(kLongestRun))
       while (range.first < range.end) {
-        const uint32_t count = std::min(range.end - range.first, width - range.first % width);
+        const uint32_t count =
+            std::min({range.end - range.first, width - range.first % width,
+                      worker.seat.runner.interprets() ? kLongestInterpretedRun : kLongestRun});
         cluster.runRow(range.first, count);
         range.first += count;
       }
@@ -141,9 +163,8 @@ private:
         const Range range = claim(1);
         if (!range.end) break;
         // The debugger's one worker stands for all multiprocessors.
-        const unsigned multiprocessor = grid_.debugged ? resident % workerCount() : worker.index;
-        if (resident == clusters.size())
-          clusters.push_back(Cluster::acquire(grid_, multiprocessor));
+        if (grid_.debugged) worker.seat.multiprocessor = resident % workerCount();
+        if (resident == clusters.size()) clusters.push_back(Cluster::acquire(grid_, worker.seat));
         clusters[resident]->start(range.first);
       }
       if (resident == 0) return;
@@ -168,7 +189,7 @@ private:
   }
 
   const Grid &grid_;
-  CompiledKernel &compiled_;
+  VariantCode &compiled_;
   const uint64_t count_;
   Clock::time_point started_;
   bool shared_ = false;
@@ -184,9 +205,10 @@ abi::Fault run(const Launch &launch, GridObserver *observer) {
   const RunningKernel running(launch.device);
   const View view = viewOf(launch.device);
   const bool isDebugged = !observer && runsUnderDebugger(*launch.kernel);
-  CompiledKernel *compiled =
+  VariantCode *compiled =
       codeFor(launch, view, observer ? observer->wantedEvents() : 0, isDebugged);
   if (!compiled) return abi::Fault::NotCompiled;
+  const DeviceWork work;
   installFaultHandlers();
   GridServices services(launch);
   Grid grid{launch, compiled->info(), view, services, ++gridCount, observer, compiled->sites()};

@@ -15,7 +15,8 @@ template <class T> const T *findByName(std::span<const T> items, std::string_vie
   return found == items.end() ? nullptr : &*found;
 }
 
-Kernel describeKernel(const ptx::Module &module, const ptx::Function &function) {
+Kernel describeKernel(const ptx::Module &module, const ptx::Function &function,
+                      std::span<const uint64_t> addresses) {
   const ptx::KernelLayout layout = ptx::layOut(module, function);
   Kernel kernel;
   kernel.name = function.name;
@@ -30,6 +31,9 @@ Kernel describeKernel(const ptx::Module &module, const ptx::Function &function) 
   kernel.maxThreads = ptx::maxThreadsOf(function);
   kernel.requiredBlock = function.requiredBlock;
   kernel.requiredCluster = function.requiredCluster;
+  kernel.reach = ptx::Reach(module, layout);
+  for (const uint32_t index : ptx::deviceVariablesOf(module, layout))
+    kernel.symbolAddresses.push_back(addresses[index]);
   return kernel;
 }
 
@@ -66,9 +70,6 @@ Program::Program(std::string ptx, int device, std::span<const Variable> managed)
     throw ptx::Error(0, "the target " + module.target + " is newer than the device's sm_90");
   ptx::requireDefinitions(module);
   target_ = module.architecture;
-  for (const ptx::Function &function : module.functions)
-    if (function.isKernel && function.isDefined)
-      kernels_.emplace_back(describeKernel(module, function)).program = this;
 
   // Initialisers may hold addresses, so they wait until every variable has one.
   std::vector<std::pair<Memory *, const ptx::Variable *>> fresh;
@@ -87,6 +88,10 @@ Program::Program(std::string ptx, int device, std::span<const Variable> managed)
     variables_.push_back({variable.name, memory->pointer(), variable.bytes, memory, kind});
   }
   for (const auto &[memory, variable] : fresh) initialise(*memory, *variable, symbolAddresses_);
+
+  for (const ptx::Function &function : module.functions)
+    if (function.isKernel && function.isDefined)
+      kernels_.emplace_back(describeKernel(module, function, symbolAddresses_)).program = this;
 }
 
 const Kernel *Program::findKernel(std::string_view name) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/device.h"
+#include "ptx/reach.h"
 
 #include <memory>
 #include <optional>
@@ -32,7 +33,10 @@ struct Kernel {
   uint32_t maxThreads = abi::kMaxBlockThreads;
   std::optional<abi::Dim3> requiredBlock, requiredCluster;
 
-  // Native code, which the first launch makes.
+  ptx::Reach reach;
+  std::vector<uint64_t> symbolAddresses; // What its SymbolAddress primitives index.
+
+  // Its code, which the first launch makes.
   mutable std::shared_ptr<KernelCode> code;
 };
 
@@ -60,7 +64,7 @@ public:
   const Kernel *findKernel(std::string_view name) const;
   const Variable *findVariable(std::string_view name) const;
 
-  // What the SymbolAddress primitive indexes.
+  // By index in the module's variables.
   std::span<const uint64_t> symbolAddresses() const { return symbolAddresses_; }
 
 private:

@@ -1,4 +1,5 @@
-add_library(cuweft_jit_ir STATIC ir/context.cpp ir/events.cpp ir/passes.cpp ir/primitives.cpp)
+add_library(cuweft_jit_ir STATIC
+  ir/call_graph.cpp ir/context.cpp ir/events.cpp ir/passes.cpp ir/primitives.cpp)
 target_link_libraries(cuweft_jit_ir PUBLIC cuweft_llvm cuweft_support)
 
 add_subdirectory(translate)
@@ -6,14 +7,20 @@ add_subdirectory(translate)
 add_library(cuweft_jit STATIC
   options.cpp
   pipeline.cpp
+  bytecode/allocate_frame.cpp
+  bytecode/bytecode.cpp
+  bytecode/code_builder.cpp
+  bytecode/legalise.cpp
+  bytecode/select.cpp
+  bytecode/select_arithmetic.cpp
   debug/debug_kernel.cpp
   debug/locals.cpp
   debug/pauses.cpp
   native/link.cpp
   native/target.cpp
   scalar/addresses.cpp
-  scalar/call_cycles.cpp
   scalar/calls.cpp
+  scalar/inlining.cpp
   scalar/local_memory.cpp
   scalar/polling.cpp
   scalar/simplify.cpp
@@ -21,6 +28,7 @@ add_library(cuweft_jit STATIC
   thread/lower_to_threads.cpp
   warp/access.cpp
   warp/block_loop.cpp
+  warp/calls.cpp
   warp/divergence.cpp
   warp/emit_arithmetic.cpp
   warp/emit_atomics.cpp
@@ -43,11 +51,17 @@ target_link_libraries(cuweft_jit PUBLIC cuweft_jit_translate cuweft_jit_ir cuwef
 target_precompile_headers(cuweft_jit PRIVATE
   <llvm/Analysis/LoopInfo.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>
   <llvm/IR/PatternMatch.h>)
-set_source_files_properties(native/link.cpp PROPERTIES
-  COMPILE_DEFINITIONS CUWEFT_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
+# The fuzzer has a linker of its own, in place of this file.
+set_source_files_properties(native/link.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+foreach(library lldELF lldCommon z zstd)
+  find_library(${library}_LIBRARY ${library} HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+  target_link_libraries(cuweft_jit PRIVATE ${${library}_LIBRARY})
+endforeach()
 
-add_executable(cuweft-jit main.cpp)
+add_executable(cuweft-jit main.cpp watchdog.cpp)
 target_link_libraries(cuweft-jit PRIVATE cuweft_jit)
+# The code cache knows a build by its ID.
+target_link_options(cuweft-jit PRIVATE LINKER:--build-id)
 set_target_properties(cuweft-jit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})
 
 cuweft_compile_in_batches(cuweft_jit_ir cuweft_jit)

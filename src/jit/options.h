@@ -27,6 +27,7 @@ enum class Optimisation {
   GridLockstep,
   SerialLanes,
   AffineDivision,
+  Inlining,
   Count,
 };
 

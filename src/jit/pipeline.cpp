@@ -1,17 +1,23 @@
 #include "jit/pipeline.h"
 
+#include "jit/bytecode/bytecode.h"
+#include "jit/bytecode/virtual_code.h"
 #include "jit/debug/debug_kernel.h"
+#include "jit/ir/call_graph.h"
 #include "jit/ir/context.h"
+#include "jit/ir/events.h"
 #include "jit/ir/passes.h"
 #include "jit/scalar/scalar_passes.h"
 #include "jit/thread/lower_to_threads.h"
 #include "jit/translate/translate.h"
 #include "jit/warp/widen.h"
+#include "ptx/reach.h"
 
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -23,8 +29,10 @@ namespace cuweft::jit {
 namespace {
 
 constexpr char kThreadPasses[] = "function(early-cse,simplifycfg)";
-constexpr char kWarpPasses[] =
-    "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,sccp,"
+// Both tiers have the first of these, which are quick.
+constexpr char kFirstTierPasses[] = "function(mem2reg,early-cse,simplifycfg)";
+constexpr char kOptimisingPasses[] =
+    "globaldce,function(sroa,instcombine<no-verify-fixpoint>,sccp,"
     "loop-mssa(licm<allowspeculation>),early-cse<memssa>,instcombine<no-verify-fixpoint>,"
     "simplifycfg,adce)";
 
@@ -35,107 +43,170 @@ std::string symbolFor(const std::string &kernel) {
   return isTaken ? kernel + ".kernel" : kernel;
 }
 
-class Compilation {
+// A fit to the compiles of the conformance cases. The device only weighs waits by it.
+uint32_t estimateOptimisingMilliseconds(Module &module) {
+  return 40 + module.getInstructionCount() / 8;
+}
+
+// A module on its way to machine code.
+class Stages {
 public:
-  Compilation(const ptx::Module &source, std::string_view name, const Options &options,
-              const Inspector &inspector, const InstructionHook &hook = {})
-      : name_(name), options_(options), inspector_(inspector),
-        target_(options.cpu, options.variant.executor == abi::ExecutorChoice::Debug),
-        module_(translate(source, name, context_, options.variant.observedEvents, hook)),
-        kernel_(*module_->getFunction(kScalarKernelName)) {
-    reached("translated");
-  }
+  Stages(const Options &options, const Inspector &inspector)
+      : options_(options), inspector_(inspector),
+        target_(options.cpu, options.variant.executor == abi::ExecutorChoice::Debug) {}
 
-  std::string forWarps() {
-    StripDebugInfo(*module_);
-    runPasses(*module_, "function(sroa)");
-    mergeIndirectCallCycles(kernel_, options_);
-    if (const auto obstacle = obstacleToInlining(kernel_)) throw Refusal(*obstacle);
-    // Before inlining, so that all calls of a function share its variables' place.
-    info_.localBytes = placeLocalVariables(*module_);
-    inlineEverything(kernel_);
-    specialise(kernel_, options_);
-    simplify(kernel_, options_);
-    // Parameters are variables of ours, and only straddling accesses keep one out of registers.
-    if (any_of(instructions(kernel_), IsaPred<AllocaInst>))
-      throw Refusal("it reaches a parameter through a misaligned access");
-    // From here on no pass may move an access or hide its address.
-    prepareAccesses(kernel_, info_.localBytes);
-    structureLoops(kernel_);
-    pauseInPollingLoops(kernel_);
-    reached("scalar");
-
-    Function *entry = widen(kernel_, options_, target_, info_);
-    const bool scheduled = info_.execution == abi::Execution::Warps;
-    return finish(*entry, kWarpPasses, scheduled ? "warp executor, scheduled" : "warp executor");
-  }
-
-  std::string forThreads(const std::string &reason) {
-    runPasses(*module_, "function(sroa,instsimplify,dce)");
-    for (Function &function : *module_) {
-      if (function.isDeclaration()) continue;
-      specialise(function, options_);
-      prepareAccesses(function, std::nullopt);
+  std::string optimise(std::string_view bitcode, std::optional<uint32_t> loop) {
+    module_ = cantFail(parseBitcodeFile({StringRef(bitcode), "kernel"}, context_));
+    if (loop) {
+      Function &continuation = makeContinuation(*module_, *loop);
+      module_->getNamedGlobal(abi::kKernelInfoSymbol)->eraseFromParent();
+      exportFunctions({&continuation});
+      verify();
+    } else {
+      exportFunctions(to_vector(make_pointer_range(definitionsOf(*module_))));
     }
-    reached("scalar");
-    return finish(*lowerToThreads(kernel_, info_), kThreadPasses, "thread executor, as " + reason);
+    return sharedObject(kOptimisingPasses);
   }
 
-  std::string forDebugger(DebugKernel &debug) {
-    StripDebugInfo(*module_);
-    runPasses(*module_, "function(sroa,instsimplify,dce)");
-    for (Function &function : *module_) {
-      if (function.isDeclaration()) continue;
-      specialise(function, options_);
-      reachLocalsDirectly(function);
-      prepareAccesses(function, std::nullopt);
-    }
-    reached("scalar");
-    return finish(debug.lower(kernel_, info_), "", "thread executor, for the debugger");
-  }
-
-private:
-  void prepareAccesses(Function &function, std::optional<uint32_t> localBytes) {
-    exposeAddresses(function);
-    checkAlignment(function);
-    layOutLocalMemory(function, localBytes, options_);
-    if (options_.variant.reachesHost) reachHostMemory(function);
-  }
-
-  std::string finish(Function &entry, std::string_view passes, const std::string &note) {
-    entry.setName(symbolFor(std::string(name_)));
-    info_.note = note.c_str();
-    exportKernel(entry, info_);
-    reached("lowered");
-    if (verifyModule(*module_, &errs())) report_fatal_error("the JIT has made invalid code");
+protected:
+  std::string sharedObject(std::string_view passes) {
     target_.optimise(*module_, passes);
     reached("optimised");
     if (inspector_.wants("assembly"))
       inspector_.show("assembly", target_.assembly(*CloneModule(*module_)));
-    return target_.sharedObject(*module_);
+    std::string object = target_.sharedObject(*module_);
+    if (inspector_.wants("object")) inspector_.show("object", "");
+    return object;
   }
 
-  void reached(std::string_view stage) {
+  void verify() const {
+    if (verifyModule(*module_, &errs())) report_fatal_error("the JIT has made invalid code");
+  }
+
+  void reached(std::string_view stage) const {
     if (!inspector_.wants(stage)) return;
     std::string text;
     raw_string_ostream(text) << *module_;
     inspector_.show(stage, text);
   }
 
-  std::string_view name_;
   const Options &options_;
   const Inspector &inspector_;
   const Target target_;
   LLVMContext context_;
   std::unique_ptr<Module> module_;
-  Function &kernel_;
+};
+
+class Compilation : Stages {
+public:
+  Compilation(const ptx::Module &source, std::string_view name, const Options &options,
+              const Inspector &inspector, const InstructionHook &hook = {})
+      : Stages(options, inspector), name_(name) {
+    module_ = translate(source, name, context_, options.variant.observedEvents, hook);
+    kernel_ = module_->getFunction(kScalarKernelName);
+    // The debugger's descriptions of variables go by their indexes in the module.
+    if (options.variant.executor != abi::ExecutorChoice::Debug)
+      renumberSymbols(*module_,
+                      ptx::deviceVariablesOf(source, ptx::layOut(source, *source.findKernel(name))));
+    reached("translated");
+  }
+
+  abi::KernelCode forWarps() {
+    StripDebugInfo(*module_);
+    runPasses(*module_, "function(sroa)");
+    chooseInlinedFunctions(*kernel_, options_);
+    passValuesByPrimitives(*kernel_);
+    // Before inlining, so that all calls of a function share its variables' place.
+    info_.localBytes = placeLocalVariables(*kernel_, options_);
+    inlineChosenFunctions(*kernel_);
+    for (Function &function : definitionsOf(*module_)) specialise(function, options_);
+    simplify(*module_, options_);
+    // Parameters are variables of ours, and only straddling accesses keep one out of registers.
+    for (Function &function : *module_)
+      if (any_of(instructions(function), IsaPred<AllocaInst>))
+        throw Refusal("it reaches a parameter through a misaligned access");
+    // From here on no pass may move an access or hide its address.
+    prepareAccesses(info_.localBytes);
+    structureLoops(*module_);
+    pauseInPollingLoops(*module_);
+    markWaitingFunctions(*module_);
+    reached("scalar");
+
+    Function &entry = *widen(*kernel_, options_, target_, info_);
+    const bool scheduled = info_.execution == abi::Execution::Warps;
+    publish(entry, scheduled ? "warp executor, scheduled" : "warp executor");
+    return firstTier(entry);
+  }
+
+  abi::KernelCode forThreads(const std::string &reason) {
+    runPasses(*module_, "function(sroa,instsimplify,dce)");
+    for (Function &function : definitionsOf(*module_)) specialise(function, options_);
+    prepareAccesses(std::nullopt);
+    reached("scalar");
+    publish(*lowerToThreads(*kernel_, info_), "thread executor, as " + reason);
+    return {.object = sharedObject(kThreadPasses)};
+  }
+
+  abi::KernelCode forDebugger(DebugKernel &debug) {
+    StripDebugInfo(*module_);
+    runPasses(*module_, "function(sroa,instsimplify,dce)");
+    for (Function &function : definitionsOf(*module_)) {
+      specialise(function, options_);
+      reachLocalsDirectly(function);
+    }
+    prepareAccesses(std::nullopt);
+    reached("scalar");
+    publish(debug.lower(*kernel_, info_), "thread executor, for the debugger");
+    return {.object = sharedObject("")};
+  }
+
+private:
+  void prepareAccesses(std::optional<uint32_t> localBytes) {
+    for (Function &function : definitionsOf(*module_)) {
+      exposeAddresses(function);
+      checkAlignment(function);
+    }
+    layOutLocalMemory(*module_, localBytes, options_);
+    if (options_.variant.reachesHost)
+      for (Function &function : definitionsOf(*module_)) reachHostMemory(function);
+  }
+
+  void publish(Function &entry, std::string note) {
+    entry.setName(symbolFor(std::string(name_)));
+    note_ = std::move(note);
+    exportKernel(entry, info_, note_);
+    reached("lowered");
+    verify();
+  }
+
+  abi::KernelCode firstTier(Function &entry) {
+    target_.optimise(*module_, kFirstTierPasses);
+    abi::KernelCode code;
+    raw_string_ostream stream(code.bitcode);
+    WriteBitcodeToFile(*module_, stream);
+    abi::bytecode::Program program{{info_, 0, estimateOptimisingMilliseconds(*module_)}, note_};
+    program.sites = sitesOf(*module_);
+    try {
+      generateBytecode(entry, program);
+    } catch (const NoBytecode &lack) {
+      return {.object = jit::optimise(code.bitcode, std::nullopt, options_, inspector_),
+              .remark = std::string("the first tier lacks ") + lack.what()};
+    }
+    if (inspector_.wants("bytecode")) inspector_.show("bytecode", disassemble(program));
+    code.bytecode = program.pack();
+    return code;
+  }
+
+  std::string_view name_;
+  Function *kernel_ = nullptr;
   abi::KernelInfo info_{};
+  std::string note_;
 };
 
 } // namespace
 
-std::string compile(const ptx::Module &module, std::string_view kernel, const Options &options,
-                    const Inspector &inspector) {
+abi::KernelCode prepare(const ptx::Module &module, std::string_view kernel, const Options &options,
+                        const Inspector &inspector) {
   if (options.variant.executor == abi::ExecutorChoice::Debug) {
     DebugKernel debug(module, kernel);
     return Compilation(module, kernel, options, inspector, debug.statementMarker())
@@ -153,6 +224,11 @@ std::string compile(const ptx::Module &module, std::string_view kernel, const Op
     }
   }
   return Compilation(module, kernel, options, inspector).forThreads(reason);
+}
+
+std::string optimise(std::string_view bitcode, std::optional<uint32_t> loop, const Options &options,
+                     const Inspector &inspector) {
+  return Stages(options, inspector).optimise(bitcode, loop);
 }
 
 } // namespace cuweft::jit

@@ -13,6 +13,7 @@ add_library(cuweft_ptx STATIC
   parse_module.cpp
   parse_operands.cpp
   parse_variables.cpp
+  reach.cpp
   scopes.cpp)
 
 cuweft_compile_in_batches(cuweft_ptx)

@@ -28,6 +28,8 @@ inline constexpr Setting kThreads{"CUWEFT_THREADS"};
 inline constexpr Setting kExecutor{"CUWEFT_EXECUTOR"};
 inline constexpr Setting kCpu{"CUWEFT_CPU"};
 inline constexpr Setting kTimeout{"CUWEFT_TIMEOUT"};
+inline constexpr Setting kTier{"CUWEFT_TIER"};
+inline constexpr Setting kCompileBudget{"CUWEFT_COMPILE_BUDGET"};
 inline constexpr Setting kLog{"CUWEFT_LOG"};
 inline constexpr Setting kMonitor{"CUWEFT_MONITOR"};
 inline constexpr Setting kCache{"CUWEFT_CACHE"};

@@ -31,9 +31,12 @@ CPU = {"CUWEFT_DEVICE": "cpu"}
 MODES = {
     "default": CPU,
     "thread": CPU | {"CUWEFT_EXECUTOR": "thread"},
-    "warp": CPU | {"CUWEFT_EXECUTOR": "warp"},
+    "first-tier": CPU | {"CUWEFT_TIER": "first"},
+    "warp": CPU | {"CUWEFT_EXECUTOR": "warp", "CUWEFT_TIER": "optimised"},
     "one-core": CPU | {"CUWEFT_THREADS": "1"},
-    "avx2": CPU | {"CUWEFT_CPU": "x86-64-v3"},
+    "avx2": CPU | {"CUWEFT_CPU": "x86-64-v3", "CUWEFT_TIER": "optimised"},
+    "calls": CPU | {"CUWEFT_TIER": "first", "CUWEFT_DISABLE": "inlining"},
+    "unoptimised": CPU | {"CUWEFT_TIER": "first", "CUWEFT_DISABLE": "all"},
     "check": CPU,
     "gpu": {"CUWEFT_DEVICE": "gpu"},
 }
@@ -130,7 +133,7 @@ def try_case(source: Path, modes: list[str], args: argparse.Namespace) -> list[s
         except Failure as failure:
             return [f"build: {failure}"]
         # If its kernels must be widened, that holds in all modes, which then share the compiled code.
-        shared = MODES["warp"] if "warp" in modes else {}
+        shared = {"CUWEFT_EXECUTOR": "warp"} if "warp" in modes else {}
         for mode in modes:
             try:
                 settings = shared | MODES[mode] | env

@@ -15,6 +15,8 @@ target_compile_options(cuweft_random_kernels PRIVATE -O0)
 target_compile_options(differential PRIVATE -O0)
 
 add_test(NAME differential COMMAND differential --count 60)
+add_test(NAME differential_tiers_and_calls
+  COMMAND differential --seed 200 --count 40 --executors thread,calls)
 add_test(NAME differential_unoptimised COMMAND differential --seed 100 --count 15)
 set_tests_properties(differential_unoptimised PROPERTIES ENVIRONMENT CUWEFT_DISABLE=all)
 

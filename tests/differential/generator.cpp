@@ -11,6 +11,7 @@ namespace cuweft::differential {
 namespace {
 
 constexpr unsigned kMaxDepth = 4;
+constexpr char kSharedArguments[] = ", %in, %out, %n0, %n1, %n2, %n3, ";
 
 // Sizes around a warp's, rows that do and do not divide it, and some ordinary ones.
 constexpr std::array<unsigned, 3> kBlockShapes[] = {
@@ -216,7 +217,7 @@ Generator::Function Generator::defineFunction(Spread spread) {
   Routine callee{freshName("function")};
   callee.signature = ".func (.reg .b32 %result) " + callee.name +
                      "(.reg .b32 %varying, .reg .b64 %in, .reg .b64 %out,\n"
-                     "    .reg .b32 %n0, .reg .b32 %n1, .reg .b32 %n2, .reg .b32 %n3)";
+                     "    .reg .b32 %n0, .reg .b32 %n1, .reg .b32 %n2, .reg .b32 %n3, .reg .b32 %depth)";
   Context inner{.spread = spread, .mayExit = context.mayExit, .depth = context.depth};
   if (spread == Spread::Lane) inner.members.reset();
   Routine *const caller = std::exchange(routine, &callee);
@@ -225,6 +226,10 @@ Generator::Function Generator::defineFunction(Spread spread) {
     const std::string end = localName("$return");
     inner.targets = {{end, spread}};
     body(inner);
+    if (random.oneIn(3)) {
+      nested(Node::Statement, [&] { recurse(end); });
+      body(inner);
+    }
     label(end);
     instruction("add.u32", {"%result", "%hash", variable(Spread::Lane)});
     line("ret;");
@@ -233,6 +238,15 @@ Generator::Function Generator::defineFunction(Spread spread) {
   functions.push_back({callee.name, spread, inner.mayExit});
   kernel.routines.push_back(std::move(callee));
   return functions.back();
+}
+
+// The depth has the spread that the function allows, so all that meet in it go equally deep.
+void Generator::recurse(const std::string &end) {
+  guarded(compare("eq.u32", "%depth", 0), "bra", {end});
+  const std::string result = freshName("%r"), depth = compute("sub.u32", {"%depth", 1}).text;
+  instruction("call", {'(' + result + ')', routine->name,
+                       '(' + variable(Spread::Lane).text + kSharedArguments + depth + ')'});
+  keep(result);
 }
 
 void Generator::call() {
@@ -244,14 +258,14 @@ void Generator::call() {
     return defineFunction(spread);
   };
   Operand target = choose().name;
-  std::string arguments = ", %in, %out, %n0, %n1, %n2, %n3)";
+  std::string arguments = kSharedArguments + compute("rem.u32", {variable(spread), 3}).text + ')';
   if (indirect) {
     target =
         computeWide("selp.b64", {computeWide("mov.u64", {target}),
                                  computeWide("mov.u64", {choose().name}), condition(anySpread())});
     const std::string prototype = freshName("$prototype");
     line(prototype + ": .callprototype (.reg .b32 _) _ (.reg .b32 _, .reg .b64 _, .reg .b64 _,"
-                     " .reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _);");
+                     " .reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _);");
     arguments += ", " + prototype;
   }
   const std::string result = freshName("%r");

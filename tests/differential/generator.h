@@ -105,6 +105,7 @@ private:
   void observeEverything();
   void storeHash();
   Function defineFunction(Spread spread);
+  void recurse(const std::string &end);
   void call();
 
   // values.cpp

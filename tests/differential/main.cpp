@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <fstream>
@@ -21,7 +22,13 @@ constexpr char kUsage[] = R"(usage: differential [OPTIONS]
   --seed N          the first seed (1)
   --count N         how many kernels (100)
   --jobs N          kernels at a time (the cores, over the number of executors)
-  --executors LIST  from thread, warp, gpu and gpu-O0, separated by commas (the first three)
+  --executors LIST  from these, separated by commas (thread, first, warp and any gpu)
+                      thread   the thread executor
+                      first    the warp executor's first tier
+                      warp     its optimised code
+                      both     a change from the one to the other in mid-grid
+                      calls    the same, with no function inlined
+                      gpu      NVIDIA's driver; gpu-O0 turns its optimiser off
   --driver FILE     cuweft's libcuda.so.1 (that of this build)
   --timeout N       seconds after which a kernel counts as hanging (30)
   --failures N      stop after this many (1)
@@ -78,15 +85,25 @@ bool hasGpu() {
 }
 
 std::vector<Executor> chooseExecutors(const Options &options) {
+  const std::string warp = "CUWEFT_EXECUTOR=warp", &ours = options.driver;
+  const Executor known[] = {
+      {"thread", {"CUWEFT_EXECUTOR=thread"}, ours},
+      {"first", {warp, "CUWEFT_TIER=first"}, ours},
+      {"warp", {warp, "CUWEFT_TIER=optimised"}, ours},
+      {"both", {warp, "CUWEFT_TIER=both"}, ours},
+      {"calls", {warp, "CUWEFT_TIER=both", "CUWEFT_DISABLE=inlining"}, ours},
+      {"gpu", {}, kGpuDriver},
+      {kUnoptimisedGpu, {std::string("CUWEFT_EXECUTOR=") + kUnoptimisedGpu}, kGpuDriver},
+  };
   std::istringstream names(!options.executors.empty() ? options.executors
-                           : hasGpu()                 ? "thread,warp,gpu"
-                                                      : "thread,warp");
+                           : hasGpu()                 ? "thread,first,warp,gpu"
+                                                      : "thread,first,warp");
   std::vector<Executor> executors;
   for (std::string name; std::getline(names, name, ',');) {
-    const bool isGpu = name == "gpu" || name == kUnoptimisedGpu;
-    if (name != "thread" && name != "warp" && !isGpu)
+    const Executor *executor = std::ranges::find(known, name, &Executor::name);
+    if (executor == std::end(known))
       throw std::invalid_argument("no executor is called '" + name + "'");
-    executors.push_back({name, isGpu ? kGpuDriver : options.driver});
+    executors.push_back(*executor);
   }
   return executors;
 }

@@ -50,8 +50,8 @@ void Worker::start() {
   cache = folder;
 
   // The first of two settings of a variable is the one that counts.
-  std::string settings[] = {"CUWEFT_EXECUTOR=" + executor.name, "CUWEFT_CACHE=" + folder,
-                            "CUDA_CACHE_DISABLE=1"};
+  std::vector<std::string> settings = executor.settings;
+  settings.insert(settings.end(), {"CUWEFT_CACHE=" + folder, "CUDA_CACHE_DISABLE=1"});
   std::vector<char *> environment;
   for (std::string &setting : settings) environment.push_back(setting.data());
   for (char **setting = environ; *setting; ++setting) environment.push_back(*setting);

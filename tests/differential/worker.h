@@ -1,10 +1,11 @@
-// Each executor lives in a process of its own: the driver reads CUWEFT_EXECUTOR once, and a crash
+// Each executor lives in a process of its own: the driver reads its settings once, and a crash
 // or a hang must become a result.
 #pragma once
 
 #include <chrono>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include <sys/types.h>
 
@@ -16,7 +17,8 @@ struct Outcome {
 };
 
 struct Executor {
-  std::string name; // As CUWEFT_EXECUTOR has it, or "gpu".
+  std::string name;
+  std::vector<std::string> settings; // Of the environment.
   std::string driver;
 };
 

@@ -83,7 +83,8 @@ void compile(const ptx::Module &module, const std::string &kernel, Settings sett
   for (const abi::ExecutorChoice executor : settings.executors) {
     settings.variant.executor = executor;
     try {
-      jit::compile(module, kernel, settings, inspector);
+      const abi::KernelCode code = jit::prepare(module, kernel, settings, inspector);
+      if (code.object.empty()) jit::optimise(code.bitcode, std::nullopt, settings, inspector);
     } catch (const jit::Refusal &refusal) {
       fuzz::expect(executor == abi::ExecutorChoice::Warp, "threads can run it", refusal.what());
     } catch (const Done &) { // NOLINT(bugprone-empty-catch)

@@ -23,9 +23,9 @@ std::string kernelWith(const std::string &body, const std::string &functions = "
 class Code {
 public:
   explicit Code(const std::string &ptx, const Options &options) {
-    compile(ptx::parse(ptx), "k", options,
-            {[](std::string_view stage) { return stage == "optimised"; },
-             [&](std::string_view, const std::string &text) { text_ = text; }});
+    optimise(prepare(ptx::parse(ptx), "k", options).bitcode, std::nullopt, options,
+             {[](std::string_view stage) { return stage == "optimised"; },
+              [&](std::string_view, const std::string &text) { text_ = text; }});
   }
   explicit Code(const std::string &body, abi::Dim3 block = {256})
       : Code(kernelWith(body), {.variant = {.block = block}}) {}
@@ -46,7 +46,7 @@ private:
 
 std::string refusalOf(const std::string &ptx, const Options &options) {
   try {
-    compile(ptx::parse(ptx), "k", options);
+    prepare(ptx::parse(ptx), "k", options);
   } catch (const Refusal &refusal) {
     return refusal.what();
   }
@@ -157,16 +157,30 @@ TEST(Scheduling, ALoopThatOnlyCountsAtomicallyDoesNot) {
                    .isScheduled());
 }
 
-TEST(Executors, RecursionFallsBackAndSaysWhy) {
+TEST(Calls, RecursionIsACallOfTheWidenedFunction) {
   const Code code(kernelWith("call (a), down, (x); st.global.u32 [data], a;", kRecursive),
                   Options{});
-  EXPECT_EQ(code.count("thread executor, as down recurses"), 1U);
+  EXPECT_EQ(code.count("call i32 @ptx.down"), 2U);
+  EXPECT_EQ(code.count("mul <32 x i32>"), 1U);
+  EXPECT_FALSE(code.isScheduled());
 }
 
-TEST(Executors, AForcedWarpExecutorRefusesRecursion) {
-  EXPECT_EQ(refusalOf(kernelWith("call (a), down, (x); st.global.u32 [data], a;", kRecursive),
-                      {.variant = {.executor = abi::ExecutorChoice::Warp}}),
-            "CUWEFT_EXECUTOR=warp cannot run it, as down recurses");
+TEST(Calls, AnArgumentThatIsAlwaysUniformIsAScalar) {
+  const Code code(kernelWith("call (a), down, (n); st.global.u32 [data], a;", kRecursive),
+                  Options{});
+  EXPECT_EQ(code.count("icmp eq <32"), 0U);
+}
+
+TEST(Calls, ALargeFunctionIsCompiledOnceAndASmallOneIsInlined) {
+  const auto callsOf = [](unsigned multiplications) {
+    std::string function = ".func (.reg .u32 r) f(.reg .u32 v) { mov.u32 r, v;", body;
+    while (multiplications--) function += "mad.lo.u32 r, r, r, v;";
+    for (int i = 0; i < 8; ++i) body += "call (x), f, (x);";
+    return Code(kernelWith(body + "st.global.u32 [data], x;", function + "ret; }"), Options{})
+        .count("call i32 @ptx.f");
+  };
+  EXPECT_EQ(callsOf(100), 8U);
+  EXPECT_EQ(callsOf(3), 0U);
 }
 
 TEST(Settings, BadOnesAreNamed) {

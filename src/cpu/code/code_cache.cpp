@@ -25,16 +25,28 @@ constexpr uint64_t kDefaultMaxBytes = uint64_t{1} << 30;
 // A draft this old was left by a process that was killed.
 constexpr time_t kAbandonedSeconds = 60;
 
-bool isDigestAnd(const std::string &name, const char *pattern) {
+// In the order of CodeCache::Entry.
+constexpr std::string_view kSuffixes[] = {".so", ".bytecode", ".history"};
+
+// Whether it is an entry's name, followed by the pattern.
+bool isEntryAnd(const std::string &name, std::string_view pattern) {
   constexpr size_t kDigits = 32;
   return name.find_first_not_of("0123456789abcdef") == kDigits &&
-         fnmatch(pattern, &name[kDigits], 0) == 0;
+         std::ranges::any_of(kSuffixes, [&](std::string_view suffix) {
+           return fnmatch(fmt::format("{}{}", suffix, pattern).c_str(), &name[kDigits], 0) == 0;
+         });
 }
 
-// An entry is the shared object followed by this, which the dynamic loader ignores. A truncated
+std::string contentsOf(const fs::path &path) {
+  std::ostringstream stream;
+  stream << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(stream).str();
+}
+
+// An entry is its contents followed by this, which the dynamic loader ignores. A truncated
 // object would kill the loader, so nothing is loaded unchecked.
-std::string trailerOf(std::string_view key, std::string_view object) {
-  return fmt::format("cuweft-code 1 {} {}\n", key, digestOf(object));
+std::string trailerOf(std::string_view key, std::string_view contents) {
+  return fmt::format("cuweft-code 1 {} {}\n", key, digestOf(contents));
 }
 
 bool onlyWeCanWrite(const fs::path &path) {
@@ -81,27 +93,42 @@ std::optional<CodeCache> CodeCache::open(const fs::path &relativeFolder, uint64_
   return std::nullopt;
 }
 
-fs::path CodeCache::pathOf(std::string_view key) const {
-  return folder_ / (std::string(key) + ".so");
+fs::path CodeCache::pathOf(std::string_view key, Entry kind) const {
+  return folder_ / fmt::format("{}{}", key, kSuffixes[size_t(kind)]);
 }
 
 std::optional<fs::path> CodeCache::find(std::string_view key) const {
-  fs::path path = pathOf(key);
-  if (!onlyWeCanWrite(path)) return std::nullopt;
-  std::ostringstream stream;
-  stream << std::ifstream(path, std::ios::binary).rdbuf();
-  const std::string_view entry = stream.view();
-  const size_t objectBytes = entry.size() - std::min(entry.size(), trailerOf(key, "").size());
-  if (entry.substr(objectBytes) != trailerOf(key, entry.substr(0, objectBytes)))
-    return std::nullopt;
-  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
-  return path;
+  return read(key, Entry::Object) ? std::optional(pathOf(key, Entry::Object)) : std::nullopt;
 }
 
-std::optional<fs::path> CodeCache::store(std::string_view key, std::string_view object) const {
-  const std::string entry = std::string(object) + trailerOf(key, object);
+std::optional<std::string> CodeCache::read(std::string_view key, Entry kind) const {
+  const fs::path path = pathOf(key, kind);
+  if (!onlyWeCanWrite(path)) return std::nullopt;
+  std::string entry = contentsOf(path);
+  const size_t bytes = entry.size() - std::min(entry.size(), trailerOf(key, "").size());
+  if (entry.substr(bytes) != trailerOf(key, {entry.data(), bytes})) return std::nullopt;
+  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  entry.resize(bytes);
+  return entry;
+}
+
+void CodeCache::record(std::string_view key, std::string_view events) const {
+  const int file = ::open(pathOf(key, Entry::History).c_str(),
+                          O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file < 0) return;
+  std::ignore = write(file, events.data(), events.size());
+  close(file);
+}
+
+std::string CodeCache::recall(std::string_view key) const {
+  return contentsOf(pathOf(key, Entry::History));
+}
+
+std::optional<fs::path> CodeCache::store(std::string_view key, std::string_view contents,
+                                         Entry kind) const {
+  const std::string entry = std::string(contents) + trailerOf(key, contents);
   if (entry.size() > maxBytes_) return std::nullopt;
-  fs::path path = pathOf(key);
+  fs::path path = pathOf(key, kind);
   std::string draft = path.string() + ".XXXXXX";
   const int file = mkostemp(draft.data(), O_CLOEXEC);
   if (file < 0) return std::nullopt;
@@ -115,21 +142,21 @@ std::optional<fs::path> CodeCache::store(std::string_view key, std::string_view 
 }
 
 void CodeCache::trim() const {
-  struct Entry {
+  struct File {
     std::pair<time_t, long> used;
     uint64_t bytes;
     fs::path path;
   };
-  std::vector<Entry> entries;
+  std::vector<File> entries;
   uint64_t total = 0;
   std::error_code error;
   for (fs::directory_iterator next(folder_, error); next != fs::directory_iterator();
        next.increment(error)) {
     // CUDA_CACHE_PATH may lead to a folder that has the user's own files too.
     const std::string name = next->path().filename();
-    const bool isDraft = isDigestAnd(name, ".so.??????");
+    const bool isDraft = isEntryAnd(name, ".??????");
     struct stat file{};
-    if (!(isDraft || isDigestAnd(name, ".so")) || stat(next->path().c_str(), &file)) continue;
+    if (!(isDraft || isEntryAnd(name, "")) || stat(next->path().c_str(), &file)) continue;
     if (isDraft) {
       if (file.st_mtime < time(nullptr) - kAbandonedSeconds) unlink(next->path().c_str());
       continue;
@@ -138,8 +165,8 @@ void CodeCache::trim() const {
     total += file.st_size;
   }
   if (total <= maxBytes_) return;
-  std::ranges::sort(entries, {}, &Entry::used);
-  for (const Entry &entry : entries) {
+  std::ranges::sort(entries, {}, &File::used);
+  for (const File &entry : entries) {
     if (total <= maxBytes_) break;
     fs::remove(entry.path, error);
     total -= entry.bytes;

@@ -1,6 +1,9 @@
 #include "cpu/code/jit_client.h"
 
+#include "cpu/code/code_cache.h"
+#include "support/demangle.h"
 #include "support/descriptor.h"
+#include "support/environment.h"
 #include "support/toolkit_layout.h"
 #include "support/valgrind.h"
 
@@ -11,15 +14,16 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <filesystem>
+#include <fstream>
 #include <functional>
 #include <mutex>
 #include <poll.h>
 #include <sched.h>
 #include <spawn.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 // clone, under the name that sanitizers do not take for a fork.
@@ -72,24 +76,25 @@ std::string adviceOnCrash() {
 // A running JIT. It ends when its socket closes.
 class Connection {
 public:
-  std::string compile(const JitRequest &request) {
+  abi::KernelCode ask(abi::JitRequest request, bool isAwaited) {
+    using Outcome = abi::JitReply::Outcome;
     const std::scoped_lock lock(mutex_);
     if (hasEnded()) disconnect();
     if (socket_ < 0) start();
-    bool sent = true;
-    for (const std::string_view field : request.settings())
-      sent = sent && abi::sendField(socket_, field);
-    sent = sent && abi::sendField(socket_, request.ptxDigest == lastPtxDigest_ ? "" : request.ptx);
-    lastPtxDigest_ = request.ptxDigest;
-
-    const auto error = sent ? abi::receiveField(socket_) : std::nullopt;
-    auto object = error ? abi::receiveField(socket_) : std::nullopt;
-    if (!object) {
-      disconnect();
-      throw JitCrash("the JIT ended without an answer; " + adviceOnCrash());
+    if (request.head.job == abi::JitRequest::Job::Prepare) {
+      const std::string digest = digestOf(request.input);
+      if (std::exchange(lastPtxDigest_, digest) == digest) request.input = {};
     }
-    if (!error->empty()) throw JitError(*error);
-    return std::move(*object);
+    const bool sent = abi::sendMessage(socket_, request.pack());
+    if (sent && isAwaited && !hearsWithin(kLongWait)) announceLongWait(request.kernel);
+
+    const auto message = sent ? abi::receiveMessage(socket_) : std::nullopt;
+    auto reply = message ? abi::JitReply::unpack(*message) : std::nullopt;
+    if (!reply || reply->outcome == Outcome::OverBudget) disconnect();
+    if (!reply) throw JitCrash("the JIT ended without an answer; " + adviceOnCrash());
+    if (reply->outcome == Outcome::OverBudget) throw JitOverBudget("it takes too long to compile");
+    if (reply->outcome == Outcome::Refused) throw JitError(reply->code.remark);
+    return std::move(reply->code);
   }
 
   void disconnect() {
@@ -99,11 +104,17 @@ public:
   }
 
 private:
-  // An idle JIT is the first that a system short of memory kills.
-  bool hasEnded() const {
-    pollfd idle{.fd = socket_, .events = POLLIN};
-    return poll(&idle, 1, 0) > 0;
+  bool hearsWithin(std::chrono::milliseconds time) const {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point end = Clock::now() + time;
+    pollfd jit{.fd = socket_, .events = POLLIN};
+    while (poll(&jit, 1, time.count()) < 0 && errno == EINTR && time.count() > 0)
+      time = std::max(std::chrono::ceil<decltype(time)>(end - Clock::now()), time.zero());
+    return jit.revents;
   }
+
+  // An idle JIT is the first that a system short of memory kills.
+  bool hasEnded() const { return hearsWithin({}); }
 
   void start() {
     int ends[2];
@@ -140,26 +151,34 @@ private:
   std::string lastPtxDigest_;
 };
 
+// The first page of a program or library has its build ID, and the sizes of its parts.
+std::string buildOf(const std::string &path) {
+  std::string page(4096, '\0');
+  std::ifstream(path, std::ios::binary).read(page.data(), page.size());
+  return digestOf(page);
+}
+
 } // namespace
 
-std::string compileKernel(const JitRequest &request) {
-  static Connection *connection = [] {
+abi::KernelCode askJit(Jit jit, const abi::JitRequest &request) {
+  using Connections = std::array<Connection, 2>;
+  static Connections *connections = [] {
     pthread_atfork(nullptr, nullptr, [] {
-      connection->disconnect();
-      connection = new Connection;
+      for (Connection &connection : *connections) connection.disconnect();
+      connections = new Connections;
     });
-    return new Connection;
+    return new Connections;
   }();
-  return connection->compile(request);
+  return (*connections)[size_t(jit)].ask(request, jit == Jit::Foreground);
+}
+
+void announceLongWait(std::string_view kernel) {
+  if (isatty(STDERR_FILENO))
+    printMessage(fmt::format("compiling {} for the CPU", kernelName(std::string(kernel))));
 }
 
 const std::string &jitIdentity() {
-  static const auto *identity = [] {
-    struct stat file{};
-    stat(jitPath().c_str(), &file);
-    return new std::string(
-        fmt::format("{} {}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec));
-  }();
+  static const auto *identity = new std::string(buildOf(jitPath()) + buildOf(CUWEFT_LLVM_LIBRARY));
   return *identity;
 }
 

@@ -3,22 +3,10 @@
 
 #include "abi/jit_protocol.h"
 
-#include <array>
+#include <chrono>
 #include <stdexcept>
 
 namespace cuweft::cpu {
-
-struct JitRequest {
-  abi::Variant variant;
-  std::string_view cpu, disabledOptimisations, kernel, ptx;
-  std::string_view ptxDigest;
-
-  // The fields that go before the PTX.
-  std::array<std::string_view, 4> settings() const {
-    const std::string_view variantBytes(reinterpret_cast<const char *>(&variant), sizeof variant);
-    return {variantBytes, cpu, disabledOptimisations, kernel};
-  }
-};
 
 struct JitError : std::runtime_error {
   using runtime_error::runtime_error;
@@ -29,10 +17,21 @@ struct JitCrash : JitError {
   using JitError::JitError;
 };
 
-// Returns a shared object's bytes. Throws JitError.
-std::string compileKernel(const JitRequest &request);
+struct JitOverBudget : JitError {
+  using JitError::JitError;
+};
 
-// Text that differs between builds of the JIT.
+// Each is a process of its own, so that no launch queues behind a compile that nobody waits for.
+enum class Jit { Foreground, Background };
+
+// Throws JitError.
+abi::KernelCode askJit(Jit jit, const abi::JitRequest &request);
+
+// Tells a user at a terminal what the program has been waiting for since kLongWait.
+void announceLongWait(std::string_view kernel);
+inline constexpr std::chrono::milliseconds kLongWait{2000};
+
+// Text that differs between builds of the JIT, and of its LLVM.
 const std::string &jitIdentity();
 
 } // namespace cuweft::cpu

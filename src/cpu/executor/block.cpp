@@ -1,6 +1,7 @@
 #include "cpu/executor/block.h"
 
 #include "cpu/debug/debugged_grid.h"
+#include "cpu/executor/runner.h"
 #include "cpu/executor/warp_operations.h"
 #include "cpu/faults.h"
 #include "cpu/services/services.h"
@@ -65,9 +66,10 @@ Block::Block() {
   };
 }
 
-void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsigned multiprocessor,
+void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, const Seat &seat,
                  ClusterObserver *observer) {
   grid_ = &grid;
+  runner_ = &seat.runner;
   observer_ = observer;
   rank_ = rank;
   log_.bind(observer, rank);
@@ -78,7 +80,9 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsig
   localStride_ = onFibers ? threadStackBytes(grid) : grid.code.localBytes;
 
   parameters = launch.parameters.data();
-  symbols = launch.kernel->program->symbolAddresses().data();
+  symbols = grid.debugged ? launch.kernel->program->symbolAddresses().data()
+                          : launch.kernel->symbolAddresses.data();
+  stackLimit = seat.stackLimit;
   shared = sharedMemory;
   local = localMemory_.atLeast(warps * kWarpSize * localStride_);
   frames =
@@ -90,7 +94,7 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsig
   set(BlockValue::HasClusters, launch.cluster.has_value());
   set(BlockValue::DynamicSharedBytes, launch.dynamicSharedBytes);
   set(BlockValue::GridId, grid.id);
-  set(BlockValue::Multiprocessor, multiprocessor);
+  set(BlockValue::Multiprocessor, seat.multiprocessor);
   set(BlockValue::MultiprocessorCount, workerCount());
   set(BlockValue::SharedOrigin, rank * abi::kSharedStride);
   set(BlockValue::SharedWindow, grid.view.pointerTo(shared));
@@ -114,7 +118,7 @@ abi::Dim3 Block::index() const {
 
 void Block::runRow(abi::Dim3 first, uint32_t count) {
   set(BlockValue::BlockIndexX, first);
-  reinterpret_cast<abi::BlocksEntry *>(grid_->code.entry)(this, count);
+  runner_->enter(this, count);
 }
 
 void Block::start(abi::Dim3 index) {
@@ -126,7 +130,7 @@ void Block::start(abi::Dim3 index) {
 
 void Block::run(unsigned warp, uint32_t point, LaneMask lanes) {
   if (grid_->code.execution == abi::Execution::Warps)
-    return reinterpret_cast<abi::WarpsEntry *>(grid_->code.entry)(this, warp, point, lanes);
+    return scheduler_.returnToCallers(warp, runner_->enter(this, warp, point, lanes), point);
   for (const unsigned lane : Lanes{lanes}) runThread(warp * kWarpSize + lane, point == 0);
 }
 

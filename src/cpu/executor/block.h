@@ -17,6 +17,7 @@ namespace cuweft::cpu {
 class DebuggedBlock;
 class DebuggedGrid;
 class GridServices;
+class Runner;
 
 // What all blocks of a launch have in common.
 struct Grid {
@@ -28,6 +29,13 @@ struct Grid {
   GridObserver *observer; // Usually null.
   std::span<const abi::Site> sites;
   DebuggedGrid *debugged = nullptr;
+};
+
+// What a block has of the worker that runs it.
+struct Seat {
+  unsigned multiprocessor;
+  Runner &runner;
+  std::byte *stackLimit; // Null unless the kernel recurses.
 };
 
 // The coordinates of the element with that linear index.
@@ -42,7 +50,7 @@ public:
   Block();
 
   // Makes this the place where blocks of that grid and cluster rank run, one after another.
-  void bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, unsigned multiprocessor,
+  void bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, const Seat &seat,
             ClusterObserver *observer);
 
   // For abi::Execution::Blocks.
@@ -74,6 +82,7 @@ private:
   static void serve(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Service service);
 
   const Grid *grid_ = nullptr;
+  Runner *runner_ = nullptr;
   ClusterObserver *observer_ = nullptr;
   DebuggedBlock *debugged_ = nullptr; // Runs the lanes in our place.
   unsigned rank_ = 0;

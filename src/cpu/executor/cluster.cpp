@@ -26,7 +26,7 @@ SpareClusters &spares() {
 
 } // namespace
 
-Cluster::Handle Cluster::acquire(const Grid &grid, unsigned multiprocessor) {
+Cluster::Handle Cluster::acquire(const Grid &grid, const Seat &seat) {
   Handle cluster;
   if (const std::scoped_lock lock(spares().mutex); !spares().clusters.empty()) {
     cluster.reset(spares().clusters.back());
@@ -43,7 +43,7 @@ Cluster::Handle Cluster::acquire(const Grid &grid, unsigned multiprocessor) {
   for (unsigned rank = 0; rank < cluster->size_; ++rank) {
     std::unique_ptr<Block> &block = cluster->blocks_[rank];
     if (!block) block = std::make_unique<Block>();
-    block->bind(grid, rank, shared, multiprocessor, cluster->observer_.get());
+    block->bind(grid, rank, shared, seat, cluster->observer_.get());
   }
   return cluster;
 }

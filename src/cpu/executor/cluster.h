@@ -16,7 +16,7 @@ public:
 
   // A place for the grid's clusters to run in, with memory that earlier grids have left warm.
   // Throws std::bad_alloc.
-  static Handle acquire(const Grid &grid, unsigned multiprocessor);
+  static Handle acquire(const Grid &grid, const Seat &seat);
 
   Block &firstBlock() { return *blocks_[0]; }
 

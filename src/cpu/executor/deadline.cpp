@@ -21,19 +21,6 @@ const link_map *objectAt(void *address) {
   return _dl_find_object(address, &found) == 0 ? found.dlfo_link_map : nullptr;
 }
 
-// Only the kernel's own code can be left at any point: ours may hold a lock. The timer repeats
-// until it finds the thread there.
-void interrupt(int, siginfo_t *info, void *context) {
-  const mcontext_t &registers = static_cast<ucontext_t *>(context)->uc_mcontext;
-#if defined(__x86_64__)
-  void *const place = reinterpret_cast<void *>(registers.gregs[REG_RIP]);
-#else
-  void *const place = reinterpret_cast<void *>(registers.pc);
-#endif
-  if (info->si_code == SI_TIMER && objectAt(place) == objectAt(info->si_value.sival_ptr))
-    raiseFault(abi::Fault::Timeout);
-}
-
 std::optional<std::chrono::duration<double>> readLimit() {
   constexpr double kLongest = 1e9;
   const auto text = setting::kTimeout.value();
@@ -45,10 +32,6 @@ std::optional<std::chrono::duration<double>> readLimit() {
         fmt::format("ignoring CUWEFT_TIMEOUT={}: expected a positive number of seconds", *text));
     return std::nullopt;
   }
-  struct sigaction action{};
-  action.sa_sigaction = interrupt;
-  action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART;
-  sigaction(timerSignal(), &action, nullptr);
   return std::chrono::duration<double>(seconds);
 }
 
@@ -59,29 +42,57 @@ std::optional<std::chrono::duration<double>> kernelTimeLimit() {
   return limit;
 }
 
-Deadline::Deadline(std::chrono::steady_clock::time_point time, void *code) {
+Deadline::~Deadline() {
+  if (timer_) timer_delete(*timer_);
+  if (blockedBefore_) pthread_sigmask(SIG_SETMASK, &*blockedBefore_, nullptr);
+}
+
+void Deadline::start(Clock::time_point time) {
+  if (!end_) end_ = time + limit_;
+}
+
+void Deadline::watch(Code kind, void *address) {
+  watched_[size_t(kind)] = address;
+  start(Clock::now());
+  if (!blockedBefore_) startTimer();
+}
+
+// Only the kernel's own code can be left at any point: ours may hold a lock. The timer repeats
+// until it finds the thread there.
+void Deadline::interrupt(int, siginfo_t *info, void *context) {
+  const mcontext_t &registers = static_cast<ucontext_t *>(context)->uc_mcontext;
+#if defined(__x86_64__)
+  const link_map *const place = objectAt(reinterpret_cast<void *>(registers.gregs[REG_RIP]));
+#else
+  const link_map *const place = objectAt(reinterpret_cast<void *>(registers.pc));
+#endif
+  if (info->si_code != SI_TIMER || !place) return;
+  for (void *const code : static_cast<Deadline *>(info->si_value.sival_ptr)->watched_)
+    if (place == objectAt(code)) raiseFault(abi::Fault::Timeout);
+}
+
+void Deadline::startTimer() {
   using namespace std::chrono_literals;
+  struct sigaction action{};
+  action.sa_sigaction = interrupt;
+  action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART;
+  [[maybe_unused]] static const int installed = sigaction(timerSignal(), &action, nullptr);
   sigset_t ours;
   sigemptyset(&ours);
   sigaddset(&ours, timerSignal());
-  pthread_sigmask(SIG_UNBLOCK, &ours, &blockedBefore_);
+  pthread_sigmask(SIG_UNBLOCK, &ours, &blockedBefore_.emplace());
 
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = timerSignal();
-  event.sigev_value.sival_ptr = code;
+  event.sigev_value.sival_ptr = this;
   event._sigev_un._tid = gettid();
-  hasTimer_ = timer_create(CLOCK_MONOTONIC, &event, &timer_) == 0;
-  const auto sinceBoot = time.time_since_epoch();
+  if (timer_t timer{}; timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_ = timer;
+  const auto sinceBoot = end_->time_since_epoch();
   const itimerspec schedule{.it_interval = {0, 1ms / 1ns},
                             .it_value = {sinceBoot / 1s, sinceBoot % 1s / 1ns}};
-  if (!hasTimer_ || timer_settime(timer_, TIMER_ABSTIME, &schedule, nullptr))
+  if (!timer_ || timer_settime(*timer_, TIMER_ABSTIME, &schedule, nullptr))
     printMessage("CUWEFT_TIMEOUT has no effect on this kernel: the system grants no timer");
-}
-
-Deadline::~Deadline() {
-  if (hasTimer_) timer_delete(timer_);
-  pthread_sigmask(SIG_SETMASK, &blockedBefore_, nullptr);
 }
 
 } // namespace cuweft::cpu

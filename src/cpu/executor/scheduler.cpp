@@ -61,6 +61,7 @@ Progress Scheduler::advance() {
 void Scheduler::park(unsigned index, LaneMask lanes, Wait wait, uint32_t point,
                      uint32_t scalarBytes) {
   if (wait == Wait::Exit) return;
+  if (wait == Wait::Call) return suspendCall(index, lanes, {point, scalarBytes});
   Warp &warp = warps_[index];
   warp.parked |= lanes;
   Group group{lanes, point, scalarBytes, wait, State::WaitsForWarp, 0};
@@ -77,6 +78,26 @@ void Scheduler::park(unsigned index, LaneMask lanes, Wait wait, uint32_t point,
   warp.groups[warp.groupCount++] = group;
 }
 
+// The lanes may return in any company, so each gets a copy of the caller's scalars.
+void Scheduler::suspendCall(unsigned index, LaneMask lanes, abi::SuspendedCall call) {
+  for (const unsigned lane : Lanes{lanes}) {
+    std::memmove(scalarsOf(index, laneBit(lane), call.point), scalarsOf(index, lanes, call.point),
+                 call.scalarBytes);
+    callOf(index, lane, call.point) = call;
+  }
+}
+
+// Those that go back to one place with equal scalars are merged again, as all ready groups are.
+void Scheduler::returnToCallers(unsigned index, LaneMask lanes, uint32_t point) {
+  Warp &warp = warps_[index];
+  warp.parked |= lanes;
+  for (const unsigned lane : Lanes{lanes}) {
+    const abi::SuspendedCall call = callOf(index, lane, point - abi::kPointsPerLevel);
+    warp.groups[warp.groupCount++] = {laneBit(lane), call.point, call.scalarBytes, Wait::Call,
+                                      State::Ready};
+  }
+}
+
 bool Scheduler::runReadyGroups(unsigned index) {
   Warp &warp = warps_[index];
   std::array<Group, kWarpSize> ready;
@@ -88,7 +109,7 @@ bool Scheduler::runReadyGroups(unsigned index) {
     }
     const auto twin = std::find_if(&ready[0], &ready[readyCount], [&](const Group &other) {
       return other.point == group.point &&
-             !std::memcmp(scalarsOf(index, other.lanes), scalarsOf(index, group.lanes),
+             !std::memcmp(scalarsOf(index, other.lanes, group.point), scalarsOf(index, group.lanes, group.point),
                           group.scalarBytes);
     });
     if (twin == &ready[readyCount])
@@ -217,7 +238,7 @@ void Scheduler::makeReady(unsigned index, LaneMask lanes) {
     if (!going) continue;
     if (staying) {
       const LaneMask withoutSlot = lowestLane(going) > lowestLane(staying) ? going : staying;
-      std::memcpy(scalarsOf(index, withoutSlot), scalarsOf(index, group.lanes), group.scalarBytes);
+      std::memcpy(scalarsOf(index, withoutSlot, group.point), scalarsOf(index, group.lanes, group.point), group.scalarBytes);
       Group &rest = warp.groups[warp.groupCount++] = group;
       rest.lanes = staying;
     }
@@ -233,8 +254,14 @@ LaneMask Scheduler::lanesWaiting(unsigned index, Wait wait) {
   return lanes;
 }
 
-std::byte *Scheduler::scalarsOf(unsigned warp, LaneMask lanes) const {
-  return context_->frames + warp * kernel_->frameBytes + lowestLane(lanes) * kernel_->scalarBytes;
+std::byte *Scheduler::scalarsOf(unsigned warp, LaneMask lanes, uint32_t point) const {
+  const size_t slot = point / abi::kPointsPerLevel * kWarpSize + lowestLane(lanes);
+  return context_->frames + size_t{warp} * kernel_->frameBytes + slot * kernel_->scalarBytes;
+}
+
+abi::SuspendedCall &Scheduler::callOf(unsigned warp, unsigned lane, uint32_t point) const {
+  std::byte *slotEnd = scalarsOf(warp, laneBit(lane), point) + kernel_->scalarBytes;
+  return reinterpret_cast<abi::SuspendedCall *>(slotEnd)[-1];
 }
 
 bool Scheduler::waitsForOthers(unsigned index, LaneMask lane) {

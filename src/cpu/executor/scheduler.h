@@ -31,6 +31,8 @@ public:
              unsigned threads);
   Progress advance();
   void park(unsigned warp, LaneMask lanes, abi::Wait wait, uint32_t point, uint32_t scalarBytes);
+  // For lanes that were resumed at that point of a callee, and have returned from it.
+  void returnToCallers(unsigned warp, LaneMask lanes, uint32_t point);
 
   // Gives the first warp the next turn, rather than the one that has just run.
   void restartRound() { restartsRound_ = true; }
@@ -80,7 +82,9 @@ private:
   bool reportActiveLanes(unsigned warp);
   void makeReady(unsigned warp, LaneMask lanes);
   LaneMask lanesWaiting(unsigned warp, abi::Wait wait);
-  std::byte *scalarsOf(unsigned warp, LaneMask lanes) const;
+  std::byte *scalarsOf(unsigned warp, LaneMask lanes, uint32_t point) const;
+  abi::SuspendedCall &callOf(unsigned warp, unsigned lane, uint32_t point) const;
+  void suspendCall(unsigned warp, LaneMask lanes, abi::SuspendedCall call);
 
   LaneRunner *runner_ = nullptr;
   const abi::BlockContext *context_ = nullptr;

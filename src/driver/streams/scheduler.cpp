@@ -1,5 +1,6 @@
 #include "driver/streams/scheduler.h"
 
+#include "cpu/device_clock.h"
 #include "cpu/launch.h"
 #include "driver/core/active_tool.h"
 #include "driver/core/lock.h"
@@ -172,7 +173,7 @@ private:
     for (;;) {
       if (task->kind() == Work::Kind::Instant) {
         const ObservedRun observed(*task);
-        task->finishTime = Clock::now();
+        task->finishTime = cpu::deviceTime();
         if (task->work) task->work->run(*task->lane);
       }
       task->work.reset();

@@ -1,5 +1,8 @@
 #include "jit/ir/context.h"
 
+#include "abi/bytecode.h"
+#include "jit/ir/call_graph.h"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -28,7 +31,7 @@ Function *createContextFunction(Module &module, const Twine &name, Type *result,
   return function;
 }
 
-void exportKernel(Function &entry, const abi::KernelInfo &info) {
+void exportKernel(Function &entry, const abi::KernelInfo &info, StringRef note) {
   Module &module = *entry.getParent();
   IRBuilder<> builder(module.getContext());
   Constant *value = ConstantStruct::getAnon({
@@ -36,14 +39,29 @@ void exportKernel(Function &entry, const abi::KernelInfo &info) {
       builder.getInt32(info.localBytes),
       builder.getInt32(info.frameBytes),
       builder.getInt32(info.scalarBytes),
+      builder.getInt32(info.stackBytes),
       &entry,
-      builder.CreateGlobalString(info.note, "note", 0, &module),
+      builder.CreateGlobalString(note, "note", 0, &module),
   });
   module.insertGlobalVariable(new GlobalVariable(
       value->getType(), true, GlobalValue::ExternalLinkage, value, abi::kKernelInfoSymbol));
 }
 
+void exportFunctions(ArrayRef<Function *> functions) {
+  PointerType *pointer = functions.front()->getType();
+  const auto entries = map_to_vector(functions, [&](Function *function) -> Constant * {
+    if (function->getCallingConv() == CallingConv::C) return function;
+    return ConstantPointerNull::get(pointer);
+  });
+  Constant *table = ConstantArray::get(ArrayType::get(pointer, entries.size()), entries);
+  functions.front()->getParent()->insertGlobalVariable(new GlobalVariable(
+      table->getType(), true, GlobalValue::ExternalLinkage, table, abi::bytecode::kFunctionsSymbol));
+}
+
 std::optional<Rendezvous> rendezvousOf(const Instruction &instruction) {
+  if (const Function *callee = calleeOf(instruction))
+    return callee->hasFnAttribute(kWaitsAttribute) ? std::optional(Rendezvous{Wait::Call})
+                                                   : std::nullopt;
   const auto primitive = primitiveOf(&instruction);
   if (!primitive) return std::nullopt;
   const auto operand = [&](unsigned index) { return instruction.getOperand(index); };
@@ -70,6 +88,20 @@ std::optional<Rendezvous> rendezvousOf(const Instruction &instruction) {
   case Primitive::Pause: return Rendezvous{Wait::Yield};
   default: return std::nullopt;
   }
+}
+
+std::optional<Wait> waitOf(const Instruction &instruction) {
+  const auto meeting = rendezvousOf(instruction);
+  if (!meeting || meeting->wait == Wait::ActiveMask) return std::nullopt;
+  // Aligned operations follow a ballot, which has gathered the lanes.
+  const auto primitive = primitiveOf(&instruction);
+  if (primitive == Primitive::LockstepRead || primitive == Primitive::WarpService)
+    return std::nullopt;
+  return meeting->wait;
+}
+
+bool mayLeaveItsCall(Instruction &instruction) {
+  return waitOf(instruction) || primitiveOf(&instruction) == Primitive::Exit;
 }
 
 Value *ContextBuilder::offset(Value *pointer, int64_t bytes) {
@@ -151,10 +183,10 @@ void ContextBuilder::callBackSavingRegisters(size_t callbackOffset, ArrayRef<Val
   CreateCall(thunk, all)->setCallingConv(thunk->getCallingConv());
 }
 
-void ContextBuilder::park(Value *warp, Value *lanes, Wait wait, unsigned point,
+void ContextBuilder::park(Value *warp, Value *lanes, Wait wait, Value *point,
                           unsigned scalarBytes) {
   callBack(offsetof(Callbacks, park), {context(), warp, lanes, getInt32(unsigned(wait)),
-                                       getInt32(point), getInt32(scalarBytes)});
+                                       point, getInt32(scalarBytes)});
 }
 
 void ContextBuilder::serve(Value *warp, Value *lanes, Value *service) {
@@ -166,6 +198,16 @@ void ContextBuilder::fault(Value *fault) {
   call->setDoesNotReturn();
   call->addFnAttr(Attribute::Cold);
   CreateUnreachable();
+}
+
+void ContextBuilder::faultUnless(Value *condition, Value *reason) {
+  BasicBlock *following = GetInsertBlock()->getNextNode();
+  BasicBlock *next = BasicBlock::Create(Context, "", function(), following),
+             *fails = BasicBlock::Create(Context, "fault", function(), following);
+  CreateCondBr(condition, next, fails, MDBuilder(Context).createLikelyBranchWeights());
+  SetInsertPoint(fails);
+  fault(reason);
+  SetInsertPoint(next);
 }
 
 } // namespace cuweft::jit

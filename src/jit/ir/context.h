@@ -11,8 +11,11 @@ namespace cuweft::jit {
 llvm::Function *createContextFunction(llvm::Module &module, const llvm::Twine &name,
                                       llvm::Type *result, llvm::ArrayRef<llvm::Type *> parameters);
 
-// Defines the symbol through which the device finds the kernel. `info.entry` is ignored.
-void exportKernel(llvm::Function &entry, const abi::KernelInfo &info);
+// Defines the symbol through which the device finds the kernel. The pointers in `info` are ignored.
+void exportKernel(llvm::Function &entry, const abi::KernelInfo &info, llvm::StringRef note);
+
+// Defines abi::bytecode::kFunctionsSymbol.
+void exportFunctions(llvm::ArrayRef<llvm::Function *> functions);
 
 // The operands of a warp operation or barrier, as abi::Exchange takes them. Null where unused.
 struct Rendezvous {
@@ -21,6 +24,10 @@ struct Rendezvous {
 };
 // Nothing if the instruction involves no other thread.
 std::optional<Rendezvous> rendezvousOf(const llvm::Instruction &instruction);
+// What lanes that run in lockstep may have to park for at this instruction.
+std::optional<abi::Wait> waitOf(const llvm::Instruction &instruction);
+// Whether lanes may park or exit here, and so be missing when the call of its function comes back.
+bool mayLeaveItsCall(llvm::Instruction &instruction);
 
 constexpr size_t offsetOf(BlockValue which) {
   return offsetof(abi::BlockContext, values) + sizeof(uint64_t) * size_t(which);
@@ -50,11 +57,13 @@ public:
   llvm::CallInst *callBack(size_t callbackOffset, llvm::ArrayRef<llvm::Value *> arguments);
   // For calls that are many but seldom made, and would otherwise crowd the registers all around.
   void callBackSavingRegisters(size_t callbackOffset, llvm::ArrayRef<llvm::Value *> arguments);
-  void park(llvm::Value *warp, llvm::Value *lanes, abi::Wait wait, unsigned point,
+  void park(llvm::Value *warp, llvm::Value *lanes, abi::Wait wait, llvm::Value *point,
             unsigned scalarBytes);
   void serve(llvm::Value *warp, llvm::Value *lanes, llvm::Value *service);
   // Ends the current basic block.
   void fault(llvm::Value *fault);
+  // Ends it too, and goes on in a new one.
+  void faultUnless(llvm::Value *condition, llvm::Value *fault);
 };
 
 // Frames are no space of the PTX machine, but are disjoint from all of those.

@@ -1,5 +1,6 @@
 #include "jit/ir/events.h"
 
+#include "abi/fields.h"
 #include "jit/ir/inspect.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -27,6 +28,12 @@ void defineSites(Module &module, ArrayRef<abi::Site> sites) {
   define(abi::kSiteCountSymbol, uint32_t(sites.size()));
   define(abi::kSitesSymbol, {reinterpret_cast<const uint32_t *>(sites.data()),
                              sites.size() * sizeof(abi::Site) / sizeof(uint32_t)});
+}
+
+std::vector<abi::Site> sitesOf(const Module &module) {
+  const GlobalVariable *table = module.getNamedGlobal(abi::kSitesSymbol);
+  const auto *sites = table ? dyn_cast<ConstantDataArray>(table->getInitializer()) : nullptr;
+  return abi::valuesIn<abi::Site>(sites ? sites->getRawDataValues() : "");
 }
 
 std::optional<abi::Site> loggedSiteOf(const Instruction &instruction) {

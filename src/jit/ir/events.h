@@ -6,6 +6,7 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <optional>
+#include <vector>
 
 namespace llvm {
 class Instruction;
@@ -20,6 +21,8 @@ namespace cuweft::jit {
 void callEvent(llvm::IRBuilderBase &builder, uint32_t site, llvm::ArrayRef<llvm::Value *> words);
 
 void defineSites(llvm::Module &module, llvm::ArrayRef<abi::Site> sites);
+
+std::vector<abi::Site> sitesOf(const llvm::Module &module);
 
 // The site, if this is an event that needs nothing of the device but a place in the log.
 std::optional<abi::Site> loggedSiteOf(const llvm::Instruction &instruction);

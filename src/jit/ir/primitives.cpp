@@ -19,7 +19,7 @@ enum class Effect {
 
 struct Description {
   StringLiteral name;
-  unsigned resultBits; // 0 for none.
+  unsigned resultBits; // 0 for none, or for any.
   Effect effect;
 };
 
@@ -43,6 +43,9 @@ constexpr Description kPrimitives[] = {
     {"weft.warp.service", 0, Effect::Convergent},
     {"weft.warp.service.result", 32, Effect::Ordered},
     {"weft.active.mask", 32, Effect::Convergent},
+    {"weft.parameter", 0, Effect::Ordered},
+    {"weft.return", 0, Effect::Ordered},
+    {"weft.result", 0, Effect::Ordered},
     {"weft.exit", 0, Effect::Memory},
     {"weft.pause", 0, Effect::Memory},
     {"weft.require", 0, Effect::Ordered},
@@ -51,16 +54,22 @@ constexpr Description kPrimitives[] = {
 };
 static_assert(std::size(kPrimitives) == unsigned(Primitive::ServiceResult) + 1);
 
-Function *declare(Module &module, Primitive primitive, ArrayRef<Value *> arguments) {
-  const auto &[name, resultBits, effect] = kPrimitives[unsigned(primitive)];
+// An overloaded primitive's name ends in this and a width.
+constexpr char kOverloadMark = '$';
+
+Function *declare(Module &module, Primitive primitive, ArrayRef<Value *> arguments, Type *result) {
+  const auto &[stem, resultBits, effect] = kPrimitives[unsigned(primitive)];
+  SmallString<32> name(stem);
+  if (result) (Twine(kOverloadMark) + Twine(result->getIntegerBitWidth())).toVector(name);
   if (Function *declared = module.getFunction(name)) return declared;
 
   LLVMContext &context = module.getContext();
-  const bool variadic = primitive == Primitive::Service || primitive == Primitive::WarpService;
+  const bool variadic =
+      is_contained({Primitive::Service, Primitive::WarpService, Primitive::Return}, primitive);
   SmallVector<Type *> parameters;
-  for (Value *argument : variadic ? arguments.take_front() : arguments)
-    parameters.push_back(argument->getType());
-  Type *result = resultBits ? Type::getIntNTy(context, resultBits) : Type::getVoidTy(context);
+  if (!variadic)
+    for (Value *argument : arguments) parameters.push_back(argument->getType());
+  if (!result) result = resultBits ? Type::getIntNTy(context, resultBits) : Type::getVoidTy(context);
   Function *function = Function::Create(FunctionType::get(result, parameters, variadic),
                                         Function::ExternalLinkage, name, module);
   function->setDoesNotThrow();
@@ -77,17 +86,18 @@ Function *declare(Module &module, Primitive primitive, ArrayRef<Value *> argumen
 
 } // namespace
 
-CallInst *callPrimitive(IRBuilderBase &builder, Primitive primitive, ArrayRef<Value *> arguments) {
+CallInst *callPrimitive(IRBuilderBase &builder, Primitive primitive, ArrayRef<Value *> arguments, Type *type) {
   Module &module = *builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(declare(module, primitive, arguments), arguments);
+  return builder.CreateCall(declare(module, primitive, arguments, type), arguments);
 }
 
 std::optional<Primitive> primitiveOf(const Value *value) {
   const auto *call = dyn_cast<CallInst>(value);
   const Function *callee = call ? call->getCalledFunction() : nullptr;
-  if (!callee || !callee->getName().starts_with("weft.")) return std::nullopt;
+  if (!callee || callee->isIntrinsic()) return std::nullopt;
+  const StringRef name = callee->getName().split(kOverloadMark).first;
   for (const auto &[index, description] : enumerate(kPrimitives))
-    if (callee->getName() == description.name) return Primitive(index);
+    if (name == description.name) return Primitive(index);
   return std::nullopt;
 }
 

@@ -20,6 +20,7 @@
 namespace llvm {
 class CallInst;
 class IRBuilderBase;
+class Type;
 class Value;
 } // namespace llvm
 
@@ -36,8 +37,8 @@ enum AddressSpace : unsigned {
 };
 inline constexpr char kScalarDataLayout[] = "e-p3:32:32-p5:32:32-i64:64-i128:128-n8:16:32:64-S128";
 
-// Marks the functions that a call through a pointer may reach.
-inline constexpr char kAddressTakenAttribute[] = "weft-address-taken";
+// Marks the functions in which lanes may park or exit, so that a call may come back with fewer.
+inline constexpr char kWaitsAttribute[] = "weft-waits";
 
 using abi::BlockValue;
 using abi::WarpReduction;
@@ -66,6 +67,11 @@ enum class Primitive : unsigned {
   WarpServiceResult, // (i32 INDEX) -> i32: this lane's word after the warp service just called
   ActiveMask,        // () -> i32
 
+  // The warp executor's calls pass values through these, and so need no aggregates.
+  Parameter, // (i32 INDEX) -> any integer: at the start of a function
+  Return,    // (integers...): before the one `ret` by which a function goes back to its caller
+  Result,    // (ptr FUNCTION, i32 INDEX) -> any integer: of the call just made
+
   Exit,          // (): ends the thread, from any function; `unreachable` follows
   Pause,         // (): the thread is waiting for something, as in nanosleep
   Require,       // (i1 condition, i32 FAULT): ends the kernel unless the condition holds
@@ -73,8 +79,10 @@ enum class Primitive : unsigned {
   ServiceResult, // (i32 INDEX) -> i64: a further result of the service just called
 };
 
+// The type is for the primitives that can give any.
 llvm::CallInst *callPrimitive(llvm::IRBuilderBase &builder, Primitive primitive,
-                              llvm::ArrayRef<llvm::Value *> arguments = {});
+                              llvm::ArrayRef<llvm::Value *> arguments = {},
+                              llvm::Type *type = nullptr);
 
 // The primitive that this value is a call of.
 std::optional<Primitive> primitiveOf(const llvm::Value *value);

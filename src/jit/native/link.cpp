@@ -3,21 +3,23 @@
 #include "jit/options.h"
 #include "support/settings.h"
 
-#include <llvm/Support/FileSystem.h>
+#include <lld/Common/Driver.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+LLD_HAS_DRIVER(elf)
+
 using namespace llvm;
 
 namespace cuweft::jit {
 namespace {
 
-// A file that a child process inherits.
+// The linker reads only files, and writes only to a folder or to standard output.
 class MemoryFile {
 public:
   explicit MemoryFile(std::string_view contents = {}) : descriptor_(memfd_create("cuweft", 0)) {
@@ -28,6 +30,7 @@ public:
   MemoryFile(const MemoryFile &) = delete;
   ~MemoryFile() { close(descriptor_); }
 
+  int descriptor() const { return descriptor_; }
   std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
   std::string contents() const {
     const auto buffer = MemoryBuffer::getFile(path(), false, false, true);
@@ -37,13 +40,6 @@ public:
 private:
   int descriptor_;
 };
-
-std::string findLinker() {
-  if (const auto beside = sys::findProgramByName("ld.lld", {CUWEFT_LLVM_TOOLS})) return *beside;
-  for (const char *name : {"ld.lld-22", "ld.lld"})
-    if (const auto path = sys::findProgramByName(name)) return *path;
-  throw Refusal("the linker ld.lld is not installed");
-}
 
 // Where the CPU lacks an instruction, LLVM calls one of these system libraries.
 std::string systemLibrary(const char *name) {
@@ -58,16 +54,22 @@ std::string systemLibrary(const char *name) {
 } // namespace
 
 std::string linkSharedObject(std::string_view object) {
-  static const std::string linker = findLinker(), mathematics = systemLibrary("libm.so.6"),
+  static const std::string mathematics = systemLibrary("libm.so.6"),
                            helpers = systemLibrary("libgcc_s.so.1");
-  const MemoryFile input(object), output, errors;
-  std::string failure;
-  const int status = sys::ExecuteAndWait(
-      linker,
-      {"ld.lld", "-shared", "--threads=1", "--eh-frame-hdr", "-o", "-", input.path(), "--as-needed",
-       mathematics, helpers},
-      std::nullopt, {StringRef(), output.path(), errors.path()}, 0, 0, &failure);
-  if (status) throw Refusal("linking failed: " + failure + errors.contents());
+  const MemoryFile input(object), output;
+  const std::string inputPath = input.path();
+  std::string errors;
+  raw_string_ostream errorStream(errors);
+  const int standardOutput = dup(STDOUT_FILENO);
+  dup2(output.descriptor(), STDOUT_FILENO);
+  const lld::Result result =
+      lld::lldMain({"ld.lld", "-shared", "--threads=1", "--eh-frame-hdr", "-o", "-",
+                    inputPath.c_str(), "--as-needed", mathematics.c_str(), helpers.c_str()},
+                   errorStream, errorStream, {{lld::Gnu, lld::elf::link}});
+  dup2(standardOutput, STDOUT_FILENO);
+  close(standardOutput);
+  if (!result.canRunAgain) report_fatal_error(Twine("the linker has failed: ") + errors);
+  if (result.retCode) throw Refusal("linking failed: " + errors);
   return output.contents();
 }
 

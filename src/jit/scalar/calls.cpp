@@ -1,53 +1,91 @@
+#include "jit/ir/call_graph.h"
+#include "jit/ir/context.h"
 #include "jit/ir/inspect.h"
-#include "jit/ir/passes.h"
 #include "jit/scalar/scalar_passes.h"
 
-#include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/CallGraph.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
 namespace cuweft::jit {
+namespace {
 
-std::optional<std::string> obstacleToInlining(Function &kernel) {
-  // Calls can multiply code exponentially. A kernel that is large by itself is no obstacle.
-  constexpr uint64_t kMostAddedInstructions = 400'000;
+// Lanes reconverge at the one return, so that a call has one outcome.
+void mergeReturns(Function &function, Type *resultType) {
+  const auto returns = instructionsWhere(function, IsaPred<ReturnInst>);
+  if (returns.empty()) return;
+  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "return", &function));
+  SmallVector<Value *> results;
+  if (!resultType->isVoidTy())
+    for (Type *type : resultType->isStructTy() ? resultType->subtypes() : ArrayRef(resultType))
+      results.push_back(builder.CreatePHI(type, returns.size()));
+  callPrimitive(builder, Primitive::Return, results);
+  BasicBlock *merged = builder.CreateRetVoid()->getParent();
 
-  CallGraph graph(*kernel.getParent());
-  DenseMap<Function *, uint64_t> sizes;
-  for (auto component = scc_begin(graph[&kernel]); !component.isAtEnd(); ++component) {
-    CallGraphNode *node = component->front();
-    Function *function = node->getFunction();
-    if (!function || function->isDeclaration()) continue;
-    if (component.hasCycle())
-      return demangle(function->getName().substr(function->getName().find('.') + 1)) + " recurses";
-    uint64_t added = 0;
-    for (const auto &[call, callee] : *node) added += sizes.lookup(callee->getFunction());
-    if (added > kMostAddedInstructions) return "its calls are too many to inline";
-    sizes[function] = added + function->getInstructionCount();
+  for (Instruction *exit : returns) {
+    builder.SetInsertPoint(exit);
+    for (const auto &[index, result] : enumerate(results)) {
+      Value *value = exit->getOperand(0);
+      cast<PHINode>(result)->addIncoming(
+          resultType->isStructTy() ? builder.CreateExtractValue(value, index) : value,
+          exit->getParent());
+    }
+    builder.CreateBr(merged);
+    exit->eraseFromParent();
   }
-  return std::nullopt;
 }
 
-void inlineEverything(Function &kernel) {
-  for (Function &function : *kernel.getParent()) {
-    if (function.isDeclaration() || &function == &kernel) continue;
-    function.removeFnAttr(Attribute::NoInline);
-    function.addFnAttr(Attribute::AlwaysInline);
-  }
-  runPasses(*kernel.getParent(), "always-inline,globaldce");
+void redirect(CallInst &call, Function &callee) {
+  IRBuilder<> builder(&call);
+  SmallVector<Value *> arguments(call.args());
+  arguments.resize(callee.arg_size(), builder.getInt32(0));
+  builder.CreateCall(&callee, arguments);
+  const auto result = [&](Type *type, unsigned index) {
+    return callPrimitive(builder, Primitive::Result, {&callee, builder.getInt32(index)}, type);
+  };
+  if (call.getType()->isStructTy())
+    for (User *user : make_early_inc_range(call.users())) {
+      auto *piece = cast<ExtractValueInst>(user);
+      replaceAndErase(piece, result(piece->getType(), piece->getIndices().front()));
+    }
+  else if (!call.use_empty())
+    call.replaceAllUsesWith(result(call.getType(), 0));
+  call.eraseFromParent();
+}
 
-  for (Instruction *exit : callsOf(kernel, Primitive::Exit)) {
-    BasicBlock *block = exit->getParent();
-    block->splitBasicBlock(exit);
-    block->getTerminator()->eraseFromParent();
-    IRBuilder<>(block).CreateRetVoid();
-  }
-  removeUnreachableBlocks(kernel);
+void passValuesOf(Function &old, bool recurses) {
+  IRBuilder<> builder(old.getContext());
+  SmallVector<Type *> parameters(old.getFunctionType()->params());
+  if (recurses) parameters.push_back(builder.getInt32Ty());
+  Function *function = Function::Create(FunctionType::get(builder.getVoidTy(), parameters, false),
+                                        Function::InternalLinkage, "", old.getParent());
+  function->takeName(&old);
+  function->setAttributes(old.getAttributes());
+  function->splice(function->begin(), &old);
+
+  builder.SetInsertPointPastAllocas(function);
+  for (Argument &argument : old.args())
+    if (!argument.use_empty())
+      argument.replaceAllUsesWith(callPrimitive(
+          builder, Primitive::Parameter, builder.getInt32(argument.getArgNo()), argument.getType()));
+  mergeReturns(*function, old.getReturnType());
+  for (User *call : make_early_inc_range(old.users())) redirect(*cast<CallInst>(call), *function);
+  old.eraseFromParent();
+}
+
+} // namespace
+
+void passValuesByPrimitives(Function &kernel) {
+  for (const auto &[functions, recurses] : componentsOf(kernel))
+    for (Function *function : functions)
+      if (function != &kernel && !function->hasFnAttribute(Attribute::AlwaysInline))
+        passValuesOf(*function, recurses);
+}
+
+void markWaitingFunctions(Module &module) {
+  const auto waiting = functionsReaching(module, mayLeaveItsCall);
+  for (Function &function : module)
+    if (waiting.contains(&function)) function.addFnAttr(kWaitsAttribute);
 }
 
 } // namespace cuweft::jit

@@ -1,3 +1,4 @@
+#include "jit/ir/call_graph.h"
 #include "jit/ir/inspect.h"
 #include "jit/scalar/scalar_passes.h"
 
@@ -9,7 +10,7 @@ using namespace llvm;
 namespace cuweft::jit {
 namespace {
 
-constexpr unsigned kWordBytes = 4;
+constexpr unsigned kWordBytes = 4, kLeastFrameBytes = 16;
 
 // A GPU's stack has room around its variables, so an index that is slightly off does not fault.
 constexpr uint32_t kMargin = 64;
@@ -68,32 +69,80 @@ Value *threadStart(IRBuilder<> &builder) {
   return builder.CreateMul(callPrimitive(builder, Primitive::ThreadRank), windowBytes(builder));
 }
 
-} // namespace
+// Local variables, one after another.
+struct Area {
+  uint64_t end = 0;
+  Align alignment{kLeastFrameBytes};
 
-uint32_t placeLocalVariables(Module &module) {
-  DenseMap<Value *, uint64_t> addresses;
-  uint64_t end = kMargin;
-  Align largest(16);
-  for (Function &function : module)
+  uint64_t take(uint64_t bytes, Align wanted) {
+    alignment = std::max(alignment, wanted);
+    end = alignTo(end, wanted) + bytes;
+    return end - bytes;
+  }
+
+  // Their addresses count from the origin.
+  void takeVariablesOf(Function &function, Value *origin) {
+    DenseMap<Value *, uint64_t> offsets;
     for (Instruction *call : callsOf(function, Primitive::LocalAddress)) {
       auto *variable = cast<AllocaInst>(call->getOperand(0));
-      const auto [entry, isNew] =
-          addresses.try_emplace(variable, alignTo(end, variable->getAlign()));
-      if (isNew) end = entry->second + *variable->getAllocationSize(module.getDataLayout());
-      largest = std::max(largest, variable->getAlign());
-      replaceAndErase(call, ConstantInt::get(call->getType(), entry->second));
+      const auto [entry, isNew] = offsets.try_emplace(variable);
+      if (isNew)
+        entry->second =
+            take(*variable->getAllocationSize(function.getDataLayout()), variable->getAlign());
+      IRBuilder<> builder(call);
+      replaceAndErase(call, builder.CreateAdd(origin, builder.getInt32(entry->second)));
     }
-  constexpr uint64_t kMostBytes = 1 << 20;
-  if (end > kMostBytes) throw Refusal("a thread needs over 1 MiB of local memory");
+  }
+};
 
-  return addresses.empty() ? 0 : alignTo(end + kMargin, largest);
+// What fits a GPU's stack must fit ours, although another compiler has made the frames.
+uint32_t stackBytes(const Options &options) {
+  constexpr uint32_t kAllowance = 16 * 1024, kMostBytes = 768 * 1024;
+  return std::min(kAllowance + 2 * options.variant.stackBytes, kMostBytes);
 }
 
-void layOutLocalMemory(Function &function, std::optional<uint32_t> threadBytes,
-                       const Options &options) {
-  const bool mayInterleave = threadBytes && options.allows(Optimisation::InterleavedLocals);
-  const auto windows = callsOf(function, Primitive::LocalWindow);
-  for (Instruction *call : windows) {
+// Functions that call each other share a stack. If they have no variables it takes no memory, and
+// only counts their calls.
+void placeStack(ArrayRef<Function *> cycle, Area &memory, const Options &options) {
+  struct Frame {
+    Instruction *address;
+    Area variables;
+  };
+  SmallDenseMap<Function *, Frame> frames;
+  Align alignment;
+  bool hasVariables = false;
+  IRBuilder<> builder(cycle.front()->getContext());
+  for (Function *function : cycle) {
+    builder.SetInsertPointPastAllocas(function);
+    Frame &frame = frames[function];
+    frame.address = callPrimitive(builder, Primitive::Parameter,
+                                  builder.getInt32(function->arg_size() - 1), builder.getInt32Ty());
+    frame.variables.takeVariablesOf(*function, frame.address);
+    alignment = std::max(alignment, frame.variables.alignment);
+    hasVariables |= frame.variables.end > 0;
+  }
+  const uint64_t bottom = hasVariables ? memory.take(stackBytes(options), alignment) : 0;
+
+  SmallDenseMap<Function *, Value *> nextFrames;
+  for (Function *function : cycle) {
+    const auto &[address, variables] = frames[function];
+    builder.SetInsertPoint(address->getNextNode());
+    nextFrames[function] = builder.CreateAdd(
+        address, builder.getInt32(alignTo(std::max<uint64_t>(variables.end, 1), alignment)));
+    require(builder,
+            builder.CreateICmpULE(nextFrames[function],
+                                  builder.getInt32(bottom + stackBytes(options))),
+            abi::Fault::StackOverflow);
+  }
+  for (Function *function : cycle)
+    for (User *user : function->users())
+      if (auto *call = cast<CallInst>(user); calleeOf(*call) == function)
+        call->setArgOperand(function->arg_size() - 1,
+                            nextFrames.lookup_or(call->getFunction(), builder.getInt32(bottom)));
+}
+
+void layOutLocalAccesses(Function &function, bool interleaves) {
+  for (Instruction *call : callsOf(function, Primitive::LocalWindow)) {
     IRBuilder<> builder(call);
     replaceAndErase(call,
                     builder.CreateAdd(readBlockValue(builder, BlockValue::LocalMemory),
@@ -104,14 +153,42 @@ void layOutLocalMemory(Function &function, std::optional<uint32_t> threadBytes,
     IRBuilder<> builder(access);
     require(builder, builder.CreateICmpULT(addressOf(*access), windowBytes(builder)),
             abi::Fault::IllegalAddress);
-    if (mayInterleave && windows.empty())
+    if (interleaves)
       for (Instruction *word : splitIntoWords(access)) interleave(*word);
     else
       setAddress(*access, builder.CreateAdd(threadStart(builder), addressOf(*access)));
   }
-  for (Instruction *call : callsOf(function, Primitive::BlockValue))
-    if (threadBytes && BlockValue(constantArgument(*call, 0)) == BlockValue::LocalWindowBytes)
-      replaceAndErase(call, ConstantInt::get(call->getType(), *threadBytes));
+}
+
+} // namespace
+
+uint32_t placeLocalVariables(Function &kernel, const Options &options) {
+  Area memory{kMargin};
+  for (const auto &[functions, recurses] : componentsOf(kernel))
+    if (recurses)
+      placeStack(functions, memory, options);
+    else
+      memory.takeVariablesOf(*functions.front(), IRBuilder<>(kernel.getContext()).getInt32(0));
+  constexpr uint64_t kMostBytes = 1 << 20;
+  if (memory.end > kMostBytes) throw Refusal("a thread needs over 1 MiB of local memory");
+
+  return memory.end == kMargin ? 0 : alignTo(memory.end + kMargin, memory.alignment);
+}
+
+uint32_t recursionLimit(const Options &options) { return stackBytes(options) / kLeastFrameBytes + 1; }
+
+void layOutLocalMemory(Module &module, std::optional<uint32_t> threadBytes,
+                       const Options &options) {
+  const bool interleaves = threadBytes && options.allows(Optimisation::InterleavedLocals) &&
+                           all_of(module, [](Function &function) {
+                             return callsOf(function, Primitive::LocalWindow).empty();
+                           });
+  for (Function &function : definitionsOf(module)) {
+    layOutLocalAccesses(function, interleaves);
+    for (Instruction *call : callsOf(function, Primitive::BlockValue))
+      if (threadBytes && BlockValue(constantArgument(*call, 0)) == BlockValue::LocalWindowBytes)
+        replaceAndErase(call, ConstantInt::get(call->getType(), *threadBytes));
+  }
 }
 
 } // namespace cuweft::jit

@@ -1,3 +1,4 @@
+#include "jit/ir/call_graph.h"
 #include "jit/ir/context.h"
 #include "jit/ir/inspect.h"
 #include "jit/ir/passes.h"
@@ -16,23 +17,25 @@ namespace {
 constexpr char kCombine[] = "function(early-cse,instcombine<no-verify-fixpoint>,adce)";
 
 // The part of SimplifyCFG that is safe here. The rest threads jumps.
-void tidyBranches(Function &kernel) {
-  for (Instruction *check : callsOf(kernel, Primitive::Require))
-    if (match(check->getOperand(0), m_One())) check->eraseFromParent();
-  for (BasicBlock &block : kernel) ConstantFoldTerminator(&block, true);
-  EliminateUnreachableBlocks(kernel);
-  for (BasicBlock &block : make_early_inc_range(kernel)) MergeBlockIntoPredecessor(&block);
+void tidyBranches(Module &module) {
+  for (Function &function : definitionsOf(module)) {
+    for (Instruction *check : callsOf(function, Primitive::Require))
+      if (match(check->getOperand(0), m_One())) check->eraseFromParent();
+    for (BasicBlock &block : function) ConstantFoldTerminator(&block, true);
+    EliminateUnreachableBlocks(function);
+    for (BasicBlock &block : make_early_inc_range(function)) MergeBlockIntoPredecessor(&block);
+  }
 }
 
 // Then each is read once, at the start, and counts as free to recompute.
-void hoistParameterLoads(Function &kernel) {
+void hoistParameterLoads(Function &function) {
   DenseMap<std::pair<Value *, Type *>, Instruction *> hoisted;
-  for (Instruction *load : accessesOf(kernel)) {
+  for (Instruction *load : accessesOf(function)) {
     if (!isa<LoadInst>(load) || spaceOf(*load) != kParameter || !isa<Constant>(load->getOperand(0)))
       continue;
     const auto [entry, isFirst] = hoisted.try_emplace({load->getOperand(0), load->getType()}, load);
     if (isFirst)
-      load->moveBefore(kernel.getEntryBlock().begin());
+      load->moveBefore(function.getEntryBlock().begin());
     else
       replaceAndErase(load, entry->second);
   }
@@ -40,8 +43,8 @@ void hoistParameterLoads(Function &kernel) {
 
 // Flags hold for the lanes that execute an instruction, but a warp computes the others too.
 // Two of them are first traded for the operation that says more about shapes.
-void dropFlags(Function &kernel) {
-  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
+void dropFlags(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     IRBuilder<> builder(&instruction);
     Value *left = nullptr, *right = nullptr;
     if (match(&instruction, m_DisjointOr(m_Value(left), m_Value(right))))
@@ -55,42 +58,46 @@ void dropFlags(Function &kernel) {
 
 } // namespace
 
-void simplify(Function &kernel, const Options &options) {
-  Module &module = *kernel.getParent();
+void simplify(Module &module, const Options &options) {
   runPasses(module, "function(sroa,instsimplify)");
-  tidyBranches(kernel);
-  hoistParameterLoads(kernel);
+  tidyBranches(module);
+  for (Function &function : definitionsOf(module)) hoistParameterLoads(function);
   runPasses(module, kCombine);
-  tidyBranches(kernel);
+  tidyBranches(module);
   if (!options.allows(Optimisation::Unrolling)) return;
 
   // The PTX is unrolled already, but for loops whose trip count follows from the block's size.
-  const unsigned before = kernel.getInstructionCount();
+  const unsigned before = module.getInstructionCount();
   runPasses(module, "function(loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound;"
                     "no-profile-peeling>)");
-  if (kernel.getInstructionCount() == before) return;
+  if (module.getInstructionCount() == before) return;
   runPasses(module, kCombine);
-  tidyBranches(kernel);
+  tidyBranches(module);
 }
 
-void structureLoops(Function &kernel) {
-  runPasses(*kernel.getParent(), "function(lower-switch,fix-irreducible,loop-simplify,dce)");
-  EliminateUnreachableBlocks(kernel);
+void structureLoops(Module &module) {
+  runPasses(module, "function(lower-switch,fix-irreducible,loop-simplify,dce)");
+  for (Function &function : definitionsOf(module)) EliminateUnreachableBlocks(function);
 }
 
-void canonicalise(Function &kernel) {
-  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
-    // Aggregates then never leave their block.
-    if (isa<ExtractValueInst>(instruction))
-      instruction.moveAfter(cast<Instruction>(instruction.getOperand(0)));
-    if (auto *branch = dyn_cast<BranchInst>(&instruction);
-        branch && branch->isConditional() && all_equal(branch->successors()))
-      ConstantFoldTerminator(branch->getParent());
+void canonicalise(Module &module) {
+  for (Function &function : definitionsOf(module)) {
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      // Aggregates then never leave their block.
+      if (isa<ExtractValueInst>(instruction))
+        instruction.moveAfter(cast<Instruction>(instruction.getOperand(0)));
+      if (auto *branch = dyn_cast<BranchInst>(&instruction);
+          branch && branch->isConditional() && all_equal(branch->successors()))
+        ConstantFoldTerminator(branch->getParent());
+    }
   }
-  runPasses(*kernel.getParent(), "function(loop-simplify,lcssa)");
-  dropFlags(kernel);
-  for (Instruction *meeting : instructionsWhere(kernel, rendezvousOf))
-    meeting->getParent()->splitBasicBlock(meeting);
+  // A function's last call may have been found dead.
+  runPasses(module, "globaldce,function(loop-simplify,lcssa)");
+  for (Function &function : definitionsOf(module)) {
+    dropFlags(function);
+    for (Instruction *meeting : instructionsWhere(function, rendezvousOf))
+      meeting->getParent()->splitBasicBlock(meeting);
+  }
 }
 
 } // namespace cuweft::jit

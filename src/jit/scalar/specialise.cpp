@@ -3,6 +3,7 @@
 
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -69,6 +70,15 @@ void specialise(Function &function, const Options &options) {
       limit(call, which == BlockValue::BlockIndexX || which == BlockValue::GridSizeX ? 1U << 31
                                                                                      : 1U << 16);
   }
+}
+
+void renumberSymbols(Module &module, std::span<const uint32_t> variables) {
+  for (Function &function : module)
+    for (Instruction *call : callsOf(function, Primitive::SymbolAddress)) {
+      const auto place = std::ranges::lower_bound(variables, constantArgument(*call, 0));
+      assert(place != variables.end() && *place == constantArgument(*call, 0));
+      call->setOperand(0, ConstantInt::get(call->getOperand(0)->getType(), place - variables.begin()));
+    }
 }
 
 } // namespace cuweft::jit

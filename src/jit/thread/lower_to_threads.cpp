@@ -81,7 +81,7 @@ private:
   Value *lane() { return CreateURem(rank(), getInt32(abi::kWarpSize)); }
   Value *laneBit() { return CreateShl(getInt32(1), lane()); }
   void wait(Wait wait) {
-    hooks_ ? hooks_->wait(*this, wait) : park(warp(), laneBit(), wait, ++points_, 0);
+    hooks_ ? hooks_->wait(*this, wait) : park(warp(), laneBit(), wait, getInt32(++points_), 0);
   }
 
   Value *exchangeSlot(size_t row, unsigned index = 0) {
@@ -98,7 +98,7 @@ private:
     return CreateAdd(field(getInt64Ty(), offsetof(abi::BlockContext, frames)), start);
   }
 
-  void faultUnless(Value *condition, Value *reason) {
+  void insertCheck(Value *condition, Value *reason) {
     Instruction *unreachable = SplitBlockAndInsertIfElse(condition, GetInsertPoint(), true);
     SetInsertPoint(unreachable);
     if (hooks_) return hooks_->fault(*this, reason);
@@ -134,7 +134,7 @@ private:
       return CreateLoad(getInt32Ty(),
                         exchangeSlot(offsetof(Exchange, words), constantArgument(call, 0)));
     case Primitive::Exit: wait(Wait::Exit); return nullptr;
-    case Primitive::Require: faultUnless(call.getOperand(0), call.getOperand(1)); return nullptr;
+    case Primitive::Require: insertCheck(call.getOperand(0), call.getOperand(1)); return nullptr;
     case Primitive::Service:
       for (const auto &[index, word] : enumerate(drop_begin(call.args())))
         CreateStore(CreateZExt(word, getInt64Ty()), serviceSlot(index));
@@ -157,7 +157,7 @@ private:
       const uint64_t needed =
           abi::kCallbackStackBytes + variableBytes(*cast<CallInst>(call)->getCalledFunction());
       Value *left = CreateSub(CreatePtrToInt(CreateStackSave(), getInt64Ty()), stackStart());
-      faultUnless(CreateICmpSGT(left, getInt64(needed)),
+      insertCheck(CreateICmpSGT(left, getInt64(needed)),
                   getInt32(unsigned(abi::Fault::StackOverflow)));
     }
     return variableBytes(function);

@@ -101,7 +101,6 @@ llvm::Function *declare(const ptx::Module &source, const ptx::Function &function
       function.isKernel ? kScalarKernelName : "ptx." + function.name, module);
   code->setDoesNotThrow();
   code->setConvergent();
-  if (function.isAddressTaken) code->addFnAttr(kAddressTakenAttribute);
   return code;
 }
 

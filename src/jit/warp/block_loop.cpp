@@ -113,7 +113,7 @@ private:
     SmallVector<Value *> arguments{context(), warp, point, block, frame};
     if (!keepsStretchesApart_) return copyStep(arguments);
 
-    Function *stretch = createStep(*entry_.getParent(), false);
+    Function *stretch = createLoopStep(*entry_.getParent());
     CallInst *call = CreateCall(stretch, arguments);
     const InsertPointGuard guard(*this);
     SetInsertPoint(BasicBlock::Create(Context, "", stretch));

@@ -12,16 +12,16 @@ using namespace llvm;
 
 namespace cuweft::jit {
 
-Divergence::Divergence(Function &kernel, const LoopInfo &loops, const Options &options)
+Divergence::Divergence(Function &function, const LoopInfo &loops, ArrayRef<Shape> parameters, const Options &options)
     : options_(options),
       mostGroups_(options.allows(Optimisation::LaneGroups) ? Shape::kMostGroups : 1),
-      flow_(kernel, loops) {
+      parameters_(parameters), flow_(function, loops) {
   // Optimistic: all is uniform until shown otherwise, and no finding is ever taken back.
-  for (const Instruction &instruction : instructions(kernel)) stale_.insert(&instruction);
+  for (const Instruction &instruction : instructions(function)) stale_.insert(&instruction);
   while (!stale_.empty()) {
     propagateShapes();
     const auto diverges = [&](BasicBlock *block) { return branchDiverges(block); };
-    if (flow_.solve(diverges)) stale_.insert_range(instructionsWhere(kernel, rendezvousOf));
+    if (flow_.solve(diverges)) stale_.insert_range(instructionsWhere(function, rendezvousOf));
     for (const BasicBlock *block : flow_.layout())
       if (flow_.isDivergentJoin(block) && divergentJoins_.insert(block).second)
         for (const PHINode &phi : block->phis()) stale_.insert(&phi);
@@ -44,7 +44,7 @@ void Divergence::propagateShapes() {
       for (Instruction &instruction : *block) {
         if (!stale_.erase(&instruction) || instruction.getType()->isVoidTy()) continue;
         const Shape old = shapeOf(&instruction);
-        const Shape shape = meet(old, infer(instruction), mostGroups_);
+        const Shape shape = meet(old, infer(instruction));
         if (shape == old) continue;
         shapes_[&instruction] = shape;
         for (const User *user : instruction.users()) {
@@ -76,7 +76,7 @@ Shape Divergence::inferPhi(const PHINode &phi) const {
   if (divergentJoins_.contains(phi.getParent())) return Shape::varying();
   Shape shape;
   for (const Value *incoming : phi.incoming_values())
-    shape = meet(shape, shapeOf(incoming), mostGroups_);
+    shape = meet(shape, shapeOf(incoming));
   return shape;
 }
 
@@ -93,6 +93,7 @@ Shape Divergence::inferPrimitive(const Instruction &call) const {
     return Shape::affine(1, 32, oneWarp ? 32 : std::countr_zero(kWarpSize),
                          forLanes(std::identity()));
   }
+  case Primitive::Parameter: return parameters_[constantArgument(call, 0)];
   case Primitive::BlockValue:
   case Primitive::SymbolAddress:
   case Primitive::Barrier:

@@ -5,6 +5,7 @@
 #include "jit/warp/flow.h"
 #include "jit/warp/shape.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseSet.h>
 
 namespace llvm {
@@ -17,10 +18,12 @@ namespace cuweft::jit {
 
 class Divergence {
 public:
-  // The kernel is in canonical form.
-  Divergence(llvm::Function &kernel, const llvm::LoopInfo &loops, const Options &options);
+  // The function is in canonical form.
+  Divergence(llvm::Function &function, const llvm::LoopInfo &loops,
+             llvm::ArrayRef<Shape> parameters, const Options &options);
 
   Shape shapeOf(const llvm::Value *value) const;
+  Shape meet(const Shape &a, const Shape &b) const { return jit::meet(a, b, mostGroups_); }
   bool branchDiverges(const llvm::BasicBlock *block) const;
   const Flow &flow() const { return flow_; }
 
@@ -32,6 +35,7 @@ private:
 
   const Options &options_;
   const unsigned mostGroups_;
+  const llvm::SmallVector<Shape, 0> parameters_;
   Flow flow_;
   llvm::DenseMap<const llvm::Value *, Shape> shapes_;
   llvm::DenseSet<const llvm::BasicBlock *> divergentJoins_;

@@ -2,8 +2,6 @@
 #include "jit/ir/inspect.h"
 #include "jit/warp/warp_builder.h"
 
-#include <llvm/IR/MDBuilder.h>
-
 using namespace llvm;
 
 namespace cuweft::jit {
@@ -104,12 +102,7 @@ void emitRequire(WarpBuilder &builder, CallInst &call) {
   Value *holds = builder.shapeOf(call.getOperand(0)).isUniform()
                      ? builder.inLane(call.getOperand(0), 0)
                      : builder.areAllActiveIn(builder.truthOf(call.getOperand(0)));
-  BasicBlock *fails = builder.newBlock("fault"), *next = builder.newBlock();
-  builder.CreateCondBr(holds, next, fails,
-                       MDBuilder(call.getContext()).createLikelyBranchWeights());
-  builder.SetInsertPoint(fails);
-  builder.fault(call.getOperand(1));
-  builder.SetInsertPoint(next);
+  builder.faultUnless(holds, call.getOperand(1));
 }
 
 } // namespace
@@ -164,6 +157,10 @@ void emitPrimitive(WarpBuilder &builder, CallInst &call) {
     return builder.defineUniform(call, builder.symbolAddress(call.getOperand(0)));
   case Primitive::WarpServiceResult:
     return defineAsRow(exchangeRow(builder, offsetof(Exchange, words), constantArgument(call, 0)));
+  case Primitive::Parameter: return emitParameter(builder, call);
+  case Primitive::Return: return emitReturn(builder, call);
+  case Primitive::Result: return emitResult(builder, call);
+  case Primitive::Exit: return;
   case Primitive::Require: return emitRequire(builder, call);
   case Primitive::Service:
     if (emitLoggedEvent(builder, call)) return;

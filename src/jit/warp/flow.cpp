@@ -12,16 +12,10 @@ using namespace llvm;
 namespace cuweft::jit {
 namespace {
 
-// How a rendezvous behaves when lanes are always together, or null if it never waits.
-std::optional<abi::Wait> waitAt(const BasicBlock &block) {
-  const auto meeting = rendezvousOf(block.front());
-  if (!meeting || meeting->wait == abi::Wait::ActiveMask) return std::nullopt;
-  // Aligned operations follow a ballot, which has gathered the lanes.
-  const auto primitive = primitiveOf(&block.front());
-  if (primitive == Primitive::LockstepRead || primitive == Primitive::WarpService)
-    return std::nullopt;
-  return meeting->wait;
-}
+std::optional<abi::Wait> waitAt(const BasicBlock &block) { return waitOf(block.front()); }
+
+// Lanes often go straight on at these. A callee may do any warp operation.
+bool mayNeedOnlyWarp(abi::Wait wait) { return isWarpOperation(wait) || wait == abi::Wait::Call; }
 
 } // namespace
 
@@ -42,11 +36,14 @@ bool Elsewhere::add(const Elsewhere &other) {
   return std::exchange(gone, gone || other.gone) != gone || grew;
 }
 
-Flow::Flow(Function &kernel, const LoopInfo &loops) {
-  const ReversePostOrderTraversal<Function *> traversal(&kernel);
+Flow::Flow(Function &function, const LoopInfo &loops) {
+  const ReversePostOrderTraversal<Function *> traversal(&function);
   layOut({traversal.begin(), traversal.end()}, nullptr, loops);
   atTest_.resize(layout_.size());
   atStart_.resize(layout_.size());
+  // A callee cannot know what the rest of its warp does.
+  if (function.hasFnAttribute(kWaitsAttribute) && function.hasLocalLinkage())
+    for (unsigned position = 0; position < layout_.size(); ++position) split_.set(position);
 }
 
 void Flow::layOut(const std::vector<BasicBlock *> &order, const Loop *loop, const LoopInfo &loops) {
@@ -66,7 +63,7 @@ void Flow::layOut(const std::vector<BasicBlock *> &order, const Loop *loop, cons
 
 Parking Flow::parkingAt(unsigned position) const {
   const auto wait = waitAt(*layout_[position]);
-  if (wait && !isWarpOperation(*wait)) return Parking::Always;
+  if (wait && !mayNeedOnlyWarp(*wait)) return Parking::Always;
   return wait && isSplitAt(position) ? Parking::Sometimes : Parking::Never;
 }
 
@@ -155,13 +152,13 @@ bool Flow::findSplits() {
   const auto toAny = reaching([](abi::Wait) { return true; }, [](auto) { return false; });
   // Lanes that must pass a barrier first cannot be what a warp operation waits for.
   const auto toWarpOperation =
-      reaching(abi::isWarpOperation, [](auto wait) { return wait == abi::Wait::BlockBarrier; });
+      reaching(mayNeedOnlyWarp, [](auto wait) { return wait == abi::Wait::BlockBarrier; });
 
   SmallVector<unsigned> work;
   for (const auto &[position, block] : enumerate(layout_)) {
     const auto wait = waitAt(*block);
     const SparseBitVector<> &others = atStart_[position].blocks;
-    if (!wait || !(isSplitAt(position) ||
+    if (!wait || !(isSplitAt(position) || wait == abi::Wait::Call ||
                    others.intersects(isWarpOperation(*wait) ? toWarpOperation : toAny)))
       continue;
     work.push_back(position);

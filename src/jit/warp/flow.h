@@ -43,7 +43,7 @@ enum class Parking { Never, Sometimes, Always };
 
 class Flow {
 public:
-  Flow(llvm::Function &kernel, const llvm::LoopInfo &loops);
+  Flow(llvm::Function &function, const llvm::LoopInfo &loops);
 
   // Returns whether it has found new places where the warp is split. None is ever taken back.
   bool solve(llvm::function_ref<bool(llvm::BasicBlock *)> branchDiverges);

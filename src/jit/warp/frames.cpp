@@ -13,7 +13,7 @@ namespace {
 
 // In scalar instructions. Loading a saved value is not free either.
 constexpr unsigned kRecomputationBudget = 8, kVectorCost = 2, kTooCostly = kRecomputationBudget + 1;
-constexpr uint32_t kMaskOffset = 0, kSlotAlignment = 8, kLineBytes = 64;
+constexpr uint32_t kMaskOffset = 0, kSlotAlignment = 8;
 constexpr char kSaveMark[] = "weft.frame";
 
 uint32_t bytesOf(Type *type) {
@@ -136,7 +136,7 @@ void Frames::assignSlots() {
   llvm::sort(slots, [](const Slot &a, const Slot &b) {
     return bytesOf(a.types[0]) < bytesOf(b.types[0]);
   });
-  frameBytes_ = hasScheduler_ ? kWarpSize * scalarBytes_ : kMaskOffset + kSlotAlignment;
+  frameBytes_ = hasScheduler_ ? 0 : kMaskOffset + kSlotAlignment;
   for (const Slot &slot : slots)
     for (Type *type : slot.types) {
       frameBytes_ = alignTo(frameBytes_, std::min(bytesOf(type), kLineBytes));
@@ -148,8 +148,15 @@ void Frames::assignSlots() {
 
 void Frames::locate(WarpBuilder &builder, Value *index) {
   Value *frames = builder.field(builder.getPtrTy(), offsetof(abi::BlockContext, frames));
-  frame_ = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), frameBytes_), frames,
-                             builder.CreateZExt(index, builder.getInt64Ty()));
+  const auto element = [&](Value *array, uint32_t bytes, Value *position) {
+    return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), bytes), array,
+                             builder.CreateZExt(position, builder.getInt64Ty()));
+  };
+  builder.warpMemory = element(frames, warpMemory.bytes, index);
+  Value *level = builder.CreateUDiv(builder.level, builder.getInt32(abi::kPointsPerLevel));
+  frame_ = builder.offset(builder.warpMemory, start);
+  if (isStacked) frame_ = element(frame_, frameBytes_, level);
+  if (hasScheduler_) slots_ = element(builder.warpMemory, kWarpSize * warpMemory.slotBytes, level);
   for (const auto &park : make_first_range(plan_.liveness.acrossParks()))
     for (Instruction *value : saved_[park])
       for (const uint32_t offset : offsets_.lookup(value))
@@ -166,7 +173,7 @@ uint32_t Frames::forEachSaved(WarpBuilder &builder, BasicBlock *park,
     if (isGroupScalar(value))
       for (Type *type : storedTypes(value)) {
         if (!scalars)
-          scalars = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scalarBytes_), frame_,
+          scalars = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), warpMemory.slotBytes), slots_,
                                       builder.lowestActiveLane());
         pointers.push_back(builder.offset(scalars, scalarBytes));
         scalarBytes += bytesOf(type);

@@ -7,11 +7,21 @@ namespace cuweft::jit {
 
 class Frames {
 public:
+  static constexpr uint32_t kLineBytes = 64;
+
   // With a scheduler, a warp can have several parked groups, each with scalars of its own.
   Frames(const Plan &plan, bool hasScheduler);
 
+  bool hasScheduler() const { return hasScheduler_; }
   uint32_t frameBytes() const { return frameBytes_; }
   uint32_t scalarBytes() const { return scalarBytes_; }
+
+  // These are set once the frames of all functions have their sizes.
+  struct {
+    uint32_t bytes, slotBytes, levels;
+  } warpMemory{};
+  uint32_t start = 0;     // In the warp's memory.
+  bool isStacked = false; // Each level of calls has a frame of its own.
 
   // Call it in the function's entry block.
   void locate(WarpBuilder &builder, llvm::Value *index);
@@ -40,7 +50,7 @@ private:
   llvm::DenseMap<llvm::BasicBlock *, llvm::SmallVector<llvm::Instruction *>> saved_, recomputed_;
   llvm::DenseMap<llvm::Instruction *, llvm::SmallVector<uint32_t, 1>> offsets_;
   llvm::DenseMap<uint32_t, llvm::Value *> pointers_;
-  llvm::Value *frame_ = nullptr;
+  llvm::Value *frame_ = nullptr, *slots_ = nullptr;
   uint32_t frameBytes_ = 0, scalarBytes_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "jit/warp/locality.h"
 
+#include "jit/ir/call_graph.h"
 #include "jit/ir/context.h"
 #include "jit/ir/inspect.h"
 
@@ -33,7 +34,7 @@ bool needsOwnBlock(Instruction &instruction) {
   if (primitive == Primitive::BlockValue)
     return is_contained({BlockValue::SharedWindow, BlockValue::LocalMemory},
                         BlockValue(constantArgument(instruction, 0)));
-  return primitive == Primitive::Service || rendezvousOf(instruction) ||
+  return primitive == Primitive::Service || rendezvousOf(instruction) || calleeOf(instruction) ||
          (pointerUseOf(instruction) && is_contained({kShared, kLocal}, spaceOf(instruction)));
 }
 

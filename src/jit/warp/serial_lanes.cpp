@@ -72,7 +72,7 @@ Function *emitSerialStep(Function &kernel, const Options &options) {
   for (Instruction &instruction : instructions(thread))
     instruction.setMetadata(LLVMContext::MD_invariant_load, nullptr);
 
-  Function *step = createStep(*thread->getParent(), false);
+  Function *step = createLoopStep(*thread->getParent());
   ContextBuilder builder(step->getContext());
   const auto append = [&] { return BasicBlock::Create(step->getContext(), "", step); };
   BasicBlock *entry = append(), *lane = append(), *done = append();

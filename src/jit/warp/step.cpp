@@ -1,11 +1,14 @@
 #include "jit/warp/step.h"
 
+#include "jit/ir/inspect.h"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
 
@@ -15,9 +18,11 @@ namespace {
 class StepEmitter {
 public:
   StepEmitter(Function &step, const LoopInfo &loops, const Plan &plan, Frames &frames,
-              bool hasScheduler)
+              ResumePoints &points)
       : step_(step), loops_(loops), plan_(plan), flow_(plan.divergence.flow()), frames_(frames),
-        hasScheduler_(hasScheduler), builder_(plan, step), blocks_(flow_.layout().size()) {}
+        allPoints_(points), isCallee_(plan.callees.contains(&plan.function)),
+        isInLoop_(!isCallee_ && !frames.hasScheduler()), builder_(plan, step),
+        blocks_(flow_.layout().size()) {}
 
   void emit() {
     emitEntry();
@@ -26,10 +31,7 @@ public:
       emitBody(position);
     }
     builder_.SetInsertPoint(leave_);
-    if (hasScheduler_)
-      builder_.CreateRetVoid();
-    else
-      builder_.CreateRet(builder_.CreateLoad(builder_.getInt32Ty(), parkedAt_));
+    builder_.CreateRet(builder_.CreateLoad(builder_.getInt32Ty(), builder_.outcome));
     promoteVariables();
   }
 
@@ -59,11 +61,20 @@ private:
   void emitEntry() {
     builder_.SetInsertPoint(append("entry"));
     builder_.warp = step_.getArg(1);
-    if (!hasScheduler_) builder_.blockIndexX = step_.getArg(3);
-    wholeWarp_ = lanesOfWarp();
-    frames_.locate(builder_, hasScheduler_ ? builder_.warp : step_.getArg(4));
-    parkedAt_ = builder_.allocate(builder_.getInt32Ty());
-    builder_.CreateStore(builder_.getInt32(0), parkedAt_);
+    if (isInLoop_) builder_.blockIndexX = step_.getArg(3);
+    wholeWarp_ = isCallee_ ? step_.getArg(3) : lanesOfWarp();
+    Value *point = step_.getArg(2);
+    builder_.level = builder_.getInt32(0);
+    if (isCallee_ && plan_.function.hasFnAttribute(kWaitsAttribute)) {
+      builder_.level = builder_.CreateAnd(point, -abi::kPointsPerLevel);
+      point = builder_.CreateAnd(point, abi::kPointsPerLevel - 1);
+    } else if (isCallee_) {
+      point = builder_.getInt32(0);
+    }
+    frames_.locate(builder_, isInLoop_ ? step_.getArg(4) : builder_.warp);
+    builder_.outcome = builder_.allocate(builder_.getInt32Ty());
+    builder_.CreateStore(builder_.getInt32(0), builder_.outcome);
+    if (isCallee_) checkDepth();
     for (const auto &[position, block] : enumerate(blocks_)) {
       const StringRef name = flow_.layout()[position]->getName();
       if (flow_.atTest(position).blocks.test(position)) block.test = append(name + ".test");
@@ -71,7 +82,22 @@ private:
       block.waiting = builder_.allocate(builder_.getInt32Ty());
     }
     leave_ = append("leave");
-    points_ = builder_.CreateSwitch(step_.getArg(2), blocks_.front().body);
+    points_ = builder_.CreateSwitch(point, blocks_.front().body);
+  }
+
+  // The scalar IR bounds recursion by the size of its frames in local memory. These checks only
+  // keep our own memory safe.
+  void checkDepth() {
+    Value *overflow = builder_.getInt32(unsigned(abi::Fault::StackOverflow));
+    if (!isa<Constant>(builder_.level) && frames_.warpMemory.levels == abi::kMostLevels)
+      builder_.faultUnless(
+          builder_.CreateICmpULT(builder_.level,
+                                 builder_.getInt32(abi::kMostLevels * abi::kPointsPerLevel)),
+          overflow);
+    if (frames_.isStacked) {
+      Value *limit = builder_.field(builder_.getPtrTy(), offsetof(abi::BlockContext, stackLimit));
+      builder_.faultUnless(builder_.CreateICmpUGT(builder_.CreateStackSave(), limit), overflow);
+    }
   }
 
   // Code that several paths lead to allows for the waiting lanes of all of them. Emptying the rest
@@ -148,8 +174,10 @@ private:
     BasicBlock *resumed = builder_.newBlock("resume");
     if (flow_.parkingAt(position) == Parking::Always) {
       park(position, call, resumed);
+      builder_.CreateBr(firstOf(flow_.atStart(position)));
       return resume(position, call, resumed);
     }
+    if (waitOf(call) == abi::Wait::Call) return emitWaitingCall(position, call, resumed);
 
     // The two ways on bring different masks, and values that only variables can merge.
     Value *mask = builder_.mask;
@@ -170,12 +198,40 @@ private:
     joinUp();
     builder_.SetInsertPoint(parks);
     park(position, call, resumed);
+    builder_.CreateBr(firstOf(flow_.atStart(position)));
     resume(position, call, resumed);
     joinUp();
 
     builder_.SetInsertPoint(join);
     builder_.mask = builder_.CreateLoad(mask->getType(), mergedMask);
     if (!result.empty()) builder_.define(call, builder_.read(result));
+  }
+
+  // The lanes that come back go on at once, so that they reconverge with those that wait for them
+  // here. Those that have parked in the callee are resumed here when they have returned.
+  void emitWaitingCall(unsigned position, Instruction &call, BasicBlock *resumed) {
+    BasicBlock *join = builder_.newBlock(), *alone = builder_.newBlock(),
+               *suspends = builder_.newBlock("park");
+    AllocaInst *mergedMask = builder_.allocate(builder_.getInt32Ty());
+    Value *returned = emitCall(builder_, cast<CallInst>(call));
+    builder_.CreateStore(returned, mergedMask);
+    builder_.mask = builder_.CreateAnd(builder_.mask, builder_.CreateNot(returned));
+    builder_.CreateCondBr(builder_.CreateIsNull(builder_.mask), join, suspends);
+
+    builder_.SetInsertPoint(suspends);
+    park(position, call, resumed);
+    builder_.CreateCondBr(builder_.CreateIsNull(returned), alone, join);
+    builder_.SetInsertPoint(alone);
+    builder_.CreateBr(firstOf(flow_.atStart(position)));
+
+    builder_.forgetDefinitions();
+    resume(position, call, resumed);
+    builder_.CreateStore(builder_.mask, mergedMask);
+    builder_.CreateBr(join);
+
+    builder_.SetInsertPoint(join);
+    builder_.forgetDefinitions();
+    builder_.mask = builder_.CreateLoad(builder_.getInt32Ty(), mergedMask);
   }
 
   Value *membersArePresent(const Rendezvous &meeting) {
@@ -189,17 +245,19 @@ private:
   }
 
   void park(unsigned position, Instruction &call, BasicBlock *resumed) {
-    const unsigned point = points_->getNumCases() + 1;
-    points_->addCase(builder_.getInt32(point), resumed);
+    allPoints_.push_back(&step_);
+    if (allPoints_.size() == abi::kPointsPerLevel) throw Refusal("it waits in too many places");
+    ConstantInt *point = builder_.getInt32(allPoints_.size());
+    points_->addCase(point, resumed);
     const uint32_t scalarBytes = frames_.save(builder_, call.getParent());
-    if (hasScheduler_) {
-      postOperands(builder_, call);
-      builder_.park(builder_.warp, builder_.mask, rendezvousOf(call)->wait, point, scalarBytes);
-    } else {
-      builder_.CreateStore(builder_.getInt32(point), parkedAt_);
+    if (isInLoop_) {
+      builder_.CreateStore(point, builder_.outcome);
       if (flow_.atEnd(position).gone) frames_.saveMask(builder_);
+    } else {
+      postOperands(builder_, call);
+      builder_.park(builder_.warp, builder_.mask, rendezvousOf(call)->wait,
+                    builder_.CreateAdd(builder_.level, point), scalarBytes);
     }
-    builder_.CreateBr(firstOf(flow_.atStart(position)));
   }
 
   void resume(unsigned position, Instruction &call, BasicBlock *resumed) {
@@ -207,7 +265,7 @@ private:
     if (!flow_.atEnd(position).gone)
       builder_.mask = wholeWarp_;
     else
-      builder_.mask = hasScheduler_ ? step_.getArg(3) : frames_.restoreMask(builder_);
+      builder_.mask = isInLoop_ ? frames_.restoreMask(builder_) : step_.getArg(3);
     emptyOthers(flow_.atEnd(position), {});
     frames_.restore(builder_, call.getParent());
     fetchResult(builder_, call);
@@ -285,15 +343,28 @@ private:
     }
   }
 
+  // mem2reg would walk the rest of the function for each variable, though most live for a few blocks.
   void promoteVariables() {
     EliminateUnreachableBlocks(step_);
-    SmallVector<AllocaInst *> variables;
-    for (Instruction &instruction : step_.getEntryBlock())
-      if (auto *variable = dyn_cast<AllocaInst>(&instruction);
-          variable && isAllocaPromotable(variable))
-        variables.push_back(variable);
+    SmallVector<AllocaInst *> setOnce;
+    for (Instruction *instruction : instructionsWhere(step_, IsaPred<AllocaInst>)) {
+      auto *variable = cast<AllocaInst>(instruction);
+      if (!isAllocaPromotable(variable)) continue;
+      if (count_if(variable->users(), IsaPred<StoreInst>) <= 1) {
+        setOnce.push_back(variable);
+        continue;
+      }
+      // Not poison, which would spoil a whole mask that it is blended with.
+      new StoreInst(UndefValue::get(variable->getAllocatedType()), variable,
+                    std::next(variable->getIterator()));
+      const auto accesses =
+          map_to_vector(variable->users(), [](User *user) { return cast<Instruction>(user); });
+      SSAUpdater updater;
+      LoadAndStorePromoter(accesses, updater).run(accesses);
+      variable->eraseFromParent();
+    }
     DominatorTree dominators(step_);
-    PromoteMemToReg(variables, dominators);
+    PromoteMemToReg(setOnce, dominators);
   }
 
   Function &step_;
@@ -301,12 +372,12 @@ private:
   const Plan &plan_;
   const Flow &flow_;
   Frames &frames_;
-  const bool hasScheduler_;
+  ResumePoints &allPoints_;
+  const bool isCallee_, isInLoop_;
   WarpBuilder builder_;
   std::vector<Block> blocks_;
   DenseMap<PHINode *, Variable> incoming_;
   Value *wholeWarp_ = nullptr;
-  AllocaInst *parkedAt_ = nullptr;
   SwitchInst *points_ = nullptr;
   BasicBlock *leave_ = nullptr;
 };
@@ -321,18 +392,39 @@ Value *threadCount(ContextBuilder &builder, const Options &options) {
   return builder.CreateTrunc(count, builder.getInt32Ty());
 }
 
-Function *createStep(Module &module, bool hasScheduler) {
+Function *createStep(Module &module, const Twine &name) {
   Type *word = Type::getInt32Ty(module.getContext());
-  return createContextFunction(module, "step",
-                               hasScheduler ? Type::getVoidTy(module.getContext()) : word,
-                               SmallVector<Type *>(hasScheduler ? 3 : 4, word));
+  return createContextFunction(module, name, word, {word, word, word});
 }
 
-Function *emitStep(Function &kernel, const LoopInfo &loops, const Plan &plan, Frames &frames,
-                   bool hasScheduler) {
-  Function *step = createStep(*kernel.getParent(), hasScheduler);
-  StepEmitter(*step, loops, plan, frames, hasScheduler).emit();
-  return step;
+Function *createLoopStep(Module &module) {
+  Type *word = Type::getInt32Ty(module.getContext());
+  return createContextFunction(module, "step", word, {word, word, word, word});
+}
+
+void emitStep(Function &step, const LoopInfo &loops, const Plan &plan, Frames &frames,
+              ResumePoints &points) {
+  StepEmitter(step, loops, plan, frames, points).emit();
+}
+
+Function *emitDispatcher(Function &kernelStep, const ResumePoints &points) {
+  if (points.empty() || points.back() == &kernelStep) return &kernelStep;
+  Function *dispatcher = createStep(*kernelStep.getParent(), "dispatcher");
+  IRBuilder<> builder(BasicBlock::Create(kernelStep.getContext(), "", dispatcher));
+  DenseMap<Function *, BasicBlock *> blocks;
+  const auto calling = [&](Function *step) {
+    BasicBlock *&block = blocks[step];
+    if (block) return block;
+    IRBuilder<> caller(block = BasicBlock::Create(step->getContext(), "", dispatcher));
+    caller.CreateRet(
+        caller.CreateCall(step, to_vector_of<Value *>(make_pointer_range(dispatcher->args()))));
+    return block;
+  };
+  SwitchInst *choice = builder.CreateSwitch(
+      builder.CreateAnd(dispatcher->getArg(2), abi::kPointsPerLevel - 1), calling(&kernelStep));
+  for (const auto &[index, step] : enumerate(points))
+    choice->addCase(builder.getInt32(index + 1), calling(step));
+  return dispatcher;
 }
 
 } // namespace cuweft::jit

@@ -1,5 +1,7 @@
 #include "jit/warp/warp_builder.h"
 
+#include "jit/ir/call_graph.h"
+
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -233,6 +235,7 @@ void emitInstruction(WarpBuilder &builder, Instruction &instruction) {
     return emitAtomic(builder, *access);
   }
   if (primitiveOf(&instruction)) return emitPrimitive(builder, cast<CallInst>(instruction));
+  if (calleeOf(instruction)) return void(emitCall(builder, cast<CallInst>(instruction)));
   if (!isa<FenceInst>(instruction)) return emitArithmetic(builder, instruction);
   builder.Insert(instruction.clone());
 }

@@ -3,6 +3,7 @@
 
 #include "jit/ir/context.h"
 #include "jit/native/target.h"
+#include "jit/warp/calls.h"
 #include "jit/warp/liveness.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -16,10 +17,12 @@ using Parts = llvm::SmallVector<llvm::Value *, Shape::kMostGroups>;
 // Somewhere to keep parts between basic blocks. All become registers in the end.
 using Variable = llvm::SmallVector<llvm::AllocaInst *, Shape::kMostGroups>;
 
-// All that is known about the kernel before any code is emitted.
+// All that is known about a function before any code is emitted.
 struct Plan {
+  llvm::Function &function;
   const Options &options;
   const Target &target;
+  const Callees &callees;
   const Divergence &divergence;
   const Accesses &accesses;
   const Liveness &liveness;
@@ -35,6 +38,9 @@ public:
   llvm::Value *warp = nullptr;
   llvm::Value *blockIndexX = nullptr; // Null if the context has it.
   llvm::Value *mask = nullptr;        // The running lanes, as an i32 that is never zero.
+  llvm::Value *warpMemory = nullptr;  // Where the warp's frames and mailboxes are.
+  llvm::Value *level = nullptr;       // What a resume point has besides its index.
+  llvm::Value *outcome = nullptr;     // The variable that the step returns.
 
   Shape shapeOf(const llvm::Value *scalar) const { return plan.divergence.shapeOf(scalar); }
 

@@ -1,0 +1,193 @@
+// The instructions that move data, call or jump.
+#include "cpu/interpreter/routines.h"
+
+#include "support/lanes.h"
+
+#include <atomic>
+#include <cassert>
+
+namespace cuweft::cpu {
+namespace {
+
+using abi::bytecode::Instruction;
+using abi::bytecode::kElements;
+using abi::bytecode::Operation;
+
+std::byte *addressIn(std::byte *frame, uint32_t offset) { return *at<std::byte *>(frame, offset); }
+
+// A size of 0 stands for the one in the step.
+template <Operation kOperation, size_t kBytes> struct Move {
+  static void perform(const Step &step, std::byte *frame) {
+    std::byte *to = frame + step.result;
+    const std::byte *from = frame + (kOperation == Operation::Store ? step.c : step.a);
+    if constexpr (kOperation != Operation::Copy) {
+      std::byte *memory = addressIn(frame, step.a) + *at<int64_t>(frame, step.b) + step.immediate;
+      if (kOperation == Operation::Store)
+        to = memory;
+      else
+        from = memory;
+    }
+    if constexpr (kBytes)
+      __builtin_memcpy_inline(to, from, kBytes);
+    else
+      std::memcpy(to, from, step.bytes);
+  }
+};
+
+template <Operation kOperation, size_t kBytes = 1> Step::Routine *movement(size_t bytes) {
+  constexpr size_t kLongest = kElements * sizeof(uint64_t);
+  if constexpr (kBytes > kLongest)
+    return performAndGoOn<Move<kOperation, 0>>;
+  else if (bytes != kBytes)
+    return movement<kOperation, 2 * kBytes>(bytes);
+  else if constexpr (kBytes <= 16)
+    return performAndGoOn<Move<kOperation, kBytes>>;
+  else
+    return vectorRoutine<Move<kOperation, kBytes>>();
+}
+
+template <Operation kOperation, class T> struct MoveElements {
+  static void perform(const Step &step, std::byte *frame) {
+    using enum Operation;
+    Aliased<T> *result = at<T>(frame, step.result);
+    if constexpr (kOperation == Splat) {
+      std::fill_n(result, kElements, T(*at<T>(frame, step.a)));
+    } else if constexpr (kOperation == Extract) {
+      *result = at<T>(frame, step.a)[*at<uint8_t>(frame, step.b) % kElements];
+    } else if constexpr (kOperation == Shuffle) {
+      const Aliased<T> *source = at<T>(frame, step.a);
+      const Aliased<uint16_t> *indexes = at<uint16_t>(frame, step.b);
+#pragma clang loop vectorize(disable) unroll_count(8)
+      for (unsigned i = 0; i < kElements; ++i) result[i] = source[indexes[i]];
+    } else {
+      constexpr bool kLoads = kOperation == MaskedLoad || kOperation == Gather;
+      if (kLoads) std::fill_n(result, kElements, T(0));
+      for (const unsigned i : Lanes{*at<uint32_t>(frame, step.b)}) {
+        Aliased<T> *memory = kOperation == Gather || kOperation == Scatter
+                                 ? at<T>(at<std::byte *>(frame, step.a)[i], 0)
+                                 : at<T>(addressIn(frame, step.a), step.immediate) + i;
+        if (kLoads)
+          result[i] = *memory;
+        else
+          *memory = at<T>(frame, step.c)[i];
+      }
+    }
+  }
+};
+
+template <Operation kOperation> Step::Routine *elementMovement(const Instruction &code) {
+  return withType(code.type, []<class T>() -> Step::Routine * {
+    if constexpr (Unsigned<T> && kOperation == Operation::Splat)
+      return vectorRoutine<MoveElements<kOperation, T>>();
+    else if constexpr (Unsigned<T>)
+      return performAndGoOn<MoveElements<kOperation, T>>;
+    return nullptr;
+  });
+}
+
+template <class T> struct Swap {
+  static void perform(const Step &step, std::byte *frame) {
+    T seen = *at<T>(frame, step.b);
+    std::atomic_ref(*reinterpret_cast<T *>(addressIn(frame, step.a)))
+        .compare_exchange_strong(seen, *at<T>(frame, step.c));
+    *at<T>(frame, step.result) = seen;
+  }
+};
+
+template <std::memory_order kOrder> struct Order {
+  static void perform(const Step &, std::byte *) { std::atomic_thread_fence(kOrder); }
+};
+
+const auto &outgoing(std::byte *frame) {
+  using namespace abi::bytecode;
+  return *reinterpret_cast<const uint64_t (*)[kMostArguments]>(frame + kOutgoing);
+}
+
+// Stores what the function gives for the step.
+template <auto kFunction>
+uint64_t defineAndGoOn(const Step *step, std::byte *frame, Interpreter &interpreter) {
+  *at<uint64_t>(frame, step->result) = uint64_t(kFunction(*step, frame, interpreter));
+  [[clang::musttail]] return step[1].routine(step + 1, frame, interpreter);
+}
+
+uint64_t jump(const Step *step, std::byte *frame, Interpreter &interpreter) {
+  step += int32_t(step->b);
+  [[clang::musttail]] return step->routine(step, frame, interpreter);
+}
+
+// Two jumps rather than one, so that the next step is predicted and need not be waited for.
+uint64_t branch(const Step *step, std::byte *frame, Interpreter &interpreter) {
+  if (*at<uint8_t>(frame, step->a) & 1) {
+    asm volatile("");
+    step += int32_t(step->b);
+    [[clang::musttail]] return step->routine(step, frame, interpreter);
+  }
+  step += int32_t(step->c);
+  [[clang::musttail]] return step->routine(step, frame, interpreter);
+}
+
+uint64_t beginTrip(const Step *step, std::byte *frame, Interpreter &interpreter) {
+  interpreter.spend(step->b, step->immediate);
+  if (uint32_t(step->immediate) == interpreter.continuedLoop) [[unlikely]]
+    return interpreter.continuation(frame);
+  [[clang::musttail]] return step[1].routine(step + 1, frame, interpreter);
+}
+
+Step::Routine *find(const Instruction &code) {
+  switch (code.operation) {
+    using enum Operation;
+  case Copy: return movement<Copy>(code.bytes);
+  case Load: return movement<Load>(code.bytes);
+  case Store: return movement<Store>(code.bytes);
+  case Splat: return elementMovement<Splat>(code);
+  case Extract: return elementMovement<Extract>(code);
+  case Shuffle: return elementMovement<Shuffle>(code);
+  case MaskedLoad: return elementMovement<MaskedLoad>(code);
+  case MaskedStore: return elementMovement<MaskedStore>(code);
+  case Gather: return elementMovement<Gather>(code);
+  case Scatter: return elementMovement<Scatter>(code);
+  case CompareSwap:
+    return withType(code.type, []<class T>() -> Step::Routine * {
+      if constexpr (Unsigned<T> && sizeof(T) <= sizeof(uint64_t)) return performAndGoOn<Swap<T>>;
+      return nullptr;
+    });
+  case Fence:
+    return code.immediate ? performAndGoOn<Order<std::memory_order_seq_cst>>
+                          : performAndGoOn<Order<std::memory_order_acq_rel>>;
+  case FrameAddress:
+    return defineAndGoOn<[](const Step &step, std::byte *frame, auto &) { return frame + step.a; }>;
+  case DataAddress:
+    return defineAndGoOn<[](const Step &step, std::byte *, Interpreter &interpreter) {
+      return &interpreter.code.program.data[step.immediate];
+    }>;
+  case StackAddress:
+    return defineAndGoOn<[](auto &...) { return __builtin_frame_address(0); }>;
+  case Call:
+    return defineAndGoOn<[](const Step &step, std::byte *frame, Interpreter &interpreter) {
+      return interpreter.call(step.immediate, outgoing(frame));
+    }>;
+  case CallBack:
+    return defineAndGoOn<[](const Step &step, std::byte *frame, auto &) {
+      return callNative(addressIn(frame, step.a), outgoing(frame));
+    }>;
+  case Return:
+    return [](const Step *step, std::byte *frame, Interpreter &) -> uint64_t {
+      return *at<uint64_t>(frame, step->a);
+    };
+  case Jump: return jump;
+  case Branch: return branch;
+  case Loop: return beginTrip;
+  case Unreachable: return [](const Step *, std::byte *, Interpreter &) -> uint64_t { std::abort(); };
+  default: return arithmeticRoutineFor(code);
+  }
+}
+
+} // namespace
+
+Step::Routine *routineFor(const Instruction &instruction) {
+  Step::Routine *routine = find(instruction);
+  assert(routine && "the JIT has made an instruction that the interpreter lacks");
+  return routine;
+}
+
+} // namespace cuweft::cpu
