@@ -9,10 +9,10 @@ function(cuweft_lacks feature)
   foreach(header ${its_HEADERS})
     file(WRITE ${lacking}/${header} "#error \"${feature} (${header}) is not provided by cuweft\"\n")
   endforeach()
-  # A linker reads a library that is text as a script.
+  # A linker reads a library that is text as a script. This one is empty, so only a call fails the link.
   foreach(library ${its_LIBRARIES})
     foreach(name ${library} ${library}_static)
-      file(WRITE ${lacking}/lib${name}.a "ASSERT(0, \"${feature} (-l${name}) is not provided by cuweft\");\n")
+      file(WRITE ${lacking}/lib${name}.a "/* \"${feature} (-l${name}) is not provided by cuweft\" */\n")
     endforeach()
   endforeach()
 endfunction()

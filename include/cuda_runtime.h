@@ -12,6 +12,10 @@
 #include "cuweft/device.h"
 #endif
 
+#ifdef __CUDACC_RTC__
+#include "cuweft/nvrtc_builtins.h"
+#endif
+
 #include "cuda_runtime_api.h"
 #include "device_types.h"
 #include "driver_functions.h"
@@ -29,11 +33,7 @@ extern "C++" {
 #endif
 
 #ifdef __CUDA__
-#ifdef __CUDACC_RTC__
-/* NVRTC has no standard library, so its programs declare their own uint32_t and the like. */
-#include <assert.h>
-#include <new>
-#else
+#ifndef __CUDACC_RTC__
 /* nvcc reads these, and programs have come to rely on it. */
 #include <assert.h>
 #include <cmath>

@@ -6,8 +6,10 @@
 
 #include "vector_types.h"
 
+#ifndef __CUDACC_RTC__
 #include <limits.h>
 #include <stddef.h>
+#endif
 
 typedef enum cudaError {
 #define __CUWEFT_ERROR(name, value, text) name = value,

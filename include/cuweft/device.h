@@ -8,6 +8,7 @@
 #include "device/atomics.h"
 #include "device/builtin_variables.h"
 #include "device/c_library.h"
+#include "device/dialect.h"
 #include "device/float_intrinsics.h"
 #include "device/host_math.h"
 #include "device/integer_intrinsics.h"

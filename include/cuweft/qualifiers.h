@@ -22,10 +22,7 @@
 #define __CUDACC__ 1
 #endif
 
-/* The compiler driver may define it otherwise, for a source that Clang refuses with this one. */
-#ifndef __host__
 #define __host__ __attribute__((host))
-#endif
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
@@ -42,11 +39,6 @@
 /* It has up to three arguments: the sizes that are left out are 1. */
 #undef __cluster_dims__
 #define __cluster_dims__(...) __attribute__((annotate("cuweft.cluster_dims", ##__VA_ARGS__)))
-
-/* nvcc wraps device lambdas in types of its own, which libraries ask about. Clang does not. */
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
 #else
 

@@ -1,20 +1,17 @@
 // Text as editors save it: with any line ends, and perhaps as Windows' "Unicode".
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace cuweft {
 
-// The name of the encoding if the text is UTF-16 or UTF-32, which compilers do not read.
-std::optional<std::string> wideEncodingOf(std::string_view text);
+// Whether a source starts as UTF-16 and UTF-32 do, with a NUL in its first letter.
+bool isWide(std::string_view text);
 
-// A file's contents as UTF-8, with LF and no byte-order mark. Nothing if they are no text.
-std::optional<std::string> asPlainText(std::string contents);
-
-// The same, but throws Error, which names the file.
+// A file's contents as UTF-8, with LF. UTF-16 and UTF-32 are converted if they have a byte-order
+// mark. Throws Error, which names the file.
 std::string plainText(std::string contents, std::string_view file);
 
 // For quoting a source. There are none if it cannot be read.

@@ -5,18 +5,19 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <utility>
 
 #include "command/error.h"
 #include "support/environment.h"
+#include "support/spawn.h"
 
 namespace cuweft {
 namespace {
+
+using namespace std::chrono_literals;
 
 constexpr int kSignalStatus = 128;
 
@@ -24,34 +25,25 @@ Error cannotRun(const std::string &name, int error) {
   return Error("cannot run '{}': {}", name, std::strerror(error));
 }
 
-std::vector<char *> argumentVector(const Words &command) {
-  std::vector<char *> arguments;
-  arguments.reserve(command.size() + 1);
-  for (const std::string &word : command) arguments.push_back(const_cast<char *>(word.c_str()));
-  arguments.push_back(nullptr);
-  return arguments;
-}
-
 struct Redirection {
   int from, to;
 };
 
-pid_t spawn(const Words &command, std::initializer_list<Redirection> redirections) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (const auto [from, to] : redirections) posix_spawn_file_actions_adddup2(&actions, from, to);
-  pid_t id = 0;
-  const int error = posix_spawnp(&id, command.front().c_str(), &actions, nullptr,
-                                 argumentVector(command).data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error) throw cannotRun(command.front(), error);
-  return id;
-}
-
-int waitFor(pid_t id) {
-  int status = 0;
-  while (waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
-  return WIFSIGNALED(status) ? kSignalStatus + WTERMSIG(status) : WEXITSTATUS(status);
+// A thread of its own waits for it, so that the caller may go on, and still takes signals.
+Running start(const Words &command, const std::vector<Redirection> &redirections) {
+  std::promise<pid_t> started;
+  std::future<pid_t> id = started.get_future();
+  auto end = std::async(std::launch::async, [=, started = std::move(started)]() mutable {
+    Spawn spawn(command);
+    for (const auto [from, to] : redirections)
+      posix_spawn_file_actions_adddup2(spawn.actions(), from, to);
+    const auto [error, status] = spawn.run([&](pid_t child) { started.set_value(child); });
+    if (error) throw cannotRun(command.front(), error);
+    return WIFSIGNALED(status) ? kSignalStatus + WTERMSIG(status) : WEXITSTATUS(status);
+  });
+  Running running = {id.get(), std::move(end)};
+  if (!running.id) running.status.get(); // It throws.
+  return running;
 }
 
 } // namespace
@@ -69,15 +61,15 @@ Process::Process(const Words &command) : name_(command.front()) {
   input_.number = ends[1];
   output_.number = memfd_create("output", MFD_CLOEXEC);
   if (output_.number < 0) throw cannotRun(name_, errno);
-  id_ = spawn(command, {{theirs.number, STDIN_FILENO},
+  running_ = start(command, {{theirs.number, STDIN_FILENO},
                         {output_.number, STDOUT_FILENO},
                         {output_.number, STDERR_FILENO}});
 }
 
 Process::~Process() {
-  if (!id_) return;
-  kill(id_, SIGTERM); // Unlike SIGKILL, it lets a compiler remove its unfinished output.
-  waitFor(id_);
+  // Unlike SIGKILL, it lets a compiler remove its unfinished output.
+  if (running_.status.valid() && running_.status.wait_for(0s) != std::future_status::ready)
+    kill(running_.id, SIGTERM);
 }
 
 Outcome Process::finish(std::string_view input) {
@@ -88,7 +80,7 @@ Outcome Process::finish(std::string_view input) {
   }
   shutdown(input_.number, SHUT_WR);
 
-  Outcome outcome{waitFor(std::exchange(id_, 0))};
+  Outcome outcome{running_.status.get()};
   outcome.output.resize(lseek(output_.number, 0, SEEK_END));
   const ssize_t bytes = pread(output_.number, outcome.output.data(), outcome.output.size(), 0);
   outcome.output.resize(std::max<ssize_t>(bytes, 0));
@@ -99,7 +91,7 @@ Outcome Process::finish(std::string_view input) {
 
 int runAttached(const Words &command) {
   std::fflush(nullptr);
-  return waitFor(spawn(command, {}));
+  return start(command, {}).status.get();
 }
 
 void become(const Words &command) {
@@ -114,13 +106,8 @@ std::optional<Path> findProgram(const std::string &name) {
   };
   if (name.find('/') != std::string::npos)
     return isProgram(name) ? std::optional(std::filesystem::absolute(name)) : std::nullopt;
-  std::string_view folders = environmentValue("PATH").value_or("/usr/bin:/bin");
-  while (!folders.empty()) {
-    const std::string_view folder = folders.substr(0, folders.find(':'));
-    if (const Path path = Path(folder) / name; isProgram(path))
-      return std::filesystem::absolute(path);
-    folders.remove_prefix(std::min(folder.size() + 1, folders.size()));
-  }
+  for (const Path folder : environmentValue("PATH") ? pathList("PATH") : Words{"/usr/bin", "/bin"})
+    if (isProgram(folder / name)) return std::filesystem::absolute(folder / name);
   return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 // The programs that a command runs.
 #pragma once
 
+#include <future>
 #include <optional>
 #include <sys/types.h>
 
@@ -12,6 +13,11 @@ namespace cuweft {
 struct Outcome {
   int status;         // As a shell gives it: 128 and the signal's number for a crash.
   std::string output; // Both stdout and stderr.
+};
+
+struct Running {
+  pid_t id = 0;
+  std::future<int> status; // Its destructor waits.
 };
 
 // A running program whose output is collected. It is killed unless it is waited for.
@@ -33,7 +39,7 @@ private:
 
   std::string name_;
   Descriptor input_, output_;
-  pid_t id_ = 0;
+  Running running_;
 };
 
 // Runs a program on our own stdin, stdout and stderr, and returns its status.

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include "command/error.h"
+#include "support/environment.h"
 
 namespace cuweft {
 namespace {
@@ -71,6 +73,14 @@ Words splitList(std::string_view text) {
   }
   std::erase(items, "");
   return items;
+}
+
+Words pathList(const char *variable) {
+  Words folders;
+  std::istringstream list{std::string(environmentValue(variable).value_or(""))};
+  for (std::string folder; std::getline(list, folder, ':');)
+    folders.push_back(folder.empty() ? "." : folder);
+  return folders;
 }
 
 std::string joinWords(const Words &words) {

@@ -19,6 +19,9 @@ Words splitWords(std::string_view text);
 // Splits a flag's value at the commas that are not quoted, bracketed or escaped.
 Words splitList(std::string_view text);
 
+// The folders in a variable such as PATH. An empty one is the present folder.
+Words pathList(const char *variable);
+
 // The text that a shell would split into these words.
 std::string joinWords(const Words &words);
 

@@ -11,6 +11,7 @@
 #include "command/toolkit.h"
 #include "compiler/clang_command.h"
 #include "compiler/cuda_source.h"
+#include "compiler/foreign_toolkit.h"
 #include "compiler/host_tools.h"
 #include "support/environment.h"
 #include "support/toolkit_layout.h"
@@ -20,10 +21,11 @@ namespace {
 
 bool isSource(const Input &input) { return input.language != Language::Linkable; }
 
-// The prerequisites in make's rule, whose target is one word.
+// The prerequisites in the first of make's rules, whose target is one word.
 std::vector<Path> readPrerequisites(const Path &file) {
+  const std::string rules = readFile(file);
   std::string rule;
-  for (const char c : readFile(file)) {
+  for (const char c : rules.substr(0, rules.find("\n\n"))) {
     if (c == '\'' || c == '"') rule += '\\'; // Only to a shell are they special.
     if (c != '$' || !rule.ends_with('$')) rule += c;
   }
@@ -62,7 +64,10 @@ private:
     if (options_.inputs.empty()) throw Error("no input files (--help lists the flags)");
     for (const auto &[path, language] : options_.inputs) {
       std::error_code ignored;
-      if (!options_.dryRun && access(path.c_str(), R_OK))
+      // Build systems ask for the host compiler's version with a source that is not there.
+      const bool mayBeAbsent = options_.dryRun || (!options_.hostArguments.empty() &&
+                                                   path.filename().string().starts_with('.'));
+      if (!mayBeAbsent && access(path.c_str(), R_OK))
         throw Error("cannot read '{}': {}", path.string(), std::strerror(errno));
       if (is_directory(path, ignored)) throw Error("'{}' is a folder", path.string());
       if (language == Language::Unknown)
@@ -109,6 +114,8 @@ private:
   }
 
   std::string compileCudaSource(const Input &input, const Path &object, const Path &result) {
+    if (input.language == Language::Ptx && object.empty())
+      return options_.dryRun ? "" : readPtxSource(options_, input.path);
     if (input.language != Language::Cuda)
       throw Error("'{}' is no CUDA source, so it has no device code", input.path.string());
     const bool colours = isatty(STDERR_FILENO) &&
@@ -130,15 +137,19 @@ private:
   }
 
   void compileHostSource(const Input &input, const Path &object, const Path &result) {
-    if (const auto encoding = options_.dryRun ? std::nullopt : wideEncodingOf(readFile(input.path)))
-      throw Error("'{}' is saved as {}, which the host compiler cannot read: save it as UTF-8",
-                  input.path.string(), *encoding);
+    if (!access(input.path.c_str(), R_OK) && isWide(readFile(input.path)))
+      throw Error("'{}' is saved as UTF-16 or UTF-32, which the host compiler cannot read: save it as UTF-8",
+                  input.path.string());
     execute(hostSourceCommand(options_, input.language) + dependencyArguments(result) +
             Words{"-c", input.path, "-o", object});
   }
 
   void compile(const Input &input, const Path &object) {
     const Path result = options_.goal == Goal::Object ? object : outputFor(input, ".o");
+    if (input.language == Language::Ptx) {
+      if (filesRead_) filesRead_->push_back(input.path);
+      return wrapPtx(options_, input.path, object);
+    }
     if (input.language == Language::Cuda)
       compileCudaSource(input, object, result);
     else
@@ -154,10 +165,7 @@ private:
     for (const Input &input : options_.inputs) {
       const Path name = input.path.filename().replace_extension(".o");
       objects.push_back(isSource(input) ? scratch_.newFile(name.string()) : input.path);
-      if (isSource(input))
-        compile(input, objects.back());
-      else if (filesRead_)
-        filesRead_->push_back(input.path);
+      if (isSource(input)) compile(input, objects.back());
     }
     return objects;
   }
@@ -189,7 +197,7 @@ private:
     const Path output = onlyRules && !wish.file.empty() ? Path(wish.file) : options_.output;
     std::string text;
     for (const Input &input : options_.inputs) {
-      if (!isSource(input)) continue;
+      if (!isSource(input) || input.language == Language::Ptx) continue;
       const Path part = scratch_.newFile("preprocessed");
       Words command = input.language == Language::Cuda
                           ? deviceCommand(options_, "unit")
@@ -224,7 +232,18 @@ private:
 
   void link() {
     const Path output = outputOr("a.out");
-    execute(linkCommand(options_, compileAll(), output));
+    const Path rule = scratch_.newFile("rule");
+    Words command = linkCommand(options_, compileAll(), output);
+    if (filesRead_) command += {"-Xlinker", "--dependency-file=" + rule.string()};
+    try {
+      execute(command);
+    } catch (const StepFailed &) {
+      fmt::print(stderr, "{}", explainLackingLibraries(options_.libraries));
+      throw;
+    }
+    if (filesRead_)
+      std::ranges::copy_if(readPrerequisites(rule), std::back_inserter(*filesRead_),
+                           [&](const Path &file) { return file.parent_path() != scratch_.path(); });
     if (options_.goal == Goal::Run) execute(Words{absolute(output)} + options_.runArguments);
   }
 

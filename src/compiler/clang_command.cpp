@@ -25,6 +25,7 @@ constexpr const char *kTolerated[] = {
     "-Wno-unused-result",
     "-Wno-pass-failed", // A loop that "#pragma unroll" could not unroll.
     "-Wno-cuda-compat",
+    "-Wno-invalid-constexpr",
     "-Wno-unknown-cuda-version",
     "-Wno-unknown-warning-option",
     "-Wno-ignored-optimization-argument",
@@ -49,6 +50,7 @@ Words bothSides(const Options &options, const std::string &unit) {
               "--cuda-gpu-arch=" + chooseArchitecture(options.device.architectures).name(),
               "-fplugin=" + passes,
               "-fpass-plugin=" + passes};
+  command += llvmOption(fmt::format("-cuweft-headers={}/", toolkitPath(toolkit::kIncludeFolder).string()));
   // This selects the calls that host code makes to launch and register kernels.
   command += frontEndOption("-target-sdk-version=12.8");
   command += frontEndOption("-fcuda-allow-variadic-functions");
@@ -168,7 +170,8 @@ Words preprocessorArguments(const Options &options) {
 Words deviceCommand(const Options &options, const std::string &unit) {
   const DeviceOptions &device = options.device;
   Words command = bothSides(options, unit) + sharedHostArguments(options.hostArguments);
-  command += {"--cuda-device-only", "--cuda-feature=+ptx87", "-fno-math-errno"};
+  command += {"--cuda-device-only", "--cuda-feature=+ptx87", "-fno-math-errno",
+              "-fno-strict-float-cast-overflow"};
   const std::string libdevice = toolkitPath(toolkit::kLibdevice);
   command += frontEndOption("-mlink-builtin-bitcode") + frontEndOption(libdevice) +
              llvmOption("-cuweft-libdevice=" + libdevice);
@@ -180,6 +183,9 @@ Words deviceCommand(const Options &options, const std::string &unit) {
 
 Words hostCommand(const Options &options, const std::string &unit) {
   Words command = bothSides(options, unit) + Words{"--cuda-host-only"};
+  if (options.device.hiddenEntities) command += llvmOption("-cuweft-hidden-entities");
+  if (options.device.staticTemplateStubs && !options.device.relocatable)
+    command += llvmOption("-cuweft-static-template-stubs");
   // Generators of random numbers and hashes overflow an int, and GCC lets it wrap where Clang's
   // optimiser would not. A sanitizer is there to report that.
   if (std::ranges::none_of(options.hostArguments,

@@ -1,68 +1,39 @@
 #include "compiler/cuda_source.h"
-#include "support/demangle.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
+#include <set>
+#include <sstream>
 
-#include "abi/module_image.h"
+#include "command/encoding.h"
 #include "command/error.h"
 #include "command/process.h"
-#include "command/toolkit.h"
 #include "compiler/clang_command.h"
-#include "compiler/device_symbols.h"
-#include "compiler/dialect/dialect.h"
+#include "compiler/device_code.h"
 #include "compiler/foreign_toolkit.h"
-#include "compiler/ptx_check.h"
-#include "debug/dwarf/host_dwarf.h"
+#include "compiler/plugin_protocol.h"
+#include "support/demangle.h"
 
 namespace cuweft::compiler {
 namespace {
 
-// Each try mends every error that it sees, but one kind of error can hide another.
-constexpr int kMaxTries = 8;
-
-std::string makeImage(const std::string &ptx, bool relocatable) {
-  using Header = abi::ModuleImageHeader;
-  const std::string root = toolkitRoot();
-  Header header{{},
-                Header::kVersion,
-                relocatable ? Header::kRelocatable : 0,
-                root.size() + 1,
-                ptx.size() + 1};
-  std::ranges::copy(Header::kMagic, header.magic);
-  return std::string(reinterpret_cast<const char *>(&header), sizeof header) + root + '\0' + ptx +
-         '\0';
-}
-
-// Device code that we cannot read may still run on a GPU, so it only goes without.
-std::string standInFor(const std::string &ptx) {
-  try {
-    const ptx::Module module = ptx::parse(ptx);
-    return debug::writeStandIn(debug::DeviceInfo(module));
-  } catch (const ptx::Error &) {
-    return {};
-  }
-}
-
 // Without this, the mistake would only show when the program loads its device code.
-std::string describeUndefined(const Path &source, std::string_view ptx) {
+std::string describeUndefined(const Path &source, const DeviceCode &code) {
   std::string errors;
-  for (const auto &[kind, name] : deviceSymbols(ptx))
-    if (kind == DeviceSymbol::Needed)
-      errors += fmt::format("{}: error: {} '{}', which this file does not define "
-                            "(if another does, build both with -rdc=true)\n",
-                            source.string(), kUndefinedError, demangled(std::string(name)));
+  for (const std::string &name : code.undefinedSymbols())
+    errors += fmt::format("{}: error: device code uses '{}', which this file does not define "
+                          "(if another does, build both with -rdc=true)\n",
+                          source.string(), demangled(name));
   return errors;
 }
 
 // A bad statement is worth a second compilation, which tells its place in the source.
-std::string describeBadPtx(const Path &source, const Words &command, const Path &ptxFile) {
-  auto fault = findPtxFault(readFile(ptxFile));
+std::string describeBadPtx(const Path &source, const DeviceCode &code, const Words &command,
+                           const Path &ptxFile) {
+  auto fault = code.findFault();
   if (!fault) return {};
   if (fault->isInStatement && fault->location.file.empty() &&
       Process(command + Words{"-gline-directives-only"}).finish().status == 0)
-    if (const auto located = findPtxFault(readFile(ptxFile))) fault = located;
+    if (const auto located = DeviceCode(readFile(ptxFile)).findFault()) fault = located;
   const auto &[file, line, column] = fault->location;
   return fmt::format("{}: error: {}\n",
                      file.empty() ? source.string() : fmt::format("{}:{}:{}", file, line, column),
@@ -70,13 +41,49 @@ std::string describeBadPtx(const Path &source, const Words &command, const Path 
 }
 
 // It keeps apart the static names of two sources, or of one source that is compiled twice.
-std::string unitName(const Options &options, const CudaJob &job) {
-  const std::string identity = absolute(job.source).string() + joinWords(options.preprocessor);
+std::string unitName(const Options &options, const Path &source) {
+  const std::string identity = absolute(source).string() + joinWords(options.preprocessor);
   return fmt::format("{:x}", std::hash<std::string>()(identity));
 }
 
-struct Commands {
-  Words device, host;
+// The driver's side of the file of remedies.
+class Remedies {
+public:
+  Remedies(ScratchFolder &scratch, bool verbose)
+      : scratch_(scratch), file_(scratch.newFile("remedies")), verbose_(verbose),
+        arguments_({"-mllvm", "-cuweft-remedies=" + file_.string()}) {
+    writeFile(file_, {});
+  }
+
+  // For both sides.
+  const Words &arguments() const { return arguments_; }
+
+  // Whether there are more of them, so that another try may get further.
+  bool update() {
+    const size_t known = lines_.size();
+    std::istringstream text(readFile(file_));
+    for (std::string line; std::getline(text, line);)
+      if (lines_.insert(line).second) heed(line);
+    return lines_.size() > known;
+  }
+
+private:
+  void heed(const std::string &line) {
+    const std::string value = line.substr(line.find(' ') + 1);
+    if (line.starts_with(kNoteLine) && verbose_) fmt::print(stderr, "{}\n", value);
+    if (line.starts_with(kFlagLine)) arguments_ += {value};
+    if (line.starts_with(kWideFileLine)) {
+      const Path copy = scratch_.newFile("converted");
+      writeFile(copy, plainText(readFile(value), value));
+      arguments_ += {"-Xclang", "-remap-file", "-Xclang", value + ';' + copy.string()};
+    }
+  }
+
+  ScratchFolder &scratch_;
+  Path file_;
+  bool verbose_;
+  Words arguments_;
+  std::set<std::string> lines_;
 };
 
 struct Attempt {
@@ -92,27 +99,26 @@ struct Attempt {
   bool recordErrors(const std::string &errors) { return record({int(!errors.empty()), errors}); }
 };
 
-Attempt attempt(const Options &options, const CudaJob &job, const Commands &commands,
-                const Path &ptxFile) {
+Attempt attempt(const Options &options, const CudaJob &job, const Words &forDevice,
+                const Words &forHost, const Path &ptxFile) {
   const bool withHost = !job.object.empty();
-  if (withHost) announce(options, commands.host);
-  if (!announce(options, commands.device)) return {true};
+  if (withHost) announce(options, forHost);
+  if (!announce(options, forDevice)) return {true};
 
-  Process device(commands.device);
+  Process device(forDevice);
   std::optional<Process> host;
-  if (withHost) host.emplace(commands.host);
+  if (withHost) host.emplace(forHost);
 
   Attempt result;
   if (!result.record(device.finish())) return result;
   result.ptx = readFile(ptxFile);
-  if (job.checkPtx && !result.recordErrors(describeBadPtx(job.source, commands.device, ptxFile)))
+  if (!job.checkPtx && !host) return result;
+  const DeviceCode code(result.ptx);
+  if (job.checkPtx && !result.recordErrors(describeBadPtx(job.source, code, forDevice, ptxFile)))
     return result;
-  if (!host) return result;
-  if (!options.device.relocatable &&
-      !result.recordErrors(describeUndefined(job.source, result.ptx)))
-    return result;
-  const std::string standIn = options.device.debug && !job.assembly ? standInFor(result.ptx) : "";
-  result.record(host->finish(makeImage(result.ptx, options.device.relocatable) + standIn));
+  const bool relocatable = options.device.relocatable;
+  if (host && (relocatable || result.recordErrors(describeUndefined(job.source, code))))
+    result.record(host->finish(code.forHost(relocatable, options.device.debug && !job.assembly)));
   return result;
 }
 
@@ -124,23 +130,43 @@ bool announce(const Options &options, const Words &command) {
 }
 
 CudaResult compileCuda(const Options &options, const CudaJob &job, ScratchFolder &scratch) {
-  const std::string unit = unitName(options, job);
+  const std::string unit = unitName(options, job.source);
   const Path ptxFile = scratch.newFile("device.ptx");
   const Words common = {job.source, job.colours ? "-fcolor-diagnostics" : "-fno-color-diagnostics"};
-  Commands commands = {deviceCommand(options, unit) + common + Words{"-S", "-o", ptxFile},
-                       hostCommand(options, unit) + common + Words{"-c", "-o", job.object}};
-  if (job.assembly) commands.host += {"-S", "-fno-addrsig", "-g0"};
-  commands.device += job.dependencyArguments;
+  const Words device =
+      deviceCommand(options, unit) + common + Words{"-S", "-o", ptxFile} + job.dependencyArguments;
+  Words host = hostCommand(options, unit) + common + Words{"-c", "-o", job.object};
+  if (job.assembly) host += {"-S", "-fno-addrsig", "-g0"};
 
-  Dialect dialect(scratch);
-  for (int tries = 1;; ++tries) {
-    const Commands mended = {dialect.forDevice(commands.device), dialect.forHost(commands.host)};
-    Attempt result = attempt(options, job, mended, ptxFile);
+  for (Remedies remedies(scratch, options.verbose);;) {
+    Attempt result =
+        attempt(options, job, device + remedies.arguments(), host + remedies.arguments(), ptxFile);
+    if (!result.succeeded && remedies.update()) continue;
     explainLackingHeaders(result.diagnostics);
-    dialect.showOriginals(result.diagnostics);
-    if (result.succeeded || tries == kMaxTries || !dialect.mend(result.diagnostics))
-      return {result.succeeded, std::move(result.ptx), formatDistinct(result.diagnostics)};
+    return {result.succeeded, std::move(result.ptx), formatDistinct(result.diagnostics)};
   }
+}
+
+std::string readPtxSource(const Options &options, const Path &source) {
+  std::string text = plainText(readFile(source), source.string());
+  try {
+    options.device.checkPtx ? ptx::parse(text) : ptx::parseOutline(text);
+  } catch (const ptx::Error &error) {
+    throw Error("in '{}': {}", source.string(), error.what());
+  }
+  return text;
+}
+
+// The host's side is that of an empty source.
+void wrapPtx(Options options, const Path &source, const Path &object) {
+  options.device.relocatable = true;
+  const Words command =
+      hostCommand(options, unitName(options, source)) + Words{"/dev/null", "-c", "-o", object};
+  if (!announce(options, command)) return;
+  const Outcome outcome =
+      Process(command).finish(DeviceCode(readPtxSource(options, source)).forHost(true, false));
+  fmt::print(stderr, "{}", outcome.output);
+  if (outcome.status) throw StepFailed{};
 }
 
 } // namespace cuweft::compiler

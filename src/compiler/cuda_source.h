@@ -24,6 +24,12 @@ struct CudaResult {
 // in that one waits at the last moment for the image of the device code, which comes on its stdin.
 CudaResult compileCuda(const Options &options, const CudaJob &job, ScratchFolder &scratch);
 
+// The text of a .ptx input. Throws Error if it is not sound.
+std::string readPtxSource(const Options &options, const Path &source);
+
+// Makes an object whose relocatable device code is that input.
+void wrapPtx(Options options, const Path &source, const Path &object);
+
 // With -v, prints the command as nvcc does, since build systems read it. False for a dry run.
 bool announce(const Options &options, const Words &command);
 

@@ -80,11 +80,9 @@ std::vector<Diagnostic> parseDiagnostics(std::string_view output) {
 
     const auto heading = parseHeading(line);
     if (heading && heading->severity != "note")
-      diagnostics.push_back({heading->severity != "warning", heading->location, heading->message});
+      diagnostics.push_back({heading->location, heading->message});
     else if (diagnostics.empty())
       diagnostics.emplace_back();
-    else if (heading)
-      diagnostics.back().notes.push_back({heading->location, heading->message});
     diagnostics.back().text += std::exchange(includeStack, {});
   }
   return diagnostics;

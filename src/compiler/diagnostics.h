@@ -1,4 +1,4 @@
-// Clang's messages, taken apart so that they can be acted on and shown only once.
+// Clang's messages, taken apart so that each can be shown only once.
 #pragma once
 
 #include <string>
@@ -13,15 +13,8 @@ struct Location {
 };
 
 struct Diagnostic {
-  struct Note {
-    Location location;
-    std::string message;
-  };
-
-  bool isError = false;
   Location location;
   std::string message;
-  std::vector<Note> notes;
   std::string text; // All of it as Clang printed it, with excerpts and colours.
 };
 

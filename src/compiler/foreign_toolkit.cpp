@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
+#include <functional>
 
 #include <fmt/core.h>
 
 #include "command/toolkit.h"
-#include "support/environment.h"
 #include "support/toolkit_layout.h"
 
 namespace cuweft::compiler {
@@ -19,10 +18,8 @@ bool isThere(const Path &path) {
 }
 
 Words foreignFoldersIn(const char *variable) {
-  Words folders;
-  std::istringstream list{std::string(environmentValue(variable).value_or(""))};
-  for (std::string folder; std::getline(list, folder, ':');)
-    if (holdsForeignHeaders(folder)) folders.push_back(folder);
+  Words folders = pathList(variable);
+  std::erase_if(folders, std::not_fn(holdsForeignHeaders));
   return folders;
 }
 
@@ -30,6 +27,13 @@ Words foreignFoldersIn(const char *variable) {
 std::string missingHeader(const std::string &message) {
   const size_t end = message.find("' file not found");
   return message.starts_with('\'') && end != std::string::npos ? message.substr(1, end - 1) : "";
+}
+
+// Each stand-in holds its message in quotes.
+std::string noteFrom(const Path &standIn) {
+  const std::string text = readFile(standIn);
+  const size_t start = text.find('"') + 1;
+  return fmt::format("note: {}\n", text.substr(start, text.rfind('"') - start));
 }
 
 } // namespace
@@ -67,10 +71,17 @@ void explainLackingHeaders(std::vector<Diagnostic> &diagnostics) {
     }
     const Path header = missingHeader(each->message);
     if (!header.is_relative() || !header.has_filename() || !isThere(standIns / header)) continue;
-    const std::string standIn = readFile(standIns / header); // #error "MESSAGE"
-    const size_t start = standIn.find('"') + 1;
-    each->text += fmt::format("note: {}\n", standIn.substr(start, standIn.rfind('"') - start));
+    each->text += noteFrom(standIns / header);
   }
+}
+
+std::string explainLackingLibraries(const Words &libraries) {
+  std::string notes;
+  for (const std::string &flag : libraries)
+    if (const Path standIn = toolkitPath(toolkit::kLackingFolder) / ("lib" + flag.substr(2) + ".a");
+        isThere(standIn))
+      notes += noteFrom(standIn);
+  return notes;
 }
 
 } // namespace cuweft::compiler

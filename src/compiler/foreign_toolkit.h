@@ -21,4 +21,7 @@ Words hidingArguments();
 // Names the feature that a missing header belongs to, and drops the errors that follow from it.
 void explainLackingHeaders(std::vector<Diagnostic> &diagnostics);
 
+// After a failed link, a note for each of these -l flags that found only a stand-in.
+std::string explainLackingLibraries(const Words &libraries);
+
 } // namespace cuweft::compiler

@@ -20,11 +20,11 @@ struct Extension {
 };
 
 constexpr Extension kExtensions[] = {
-    {".cu", Language::Cuda},      {".cpp", Language::Cpp},    {".cc", Language::Cpp},
-    {".cxx", Language::Cpp},      {".c++", Language::Cpp},    {".C", Language::Cpp},
-    {".ii", Language::Cpp},       {".c", Language::C},        {".o", Language::Linkable},
-    {".obj", Language::Linkable}, {".a", Language::Linkable}, {".lib", Language::Linkable},
-    {".so", Language::Linkable},
+    {".cu", Language::Cuda},      {".CU", Language::Cuda},    {".ptx", Language::Ptx},
+    {".cpp", Language::Cpp},      {".cc", Language::Cpp},     {".cxx", Language::Cpp},
+    {".c++", Language::Cpp},      {".C", Language::Cpp},      {".ii", Language::Cpp},
+    {".c", Language::C},          {".o", Language::Linkable}, {".obj", Language::Linkable},
+    {".a", Language::Linkable},   {".lib", Language::Linkable}, {".so", Language::Linkable},
 };
 
 struct Match {
@@ -143,7 +143,7 @@ Words environmentWords(const char *name) { return splitWords(environmentValue(na
 
 std::optional<Language> languageOf(const Path &path) {
   for (const auto &[text, language] : kExtensions)
-    if (path.extension() == text) return language;
+    if (path.string().ends_with(text)) return language;
   if (path.filename().string().find(".so.") != std::string::npos) return Language::Linkable;
   return std::nullopt;
 }

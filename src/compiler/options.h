@@ -27,7 +27,7 @@ enum class Goal : uint8_t {
   ListArchitectures,
 };
 
-enum class Language : uint8_t { Cuda, Cpp, C, Linkable, Unknown };
+enum class Language : uint8_t { Cuda, Cpp, C, Ptx, Linkable, Unknown };
 
 struct Input {
   Path path;
@@ -42,6 +42,7 @@ struct DeviceOptions {
   bool lineInfo = false;
   bool keepFunctions = false;
   bool checkPtx = true;
+  bool hiddenEntities = true, staticTemplateStubs = true;
   bool fastMath = false;
   // What is not set follows fastMath.
   std::optional<bool> flushToZero, preciseDivision, preciseSquareRoot, fuseMultiplyAdd;

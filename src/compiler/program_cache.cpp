@@ -67,15 +67,18 @@ bool isCurrent(const Path &manifest) {
   return true;
 }
 
-// What goes into a program besides its sources and headers. Files that are absent count too.
+// What goes into a program besides the files that the compilers and the linker read. A library that
+// is absent counts too, since it would be found before the one that was.
 std::vector<Path> toolsAndLibraries(const Options &options) {
   std::vector<Path> files = {fs::canonical("/proc/self/exe"), llvmTool("clang++"),
                              toolkitPath(toolkit::kCompilerPasses),
-                             toolkitPath(toolkit::kLibdevice),
-                             toolkitPath(toolkit::kLibraryFolder) / "libcudart_static.a"};
-  for (const std::string &folder : options.libraryFolders)
+                             toolkitPath(toolkit::kLibdevice)};
+  Words folders = pathList("LIBRARY_PATH");
+  for (const std::string &flag : options.libraryFolders) folders.push_back(flag.substr(2));
+  for (const Path folder : folders)
     for (const std::string &library : options.libraries)
-      files.push_back(Path(folder.substr(2)) / fmt::format("lib{}.a", library.substr(2)));
+      for (const char *extension : {".a", ".so"})
+        files.push_back(folder / ("lib" + library.substr(2) + extension));
   files.insert(files.end(), options.optionFiles.begin(), options.optionFiles.end());
   return files;
 }

@@ -149,6 +149,10 @@ struct Module {
 // Throws Error. The module does not refer to the text.
 Module parse(std::string_view text);
 
+// The same, but it does not look into statements, so they may be ones that we lack. Each has only
+// its line and location, and the last of a body stands for the closing brace.
+Module parseOutline(std::string_view text);
+
 // Throws Error if the module uses a symbol that it does not define.
 void requireDefinitions(const Module &module);
 

@@ -12,6 +12,7 @@ void Parser::parseBody() {
   location_ = kNoIndex;
   places_.clear();
   lexer_.expect("{");
+  if (outlines_) return outlineBody();
   for (unsigned depth = 1;;) {
     if (lexer_.accept("{")) {
       ++depth;
@@ -22,6 +23,22 @@ void Parser::parseBody() {
     } else {
       parseStatement();
     }
+  }
+}
+
+void Parser::outlineBody() {
+  bool startsStatement = true;
+  for (int depth = 1; depth > 0;) {
+    if (lexer_.at(Token::Kind::End)) lexer_.failExpecting("'}'");
+    if (startsStatement && lexer_.accept(".loc")) {
+      parseLocation();
+      continue;
+    }
+    const Token token = lexer_.take();
+    depth += int(token.text == "{") - int(token.text == "}");
+    if (startsStatement || depth == 0)
+      function_.body.push_back({.line = token.line, .location = location_});
+    startsStatement = token.text.size() == 1 && token.text.find_first_of(";:{}") == 0;
   }
 }
 

@@ -38,6 +38,8 @@ Module parse(std::string_view text) {
   return Parser(text).parseModule();
 }
 
+Module parseOutline(std::string_view text) { return Parser(text, true).parseModule(); }
+
 Module Parser::parseModule() {
   parseHeader();
   while (!lexer_.at(Token::Kind::End)) parseModuleStatement();

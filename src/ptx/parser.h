@@ -11,7 +11,8 @@ namespace cuweft::ptx {
 
 class Parser {
 public:
-  explicit Parser(std::string_view text) : lexer_(text) {}
+  explicit Parser(std::string_view text, bool outlines = false)
+      : lexer_(text), outlines_(outlines) {}
 
   Module parseModule();
 
@@ -43,6 +44,7 @@ private:
 
   // parse_body.cpp
   void parseBody();
+  void outlineBody();
   void parseStatement();
   void parsePragma();
   void parseLabel(std::string_view name);
@@ -69,6 +71,7 @@ private:
   void parseDebugFiles();
 
   Lexer lexer_;
+  bool outlines_;
   Module module_;
   Scopes scopes_;
   Function function_; // The one being parsed.

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "command/error.h"
-#include "compiler/device_symbols.h"
+#include "compiler/device_code.h"
 #include "compiler/options.h"
 
 namespace cuweft::compiler {
@@ -112,17 +112,16 @@ TEST(Words, JoiningUndoesSplitting) {
   EXPECT_EQ(splitWords(joinWords(words)), words);
 }
 
-TEST(DeviceSymbols, AreThoseThatAnotherFileCouldSee) {
-  std::string found;
-  for (const auto &[kind, name] :
-       deviceSymbols(".extern .func  (.param .align 8 .b8 func_retval0[8]) f\n"
-                     ".extern .func (.param .b32 r) vprintf\n"
-                     ".extern .shared .align 16 .b8 dynamic[];\n"
-                     ".weak .global .attribute(.managed) .align 4 .u32 n = 3;\n"
-                     ".global .u32 own;\n"
-                     ".visible .entry _Z1kv(\n"))
-    found += fmt::format("{}:{} ", "DWN"[kind], name);
-  EXPECT_EQ(found, "N:f W:n D:_Z1kv ");
+TEST(DeviceCode, NeedsWhatNeitherItNorTheDriverDefines) {
+  const std::string ptx = ".version 8.7 .target sm_90 .address_size 64\n"
+                          ".extern .func (.param .align 8 .b8 r[8]) f();\n"
+                          ".extern .func free(.param .b64 p);\n"
+                          ".extern .shared .align 16 .b8 dynamic[];\n"
+                          ".extern .global .u32 elsewhere;\n"
+                          ".weak .global .attribute(.managed) .align 4 .u32 n = 3;\n";
+  const Words needed = {"f", "elsewhere"};
+  EXPECT_EQ(DeviceCode(ptx).undefinedSymbols(), needed);
+  EXPECT_EQ(DeviceCode(ptx + ".entry k() { { unknown {a, b}; } }").undefinedSymbols(), needed);
 }
 
 } // namespace

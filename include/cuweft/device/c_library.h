@@ -13,19 +13,6 @@ __device__ void __assertfail(const char *message, const char *file, unsigned lin
                              const char *function, __SIZE_TYPE__ characterSize);
 }
 
-// The compiler puts this in the place of a printf that is given a structure.
-__host__ int __cuweftPrintf(const char *, ...) __asm__("printf");
-static inline __device__ __attribute__((format(printf, 1, 2))) int
-__cuweftPrintf(const char *format, ...) {
-  __builtin_va_list arguments;
-  __builtin_va_start(arguments, format);
-  const char *packed;
-  __builtin_memcpy(&packed, &arguments, sizeof packed);
-  const int result = vprintf(format, packed);
-  __builtin_va_end(arguments);
-  return result;
-}
-
 // What the assert macro calls.
 __CUWEFT_INTRINSIC void __assert_fail(const char *message, const char *file, unsigned line,
                                       const char *function) {
@@ -39,9 +26,6 @@ __CUWEFT_INTRINSIC void *memset(void *to, int value, __SIZE_TYPE__ bytes) {
   return __builtin_memset(to, value, bytes);
 }
 
-#ifdef __CUDACC_RTC__
-typedef long clock_t; // NVRTC has no <time.h>.
-#endif
 __CUWEFT_INTRINSIC long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 __CUWEFT_INTRINSIC long clock() { return clock64(); }
 

@@ -204,7 +204,9 @@ __device__ float __nv_logbf(float);
 __device__ double __nv_scalbn(double, int);
 __device__ float __nv_scalbnf(float, int);
 }
+#ifndef __CUDACC_RTC__
 #include <__clang_cuda_complex_builtins.h>
+#endif
 
 #undef __CUWEFT_ARRAY
 #undef __CUWEFT_BINARY

@@ -37,6 +37,6 @@ __CUWEFT_INTRINSIC void cudaTriggerProgrammaticLaunchCompletion() {
   asm volatile("griddepcontrol.launch_dependents;");
 }
 
-__CUWEFT_INTRINSIC void __trap() { __builtin_trap(); }
+__CUWEFT_INTRINSIC __attribute__((noreturn)) void __trap() { __builtin_trap(); }
 __CUWEFT_INTRINSIC void __brkpt(int = 0) { __builtin_debugtrap(); }
 #define __prof_trigger(counter) __asm__ volatile("pmevent %0;" : : "n"(counter))

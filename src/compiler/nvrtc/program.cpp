@@ -4,12 +4,22 @@
 
 #include "command/error.h"
 #include "compiler/cuda_source.h"
-#include "compiler/device_symbols.h"
+#include "compiler/plugin_protocol.h"
+#include "ptx/module.h"
 
 namespace cuweft::compiler {
 namespace {
 
 constexpr int kDefaultArchitecture = 75;
+
+// NVRTC has no host compiler, so it has no header or macro of one.
+Words withoutHost() {
+  Words arguments = {"-nostdinc", "-fgnuc-version=0", "-Xclang", "-aux-triple", "-Xclang", ""};
+  for (const char *macro : {"NVCC", "clang", "clang_major", "clang_minor", "clang_patchlevel",
+                            "clang_version", "llvm", "VERSION"})
+    arguments.push_back(fmt::format("-U__{}__", macro));
+  return arguments;
+}
 
 struct Settings {
   Options options;
@@ -17,10 +27,18 @@ struct Settings {
   bool searchBesideSource = true;
 };
 
+// nvcc would cut the value at its commas.
+std::string withEscapedCommas(std::string_view value) {
+  std::string escaped;
+  for (const char c : value) escaped += c == ',' ? "\\," : std::string(1, c);
+  return escaped;
+}
+
 // Most of NVRTC's options are nvcc's too.
 Settings parseSettings(const Words &arguments) {
   Settings settings;
-  Words common;
+  Words common = {"-D__CUDACC_RTC__=1", "-D__CUDACC_RTC_INT128__=1", "-D__NV_BUILTIN_MOVE_FORWARD=1",
+                  "-D__NV_BUILTIN_INITIALIZER_LIST=1"};
   for (const std::string &argument : arguments) {
     const std::string_view name = std::string_view(argument).substr(
         std::min(argument.find_first_not_of('-'), argument.size()));
@@ -29,21 +47,25 @@ Settings parseSettings(const Words &arguments) {
       settings.deviceByDefault = true;
     else if (name == "no-source-include")
       settings.searchBesideSource = false;
+    else if (name == "builtin-move-forward=false")
+      common += {"-U__NV_BUILTIN_MOVE_FORWARD"};
+    else if (name == "builtin-initializer-list=false")
+      common += {"-U__NV_BUILTIN_INITIALIZER_LIST"};
     // These only trim or speed up what NVIDIA's compiler does, or allow what Clang always allows.
-    else if (startsWithAny(name,
-                           {"minimal", "builtin-", "device-int128", "device-float128", "no-cache",
-                            "pch", "create-pch", "use-pch", "instantiate-templates-in-pch"}))
+    else if (startsWithAny(name, {"minimal", "builtin-", "device-int128", "device-float128",
+                                  "no-cache", "pch", "create-pch", "use-pch", "modify-stack-limit",
+                                  "instantiate-templates-in-pch", "version-ident"}))
       continue;
     else if (separator != std::string::npos && argument[separator] == ' ' &&
              (separator == 2 || !startsWithAny(argument, {"-I", "-D"})))
-      common += {argument.substr(0, separator), argument.substr(separator + 1)};
+      common += {argument.substr(0, separator), withEscapedCommas(argument.substr(separator + 1))};
     else
-      common.push_back(argument);
+      common.push_back(withEscapedCommas(argument));
   }
   Options &options = settings.options = parseArguments(common);
   if (!options.inputs.empty()) throw Error("'{}' is no option", options.inputs[0].path.string());
   if (options.device.architectures.empty()) options.device.architectures = {{kDefaultArchitecture}};
-  options.cudaArguments += {"-D__CUDACC_RTC__=1", "-D__CUDACC_RTC_INT128__=1"};
+  options.preprocessor = withoutHost() + options.preprocessor;
   options.goal = Goal::Ptx;
   options.verbose = options.dryRun = false;
   return settings;
@@ -70,8 +92,10 @@ Path writeFiles(const RuntimeProgram &program, Settings &settings, ScratchFolder
   std::string text = program.source + "\n\n";
   if (settings.deviceByDefault) {
     const Path pragma = scratch.newFile("default_device.h");
-    writeFile(pragma, "#pragma clang force_cuda_host_device begin\n");
-    arguments += {"-include", pragma};
+    writeFile(pragma, "#pragma clang force_cuda_host_device begin\n"
+                      "#pragma clang attribute push(__device__, apply_to = variable(is_global))\n");
+    arguments.insert(arguments.begin(), {"-D__CUWEFT_DEFAULT_DEVICE__", "-include", pragma});
+    text += "#pragma clang attribute pop\n";
   }
   // Each expression initialises a variable, so that the PTX shows what it stands for.
   size_t index = 0;
@@ -84,16 +108,20 @@ Path writeFiles(const RuntimeProgram &program, Settings &settings, ScratchFolder
   return source;
 }
 
-// Removes the line ".global .u64 HOLDER = NAME;" or "... = generic(NAME);", and returns the name.
-std::string takeLoweredName(std::string &ptx, size_t index) {
-  const std::string holder = fmt::format(" {}{}_ = ", kNameHolder, index);
-  const size_t at = ptx.find(holder);
-  if (at == std::string::npos) return {};
-  const size_t lineStart = ptx.rfind('\n', at) + 1, end = ptx.find(';', at);
-  std::string name = ptx.substr(at + holder.size(), end - at - holder.size());
-  if (name.starts_with("generic(")) name = name.substr(8, name.find(')') - 8);
-  ptx.erase(lineStart, end + 1 - lineStart);
-  return name;
+// Each holder starts as the address of a symbol.
+void findLoweredNames(RuntimeProgram &program) {
+  if (program.loweredNames.empty()) return;
+  const ptx::Module module = ptx::parseOutline(program.ptx);
+  size_t index = 0;
+  for (auto &[expression, lowered] : program.loweredNames) {
+    const auto holder = std::ranges::find(
+        module.variables, fmt::format("{}{}_", kNameHolder, index++), &ptx::Variable::name);
+    lowered.clear();
+    if (holder == module.variables.end() || holder->relocations.empty()) continue;
+    const ptx::Operand &target = holder->relocations.front().target;
+    lowered = target.kind == ptx::Operand::Kind::Function ? module.functions[target.index].name
+                                                          : module.variables[target.index].name;
+  }
 }
 
 void eraseAll(std::string &text, const std::string &part) {
@@ -116,12 +144,13 @@ nvrtcResult RuntimeProgram::compile(const Words &options) {
     eraseAll(log, file.parent_path().string() + '/');
     if (!result.succeeded) return NVRTC_ERROR_COMPILATION;
     ptx = std::move(result.ptx);
+    failure = NVRTC_ERROR_COMPILATION;
+    findLoweredNames(*this);
   } catch (const std::runtime_error &error) {
+    ptx.clear();
     log = fmt::format("nvrtc: error: {}\n", error.what());
     return failure;
   }
-  size_t index = 0;
-  for (auto &[expression, lowered] : loweredNames) lowered = takeLoweredName(ptx, index++);
   return NVRTC_SUCCESS;
 }
 

@@ -1,10 +1,12 @@
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
-#include <llvm/Transforms/Utils/ModuleUtils.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
 
 #include "compiler/passes/passes.h"
 
@@ -57,37 +59,27 @@ Value *copyOfSpecialRegister(Function &function, StringRef name) {
   return copy;
 }
 
+void lowerFloatCast(IntrinsicInst &conversion) {
+  Value *value = conversion.getArgOperand(0);
+  Type *from = value->getType(), *to = conversion.getType();
+  if (!(from->isFloatTy() || from->isDoubleTy()) || to->getIntegerBitWidth() > 64) return;
+  const bool isWide = to->getIntegerBitWidth() > 32;
+  const std::string name =
+      (Twine("llvm.nvvm.") + (from->isFloatTy() ? "f2" : "d2") +
+       (conversion.getIntrinsicID() == Intrinsic::fptoui_sat ? "u" : "") + (isWide ? "ll" : "i") +
+       ".rz")
+          .str();
+  IRBuilder<> builder(&conversion);
+  const FunctionCallee instruction =
+      conversion.getModule()->getOrInsertFunction(name, builder.getIntNTy(isWide ? 64 : 32), from);
+  conversion.replaceAllUsesWith(builder.CreateTrunc(builder.CreateCall(instruction, value), to));
+  conversion.eraseFromParent();
+}
+
 } // namespace
 
 bool isShared(const Value &pointer) {
   return pointer.getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
-}
-
-void joinRenamedVariables(Module &module) {
-  SmallVector<GlobalVariable *> stale;
-  for (GlobalVariable &variable : module.globals()) {
-    const auto [oldName, unit] = variable.getName().rsplit("__static__");
-    GlobalVariable *old = unit.empty() ? nullptr : module.getNamedGlobal(oldName);
-    if (!old || !old->isDeclaration()) continue;
-    old->replaceAllUsesWith(&variable);
-    stale.push_back(old);
-  }
-  for (GlobalVariable *old : stale) old->eraseFromParent();
-}
-
-void exposeStaticVariables(Module &module) {
-  SmallVector<GlobalValue *> exposed;
-  for (GlobalVariable &variable : module.globals()) {
-    StringRef name = variable.getName(); // _ZL, the length of the name, and the name.
-    size_t length = 0;
-    if (!variable.hasLocalLinkage() || isShared(variable) || !name.consume_front("_ZL") ||
-        name.consumeInteger(10, length) || name.size() != length)
-      continue;
-    variable.setName(name.str());
-    variable.setExternallyInitialized(true);
-    exposed.push_back(&variable);
-  }
-  appendToCompilerUsed(module, exposed);
 }
 
 void applyQualifiers(Module &module) {
@@ -152,6 +144,39 @@ void internalise(Module &module) {
     variable.setLinkage(GlobalValue::InternalLinkage);
     variable.setComdat(nullptr);
   }
+}
+
+void dropHostCallers(Module &module) {
+  SetVector<Value *> tainted;
+  for (Function &function : module)
+    if (function.getSection() == kHostCallerSection) {
+      function.setSection("");
+      tainted.insert(&function);
+    }
+  for (size_t at = 0; at < tainted.size(); ++at) {
+    if (auto *symbol = dyn_cast<GlobalObject>(tainted[at])) {
+      const auto *function = dyn_cast<Function>(symbol);
+      if (function ? function->getCallingConv() == CallingConv::PTX_Kernel
+                   : !symbol->getName().starts_with("_ZT")) // A table of virtual functions.
+        continue;
+      if (!symbol->isDeclaration()) symbol->setLinkage(GlobalValue::InternalLinkage);
+      symbol->setComdat(nullptr);
+    }
+    for (User *user : tainted[at]->users()) {
+      auto *instruction = dyn_cast<Instruction>(user);
+      tainted.insert(instruction ? instruction->getFunction() : user);
+    }
+  }
+  ModuleAnalysisManager none;
+  if (!tainted.empty()) GlobalDCEPass().run(module, none);
+}
+
+// Clang is asked for the saturating forms, since it would fold the plain ones itself.
+void lowerFloatCasts(Module &module) {
+  for (Function &function : module)
+    if (is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, function.getIntrinsicID()))
+      for (User *user : make_early_inc_range(function.users()))
+        lowerFloatCast(*cast<IntrinsicInst>(user));
 }
 
 } // namespace cuweft::compiler

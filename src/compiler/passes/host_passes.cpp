@@ -9,7 +9,6 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "abi/module_image.h"
-#include "compiler/device_symbols.h"
 #include "compiler/passes/passes.h"
 
 using namespace llvm;
@@ -74,6 +73,7 @@ void redirect(GlobalVariable &variable) {
       new GlobalVariable(module, pointer, false, variable.getLinkage(),
                          variable.isDeclaration() ? nullptr : ConstantPointerNull::get(pointer),
                          variable.getName() + ".managed");
+  slot->setVisibility(variable.getVisibility());
   variable.setSection("");
   convertUsersOfConstantsToInstructions({&variable});
   for (Use &use : make_early_inc_range(variable.uses())) {
@@ -94,27 +94,6 @@ void redirect(GlobalVariable &variable) {
     IRBuilder<> builder(merge ? merge->getIncomingBlock(use)->getTerminator() : user);
     use.set(callRuntime(builder, "__cuweftManagedAddress", pointer, {slot}));
   }
-}
-
-// A linker shows "_Z1fv.device" as "f() (.device)".
-void exposeDeviceSymbols(Module &module, StringRef ptx) {
-  Type *byte = Type::getInt8Ty(module.getContext());
-  SmallVector<Constant *> needed;
-  for (const auto &[kind, name] : deviceSymbols(ptx)) {
-    auto *symbol =
-        cast<GlobalVariable>(module.getOrInsertGlobal((Twine(name) + ".device").str(), byte));
-    symbol->setVisibility(GlobalValue::HiddenVisibility);
-    symbol->setConstant(true);
-    if (kind == DeviceSymbol::Needed)
-      needed.push_back(symbol);
-    else
-      symbol->setInitializer(ConstantInt::get(byte, 0));
-    if (kind == DeviceSymbol::WeaklyDefined) symbol->setLinkage(GlobalValue::WeakAnyLinkage);
-  }
-  if (needed.empty()) return;
-  Constant *list = ConstantArray::get(ArrayType::get(needed[0]->getType(), needed.size()), needed);
-  appendToUsed(module, new GlobalVariable(module, list->getType(), true,
-                                          GlobalValue::InternalLinkage, list, "cuweft.needed"));
 }
 
 } // namespace
@@ -146,6 +125,16 @@ void prepareRegistration(Module &module) {
   registerEarly(module);
 }
 
+void makeStubsStatic(Module &module) {
+  for (Function &stub : module) {
+    if (stub.getSection() != kStaticStubSection) continue;
+    stub.setSection("");
+    if (stub.isDeclarationForLinker()) continue;
+    stub.setLinkage(GlobalValue::InternalLinkage);
+    stub.setComdat(nullptr);
+  }
+}
+
 void redirectManagedVariables(Module &module) {
   for (GlobalVariable &variable : module.globals())
     if (variable.getSection() == kManagedSection) redirect(variable);
@@ -166,8 +155,6 @@ void embedImage(Module &module, StringRef image) {
   variable->setLinkage(GlobalValue::InternalLinkage);
   variable->setConstant(true);
   variable->setAlignment(Align(alignof(abi::ModuleImageHeader)));
-  if (header.flags & abi::ModuleImageHeader::kRelocatable)
-    exposeDeviceSymbols(module, image.take_back(header.ptxBytes));
 }
 
 } // namespace cuweft::compiler

@@ -5,8 +5,9 @@
 #include <llvm/IR/Module.h>
 
 #include "abi/nested_launch.h"
-#include "compiler/device_symbols.h"
 #include "compiler/passes/passes.h"
+#include "compiler/plugin_protocol.h"
+#include "ptx/isa.h"
 
 using namespace llvm;
 
@@ -52,7 +53,7 @@ bool callsUnknownCode(const Function &function) {
     if (!call || call->isInlineAsm()) return false;
     const Function *callee = call->getCalledFunction();
     return !callee || (callee->isDeclaration() && !callee->isIntrinsic() &&
-                       !isProvidedByDriver(callee->getName()));
+                       !ptx::findSystemCall(callee->getName(), callee->arg_size()));
   });
 }
 

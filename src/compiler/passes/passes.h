@@ -19,6 +19,10 @@ namespace cuweft::compiler {
 // declaration.
 inline constexpr llvm::StringLiteral kManagedSection = "cuweft.managed";
 
+// The sections by which the front end marks functions for dropHostCallers and makeStubsStatic.
+inline constexpr llvm::StringLiteral kHostCallerSection = "cuweft.host_caller";
+inline constexpr llvm::StringLiteral kStaticStubSection = "cuweft.static_stub";
+
 // Whether it only serves a list such as llvm.used.
 bool isBookkeeping(const llvm::User *user);
 
@@ -28,6 +32,9 @@ bool isShared(const llvm::Value &pointer);
 // Both sides. Clang lists the kernels and variables of other files that host code uses, to tell a
 // device linker. Ours needs no telling, and the list would declare a kernel as a function.
 void dropListOfExternals(llvm::Module &module);
+
+// Both sides. Spells in ASCII the device's names that hold other letters, as that of a type may.
+void escapeDeviceNames(llvm::Module &module);
 
 // Device code, before it is optimised.
 
@@ -54,6 +61,13 @@ void dropSharedReferences(llvm::Module &module);
 
 // Without -rdc=true, nothing outside the file can use a device function or a shared variable.
 void internalise(llvm::Module &module);
+
+// Removes the functions for both sides that need the host, and what uses them, up to the kernels.
+void dropHostCallers(llvm::Module &module);
+
+// Converts floats to integers as a GPU does, where LLVM takes a value out of range to be undefined.
+// The result saturates at 32 or 64 bits, and a narrower type keeps the low bits of that.
+void lowerFloatCasts(llvm::Module &module);
 
 // Makes the address of a kernel a pointer to its name, by which the runtime launches it.
 void nameLaunchedKernels(llvm::Module &module, bool isWholeProgram);
@@ -109,14 +123,16 @@ void shareAddresses(llvm::Function &function, const llvm::DominatorTree &dominat
 // Registers relocatable device code as any other, and all of it before static constructors run.
 void prepareRegistration(llvm::Module &module);
 
+// Gives each file its own stub of a kernel template.
+void makeStubsStatic(llvm::Module &module);
+
 // Reaches each __managed__ variable through a pointer that the runtime fills at its first use.
 void redirectManagedVariables(llvm::Module &module);
 
 // Host code, after it is optimised.
 
-// Puts in the image of the device code. If that is relocatable, what it defines and needs become
-// symbols of the object, so that the host's linker finds it in libraries and reports what is
-// missing. What follows the image is assembly text, and goes in as it is.
+// Puts in the image of the device code. What follows the image is assembly text, and goes in as it
+// is.
 void embedImage(llvm::Module &module, llvm::StringRef image);
 
 } // namespace cuweft::compiler

@@ -30,6 +30,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
 
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     dropListOfExternals(module);
+    escapeDeviceNames(module);
     if (isDevice(module)) {
       linkMathBuiltins(module, libdevice);
       joinRenamedVariables(module);
@@ -38,6 +39,8 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       lowerBuiltinVariables(module);
       dropSharedReferences(module);
       if (wholeProgram) internalise(module);
+      dropHostCallers(module);
+      lowerFloatCasts(module);
       nameLaunchedKernels(module, wholeProgram);
       trustCasts(module);
       widenAlignedCopies(module);
@@ -46,6 +49,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       distrustReferences(module);
     } else {
       prepareRegistration(module);
+      makeStubsStatic(module);
       redirectManagedVariables(module);
     }
     return PreservedAnalyses::none();
