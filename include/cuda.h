@@ -4,9 +4,12 @@
 
 #include "cuweft/driver/arrays.h"
 #include "cuweft/driver/devices.h"
+#include "cuweft/driver/diagnostics.h"
 #include "cuweft/driver/execution.h"
 #include "cuweft/driver/graphs.h"
 #include "cuweft/driver/handles.h"
+#include "cuweft/driver/hardware.h"
+#include "cuweft/driver/interop.h"
 #include "cuweft/driver/memory.h"
 #include "cuweft/driver/modules.h"
 

@@ -1,4 +1,4 @@
-/* cuProfilerStart and cuProfilerStop, which cuda.h declares. */
+/* The profiler's calls, which cuda.h declares. */
 #pragma once
 
 #include "cuda.h"

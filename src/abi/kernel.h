@@ -33,9 +33,10 @@ enum class BlockValue : unsigned {
   ParameterWindow,  // The generic address of parameter offset 0.
   LocalWindowBytes, // How far a thread's LocalWindow reaches.
   LocalMemory,      // The generic address of the first thread's local memory.
+  GridWorkspace,    // The address that only a cooperative launch has, or 0.
   ViewOffset,       // These three are those of cpu::View.
-  ArenaStart,
-  ArenaBytes,
+  HostPageEntries,
+  HostPageMask,
   Count,
 };
 

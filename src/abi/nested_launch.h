@@ -1,5 +1,5 @@
 // Dynamic parallelism. NVIDIA's driver offers no documented way for a kernel to start another, so a
-// kernel writes its launches to a queue in its module, and the runtime makes them after it ends.
+// kernel writes its launches to a queue in its module, and the runtime makes them.
 // The compiler, libdevice and the runtime share this. Programs embed it: change the version in the
 // queue's name with any change to these types.
 #pragma once
@@ -26,6 +26,9 @@ struct QueuedLaunch {
   unsigned sharedBytes;
   unsigned argumentsAt; // In LaunchQueue::arguments.
   bool isTail;
+  // Tells the launching grid from the others that are running, and is never 0. It is written last.
+  // It lies where 0.1.0 has padding, so the launches of that code wait for the end of their parent.
+  unsigned parent;
 };
 
 // The runtime writes this before a grid, and reads it afterwards.

@@ -17,6 +17,17 @@ uint64_t limitIn(const path &file) {
   return std::ifstream(file) >> limit && limit > 0 ? limit : 0;
 }
 
+// Version 1 gives the figures of the group alone, and then those with its descendants.
+uint64_t cachedBytesOf(const path &group) {
+  uint64_t active = 0, inactive = 0, bytes = 0;
+  std::ifstream figures(group / "memory.stat");
+  for (std::string name; figures >> name >> bytes;) {
+    if (name == "active_file" || name == "total_active_file") active = bytes;
+    if (name == "inactive_file" || name == "total_inactive_file") inactive = bytes;
+  }
+  return active + inactive;
+}
+
 void tighten(ControlGroupLimits &limits, const path &group) {
   const auto limitCores = [&](uint64_t quota, uint64_t period) {
     if (quota && period) limits.cores = std::min(limits.cores, divideRoundingUp(quota, period));
@@ -24,9 +35,14 @@ void tighten(ControlGroupLimits &limits, const path &group) {
   if (uint64_t quota = 0, period = 0; std::ifstream(group / "cpu.max") >> quota >> period)
     limitCores(quota, period);
   limitCores(limitIn(group / "cpu.cfs_quota_us"), limitIn(group / "cpu.cfs_period_us"));
-  for (const char *name : {"memory.max", "memory.limit_in_bytes"})
-    if (const uint64_t bytes = limitIn(group / name))
+  for (const auto &[limit, usage] : {std::pair("memory.max", "memory.current"),
+                                     std::pair("memory.limit_in_bytes", "memory.usage_in_bytes")})
+    if (const uint64_t bytes = limitIn(group / limit)) {
+      const uint64_t used = limitIn(group / usage), cached = cachedBytesOf(group);
       limits.memoryBytes = std::min(limits.memoryBytes, bytes);
+      limits.freeMemoryBytes =
+          std::min(limits.freeMemoryBytes, bytes - std::min(bytes, used - std::min(used, cached)));
+    }
 }
 
 } // namespace

@@ -10,6 +10,7 @@ namespace cuweft::cpu {
 struct ControlGroupLimits {
   uint64_t cores = UINT64_MAX; // Its share of processor time, rounded up.
   uint64_t memoryBytes = UINT64_MAX;
+  uint64_t freeMemoryBytes = UINT64_MAX; // Now, if the cache of files gave way.
 };
 
 // Reads cgroups of version 1 and 2, from `proc` and `sys` under `root`.

@@ -2,6 +2,7 @@
 
 #include "cpu/memory/heap.h"
 #include "ptx/layout.h"
+#include "ptx/register_pressure.h"
 
 #include <algorithm>
 #include <cstring>
@@ -28,6 +29,8 @@ Kernel describeKernel(const ptx::Module &module, const ptx::Function &function,
   kernel.dynamicSharedOffset = layout.dynamicSharedOffset;
   kernel.localBytes = layout.localBytes;
   kernel.registers = ptx::estimateRegisters(function);
+  kernel.leastRegisters = ptx::leastRegisters(function);
+  kernel.asksIfCooperative = std::ranges::any_of(layout.functions, &ptx::Function::readsWorkspace);
   kernel.maxThreads = ptx::maxThreadsOf(function);
   kernel.requiredBlock = function.requiredBlock;
   kernel.requiredCluster = function.requiredCluster;

@@ -29,7 +29,9 @@ struct Kernel {
   uint32_t staticSharedBytes = 0;
   uint32_t dynamicSharedOffset = abi::kSharedStart;
   uint32_t localBytes = 0;
-  uint32_t registers = 0; // An estimate.
+  uint32_t registers = 0;      // An estimate.
+  uint32_t leastRegisters = 0; // What a GPU is sure to need.
+  bool asksIfCooperative = false;
   uint32_t maxThreads = abi::kMaxBlockThreads;
   std::optional<abi::Dim3> requiredBlock, requiredCluster;
 

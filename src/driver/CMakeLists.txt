@@ -15,6 +15,7 @@ add_library(cuweft_driver OBJECT
   core/device.cpp
   core/device_attributes.cpp
   core/errors.cpp
+  core/exit_hints.cpp
   core/host_thread.cpp
   core/lock.cpp
   core/object.cpp
@@ -28,7 +29,9 @@ add_library(cuweft_driver OBJECT
   graphs/graph_memory.cpp
   graphs/node_calls.cpp
   graphs/plan.cpp
+  graphs/update.cpp
   graphs/user_object.cpp
+  graphs/validation.cpp
   memory/allocation.cpp
   memory/allocation_calls.cpp
   memory/array.cpp

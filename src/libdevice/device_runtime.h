@@ -79,12 +79,17 @@ inline cudaError_t enqueue(const void *kernel, const void *arguments, dim3 grid,
   if (index >= LaunchQueue::kLaunches) return fail(cudaErrorLaunchPendingCountExceeded);
   const char *const start = CUWEFT_LAUNCH_QUEUE.arguments;
   const unsigned argumentsAt = arguments ? static_cast<const char *>(arguments) - start : 0;
-  CUWEFT_LAUNCH_QUEUE.launches[index] = {static_cast<const abi::KernelName *>(kernel),
-                                         grid,
-                                         block,
-                                         sharedBytes,
-                                         argumentsAt,
-                                         stream == cudaStreamTailLaunch};
+  abi::QueuedLaunch &launch = CUWEFT_LAUNCH_QUEUE.launches[index];
+  launch = {static_cast<const abi::KernelName *>(kernel),
+            grid,
+            block,
+            sharedBytes,
+            argumentsAt,
+            stream == cudaStreamTailLaunch};
+  // The child may start at once, and must see all that this thread has written.
+  __nvvm_membar_sys();
+  __atomic_store_n(&launch.parent, unsigned(__nvvm_read_ptx_sreg_gridid()) | 1u << 31,
+                   __ATOMIC_RELAXED);
   return cudaSuccess;
 }
 

@@ -4,7 +4,6 @@
 #include "driver/core/host_thread.h"
 #include "driver/core/lock.h"
 #include "driver/memory/allocation.h"
-#include "driver/streams/stream.h"
 #include "support/environment.h"
 
 #include <fmt/core.h>
@@ -65,12 +64,13 @@ void showToTool(const abi::LibraryWork &work) {
   observer->awaited();
 }
 
-// cudaMemset and some copies return before they are done, and programs count on MPI to wait.
-void awaitDefaultStream() {
+// cudaMemset and some copies return before they are done. They are so quick on a GPU that programs
+// get away with not waiting, which they do not for a kernel.
+void awaitCopiesAndFills() {
   const driver::Locked locked;
   const driver::Context *context = driver::Context::currentIfAny();
   if (context && context->isActive() && !driver::thisThread().isInCallback)
-    driver::waitFor(context->state().legacyStream->lastTask());
+    driver::waitFor(context->state().lastSynchronousTransfer);
 }
 
 // Null unless the bytes are all there.
@@ -114,7 +114,7 @@ void exposeBuffers(const std::string &call, const Signature &signature, const Ty
   }
   if (work.regions.empty()) return;
   if (driver::activeTool) showToTool(work);
-  awaitDefaultStream();
+  awaitCopiesAndFills();
 }
 
 } // namespace cuweft::mpi

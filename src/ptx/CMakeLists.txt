@@ -14,6 +14,7 @@ add_library(cuweft_ptx STATIC
   parse_operands.cpp
   parse_variables.cpp
   reach.cpp
+  register_pressure.cpp
   scopes.cpp)
 
 cuweft_compile_in_batches(cuweft_ptx)

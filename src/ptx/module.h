@@ -112,6 +112,7 @@ struct Function : Symbol {
 
   std::vector<uint32_t> callees, variables; // What the body names, each once and in order.
   bool callsIndirectly = false;
+  bool readsWorkspace = false; // %envreg2, as grid-wide barriers do.
 
   std::optional<abi::Dim3> maxBlock, requiredBlock, requiredCluster;
   std::optional<uint32_t> maxRegisters;

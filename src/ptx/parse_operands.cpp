@@ -117,6 +117,9 @@ Operand Parser::resolve(std::string_view word) {
     module_.variables[operand.index].isUsed = true;
     function_.variables.push_back(operand.index);
   }
+  if (operand.kind == Kind::Special &&
+      SpecialRegister(operand.index) == SpecialRegister::WorkspaceLow)
+    function_.readsWorkspace = true;
   if (operand.kind == Kind::Function) module_.functions[operand.index].isUsed = true;
   if (suffix.empty()) return operand;
 

@@ -11,6 +11,7 @@ add_library(cuweft_runtime OBJECT
   api/texture_references.cpp
   contexts.cpp
   copy.cpp
+  device_queue.cpp
   driver.cpp
   entry_points.cpp
   errors.cpp

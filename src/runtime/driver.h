@@ -16,10 +16,6 @@ namespace cuweft::runtime {
 // Whether the call in progress comes from a source that was built with per-thread default streams.
 inline constinit thread_local bool perThreadDefaultStream = false;
 
-inline bool isLegacyStream(cudaStream_t stream) {
-  return stream == cudaStreamLegacy || (!stream && !perThreadDefaultStream);
-}
-
 // Chooses the driver and initialises it, once.
 cudaError_t startDriver();
 

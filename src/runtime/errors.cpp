@@ -13,6 +13,9 @@
 namespace cuweft::runtime {
 namespace {
 
+// Only the CPU device has it.
+constexpr char kFailureListener[] = "cuweftRuntimeFailed";
+
 thread_local cudaError_t lastError = cudaSuccess;
 thread_local uint64_t pendingHintKey = 0;
 
@@ -66,6 +69,33 @@ Description describe(cudaError_t error) {
   return {error, "unrecognized error code", "unrecognized error code"};
 }
 
+// The fault of a kernel that a call has returned, until the program shows that it has noticed.
+std::atomic<cudaError_t> unreadFault = cudaSuccess;
+
+// The CPU device gives this hint itself, as it knows the kernel, and of faults that no call
+// returned.
+void hintAtUnreadFault() {
+  if (unreadFault && !loader::findDriverSymbol(kFailureListener))
+    printHint("a kernel failed (" + std::string(describe(unreadFault).text) +
+              "), and the program never read the "
+              "error; pass the result of cudaDeviceSynchronize() to cudaGetErrorString()");
+}
+
+void noteFault(cudaError_t error) {
+  static std::atomic<cudaError_t> last = cudaSuccess;
+  [[maybe_unused]] static const int registered = std::atexit(hintAtUnreadFault);
+  if (last.exchange(error) != error) unreadFault = error;
+}
+
+// The driver takes a question about an error's name as the sign that the program has read it.
+cudaError_t noteRead(cudaError_t error) {
+  if (!isFault(error) || !loader::someDriverIsOpen()) return error;
+  const char *name = nullptr;
+  driver::cuGetErrorName.attempt(error, &name);
+  unreadFault = cudaSuccess;
+  return error;
+}
+
 } // namespace
 
 void fail(cudaError_t error) { throw Failure{error}; }
@@ -81,10 +111,13 @@ void refuse(const char *feature) {
 cudaError_t record(cudaError_t result) {
   if (result == cudaSuccess || result == cudaErrorNotReady) return result;
   if (setting::kTool.value())
-    if (void *tell = loader::findDriverSymbol("cuweftRuntimeFailed"))
+    if (void *tell = loader::findDriverSymbol(kFailureListener))
       reinterpret_cast<void (*)(int, const char *)>(tell)(result, describe(result).name);
+  if (isFault(result)) noteFault(result);
   return lastError = result;
 }
+
+const char *textOf(cudaError_t error) { return describe(error).text; }
 
 void hintUnlessChecked(std::string hint) {
   if (!pendingHintKey) pendingHintKey = immortal<PendingHints>().add(std::move(hint));
@@ -96,7 +129,7 @@ using namespace cuweft::runtime;
 
 cudaError_t cudaPeekAtLastError() {
   if (pendingHintKey) cuweft::immortal<PendingHints>().withdraw(std::exchange(pendingHintKey, 0));
-  return lastError;
+  return noteRead(lastError);
 }
 
 cudaError_t cudaGetLastError() {
@@ -105,6 +138,6 @@ cudaError_t cudaGetLastError() {
   return error;
 }
 
-const char *cudaGetErrorName(cudaError_t error) { return describe(error).name; }
+const char *cudaGetErrorName(cudaError_t error) { return describe(noteRead(error)).name; }
 
-const char *cudaGetErrorString(cudaError_t error) { return describe(error).text; }
+const char *cudaGetErrorString(cudaError_t error) { return describe(noteRead(error)).text; }

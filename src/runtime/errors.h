@@ -29,8 +29,17 @@ template <class T> T &required(T *pointer) {
 // Says on stderr that the feature is missing, and fails with cudaErrorNotSupported.
 [[noreturn]] void refuse(const char *feature);
 
+// Whether it is the end of a kernel that has not said why. All later calls return it.
+inline bool isFault(cudaError_t error) {
+  return error == cudaErrorIllegalAddress ||
+         (error >= cudaErrorHardwareStackError && error <= cudaErrorLaunchFailure);
+}
+
 // Makes the result the thread's last error, if it is an error.
 cudaError_t record(cudaError_t result);
+
+// Unlike cudaGetErrorString, it does not count as the program's reading the error.
+const char *textOf(cudaError_t error);
 
 // Prints the hint at exit, unless this thread looks at its last error first.
 void hintUnlessChecked(std::string hint);

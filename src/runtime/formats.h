@@ -1,6 +1,8 @@
 // The runtime describes an element by the bits of each channel, and the driver by a format.
 #pragma once
 
+#include "runtime/errors.h"
+
 #include <cuda.h>
 #include <driver_types.h>
 
@@ -17,6 +19,9 @@ Format driverFormat(const cudaChannelFormatDesc &channels);
 cudaChannelFormatDesc channelsOf(Format format);
 
 inline size_t elementBytes(const cudaChannelFormatDesc &channels) {
+  if (channels.f >= cudaChannelFormatKindUnsignedBlockCompressed1 &&
+      channels.f <= cudaChannelFormatKindUnsignedBlockCompressed7SRGB)
+    refuse("a copy of a block-compressed array other than by rows");
   return (channels.x + channels.y + channels.z + channels.w) / 8;
 }
 

@@ -28,12 +28,16 @@ struct Chevrons {
 constinit thread_local Chevrons chevrons;
 
 void launch(const cudaLaunchConfig_t &config, const void *kernel, void **arguments) {
-  const CUkernel handle = kernelOf(kernel);
+  // A kernel's handle runs in the context of whatever stream it is given. A __global__ function
+  // belongs to the current device, so the driver must refuse another device's stream for it.
+  const Symbol *symbol = findSymbol(kernel);
+  const auto function =
+      symbol && config.stream ? functionOf(kernel) : twin<CUfunction>(kernelOf(kernel));
   refreshTextureReferences();
   const CUlaunchConfig converted = driverConfig(config);
-  if (const Symbol *symbol = findSymbol(kernel); symbol && symbol->launchesKernels)
-    return launchWithDescendants(*symbol->module, converted, handle, arguments);
-  driver::cuLaunchKernelEx(&converted, twin<CUfunction>(handle), arguments, nullptr);
+  if (symbol && symbol->launchesKernels)
+    return launchWithDescendants(*symbol->module, converted, function, arguments);
+  driver::cuLaunchKernelEx(&converted, function, arguments, nullptr);
 }
 
 std::string sourceName(const void *kernel) {
@@ -58,7 +62,9 @@ std::string cause(cudaError_t error, const cudaLaunchConfig_t &config) {
     if (std::max(config.gridDim.y, config.gridDim.z) > 65535)
       return "a grid is at most 65535 blocks high and deep";
   }
-  return cudaGetErrorString(error);
+  if (error == cudaErrorInvalidResourceHandle && config.stream)
+    return "its stream is destroyed, or belongs to another device";
+  return textOf(error);
 }
 
 std::string uncheckedLaunchHint(const void *kernel, const cudaLaunchConfig_t &config,
@@ -95,7 +101,9 @@ void api::cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arg
     ensureContext();
     launch(config, kernel, arguments);
   } catch (const Failure &failure) {
-    if (fromChevrons) hintUnlessChecked(uncheckedLaunchHint(kernel, config, failure.error));
+    // An earlier fault has a hint of its own.
+    if (fromChevrons && !isFault(failure.error))
+      hintUnlessChecked(uncheckedLaunchHint(kernel, config, failure.error));
     throw;
   }
 }

@@ -3,7 +3,6 @@
 #include "runtime/driver.h"
 #include "support/environment.h"
 
-#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <utility>
@@ -34,12 +33,6 @@ std::optional<Image> readImage(const void *image) {
 
 Module::~Module() {
   if (library_ && !exiting) driver::cuLibraryUnload.attempt(library_);
-}
-
-bool Module::mentions(std::string_view text) const {
-  return std::ranges::any_of(images_, [&](const std::optional<Image> &image) {
-    return image && memmem(image->ptx.data(), image->ptx.size(), text.data(), text.size());
-  });
 }
 
 CUlibrary Module::library() {

@@ -27,9 +27,6 @@ public:
   // Only before the first use.
   void add(const std::optional<Image> &image) { images_.push_back(image); }
 
-  // Whether the text is anywhere in the PTX.
-  bool mentions(std::string_view text) const;
-
   // Needs a context.
   CUlibrary library();
 

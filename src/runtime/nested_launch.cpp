@@ -1,21 +1,36 @@
 #include "runtime/nested_launch.h"
 
-#include "abi/nested_launch.h"
 #include "runtime/contexts.h"
+#include "runtime/device_queue.h"
 #include "runtime/driver.h"
-#include "support/environment.h"
 #include "support/immortal.h"
+#include "support/settings.h"
 
 #include <algorithm>
-#include <map>
-#include <memory>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <thread>
+#include <utility>
 
 namespace cuweft::runtime {
 namespace {
 
-using abi::LaunchQueue;
-using abi::QueuedLaunch;
 using abi::QueueState;
+using namespace std::chrono_literals;
+
+// Its work waits for that of no other stream.
+class SideStream {
+public:
+  SideStream() { driver::cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING); }
+  SideStream(const SideStream &) = delete;
+  ~SideStream() { driver::cuStreamDestroy.attempt(stream_); }
+
+  operator CUstream() const { return stream_; }
+
+private:
+  CUstream stream_ = nullptr;
+};
 
 // A module has one queue, so families of grids take turns.
 struct Families {
@@ -39,121 +54,130 @@ QueueState emptyState(Families &families) {
   return state;
 }
 
-// Grids run one at a time, depth first: a grid, its children in the order of their launches, and
-// then its tail launches. That is an order which any use of streams and events allows.
+// A grid and all that descends from it. Grids run one at a time, depth first: a grid, its children
+// in the order of their launches, and then its tail launches. Any use of streams and events allows
+// that order. But a grid that takes long may be polling for a child, so its children start early.
 class Family {
 public:
   Family(Module &module, CUstream stream, const QueueState &empty)
-      : module_(module), stream_(stream), empty_(empty) {
-    driver::cuLibraryGetGlobal(reinterpret_cast<void **>(&queue_), nullptr, module.library(),
-                               abi::kLaunchQueueName);
-    driver::cuMemcpyHtoDAsync(queue_, &empty_, sizeof empty_, stream_);
-  }
+      : queue_(module, stream, empty), stream_(stream), context_(currentContext()),
+        watchdog_([this] { watch(); }) {}
 
-  // The queue must be closed before the next family, perhaps in another stream, opens it.
   ~Family() {
-    driver::cuMemsetD8Async.attempt(queue_, 0, sizeof(QueueState), stream_);
-    driver::cuStreamSynchronize.attempt(stream_);
+    if (!turn_) turn_.lock();
+    isOver_ = true;
+    turn_.unlock();
+    ended_.notify_one();
+    watchdog_.join();
   }
 
-  void runDescendants() {
-    collect();
-    while (!pending_.empty()) {
-      const Pending next = std::move(pending_.back());
-      pending_.pop_back();
-      const Child &child = childAt(next.launch.kernel);
-      start(child, next);
-      if (child.usesQueue) collect();
+  void run(const std::function<void()> &launchFirst) {
+    std::vector<Pending> pending; // The next is last.
+    const auto await = [&](const auto &launch) {
+      Grid &grid = running_.emplace_back();
+      ++gridCount_;
+      turn_.unlock();
+      launch();
+      driver::cuStreamSynchronize(stream_);
+      turn_.lock();
+      if (failure_) fail(failure_);
+      collect(queue_.takeAll());
+      pending.insert(pending.end(), grid.tails.rbegin(), grid.tails.rend());
+      pending.insert(pending.end(), grid.children.rbegin(), grid.children.rend());
+      running_.clear();
+    };
+    await(launchFirst);
+    while (!pending.empty()) {
+      const Pending next = std::move(pending.back());
+      pending.pop_back();
+      if (next.callee->usesQueue)
+        await([&] { next.start(stream_); });
+      else
+        next.start(stream_);
     }
   }
 
 private:
-  struct Child {
-    std::string name;
-    CUkernel kernel = nullptr;
-    bool usesQueue = false;
-    std::vector<size_t> parameterOffsets;
-    size_t parameterBytes = 0;
+  using Pending = DeviceQueue::Launch;
+  static constexpr auto kPatience = 100ms;
+
+  struct Grid {
+    unsigned id = 0; // Known from its first launch on.
+    std::deque<Pending> children, tails;
   };
 
-  struct Pending {
-    QueuedLaunch launch;
-    std::shared_ptr<std::vector<char>> arguments; // Of all the launches of its parent.
-  };
-
-  template <class T> std::vector<T> read(const void *from, size_t count) const {
-    std::vector<T> values(count);
-    if (count == 0) return values;
-    driver::cuMemcpyDtoHAsync(values.data(), from, count * sizeof(T), stream_);
-    driver::cuStreamSynchronize(stream_);
-    return values;
-  }
-
-  // Waits for the last grid, takes over what it queued, and empties the queue.
-  void collect() {
-    const QueueState state = read<QueueState>(queue_, 1)[0];
-    if (state.launches == 0 && state.errors == 0 && state.argumentBytes == 0) return;
-    const auto launches = read<QueuedLaunch>(queue_ + offsetof(LaunchQueue, launches),
-                                             std::min(state.launches, LaunchQueue::kLaunches));
-    const auto arguments = std::make_shared<std::vector<char>>(
-        read<char>(queue_ + offsetof(LaunchQueue, arguments),
-                   std::min<size_t>(state.argumentBytes, LaunchQueue::kArgumentBytes)));
-    for (const bool isTail : {true, false})
-      for (auto launch = launches.rbegin(); launch != launches.rend(); ++launch)
-        if (launch->isTail == isTail) pending_.push_back({*launch, arguments});
-
-    driver::cuMemcpyHtoDAsync(queue_, &empty_, sizeof empty_, stream_);
-    if (state.errors != 0)
-      driver::cuMemsetD8Async(queue_ + offsetof(LaunchQueue, errors), 0, sizeof LaunchQueue::errors,
-                              stream_);
-  }
-
-  const Child &childAt(const abi::KernelName *address) {
-    if (const auto known = children_.find(address); known != children_.end()) return known->second;
-    constexpr unsigned kLongestName = 1 << 20;
-    const unsigned length = read<abi::KernelName>(address, 1)[0].length;
-    require(length < kLongestName, cudaErrorInvalidDeviceFunction);
-    const std::vector<char> name = read<char>(address + 1, length);
-    Child child{{name.begin(), name.end()}};
-    driver::cuLibraryGetKernel(&child.kernel, module_.library(), child.name.c_str());
-    child.usesQueue = usesLaunchQueue(module_, child.name);
-    size_t offset = 0, bytes = 0;
-    while (driver::cuKernelGetParamInfo.attempt(child.kernel, child.parameterOffsets.size(),
-                                                &offset, &bytes) == cudaSuccess) {
-      child.parameterOffsets.push_back(offset);
-      child.parameterBytes = offset + bytes;
+  // A launch is from the innermost running grid, unless it names one of the others.
+  void collect(std::vector<Pending> launches) {
+    for (Pending &launch : launches) {
+      const auto known = std::ranges::find(running_, launch.parent, &Grid::id);
+      Grid &parent = known == running_.end() ? running_.back() : *known;
+      parent.id = launch.parent;
+      (launch.isTail ? parent.tails : parent.children).push_back(std::move(launch));
     }
-    return children_[address] = std::move(child);
   }
 
-  void start(const Child &child, const Pending &pending) const {
-    const QueuedLaunch &launch = pending.launch;
-    require(launch.argumentsAt + child.parameterBytes <= pending.arguments->size());
-    std::vector<void *> arguments;
-    arguments.reserve(child.parameterOffsets.size());
-    for (const size_t offset : child.parameterOffsets)
-      arguments.push_back(pending.arguments->data() + launch.argumentsAt + offset);
-    driver::cuLaunchKernel(twin<CUfunction>(child.kernel), launch.grid.x, launch.grid.y,
-                           launch.grid.z, launch.block.x, launch.block.y, launch.block.z,
-                           launch.sharedBytes, stream_, arguments.data(), nullptr);
+  void watch() {
+    std::unique_lock lock(mutex_);
+    try {
+      unsigned long rounds = 0;
+      for (uint64_t seen = 0; !ended_.wait_for(lock, kPatience, [&] { return isOver_; });) {
+        rounds = std::exchange(seen, gridCount_) == gridCount_ ? rounds + 1 : 0;
+        if (running_.empty() || rounds == 0) continue;
+        // A tool would take an early child for a rival of its parent, and the queue for a race.
+        if (!setting::kTool.value()) {
+          driver::cuCtxSetCurrent(context_);
+          const SideStream side;
+          if (auto launches = queue_.takeWritten(side)) collect(std::move(*launches));
+          runEarly(running_.front().children);
+        } else if (rounds == 5s / kPatience) {
+          printHint(
+              "under cuweft check and cuweft prof, a kernel's launches start only when it has "
+              "ended; one that polls for its child will never end");
+        }
+      }
+    } catch (const Failure &failure) {
+      failure_ = failure.error;
+    }
   }
 
-  Module &module_;
+  void runEarly(std::deque<Pending> &launches) {
+    for (; !launches.empty(); launches.pop_front()) {
+      const SideStream side, reading;
+      Grid &grid = running_.emplace_back();
+      const auto started = std::chrono::steady_clock::now();
+      launches.front().start(side);
+      for (bool hasEnded = false; !hasEnded;) {
+        std::this_thread::sleep_for(100us);
+        const cudaError_t state = driver::cuStreamQuery.attempt(CUstream(side));
+        if (state != cudaErrorNotReady) check(state);
+        auto written = queue_.takeWritten(reading);
+        hasEnded = state == cudaSuccess && written;
+        if (written) collect(std::move(*written));
+        if (hasEnded || std::chrono::steady_clock::now() - started > kPatience)
+          runEarly(grid.children);
+      }
+      runEarly(grid.tails);
+      running_.pop_back();
+    }
+  }
+
+  DeviceQueue queue_;
   const CUstream stream_;
-  const QueueState empty_;
-  char *queue_ = nullptr;
-  std::vector<Pending> pending_; // The next is last.
-  std::map<const abi::KernelName *, Child> children_;
+  const CUcontext context_;
+  std::mutex mutex_;
+  // The launching thread lets go only while it waits for a grid.
+  std::unique_lock<std::mutex> turn_{mutex_};
+  std::condition_variable ended_;
+  std::deque<Grid> running_; // Each is the parent of the next.
+  uint64_t gridCount_ = 0;
+  bool isOver_ = false;
+  cudaError_t failure_ = cudaSuccess;
+  std::thread watchdog_;
 };
 
 } // namespace
 
-bool usesLaunchQueue(const Module &module, std::string_view kernel) {
-  return module.mentions(abi::kLaunchQueueName) &&
-         module.mentions(abi::kQueueUserPrefix + std::string(kernel) + ' ');
-}
-
-void launchWithDescendants(Module &module, const CUlaunchConfig &config, CUkernel kernel,
+void launchWithDescendants(Module &module, const CUlaunchConfig &config, CUfunction kernel,
                            void **arguments) {
   CUstreamCaptureStatus capture{};
   driver::cuStreamIsCapturing(config.hStream, &capture);
@@ -162,14 +186,17 @@ void launchWithDescendants(Module &module, const CUlaunchConfig &config, CUkerne
   Families &families = immortal<Families>();
   const std::lock_guard lock(families.turn);
   Family family(module, config.hStream, emptyState(families));
-  driver::cuLaunchKernelEx(&config, twin<CUfunction>(kernel), arguments, nullptr);
+  bool hasStarted = false;
   try {
-    family.runDescendants();
+    family.run([&] {
+      driver::cuLaunchKernelEx(&config, kernel, arguments, nullptr);
+      hasStarted = true;
+    });
   } catch (const Failure &failure) {
+    if (!hasStarted) throw;
     const bool isSticky = driver::cuStreamSynchronize.attempt(config.hStream) != cudaSuccess;
     if (isSticky) return;
-    printMessage("a launch from a kernel failed: " +
-                 std::string(cudaGetErrorString(failure.error)));
+    printMessage("a launch from a kernel failed: " + std::string(textOf(failure.error)));
     throw;
   }
 }

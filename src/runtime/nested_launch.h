@@ -5,11 +5,9 @@
 
 namespace cuweft::runtime {
 
-bool usesLaunchQueue(const Module &module, std::string_view kernel);
-
-// Launches such a kernel, and then all that it and its descendants queue. Returns when they have
-// ended. As with any launch, a kernel's fault is left for a later call to report.
-void launchWithDescendants(Module &module, const CUlaunchConfig &config, CUkernel kernel,
+// Launches a kernel that uses the queue, and then all that it and its descendants queue. Returns
+// when they have ended. As with any launch, a kernel's fault is left for a later call to report.
+void launchWithDescendants(Module &module, const CUlaunchConfig &config, CUfunction kernel,
                            void **arguments);
 
 } // namespace cuweft::runtime

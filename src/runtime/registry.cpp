@@ -2,8 +2,8 @@
 
 #include "loader/driver_choice.h"
 #include "runtime/contexts.h"
+#include "runtime/device_queue.h"
 #include "runtime/driver.h"
-#include "runtime/nested_launch.h"
 #include "support/environment.h"
 #include "support/immortal.h"
 

@@ -28,6 +28,9 @@ PRELUDE = """#include <stddef.h>
 #include <cudaGL.h>
 #include <cuda_gl_interop.h>
 #endif
+#if __has_include(<EGL/egl.h>)
+#include <cudaEGL.h>
+#endif
 """
 CUDA_NAME = re.compile(
     r"(CU(?!WEFT)|cu(?!weft)|dim3|.*_VERSION$|u?(char|short|int|long|longlong|float|double)\d)"

@@ -43,6 +43,14 @@ TEST_F(ControlGroups, TheTightestAncestorCounts) {
   expectLimits(3, 1000);
 }
 
+TEST_F(ControlGroups, CachedFilesCountAsFreeMemory) {
+  write("proc/self/cgroup", "0::/job");
+  write("sys/fs/cgroup/job/memory.max", "1000");
+  write("sys/fs/cgroup/job/memory.current", "900");
+  write("sys/fs/cgroup/job/memory.stat", "anon 600\nfile 300\ninactive_file 200\nactive_file 50");
+  EXPECT_EQ(readControlGroupLimits(root_).freeMemoryBytes, 350u);
+}
+
 TEST_F(ControlGroups, OfVersionOneAsAContainerSeesThem) {
   write("proc/self/cgroup", "4:memory:/docker/f00\n2:cpu,cpuacct:/docker/f00\n0::/");
   write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1");

@@ -12,6 +12,8 @@
 #define CUDA_ARRAY3D_COLOR_ATTACHMENT 0x20
 #define CUDA_ARRAY3D_SPARSE 0x40
 #define CUDA_ARRAY3D_DEFERRED_MAPPING 0x80
+#define CUDA_ARRAY3D_VIDEO_ENCODE_DECODE 0x100
+#define CU_PARAM_TR_DEFAULT (-1)
 
 #define CU_TRSA_OVERRIDE_FORMAT 0x01
 #define CU_TRSF_READ_AS_INTEGER 0x01
@@ -44,7 +46,22 @@ typedef enum CUarray_format_enum {
   CU_AD_FORMAT_BC6H_SF16 = 0x9c,
   CU_AD_FORMAT_BC7_UNORM = 0x9d,
   CU_AD_FORMAT_BC7_UNORM_SRGB = 0x9e,
+  CU_AD_FORMAT_P010 = 0x9f,
+  CU_AD_FORMAT_P016 = 0xa1,
+  CU_AD_FORMAT_NV16 = 0xa2,
+  CU_AD_FORMAT_P210 = 0xa3,
+  CU_AD_FORMAT_P216 = 0xa4,
+  CU_AD_FORMAT_YUY2 = 0xa5,
+  CU_AD_FORMAT_Y210 = 0xa6,
+  CU_AD_FORMAT_Y216 = 0xa7,
+  CU_AD_FORMAT_AYUV = 0xa8,
+  CU_AD_FORMAT_Y410 = 0xa9,
   CU_AD_FORMAT_NV12 = 0xb0,
+  CU_AD_FORMAT_Y416 = 0xb1,
+  CU_AD_FORMAT_Y444_PLANAR8 = 0xb2,
+  CU_AD_FORMAT_Y444_PLANAR10 = 0xb3,
+  CU_AD_FORMAT_YUV444_8bit_SemiPlanar = 0xb4,
+  CU_AD_FORMAT_YUV444_16bit_SemiPlanar = 0xb5,
   CU_AD_FORMAT_UNORM_INT8X1 = 0xc0,
   CU_AD_FORMAT_UNORM_INT8X2 = 0xc1,
   CU_AD_FORMAT_UNORM_INT8X4 = 0xc2,
@@ -128,6 +145,42 @@ typedef struct CUDA_MEMCPY3D_st {
 typedef struct CUDA_MEMCPY3D_PEER_st {
   CUWEFT_MEMCPY3D_FIELDS(CUcontext srcContext, CUcontext dstContext);
 } CUDA_MEMCPY3D_PEER;
+
+typedef enum CUmemcpy3DOperandType_enum {
+  CU_MEMCPY_OPERAND_TYPE_POINTER = 1,
+  CU_MEMCPY_OPERAND_TYPE_ARRAY = 2,
+  CU_MEMCPY_OPERAND_TYPE_MAX = 0x7fffffff
+} CUmemcpy3DOperandType;
+
+typedef struct CUoffset3D_st {
+  size_t x, y, z;
+} CUoffset3D;
+
+typedef struct CUextent3D_st {
+  size_t width, height, depth;
+} CUextent3D;
+
+typedef struct CUmemcpy3DOperand_st {
+  CUmemcpy3DOperandType type;
+  union {
+    struct {
+      CUdeviceptr ptr;
+      size_t rowLength, layerHeight;
+      CUmemLocation locHint;
+    } ptr;
+    struct {
+      CUarray array;
+      CUoffset3D offset;
+    } array;
+  } op;
+} CUmemcpy3DOperand;
+
+typedef struct CUDA_MEMCPY3D_BATCH_OP_st {
+  CUmemcpy3DOperand src, dst;
+  CUextent3D extent;
+  CUmemcpySrcAccessOrder srcAccessOrder;
+  unsigned flags;
+} CUDA_MEMCPY3D_BATCH_OP;
 
 typedef enum CUaddress_mode_enum {
   CU_TR_ADDRESS_MODE_WRAP = 0,
@@ -253,3 +306,9 @@ typedef enum CUGLDeviceList_enum {
   CU_GL_DEVICE_LIST_CURRENT_FRAME = 2,
   CU_GL_DEVICE_LIST_NEXT_FRAME = 3
 } CUGLDeviceList;
+
+typedef enum CUGLmap_flags_enum {
+  CU_GL_MAP_RESOURCE_FLAGS_NONE,
+  CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY,
+  CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD
+} CUGLmap_flags;

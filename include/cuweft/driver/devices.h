@@ -254,3 +254,8 @@ typedef struct CUctxCreateParams_st {
   int numExecAffinityParams;
   struct CUctxCigParam_st *cigParams;
 } CUctxCreateParams;
+
+typedef enum CUdeviceNumaConfig_enum {
+  CU_DEVICE_NUMA_CONFIG_NONE,
+  CU_DEVICE_NUMA_CONFIG_NUMA_NODE
+} CUdeviceNumaConfig;

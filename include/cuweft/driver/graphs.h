@@ -3,6 +3,7 @@
 
 #include "arrays.h"
 #include "execution.h"
+#include "interop.h"
 
 #define CU_GRAPH_COND_ASSIGN_DEFAULT 0x1
 #define CU_GRAPH_KERNEL_NODE_PORT_DEFAULT 0
@@ -129,6 +130,8 @@ typedef struct CUgraphNodeParams_st {
     CUDA_CHILD_GRAPH_NODE_PARAMS graph;
     CUDA_EVENT_WAIT_NODE_PARAMS eventWait;
     CUDA_EVENT_RECORD_NODE_PARAMS eventRecord;
+    CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extSemSignal;
+    CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extSemWait;
     CUDA_MEM_ALLOC_NODE_PARAMS_v2 alloc;
     CUDA_MEM_FREE_NODE_PARAMS free;
     CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 memOp;

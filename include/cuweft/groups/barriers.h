@@ -39,6 +39,13 @@ __CUWEFT_DEVICE_INLINE dim3 blockIndexInCluster() {
 // Unlike __syncthreads, threads may reach it at different places in the code.
 __CUWEFT_DEVICE_INLINE void syncBlock() { __nvvm_barrier_sync(0); }
 
+// Drivers put an address in these two registers for a cooperative launch, and 0 for any other.
+__CUWEFT_DEVICE_INLINE bool isCooperative() {
+  unsigned high, low;
+  asm("mov.u32 %0, %%envreg1; mov.u32 %1, %%envreg2;" : "=r"(high), "=r"(low));
+  return (high | low) != 0;
+}
+
 // No documented means gives a launch memory of its own, so a grid borrows a word of a table, chosen
 // by %gridid, from the first block's arrival until the last's. A grid that finds the word lent to
 // another waits for its turn. The word holds a phase, the grid's tag, and a count of blocks.
@@ -46,6 +53,7 @@ class GridBarrier {
 public:
   // Returns the phase to wait on, in the block's first thread.
   __CUWEFT_DEVICE_INLINE static unsigned arrive() {
+    if (!isCooperative()) __trap();
     syncBlock();
     return rankInBlock() == 0 ? countBlock() : 0;
   }

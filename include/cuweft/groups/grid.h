@@ -61,9 +61,7 @@ public:
 
   __CUWEFT_DEVICE_INLINE grid_group() : thread_group(details::Extent::Grid) {}
 
-  // No documented means tells a kernel how it was launched, and the barrier needs only that all
-  // blocks are resident.
-  __CUWEFT_DEVICE_INLINE static bool is_valid() { return true; }
+  __CUWEFT_DEVICE_INLINE static bool is_valid() { return details::isCooperative(); }
 
   __CUWEFT_DEVICE_INLINE static void sync() { barrier_wait(barrier_arrive()); }
   __CUWEFT_DEVICE_INLINE static arrival_token barrier_arrive() {

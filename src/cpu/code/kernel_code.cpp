@@ -67,7 +67,7 @@ VariantCode *findOrObtain(const Kernel &kernel, abi::Variant variant) {
 VariantCode *codeFor(const Launch &launch, const View &view, abi::EventSet observed,
                      bool forDebugger) {
   abi::Variant variant{launch.block,     codeSettings().executor, launch.cluster.has_value(),
-                       view.reachesHost, launch.stackBytes,       observed};
+                       view.hostPages.entries != nullptr, launch.stackBytes,       observed};
   // That code finds everything at run time, so one serves all launches.
   if (forDebugger)
     variant = {.executor = ExecutorChoice::Debug, .hasClusters = launch.cluster.has_value()};

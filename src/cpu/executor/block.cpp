@@ -102,8 +102,9 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, const
   set(BlockValue::LocalWindowBytes, localStride_);
   set(BlockValue::LocalMemory, grid.view.pointerTo(local));
   set(BlockValue::ViewOffset, grid.view.offset);
-  set(BlockValue::ArenaStart, grid.view.arenaStart);
-  set(BlockValue::ArenaBytes, grid.view.arenaBytes);
+  set(BlockValue::HostPageEntries, grid.view.pointerTo(grid.view.hostPages.entries));
+  set(BlockValue::HostPageMask, grid.view.hostPages.pageMask);
+  set(BlockValue::GridWorkspace, launch.gridWorkspace);
   debugged_ = grid.debugged ? &grid.debugged->addBlock(*this, scheduler_) : nullptr;
 }
 

@@ -4,6 +4,7 @@ add_library(cuweft_memory OBJECT
   capacity.cpp
   free_ranges.cpp
   heap.cpp
+  host_pages.cpp
   shared_pages.cpp)
 target_link_libraries(cuweft_memory PRIVATE cuweft_support)
 cuweft_compile_in_batches(cuweft_memory)

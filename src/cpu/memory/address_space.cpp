@@ -5,9 +5,10 @@
 #include "cpu/faults.h"
 #include "cpu/memory/capacity.h"
 #include "cpu/memory/free_ranges.h"
+#include "cpu/memory/host_pages.h"
 #include "cpu/memory/view.h"
 #include "support/alignment.h"
-#include "support/settings.h"
+#include "support/environment.h"
 
 #include <fmt/format.h>
 #include <sys/auxv.h>
@@ -16,10 +17,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <mutex>
 #include <tuple>
+#include <vector>
 
 namespace cuweft::cpu {
 namespace {
@@ -47,8 +48,6 @@ int64_t offsetOf(int viewer) {
 }
 
 constexpr int kUnbacked = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-
-std::atomic<unsigned> hostExposures;
 
 void *asAddress(uint64_t address) { return reinterpret_cast<void *>(address); }
 
@@ -94,23 +93,26 @@ void mapOver(void *address, uint64_t bytes, int protection, int flags, int descr
 
 // On a GPU the driver's own memory lies before a program's first allocation, and stencils that read
 // a row too early rely on it.
-constexpr uint64_t kApronBytes = 2 * kGranuleBytes;
+constexpr uint64_t kGuardBytes = 2 * kGranuleBytes;
 
 struct Arena {
   Arena() : hasViews(reserveAllViews()) {
     if (hasViews) {
       for (int device = 0; device < deviceCount(); ++device)
-        mapOver(asAddress(layout().arenaStart + offsetOf(device)), kApronBytes,
+        mapOver(asAddress(layout().arenaStart + offsetOf(device)), kGuardBytes,
                 PROT_READ | PROT_WRITE, kUnbacked);
       zones[int(AddressRange::Zone::Device)].give(
-          {layout().arenaStart + kApronBytes, layout().zoneBytes - kApronBytes});
+          {layout().arenaStart + kGuardBytes, layout().zoneBytes - kGuardBytes});
       zones[int(AddressRange::Zone::Host)].give(
           {layout().arenaStart + layout().zoneBytes, layout().zoneBytes});
       const uint64_t end = layout().arenaStart + layout().arenaBytes;
       remotePlaces.give({end, 4 * layout().eighth - end});
       onHostFault(explainHostFault);
-    } else if (setting::kLog.lists("memory")) {
-      printMessage("the address space is short, so host and device share one view of memory");
+    } else {
+      printHint(
+          "there is too little address space to keep the host's memory and the device's apart, "
+          "so a kernel that uses a host pointer, or host code that uses a device pointer, will "
+          "not fail as it does on a GPU");
     }
   }
 
@@ -197,6 +199,13 @@ void unmap(uint64_t pointer, uint64_t bytes) {
     std::ignore = mmap(addressIn(viewer, pointer), bytes, PROT_NONE, kUnbacked | MAP_FIXED, -1, 0);
 }
 
+uint64_t residentBytes(std::byte *start, uint64_t bytes) {
+  const uint64_t pageBytes = sysconf(_SC_PAGESIZE);
+  std::vector<unsigned char> pages(bytes / pageBytes);
+  if (mincore(start, bytes, pages.data())) return 0;
+  return std::ranges::count_if(pages, [](unsigned char page) { return page & 1; }) * pageBytes;
+}
+
 std::byte *addressIn(int viewer, uint64_t pointer) {
   return reinterpret_cast<std::byte *>(pointer + (arena().hasViews ? offsetOf(viewer) : 0));
 }
@@ -204,6 +213,10 @@ std::byte *addressIn(int viewer, uint64_t pointer) {
 bool isInArena(uint64_t pointer) {
   return pointer - layout().arenaStart < layout().arenaBytes && arena().hasViews;
 }
+
+bool hasSeparateViews() { return arena().hasViews; }
+
+int addressBits() { return layout().bits; }
 
 uint64_t addressSpaceBytes() {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
@@ -221,12 +234,9 @@ void giveRemotePlace(void *place, uint64_t bytes) {
   if (place) arena().remotePlaces.give({reinterpret_cast<uint64_t>(place), bytes});
 }
 
-HostExposure::HostExposure() { ++hostExposures; }
-HostExposure::~HostExposure() { --hostExposures; }
-
 View viewOf(int device) {
   if (!arena().hasViews) return {};
-  return {offsetOf(device), hostExposures > 0, layout().arenaStart, layout().arenaBytes};
+  return {offsetOf(device), hostPageTable(), layout().arenaStart, layout().arenaBytes};
 }
 
 } // namespace cuweft::cpu

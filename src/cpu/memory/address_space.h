@@ -47,12 +47,20 @@ void setAccess(uint64_t pointer, uint64_t bytes, int viewer, Access access);
 
 void unmap(uint64_t pointer, uint64_t bytes);
 
+// How many of these mapped bytes are in memory now.
+uint64_t residentBytes(std::byte *start, uint64_t bytes);
+
 // Where the host or a device sees the pointer's memory.
 std::byte *addressIn(int viewer, uint64_t pointer);
 
 // Whether the pointer is one that only CUDA can have handed out. With one view, none is known to
 // be.
 bool isInArena(uint64_t pointer);
+
+bool hasSeparateViews();
+
+// How wide the addresses of this process are.
+int addressBits();
 
 // How much address space this process may have.
 uint64_t addressSpaceBytes();
@@ -61,13 +69,5 @@ uint64_t addressSpaceBytes();
 // 32-bit index leads from the one to the other. Null, for anywhere, if there is no such place.
 void *takeRemotePlace(uint64_t bytes);
 void giveRemotePlace(void *place, uint64_t bytes);
-
-// While one of these lives, kernels reach the host's ordinary memory too.
-class HostExposure {
-public:
-  HostExposure();
-  HostExposure(const HostExposure &) = delete;
-  ~HostExposure();
-};
 
 } // namespace cuweft::cpu

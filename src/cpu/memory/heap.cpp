@@ -26,7 +26,7 @@ uint64_t isolatedAlignment(MemoryKind kind, uint64_t alignment) {
 // Whole granules, mapped together: one large block, or a granule of small ones.
 struct Heap::Region {
   Region(MemoryKind kind, int device, uint64_t bytes)
-      : charge(device, isOnDevice(kind) ? bytes : 0),
+      : charge(isOnDevice(kind) ? device : kHost, kind == MemoryKind::Managed ? 0 : bytes),
         range(isOnDevice(kind) ? AddressRange::Zone::Device : AddressRange::Zone::Host, bytes) {}
 
   Charge charge;
@@ -66,8 +66,9 @@ uint64_t Heap::reservedBytes() const {
 }
 
 void Heap::trim(uint64_t bytesToKeep) {
+  Regions unmapped;
   const std::lock_guard lock(mutex_);
-  releaseSpares(bytesToKeep);
+  unmapped = takeSpares(bytesToKeep);
 }
 
 void Heap::setPeerAccess(int peer, Access access) {
@@ -82,9 +83,7 @@ Access Heap::peerAccess(int peer) const {
 }
 
 Heap::Block Heap::allocate(uint64_t bytes, uint64_t alignment) {
-  const bool mustFitHost = kind_ == MemoryKind::Pinned;
-  if (bytes > (mustFitHost ? hostMemoryBytes() : UINT64_MAX / 2) || alignment > kGranuleBytes)
-    throw std::bad_alloc();
+  if (bytes > UINT64_MAX / 4 || alignment > kGranuleBytes) throw std::bad_alloc();
   bytes = roundUp(std::max<uint64_t>(bytes, 1), alignment);
 
   const std::lock_guard lock(mutex_);
@@ -103,6 +102,7 @@ Heap::Block Heap::allocate(uint64_t bytes, uint64_t alignment) {
 }
 
 void Heap::release(const Block &block) {
+  Regions unmapped;
   const std::lock_guard lock(mutex_);
   const bool isSmall = block.bytes <= kLargestSmallBlock;
   if (isSmall) {
@@ -113,16 +113,21 @@ void Heap::release(const Block &block) {
   sparesBySize_.emplace(block.region->range.size(), block.region);
   // One spare granule saves a loop that allocates and frees from mapping it every time.
   const bool isOnlySpareGranule = isSmall && sparesBySize_.size() == 1;
-  if (spares_ == Spares::Released && !isOnlySpareGranule) releaseSpares(0);
+  if (spares_ == Spares::Released && !isOnlySpareGranule) unmapped = takeSpares(0);
 }
 
 Heap::Region &Heap::obtainRegion(uint64_t bytes) {
   const auto spare = sparesBySize_.lower_bound(bytes);
   if (spare != sparesBySize_.end() && spare->first < 2 * bytes)
     return *sparesBySize_.extract(spare).mapped();
-  if (isOnDevice(kind_) && bytes > freeDeviceBytes(device_)) releaseSpares(0);
 
-  auto region = std::make_unique<Region>(kind_, device_, bytes);
+  std::unique_ptr<Region> region;
+  try {
+    region = std::make_unique<Region>(kind_, device_, bytes);
+  } catch (const std::bad_alloc &) {
+    takeSpares(0);
+    region = std::make_unique<Region>(kind_, device_, bytes);
+  }
   const uint64_t start = region->range.start();
   region->data = addressIn(isOnDevice(kind_) ? device_ : Memory::isIsolated ? 0 : kHost, start);
   if (kind_ == MemoryKind::Device && deviceCount() == 1) {
@@ -132,16 +137,19 @@ Heap::Region &Heap::obtainRegion(uint64_t bytes) {
     mapForAll(*region, pages);
     if (kind_ == MemoryKind::Constant) region->data = (region->writableAlias = pages.map()).get();
   }
+  region->charge.measureWith([data = region->data, bytes] { return residentBytes(data, bytes); });
   reservedBytes_ += bytes;
   return *(regions_[start] = std::move(region));
 }
 
-void Heap::releaseSpares(uint64_t bytesToKeep) {
+Heap::Regions Heap::takeSpares(uint64_t bytesToKeep) {
+  Regions taken;
   while (!sparesBySize_.empty() && reservedBytes_ > bytesToKeep) {
     const auto spare = sparesBySize_.extract(sparesBySize_.begin());
     reservedBytes_ -= spare.key();
-    regions_.erase(spare.mapped()->range.start());
+    taken.insert(regions_.extract(spare.mapped()->range.start()));
   }
+  return taken;
 }
 
 void Heap::mapForAll(const Region &region, const SharedPages &pages) const {

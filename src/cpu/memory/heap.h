@@ -40,6 +40,7 @@ public:
 private:
   friend class Memory;
   struct Region;
+  using Regions = std::map<uint64_t, std::unique_ptr<Region>>;
   struct Block {
     Region *region;
     uint64_t pointer, bytes;
@@ -49,7 +50,8 @@ private:
   Block allocate(uint64_t bytes, uint64_t alignment);
   void release(const Block &block);
   Region &obtainRegion(uint64_t bytes);
-  void releaseSpares(uint64_t bytesToKeep);
+  // They are unmapped when the result ends, which is slow and so best done without the lock.
+  Regions takeSpares(uint64_t bytesToKeep);
   void mapForAll(const Region &region, const SharedPages &pages) const;
   SharedPages::Name share(Region &region);
 
@@ -57,7 +59,7 @@ private:
   const int device_;
   const Spares spares_;
   mutable std::mutex mutex_;
-  std::map<uint64_t, std::unique_ptr<Region>> regions_;
+  Regions regions_;
   std::multimap<uint64_t, Region *> sparesBySize_;
   FreeRanges smallRanges_{kGranuleBytes};
   uint64_t reservedBytes_ = 0;

@@ -59,6 +59,8 @@ std::optional<SharedPages> SharedPages::duplicate(int descriptor) {
 
 uint64_t SharedPages::size() const { return statusOf(descriptor_).st_size; }
 
+uint64_t SharedPages::residentBytes() const { return statusOf(descriptor_).st_blocks * S_BLKSIZE; }
+
 SharedPages::Name SharedPages::name() const {
   return {getpid(), descriptor_, statusOf(descriptor_).st_ino};
 }

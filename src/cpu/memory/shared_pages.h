@@ -33,6 +33,7 @@ public:
 
   int descriptor() const { return descriptor_; }
   uint64_t size() const;
+  uint64_t residentBytes() const;
   Name name() const;
 
   // Maps all of the pages for our own use, outside every view. Throws std::bad_alloc.

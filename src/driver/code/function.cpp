@@ -1,21 +1,39 @@
 #include "driver/code/function.h"
 
 #include "driver/api.h"
+#include "driver/code/image.h"
 #include "driver/code/library.h"
+#include "support/demangle.h"
+#include "support/environment.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
 
 namespace cuweft::driver {
 
+namespace {
+
+// Of the threads that a kernel allows, as many as a GPU could have registers for.
+unsigned threadsWithRegisters(const cpu::Kernel &kernel) {
+  if (!kernel.leastRegisters || programLimitsRegisters) return kernel.maxThreads;
+  const unsigned fitting =
+      attributeOf(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK) / kernel.leastRegisters;
+  return std::min(kernel.maxThreads, fitting - fitting % abi::kWarpSize);
+}
+
+} // namespace
+
 FunctionAttributes::FunctionAttributes(const cpu::Kernel &kernel)
     : clusterIsCompiledIn_(kernel.requiredCluster.has_value()) {
   const int sharedBytes = int(kernel.staticSharedBytes);
+  const unsigned maxThreads = threadsWithRegisters(kernel);
   // The count of registers is an estimate, so it must not rule out a block size.
   const int mostRegisters = std::min(attributeOf(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK) /
-                                         int(std::bit_ceil(std::max(kernel.maxThreads, 1u))),
+                                         int(std::bit_ceil(std::max(maxThreads, 1u))),
                                      255);
-  values_[CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = int(kernel.maxThreads);
+  values_[CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = int(maxThreads);
   values_[CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES] = sharedBytes;
   values_[CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES] = int(kernel.program->constantBytes());
   values_[CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES] = int(kernel.localBytes);
@@ -71,6 +89,16 @@ Function &Function::resolve(CUfunction handle, Context *context) {
   Function &function = from(handle);
   function.context().requireUsable();
   return function;
+}
+
+void Function::checkRegistersFor(uint64_t blockThreads) {
+  const int fitting = attributes.get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  if (blockThreads <= uint64_t(fitting) || std::exchange(hasHinted_, true)) return;
+  printHint(fmt::format("a GPU would refuse to launch {0} with {1} threads a block "
+                        "(cudaErrorLaunchOutOfResources): each "
+                        "needs over {2} registers, and a block has 65536; use fewer threads, or "
+                        "__launch_bounds__({1})",
+                        kernelName(kernel_.name), blockThreads, kernel_.leastRegisters));
 }
 
 void describeParameter(std::span<const cpu::Kernel::Parameter> parameters, size_t index,

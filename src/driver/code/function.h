@@ -35,6 +35,8 @@ public:
   Context &context() const { return *context_; }
   CUmodule module() const { return module_; }
   const cpu::Kernel &kernel() const { return kernel_; }
+  // Gives a hint, once, if a GPU would be short of them. The bound is no more than an estimate.
+  void checkRegistersFor(uint64_t blockThreads);
 
   FunctionAttributes attributes;
 
@@ -43,6 +45,7 @@ private:
   CUmodule module_;
   std::shared_ptr<const cpu::Program> program_;
   const cpu::Kernel &kernel_;
+  bool hasHinted_ = false;
 };
 
 // What cuFuncGetParamInfo and cuKernelGetParamInfo do.

@@ -1,10 +1,13 @@
 #include "driver/code/launch.h"
 
 #include "cpu/debug/session.h"
+#include "cpu/memory/heap.h"
 #include "driver/api.h"
 #include "driver/code/occupancy.h"
+#include "driver/core/exit_hints.h"
 #include "driver/streams/stream.h"
 #include "support/alignment.h"
+#include "support/demangle.h"
 #include "support/settings.h"
 
 #include <algorithm>
@@ -30,6 +33,12 @@ CUresult resultOf(abi::Fault fault) {
   case abi::Fault::Trap: break;
   }
   return CUDA_ERROR_LAUNCH_FAILED;
+}
+
+// Whether the device has printed its cause.
+bool isExplained(abi::Fault fault) {
+  using enum abi::Fault;
+  return fault == Assert || fault == Deadlock || fault == Timeout || fault == NotCompiled;
 }
 
 // The three attributes from `limitOfX` on bound the three sizes.
@@ -93,6 +102,7 @@ KernelLaunch::KernelLaunch(Function &function, const CUDA_KERNEL_NODE_PARAMS &pa
   launch_.services = services_.get();
   checkShape();
   packArguments(parameters.kernelParams, parameters.extra);
+  function.checkRegistersFor(launch_.block.volume());
 }
 
 void KernelLaunch::checkShape() const {
@@ -106,7 +116,7 @@ void KernelLaunch::checkShape() const {
           unsigned(function_->attributes.get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)));
   for (unsigned axis = 0; launch_.cluster && axis < 3; ++axis)
     require(launch_.grid[axis] % (*launch_.cluster)[axis] == 0, CUDA_ERROR_INVALID_CLUSTER_SIZE);
-  if (attributes_.get(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative)
+  if (isCooperative())
     require(launch_.grid.volume() <=
                 uint64_t(residentBlocks(*function_, threads, launch_.dynamicSharedBytes)) *
                     attributeOf(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
@@ -155,7 +165,22 @@ CUDA_KERNEL_NODE_PARAMS KernelLaunch::parameters() const {
 
 void KernelLaunch::run(const Lane &) const {
   const auto observer = observerOfRunningTask() ? observerOfRunningTask()->observeGrid() : nullptr;
-  if (const CUresult result = resultOf(cpu::run(launch_, observer.get()))) fail(result);
+  cpu::Launch launch = launch_;
+  // The grid-wide barrier in PTX from NVIDIA's compiler counts blocks there.
+  std::optional<cpu::Memory> workspace;
+  if (isCooperative()) {
+    workspace.emplace(cpu::MemoryKind::Managed, 0, sizeof(uint64_t)).clear();
+    launch.gridWorkspace = workspace->pointer();
+  }
+  const abi::Fault fault = cpu::run(launch, observer.get());
+  if (fault == abi::Fault::None) return;
+  const cpu::Kernel &kernel = *launch.kernel;
+  if (fault == abi::Fault::Trap && kernel.asksIfCooperative && !isCooperative())
+    printHint(kernelName(kernel.name) +
+              " trapped after an ordinary launch; grid.sync() needs cudaLaunchCooperativeKernel");
+  else if (!isExplained(fault))
+    noteFault(kernel.name, resultOf(fault));
+  fail(resultOf(fault));
 }
 
 void api::cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,

@@ -16,6 +16,9 @@ public:
 
   Function &function() const { return *function_; }
   const LaunchAttributes &attributes() const { return attributes_; }
+  bool isCooperative() const {
+    return attributes_.get(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative;
+  }
   // They point into this launch.
   CUDA_KERNEL_NODE_PARAMS parameters() const;
 

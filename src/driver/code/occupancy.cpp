@@ -88,7 +88,8 @@ void api::cuOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *block
                                                     CUoccupancyB2DSize sharedBytesOf,
                                                     size_t dynamicSharedBytes, int blockSizeLimit,
                                                     unsigned flags) {
-  const int most = int(functionWithFlags(function, flags).kernel().maxThreads);
+  const int most =
+      functionWithFlags(function, flags).attributes.get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   require(minGridSize && blockSize && blockSizeLimit >= 0);
   int bestBlocks = 0, bestThreads = 0;
   for (int threads = blockSizeLimit ? std::min(blockSizeLimit, most) : most; threads > 0;

@@ -1,7 +1,6 @@
 // Launches as they were before CUDA 4: a function is given its block and arguments call by call.
 #include "driver/api.h"
 #include "driver/code/function.h"
-#include "driver/entry/other_forms.h"
 
 #include <cstring>
 #include <map>
@@ -26,37 +25,37 @@ Staged &stagedFor(CUfunction function) {
 
 } // namespace
 
-void other_forms::setBlockShape(CUfunction function, int x, int y, int z) {
+void api::cuFuncSetBlockShape(CUfunction function, int x, int y, int z) {
   require(x > 0 && y > 0 && z > 0);
   stagedFor(function).block = {unsigned(x), unsigned(y), unsigned(z)};
 }
 
-void other_forms::setSharedBytes(CUfunction function, unsigned bytes) {
+void api::cuFuncSetSharedSize(CUfunction function, unsigned bytes) {
   stagedFor(function).sharedBytes = bytes;
 }
 
-void other_forms::setArgumentBytes(CUfunction function, unsigned bytes) {
+void api::cuParamSetSize(CUfunction function, unsigned bytes) {
   require(bytes <= kMaxArgumentBytes);
   stagedFor(function).argumentBytes = bytes;
 }
 
-void other_forms::setArgument(CUfunction function, int offset, void *value, unsigned bytes) {
+void api::cuParamSetv(CUfunction function, int offset, void *value, unsigned bytes) {
   require(value && offset >= 0 && size_t(offset) + bytes <= kMaxArgumentBytes);
   std::memcpy(stagedFor(function).arguments.data() + offset, value, bytes);
 }
 
-void other_forms::setIntegerArgument(CUfunction function, int offset, unsigned value) {
-  setArgument(function, offset, &value, sizeof value);
+void api::cuParamSeti(CUfunction function, int offset, unsigned value) {
+  api::cuParamSetv(function, offset, &value, sizeof value);
 }
 
-void other_forms::setFloatArgument(CUfunction function, int offset, float value) {
-  setArgument(function, offset, &value, sizeof value);
+void api::cuParamSetf(CUfunction function, int offset, float value) {
+  api::cuParamSetv(function, offset, &value, sizeof value);
 }
 
 // A kernel reaches its module's references without this.
-void other_forms::passReference(CUfunction function, int, CUtexref) { Function::resolve(function); }
+void api::cuParamSetTexRef(CUfunction function, int, CUtexref) { Function::resolve(function); }
 
-void other_forms::launchGridIn(CUfunction function, int width, int height, CUstream stream) {
+void api::cuLaunchGridAsync(CUfunction function, int width, int height, CUstream stream) {
   Staged staged = stagedFor(function);
   void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, staged.arguments.data(),
                    CU_LAUNCH_PARAM_BUFFER_SIZE, &staged.argumentBytes, CU_LAUNCH_PARAM_END};
@@ -64,10 +63,10 @@ void other_forms::launchGridIn(CUfunction function, int width, int height, CUstr
                       staged.sharedBytes, stream, nullptr, staged.argumentBytes ? extra : nullptr);
 }
 
-void other_forms::launchGrid(CUfunction function, int width, int height) {
-  launchGridIn(function, width, height, nullptr);
+void api::cuLaunchGrid(CUfunction function, int width, int height) {
+  api::cuLaunchGridAsync(function, width, height, nullptr);
 }
 
-void other_forms::launchBlock(CUfunction function) { launchGrid(function, 1, 1); }
+void api::cuLaunch(CUfunction function) { api::cuLaunchGrid(function, 1, 1); }
 
 } // namespace cuweft::driver

@@ -2,7 +2,7 @@
 
 #include "cpu/faults.h"
 #include "cpu/memory/heap.h"
-#include "driver/api.h"
+#include "driver/core/errors.h"
 #include "support/settings.h"
 
 #include <dlfcn.h>
@@ -27,10 +27,7 @@ void loadTool() {
 }
 
 void reportFailedCall(const char *call, CUresult result) {
-  if (!activeTool) return;
-  const char *name = nullptr;
-  api::cuGetErrorName(result, &name);
-  activeTool->callFailed(call, result, name);
+  if (activeTool) activeTool->callFailed(call, result, textOf(result).name);
 }
 
 } // namespace cuweft::driver

@@ -79,12 +79,22 @@ void Context::deactivate() {
   state_.reset();
 }
 
+std::vector<TaskPtr> Context::pendingWork() const {
+  std::vector<TaskPtr> tasks = {state().barrier};
+  for (const std::shared_ptr<Stream> &stream : state_->busyStreams)
+    tasks.push_back(stream->lastTask());
+  std::erase_if(tasks, isSettled);
+  return tasks;
+}
+
+void Context::follow(const TaskPtr &task) {
+  TaskPtr &barrier = state().barrier;
+  barrier = isSettled(barrier) ? task : addTask(newLane(), std::array{barrier, task}, nullptr);
+}
+
 void Context::drain() {
   const std::shared_ptr<cpu::ContextServices> services = state().services;
-  std::vector<TaskPtr> unfinished;
-  for (const std::shared_ptr<Stream> &stream : state_->busyStreams)
-    if (!isSettled(stream->lastTask())) unfinished.push_back(stream->lastTask());
-  for (const TaskPtr &task : unfinished) waitFor(task);
+  for (const TaskPtr &task : pendingWork()) waitFor(task);
   services->flushOutput();
 }
 

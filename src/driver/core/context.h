@@ -26,6 +26,10 @@ public:
     std::shared_ptr<Stream> legacyStream;
     // Includes every stream with unfinished work, destroyed or not.
     std::vector<std::shared_ptr<Stream>> busyStreams;
+    // What all later work waits for, in whatever stream.
+    TaskPtr barrier;
+    // The last copy or fill of a call without a stream, which may return before it is done.
+    TaskPtr lastSynchronousTransfer;
     std::map<CUlimit, size_t> limits;
     CUfunc_cache cacheConfig = CU_FUNC_CACHE_PREFER_NONE;
     // Those whose memory this one may reach.
@@ -54,6 +58,13 @@ public:
   void activate();
   // Waits for the context's work, and destroys all that it owns.
   void deactivate();
+
+  // The tasks after which all that is queued now has ended.
+  std::vector<TaskPtr> pendingWork() const;
+  // Makes all later work wait for the task.
+  void follow(const TaskPtr &task);
+  // For tasks that belong to no stream.
+  LanePtr newLane() const { return std::make_shared<Lane>(Lane{state().stickyError}); }
 
   // Waits for all work that is queued now, and prints what its kernels wrote.
   void drain();

@@ -2,7 +2,6 @@
 #include "driver/api.h"
 #include "driver/core/context.h"
 #include "driver/core/host_thread.h"
-#include "driver/entry/other_forms.h"
 #include "driver/streams/capture.h"
 #include "driver/streams/stream.h"
 #include "support/alignment.h"
@@ -100,7 +99,7 @@ void api::cuCtxDestroy(CUcontext context) {
 // One entry for each cuCtxAttach that has not been undone.
 static auto &attachments = *new std::multiset<std::weak_ptr<Context>, std::owner_less<>>;
 
-void other_forms::attachContext(CUcontext *context, unsigned flags) {
+void api::cuCtxAttach(CUcontext *context, unsigned flags) {
   require(flags == 0);
   required(context) = Context::current().handle();
   attachments.insert(Context::current().share());

@@ -154,6 +154,11 @@ void api::cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attribute, C
   fail(CUDA_ERROR_INVALID_VALUE);
 }
 
+void api::cuDeviceGetExecAffinitySupport(int *isSupported, CUexecAffinityType, CUdevice device) {
+  Device::from(device);
+  required(isSupported) = false;
+}
+
 // The profiler sees these on their way to any driver.
 void api::cuProfilerStart() {}
 void api::cuProfilerStop() {}

@@ -8,7 +8,6 @@
 namespace cuweft::driver {
 
 class Context;
-class Pool;
 
 struct Device {
   // Fails unless there is such a device.
@@ -20,7 +19,6 @@ struct Device {
   int slot = 0;
   std::shared_ptr<Context> primaryContext;
   unsigned primaryRetains = 0;
-  std::shared_ptr<Pool> defaultPool, currentPool;
 };
 
 // Whether cuInit has succeeded in this very process: a forked child has none of our threads.

@@ -1,4 +1,5 @@
 #include "driver/api.h"
+#include "driver/core/exit_hints.h"
 #include "support/environment.h"
 
 #include <string>
@@ -6,23 +7,18 @@
 namespace cuweft::driver {
 namespace {
 
-struct ResultText {
-  CUresult result;
-  const char *name, *description;
-};
-
 constexpr ResultText kResultTexts[] = {
 #define CUWEFT_DRIVER_RESULT(name, value, description) {name, #name, description},
 #include <cuweft/driver/errors.def>
 };
+
+} // namespace
 
 const ResultText &textOf(CUresult result) {
   for (const ResultText &text : kResultTexts)
     if (text.result == result) return text;
   fail(CUDA_ERROR_INVALID_VALUE);
 }
-
-} // namespace
 
 void fail(CUresult result) { throw Failure{result}; }
 
@@ -47,11 +43,13 @@ CUresult resultOfException() {
 void api::cuGetErrorName(CUresult error, const char **name) {
   required(name) = nullptr;
   *name = textOf(error).name;
+  noteErrorRead(error);
 }
 
 void api::cuGetErrorString(CUresult error, const char **description) {
   required(description) = nullptr;
   *description = textOf(error).description;
+  noteErrorRead(error);
 }
 
 } // namespace cuweft::driver

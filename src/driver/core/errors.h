@@ -36,6 +36,14 @@ template <class T, class Value> void setOptional(T *pointer, const Value &value)
   if (pointer) *pointer = value;
 }
 
+struct ResultText {
+  CUresult result;
+  const char *name, *description;
+};
+
+// Fails if there is no such result.
+const ResultText &textOf(CUresult result);
+
 // The result for the exception that is being handled.
 CUresult resultOfException();
 

@@ -1,8 +1,10 @@
-// What handles stand for. Every handle is checked before use, so a stale one is an error.
+// What handles stand for. Every handle is checked before use, and none is given out twice, so a
+// stale one is an error.
 #pragma once
 
 #include "driver/core/errors.h"
 
+#include <bit>
 #include <memory>
 
 namespace cuweft::driver {
@@ -23,8 +25,11 @@ public:
   void dropProgramShare();
   void withdraw();
 
-  static Object *find(const void *handle);
+  static Object *find(uintptr_t handle);
   static void withdrawAllOf(const Context &context);
+
+protected:
+  const uintptr_t handle_;
 
 private:
   std::shared_ptr<Object> programShare_;
@@ -36,7 +41,7 @@ template <class Self, class Handle, CUresult kIfInvalid = CUDA_ERROR_INVALID_HAN
 class Handled : public Object {
 public:
   static Self *find(Handle handle) {
-    return dynamic_cast<Self *>(Object::find(reinterpret_cast<const void *>(handle)));
+    return dynamic_cast<Self *>(Object::find(std::bit_cast<uintptr_t>(handle)));
   }
 
   static Self &from(Handle handle) {
@@ -45,9 +50,7 @@ public:
     return *object;
   }
 
-  Handle handle() const {
-    return reinterpret_cast<Handle>(const_cast<Object *>(static_cast<const Object *>(this)));
-  }
+  Handle handle() const { return std::bit_cast<Handle>(handle_); }
 
   // The handle, for the program to destroy when it likes.
   Handle publish(const Context *context = nullptr) {

@@ -64,6 +64,17 @@ void other_forms::copyBatch(CUdeviceptr *to, CUdeviceptr *from, size_t *bytes, s
                           stream);
 }
 
+void other_forms::copyBoxes(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies, size_t *failedIndex,
+                            unsigned long long flags, CUstream stream) {
+  setOptional(failedIndex, SIZE_MAX);
+  api::cuMemcpy3DBatchAsync(count, copies, flags, stream);
+}
+
+void other_forms::bindRows(CUtexref texture, const CUDA_ARRAY_DESCRIPTOR *descriptor,
+                           CUdeviceptr pointer, size_t pitch) {
+  api::cuTexRefSetAddress2D(texture, descriptor, pointer, pitch);
+}
+
 void other_forms::beginCapture(CUstream stream) {
   api::cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL);
 }

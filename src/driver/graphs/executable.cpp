@@ -1,6 +1,7 @@
 #include "driver/graphs/executable.h"
 
 #include "driver/api.h"
+#include "driver/graphs/validation.h"
 #include "driver/streams/capture.h"
 #include "driver/streams/stream.h"
 
@@ -34,20 +35,30 @@ Plan::Step &switchableStep(CUgraphExec executable, CUgraphNode node) {
 
 void api::cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
                                       unsigned long long flags) {
-  Context::current();
-  require(executable);
-  if (flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) refuse("launching a graph from a kernel");
-  requireFlags(flags, CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH |
-                          CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY);
-  *executable = std::make_shared<Executable>(Graph::from(graph), flags)->publish();
+  requireFlags(flags, ~uint64_t{CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD});
+  CUDA_GRAPH_INSTANTIATE_PARAMS parameters = {flags};
+  api::cuGraphInstantiateWithParams(executable, graph, &parameters);
 }
 
 void api::cuGraphInstantiateWithParams(CUgraphExec *executable, CUgraph graph,
                                        CUDA_GRAPH_INSTANTIATE_PARAMS *parameters) {
+  Context::current();
   required(parameters).hErrNode_out = nullptr;
   parameters->result_out = CUDA_GRAPH_INSTANTIATE_ERROR;
-  api::cuGraphInstantiateWithFlags(
-      executable, graph, parameters->flags & ~uint64_t{CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD});
+  const uint64_t flags = parameters->flags & ~uint64_t{CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD};
+  if (flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) {
+    requireFlags(flags, ~uint64_t{CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH});
+    refuse("launching a graph from a kernel");
+  }
+  requireFlags(flags, CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH |
+                          CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY);
+  require(executable);
+  Graph &source = Graph::from(graph);
+  validate(source, *parameters);
+  parameters->result_out = CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE;
+  const auto instance = std::make_shared<Executable>(source, flags);
+  source.instance = instance;
+  *executable = instance->publish();
   parameters->result_out = CUDA_GRAPH_INSTANTIATE_SUCCESS;
 }
 
@@ -58,27 +69,31 @@ void api::cuGraphExecGetFlags(CUgraphExec executable, cuuint64_t *flags) {
 }
 
 void api::cuGraphUpload(CUgraphExec executable, CUstream stream) {
-  Stream::resolve(stream);
+  const std::shared_ptr<Stream> target = Stream::resolve(stream);
   Executable::from(executable);
+  if (target->capture) target->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 }
 
 void api::cuGraphLaunch(CUgraphExec executable, CUstream stream) {
   const std::shared_ptr<Stream> target = Stream::resolve(stream);
   Executable &launched = Executable::from(executable);
   if (target->capture) target->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
-  require(launched.flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH ||
-          !launched.plan.hasLiveAllocation());
+  std::set<CUdeviceptr> allocated;
+  require(!launched.plan.misusesMemory(
+      launched.flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH, allocated));
   target->submit(std::make_shared<GraphLaunch>(launched));
 }
 
 void api::cuGraphExecUpdate(CUgraphExec executable, CUgraph graph,
                             CUgraphExecUpdateResultInfo *info) {
   required(info) = {CU_GRAPH_EXEC_UPDATE_ERROR};
-  Plan &plan = Executable::from(executable).plan;
-  const Plan newer(Graph::from(graph));
-  *info = plan.compareWith(newer);
+  Executable &changed = Executable::from(executable);
+  const Graph &source = Graph::from(graph);
+  require(source.owner != Graph::Owner::MovedToChildNode, CUDA_ERROR_NOT_SUPPORTED);
+  Plan updated = changed.plan;
+  *info = updated.update(Plan(source), changed.flags);
   require(info->result == CU_GRAPH_EXEC_UPDATE_SUCCESS, CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE);
-  plan.update(newer);
+  changed.plan = std::move(updated);
 }
 
 void api::cuGraphNodeSetEnabled(CUgraphExec executable, CUgraphNode node, unsigned enabled) {

@@ -17,7 +17,7 @@ std::map<CUgraphConditionalHandle, std::weak_ptr<Condition>> &conditionsByHandle
 } // namespace
 
 Condition::Condition(int device, unsigned initialValue, bool resetsAtLaunch)
-    : word_(newMemory(cpu::MemoryKind::Device, device, sizeof(unsigned))),
+    : device(device), word_(newMemory(cpu::MemoryKind::Device, device, sizeof(unsigned))),
       initialValue_(initialValue), resetsAtLaunch_(resetsAtLaunch) {
   value() = initialValue;
 }
@@ -40,6 +40,15 @@ CUgraphConditionalHandle Condition::handle() const { return word_->pointer(); }
 
 unsigned &Condition::value() const { return *reinterpret_cast<unsigned *>(word_->data()); }
 
+void checkEdge(CUgraphNodeType from, CUgraphNodeType to, const CUgraphEdgeData &data) {
+  const bool isProgrammatic = data.type == CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
+  require(data.to_port == 0 && data.from_port <= CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER &&
+          (isProgrammatic || data.type == CU_GRAPH_DEPENDENCY_TYPE_DEFAULT) &&
+          std::ranges::count(data.reserved, 0) == std::ssize(data.reserved));
+  require(from == CU_GRAPH_NODE_TYPE_KERNEL || (!isProgrammatic && data.from_port == 0));
+  require(to == CU_GRAPH_NODE_TYPE_KERNEL || !isProgrammatic);
+}
+
 Node &Graph::nodeFrom(CUgraphNode handle) const {
   Node &node = Node::from(handle);
   require(&node.graph == this);
@@ -57,6 +66,9 @@ std::vector<Dependency> Graph::dependenciesFrom(const CUgraphNode *handles,
 }
 
 Node &Graph::add(OperationPtr operation, std::span<const Dependency> dependencies) {
+  for (const Dependency &from : dependencies)
+    checkEdge(from.node->operation->type(), operation->type(), from.data);
+  operation->joinGraph(*this);
   Node &node = *nodes_.emplace_back(std::make_shared<Node>(*this, std::move(operation)));
   for (const Dependency &dependency : dependencies) connect(dependency, node);
   return node;
@@ -78,34 +90,44 @@ void Graph::disconnect(Node &from, Node &to) {
   std::erase_if(from.dependents, [&](const Dependency &edge) { return edge.node == &to; });
 }
 
+template <class Predicate> bool Graph::holdsWithin(Predicate predicate) const {
+  return predicate(*this) || std::ranges::any_of(nodes_, [&](const std::shared_ptr<Node> &node) {
+           const auto *nest = dynamic_cast<const Nest *>(node->operation.get());
+           return nest &&
+                  std::ranges::any_of(nest->graphs, [&](const std::shared_ptr<Graph> &inner) {
+                    return inner->holdsWithin(predicate);
+                  });
+         });
+}
+
 bool Graph::ownsMemory() const {
-  return std::ranges::any_of(nodes_, [](const std::shared_ptr<Node> &node) {
-    const CUgraphNodeType type = node->operation->type();
-    return type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || type == CU_GRAPH_NODE_TYPE_MEM_FREE;
+  return holdsWithin([](const Graph &graph) {
+    return std::ranges::any_of(graph.nodes_, [](const std::shared_ptr<Node> &node) {
+      const CUgraphNodeType type = node->operation->type();
+      return type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || type == CU_GRAPH_NODE_TYPE_MEM_FREE;
+    });
   });
+}
+
+bool Graph::hasFixedAddresses() const {
+  return ownsMemory() || holdsWithin([](const Graph &graph) {
+           return !graph.conditions.empty() || graph.owner == Owner::ConditionalNode;
+         });
 }
 
 bool Graph::contains(const Graph &other) const {
-  return &other == this || std::ranges::any_of(nodes_, [&](const std::shared_ptr<Node> &node) {
-    const auto *nest = dynamic_cast<const Nest *>(node->operation.get());
-    return nest && std::ranges::any_of(nest->graphs, [&](const std::shared_ptr<Graph> &inner) {
-             return inner->contains(other);
-           });
-  });
+  return holdsWithin([&](const Graph &graph) { return &graph == &other; });
 }
 
 std::shared_ptr<Graph> Graph::clone() const {
-  // The addresses of allocations and conditions are in kernels' arguments, where we cannot go.
-  require(!ownsMemory() && conditions.empty(), CUDA_ERROR_NOT_SUPPORTED);
+  require(!hasFixedAddresses(), CUDA_ERROR_NOT_SUPPORTED);
   auto copy = std::make_shared<Graph>();
   copy->userObjects = userObjects;
   std::unordered_map<const Node *, Node *> twins;
   for (const std::shared_ptr<Node> &node : nodes_) {
     OperationPtr operation = node->operation;
-    if (const auto *nest = dynamic_cast<const Nest *>(operation.get())) {
-      require(!nest->choice, CUDA_ERROR_NOT_SUPPORTED);
+    if (const auto *nest = dynamic_cast<const Nest *>(operation.get()))
       operation = std::make_shared<Nest>(std::vector{nest->graphs.front()->clone()});
-    }
     Node &twin = copy->add(std::move(operation), {});
     twin.originalId = node->id;
     twins[node.get()] = &twin;
@@ -119,7 +141,7 @@ std::shared_ptr<Graph> Graph::clone() const {
 Nest::Nest(std::vector<std::shared_ptr<Graph>> graphs, std::optional<Choice> choice)
     : graphs(std::move(graphs)), choice(std::move(choice)) {
   for (const std::shared_ptr<Graph> &graph : this->graphs) {
-    graph->isEmbedded = true;
+    graph->owner = this->choice ? Graph::Owner::ConditionalNode : Graph::Owner::ChildNode;
     handles.push_back(graph->handle());
   }
 }

@@ -17,6 +17,9 @@ namespace cuweft::driver {
 class Graph;
 class Node;
 
+// Fails unless an edge between nodes of these types can have this data.
+void checkEdge(CUgraphNodeType from, CUgraphNodeType to, const CUgraphEdgeData &data);
+
 // Every edge waits for the whole of its source, which is all that any port may count on.
 struct Dependency {
   Node *node;
@@ -51,6 +54,9 @@ public:
     if (resetsAtLaunch_) value() = initialValue_;
   }
 
+  const int device;
+  std::weak_ptr<const Operation> user; // The one conditional node that tests it.
+
 private:
   std::shared_ptr<cpu::Memory> word_;
   unsigned initialValue_;
@@ -72,13 +78,19 @@ public:
   static void connect(const Dependency &from, Node &to);
   static void disconnect(Node &from, Node &to);
 
+  // These two also look at the graphs within.
   bool ownsMemory() const;
+  // Kernels' arguments hold the addresses of its allocations and conditions, so there can be no
+  // copy of it, and only one instance at a time.
+  bool hasFixedAddresses() const;
   // Whether the other is this graph, or is nested in it at any depth.
   bool contains(const Graph &other) const;
   std::shared_ptr<Graph> clone() const;
 
-  // It belongs to a node, not to the program.
-  bool isEmbedded = false;
+  // A child node has a copy of the program's graph, unless that was moved into it.
+  enum class Owner { Program, ChildNode, MovedToChildNode, ConditionalNode };
+  Owner owner = Owner::Program;
+  std::weak_ptr<Object> instance; // The latest.
   // How many captures are adding to it. They hold pointers to its nodes.
   unsigned captures = 0;
   std::vector<std::shared_ptr<Condition>> conditions;
@@ -86,6 +98,9 @@ public:
   std::map<std::shared_ptr<Object>, unsigned> userObjects;
 
 private:
+  // Whether it holds for this graph, or for one that is nested in it at any depth.
+  template <class Predicate> bool holdsWithin(Predicate predicate) const;
+
   std::vector<std::shared_ptr<Node>> nodes_;
 };
 

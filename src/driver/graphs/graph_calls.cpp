@@ -84,7 +84,7 @@ void api::cuGraphCreate(CUgraph *graph, unsigned flags) {
 
 void api::cuGraphDestroy(CUgraph graph) {
   Graph &destroyed = Graph::from(graph);
-  require(!destroyed.isEmbedded);
+  require(destroyed.owner == Graph::Owner::Program);
   require(destroyed.captures == 0, CUDA_ERROR_ILLEGAL_STATE);
   destroyed.withdraw();
 }
@@ -144,17 +144,22 @@ void api::cuGraphAddDependencies(CUgraph graph, const CUgraphNode *from, const C
   for (size_t index = 0; index < count; ++index) {
     Node &source = changed.nodeFrom(from[index]), &target = changed.nodeFrom(to[index]);
     require(&source != &target && !dependsOn(target, source));
-    Graph::connect({&source, edges ? edges[index] : CUgraphEdgeData{}}, target);
+    const CUgraphEdgeData data = edges ? edges[index] : CUgraphEdgeData{};
+    checkEdge(source.operation->type(), target.operation->type(), data);
+    Graph::connect({&source, data}, target);
   }
 }
 
 void api::cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
-                                    const CUgraphEdgeData *, size_t count) {
+                                    const CUgraphEdgeData *edges, size_t count) {
   const Graph &changed = removableFrom(Graph::from(graph));
   require(!count || (from && to));
   for (size_t index = 0; index < count; ++index) {
     Node &source = changed.nodeFrom(from[index]), &target = changed.nodeFrom(to[index]);
-    require(dependsOn(target, source));
+    const auto edge = std::ranges::find(target.dependencies, &source, &Dependency::node);
+    require(edge != target.dependencies.end() &&
+            std::bit_cast<uint64_t>(edge->data) ==
+                (edges ? std::bit_cast<uint64_t>(edges[index]) : 0));
     Graph::disconnect(source, target);
   }
 }

@@ -1,6 +1,7 @@
 #include "driver/graphs/graph_memory.h"
 
 #include "driver/api.h"
+#include "driver/graphs/graph.h"
 #include "driver/memory/pool.h"
 
 #include <algorithm>
@@ -38,7 +39,12 @@ public:
       : Allocation(Origin::Graph, nullptr, device, std::move(memory)) {}
 
   void free(const Stream *) override {
-    require(std::exchange(isLive, false));
+    require(isLive);
+    endLife();
+  }
+
+  void endLife() {
+    isLive = false;
     if (!hasNode) return removeAllocation(*this);
     seemsFreed_ = activeTool;
     if (seemsFreed_) activeTool->freed({origin, start, bytes});
@@ -50,6 +56,8 @@ public:
   }
 
   bool isLive = false, hasNode = true;
+  // By their handles, which are never given out again.
+  CUgraph allocatingGraph = nullptr, freeingGraph = nullptr;
 
 private:
   bool seemsFreed_ = false;
@@ -59,7 +67,7 @@ AllocationNode::AllocationNode(const CUDA_MEM_ALLOC_NODE_PARAMS &parameters)
     : parameters_(parameters) {
   const CUmemPoolProps &pool = parameters.poolProps;
   require(pool.allocType == CU_MEM_ALLOCATION_TYPE_PINNED && parameters.bytesize &&
-          pool.location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
+          !pool.handleTypes && pool.location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
           (parameters.accessDescs || !parameters.accessDescCount));
   const int device = pool.location.id;
   GraphHeap &source = graphHeapOf(device);
@@ -86,6 +94,11 @@ AllocationNode::~AllocationNode() {
 
 bool AllocationNode::isLive() const { return allocation_->isLive; }
 
+void AllocationNode::joinGraph(const Graph &graph) const {
+  require(graph.owner == Graph::Owner::Program, CUDA_ERROR_NOT_SUPPORTED);
+  allocation_->allocatingGraph = graph.handle();
+}
+
 TaskPtr AllocationNode::schedule(const LanePtr &lane, Predecessors after) const {
   allocation_->isLive = true;
   allocation_->showToTool();
@@ -98,8 +111,18 @@ FreeNode::FreeNode(CUdeviceptr pointer)
 
 CUdeviceptr FreeNode::pointer() const { return allocation_->start; }
 
+bool FreeNode::isLive() const { return allocation_->isLive; }
+
+// An allocation is freed once by its own graph, or else by others.
+void FreeNode::joinGraph(const Graph &graph) const {
+  require(graph.owner == Graph::Owner::Program, CUDA_ERROR_NOT_SUPPORTED);
+  const CUgraph own = allocation_->allocatingGraph, earlier = allocation_->freeingGraph;
+  require(!earlier || (earlier != graph.handle() && earlier != own && graph.handle() != own));
+  allocation_->freeingGraph = graph.handle();
+}
+
 TaskPtr FreeNode::schedule(const LanePtr &lane, Predecessors after) const {
-  if (allocation_->isLive) allocation_->free(nullptr);
+  if (allocation_->isLive) allocation_->endLife();
   return Operation::schedule(lane, after);
 }
 

@@ -18,6 +18,7 @@ public:
   const CUDA_MEM_ALLOC_NODE_PARAMS &parameters() const { return parameters_; }
   // An earlier launch has allocated it, and nothing has freed it since.
   bool isLive() const;
+  void joinGraph(const Graph &graph) const override;
   TaskPtr schedule(const LanePtr &lane, Predecessors after) const override;
 
 private:
@@ -31,6 +32,8 @@ public:
   explicit FreeNode(CUdeviceptr pointer);
 
   CUdeviceptr pointer() const;
+  bool isLive() const;
+  void joinGraph(const Graph &graph) const override;
   TaskPtr schedule(const LanePtr &lane, Predecessors after) const override;
 
 private:

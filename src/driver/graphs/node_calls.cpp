@@ -30,8 +30,9 @@ OperationPtr makeChild(const CUDA_CHILD_GRAPH_NODE_PARAMS &child, const Graph &p
   if (child.ownership == CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE)
     return std::make_shared<Nest>(std::vector{graph.clone()});
   // So that no graph comes to contain itself.
-  require(!graph.isEmbedded && !graph.contains(parent));
+  require(graph.owner == Graph::Owner::Program && !graph.contains(parent));
   auto nest = std::make_shared<Nest>(std::vector{graph.share()});
+  graph.owner = Graph::Owner::MovedToChildNode;
   graph.dropProgramShare();
   return nest;
 }
@@ -42,8 +43,10 @@ OperationPtr makeConditional(CUDA_CONDITIONAL_NODE_PARAMS &conditional) {
           conditional.size <= kMostBodies[conditional.type]);
   std::vector<std::shared_ptr<Graph>> bodies(conditional.size);
   std::ranges::generate(bodies, [] { return std::make_shared<Graph>(); });
-  auto nest = std::make_shared<Nest>(
-      std::move(bodies), Nest::Choice{Condition::from(conditional.handle), conditional.type});
+  const std::shared_ptr<Condition> condition = Condition::from(conditional.handle);
+  require(condition->user.expired());
+  auto nest = std::make_shared<Nest>(std::move(bodies), Nest::Choice{condition, conditional.type});
+  condition->user = nest;
   conditional.phGraph_out = nest->handles.data();
   return nest;
 }
@@ -103,8 +106,11 @@ void set(CUgraphNode node, const Parameters &p) {
 }
 
 void set(CUgraphExec executable, CUgraphNode node, const Parameters &p) {
-  Plan::Step &step = Executable::from(executable).stepFor(node);
-  step.operation = Plan::snapshotOf(makeReplacement(p, Node::from(node), *step.operation));
+  Executable &changed = Executable::from(executable);
+  Plan::Step &step = changed.stepFor(node);
+  const OperationPtr newer =
+      Plan::snapshotOf(makeReplacement(p, Node::from(node), *step.operation));
+  require(step.update(newer, changed.flags).result == CU_GRAPH_EXEC_UPDATE_SUCCESS);
 }
 
 template <class T> const T &operationOf(CUgraphNode node) {

@@ -2,6 +2,7 @@
 
 #include "driver/core/lock.h"
 #include "driver/graphs/graph_memory.h"
+#include "driver/graphs/update.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -62,6 +63,14 @@ std::span<const std::shared_ptr<Plan>> plansIn(const Plan::Step &step) {
   return nested->plans;
 }
 
+// A conditional node reads its plans when its turn comes, so a change must be made to copies.
+std::vector<std::shared_ptr<Plan>> copiesOfPlansIn(const Plan::Step &step) {
+  std::vector<std::shared_ptr<Plan>> copies;
+  for (const std::shared_ptr<Plan> &plan : plansIn(step))
+    copies.push_back(std::make_shared<Plan>(*plan));
+  return copies;
+}
+
 } // namespace
 
 Plan::Plan(const Graph &graph)
@@ -77,7 +86,6 @@ Plan::Plan(const Graph &graph)
   for (const std::shared_ptr<Node> &node : nodes) {
     Step step = {node->id, node->handle(), snapshotOf(node->operation)};
     for (const Dependency &from : node->dependencies) step.after.push_back(indexOf[from.node]);
-    std::ranges::sort(step.after);
     step.isLast = node->dependents.empty();
     if (step.after.empty()) order_.push_back(steps_.size());
     unplaced.push_back(step.after.size());
@@ -117,45 +125,109 @@ TaskPtr Plan::schedule(const LanePtr &lane, Predecessors after) const {
   return userObjects_->schedule(lane, last);
 }
 
-Plan::Step *Plan::stepFor(const Node &node) {
+bool Plan::contains(const Node &node) const {
   // Ids rise in the order in which nodes are added.
+  return std::ranges::binary_search(steps_, node.id, {}, &Step::nodeId) ||
+         std::ranges::any_of(steps_, [&](const Step &step) {
+           return std::ranges::any_of(plansIn(step),
+                                      [&](auto &plan) { return plan->contains(node); });
+         });
+}
+
+Plan::Step *Plan::stepFor(const Node &node) {
   const auto own = std::ranges::lower_bound(steps_, node.id, {}, &Step::nodeId);
   if (own != steps_.end() && own->nodeId == node.id) return &*own;
-  for (const Step &step : steps_)
-    for (const std::shared_ptr<Plan> &plan : plansIn(step))
-      if (Step *found = plan->stepFor(node)) return found;
+  for (Step &step : steps_)
+    for (size_t index = 0; index < plansIn(step).size(); ++index)
+      if (plansIn(step)[index]->contains(node)) {
+        step.operation = std::make_shared<NestedPlans>(copiesOfPlansIn(step),
+                                                       step.operation->as<NestedPlans>().choice);
+        return plansIn(step)[index]->stepFor(node);
+      }
   return nullptr;
 }
 
-bool Plan::hasLiveAllocation() const {
-  return std::ranges::any_of(steps_, [](const Step &step) {
-    const CUgraphNodeType type = step.operation->type();
-    if (type == CU_GRAPH_NODE_TYPE_GRAPH) return plansIn(step).front()->hasLiveAllocation();
-    return type == CU_GRAPH_NODE_TYPE_MEM_ALLOC && step.operation->as<AllocationNode>().isLive();
+bool Plan::misusesMemory(bool freesAtLaunch, std::set<CUdeviceptr> &allocated) const {
+  return std::ranges::any_of(order_, [&](size_t index) {
+    const Operation &operation = *steps_[index].operation;
+    switch (operation.type()) {
+    case CU_GRAPH_NODE_TYPE_GRAPH:
+      return plansIn(steps_[index]).front()->misusesMemory(freesAtLaunch, allocated);
+    case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
+      allocated.insert(operation.as<AllocationNode>().parameters().dptr);
+      return !freesAtLaunch && operation.as<AllocationNode>().isLive();
+    case CU_GRAPH_NODE_TYPE_MEM_FREE:
+      return !operation.as<FreeNode>().isLive() &&
+             !allocated.contains(operation.as<FreeNode>().pointer());
+    default: return false;
+    }
   });
 }
 
-CUgraphExecUpdateResultInfo Plan::compareWith(const Plan &newer) const {
-  if (steps_.size() != newer.steps_.size()) return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED};
-  for (size_t index = 0; index < steps_.size(); ++index) {
-    const Step &old = steps_[index], &step = newer.steps_[index];
-    if (old.after != step.after) return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, step.node};
-    if (old.operation->type() != step.operation->type())
-      return {CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED, step.node};
-    const auto oldPlans = plansIn(old), plans = plansIn(step);
-    if (oldPlans.size() != plans.size())
-      return {CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED, step.node};
-    for (size_t inner = 0; inner < plans.size(); ++inner)
-      if (const auto info = oldPlans[inner]->compareWith(*plans[inner]); info.result) return info;
+// The last steps pair up in the order in which they were added, and the predecessors of a pair in
+// the order of its edges. Fills in our step for each of the newer plan's.
+CUgraphExecUpdateResultInfo Plan::pairSteps(const Plan &newer,
+                                            std::vector<size_t> &partners) const {
+  constexpr auto kChanged = CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED;
+  constexpr size_t kNone = SIZE_MAX;
+  if (steps_.size() != newer.steps_.size()) return {kChanged};
+  partners.assign(steps_.size(), kNone);
+  std::vector<bool> isPaired(steps_.size());
+  std::vector<size_t> pending;
+  const auto pair = [&](size_t ours, size_t theirs) {
+    if (isPaired[ours] || partners[theirs] != kNone) return partners[theirs] == ours;
+    isPaired[ours] = true;
+    partners[theirs] = ours;
+    pending.push_back(theirs);
+    return true;
+  };
+  auto last = steps_.begin();
+  for (size_t theirs = 0; theirs < steps_.size(); ++theirs) {
+    if (!newer.steps_[theirs].isLast) continue;
+    last = std::ranges::find(last, steps_.end(), true, &Step::isLast);
+    if (last == steps_.end()) return {kChanged, newer.steps_[theirs].node};
+    pair(last++ - steps_.begin(), theirs);
+  }
+  for (size_t next = 0; next < pending.size(); ++next) {
+    const Step &step = newer.steps_[pending[next]], &old = steps_[partners[pending[next]]];
+    if (old.after.size() != step.after.size()) return {kChanged, step.node};
+    for (size_t edge = 0; edge < step.after.size(); ++edge)
+      if (!pair(old.after[edge], step.after[edge]))
+        return {kChanged, step.node, newer.steps_[step.after[edge]].node};
   }
   return {CU_GRAPH_EXEC_UPDATE_SUCCESS};
 }
 
-void Plan::update(const Plan &newer) {
-  for (size_t index = 0; index < steps_.size(); ++index)
-    steps_[index].operation = newer.steps_[index].operation;
+CUgraphExecUpdateResultInfo Plan::update(const Plan &newer, unsigned long long flags) {
+  std::vector<size_t> partners;
+  CUgraphExecUpdateResultInfo info = pairSteps(newer, partners);
+  for (size_t index = 0; !info.result && index < steps_.size(); ++index) {
+    info = steps_[partners[index]].update(newer.steps_[index].operation, flags);
+    if (info.result && !info.errorNode) info.errorNode = newer.steps_[index].node;
+  }
   conditions_ = newer.conditions_;
   userObjects_ = newer.userObjects_;
+  return info;
+}
+
+CUgraphExecUpdateResultInfo Plan::Step::update(const OperationPtr &newer,
+                                               unsigned long long flags) {
+  if (operation->type() != newer->type()) return {CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED};
+  const auto *nested = dynamic_cast<const NestedPlans *>(newer.get());
+  if (!nested) {
+    const CUgraphExecUpdateResult result = judgeUpdate(*operation, *newer, flags);
+    if (!result) operation = newer;
+    return {result};
+  }
+  std::vector<std::shared_ptr<Plan>> plans = copiesOfPlansIn(*this);
+  if (plans.size() != nested->plans.size() ||
+      (nested->choice && nested->choice->type != operation->as<NestedPlans>().choice->type))
+    return {CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED};
+  for (size_t index = 0; index < plans.size(); ++index)
+    if (const auto info = plans[index]->update(*nested->plans[index], flags); info.result)
+      return info;
+  operation = std::make_shared<NestedPlans>(std::move(plans), nested->choice);
+  return {CU_GRAPH_EXEC_UPDATE_SUCCESS};
 }
 
 } // namespace cuweft::driver

@@ -3,6 +3,8 @@
 
 #include "driver/graphs/graph.h"
 
+#include <set>
+
 namespace cuweft::driver {
 
 class Plan {
@@ -12,8 +14,12 @@ public:
     unsigned long long nodeId;
     CUgraphNode node;
     OperationPtr operation;
-    std::vector<size_t> after; // Indexes of steps, ascending.
+    std::vector<size_t> after; // Indexes of steps, in the order in which the edges were added.
     bool isEnabled = true, isLast = false;
+
+    // Takes over the operation, unless the result is an error. The flags are the executable
+    // graph's.
+    CUgraphExecUpdateResultInfo update(const OperationPtr &newer, unsigned long long flags);
   };
 
   // Fails if the graph has a cycle.
@@ -25,16 +31,20 @@ public:
   // Queues every step. Returns the task that finishes when they all have.
   TaskPtr schedule(const LanePtr &lane, Predecessors after) const;
 
-  // Also looks in the plans within. Null if there is none.
+  // For changing it, which leaves the launches that are queued as they are. It also looks in the
+  // plans within. Null if there is none.
   Step *stepFor(const Node &node);
-  bool hasLiveAllocation() const;
+  // Whether it would allocate what is still allocated, or free what is not. It adds its own
+  // allocations to `allocated`.
+  bool misusesMemory(bool freesAtLaunch, std::set<CUdeviceptr> &allocated) const;
 
-  // Steps pair up in the order in which their nodes were added.
-  CUgraphExecUpdateResultInfo compareWith(const Plan &newer) const;
-  // Takes over the operations of a plan that compares as equal.
-  void update(const Plan &newer);
+  // Takes over the other's operations. If the result is an error, it may have taken some.
+  CUgraphExecUpdateResultInfo update(const Plan &newer, unsigned long long flags);
 
 private:
+  bool contains(const Node &node) const;
+  CUgraphExecUpdateResultInfo pairSteps(const Plan &newer, std::vector<size_t> &partners) const;
+
   std::vector<Step> steps_;
   std::vector<size_t> order_;
   std::vector<std::shared_ptr<Condition>> conditions_;

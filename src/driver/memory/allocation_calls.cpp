@@ -1,5 +1,7 @@
 // Plain device memory, and the host's pinned and registered memory.
+#include "cpu/memory/host_pages.h"
 #include "driver/api.h"
+#include "driver/core/lock.h"
 #include "driver/memory/allocation.h"
 #include "driver/streams/capture.h"
 #include "support/alignment.h"
@@ -14,12 +16,13 @@ using Origin = Allocation::Origin;
 
 class Registration final : public Allocation {
 public:
-  Registration(Context &context, void *start, size_t bytes)
+  Registration(Context &context, void *start, size_t bytes, bool isWritable)
       : Allocation(Origin::Registered, &context, context.device(), asPointer(start), bytes,
-                   static_cast<std::byte *>(start)) {}
+                   static_cast<std::byte *>(start)),
+        pages_(asPointer(start), bytes, isWritable) {}
 
 private:
-  cpu::HostExposure exposure_;
+  cpu::OpenHostPages pages_;
 };
 
 bool isMapped(CUdeviceptr start, size_t bytes) {
@@ -34,13 +37,18 @@ Context &contextForUnsafeCall() {
 }
 
 // As on a GPU, a free waits for the device, whose work may still be using the memory.
-std::shared_ptr<Allocation> afterItsLastUse(Allocation &allocation) {
+template <class Free> void afterItsLastUse(Allocation &allocation, Free free) {
   std::shared_ptr<Allocation> held = allocation.shared_from_this();
   Capture::forbidUnsafeCall();
   if (held->context && held->context != Context::currentIfAny()) held->context->share()->drain();
   if (Context::currentIfAny()) Context::current().synchronize();
   require(findAllocation(held->start) == held.get());
-  return held;
+  free(*held);
+  std::shared_ptr<cpu::Memory> memory = held->memory;
+  held.reset();
+  // Unmapping a gigabyte takes tens of milliseconds.
+  const Unlocked unlocked;
+  memory.reset();
 }
 
 const Allocation &hostAllocationAround(void *pointer) {
@@ -81,7 +89,13 @@ void api::cuMemAllocPitch(CUdeviceptr *pointer, size_t *pitch, size_t widthBytes
 
 void api::cuMemFree(CUdeviceptr pointer) {
   if (Context::currentIfAny() || !pointer) Context::current();
-  if (pointer) afterItsLastUse(allocationAt(pointer))->free(nullptr);
+  if (!pointer) return;
+  Allocation &allocation = allocationAt(pointer);
+  if (allocation.origin != Origin::Pooled)
+    return afterItsLastUse(allocation, [](Allocation &freed) { freed.free(nullptr); });
+  // The program must have waited for the last use of a pool's memory.
+  Capture::forbidUnsafeCall();
+  allocation.shared_from_this()->free(nullptr);
 }
 
 void api::cuMemGetAddressRange(CUdeviceptr *base, size_t *bytes, CUdeviceptr pointer) {
@@ -111,7 +125,7 @@ void api::cuMemFreeHost(void *pointer) {
   if (!pointer) return;
   Allocation &allocation = allocationAt(asPointer(pointer));
   require(allocation.origin == Origin::Pinned);
-  removeAllocation(*afterItsLastUse(allocation));
+  afterItsLastUse(allocation, removeAllocation);
 }
 
 void api::cuMemHostRegister(void *pointer, size_t bytes, unsigned flags) {
@@ -124,7 +138,8 @@ void api::cuMemHostRegister(void *pointer, size_t bytes, unsigned flags) {
   require(!around || around->origin == Origin::Registered);
   require(!overlapsAllocation(start, bytes), CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
   require(!cpu::isInArena(start) && isMapped(start, bytes));
-  const auto registered = std::make_shared<Registration>(context, pointer, bytes);
+  const auto registered = std::make_shared<Registration>(context, pointer, bytes,
+                                                         !(flags & CU_MEMHOSTREGISTER_READ_ONLY));
   registered->flags = (flags & CU_MEMHOSTREGISTER_PORTABLE) | CU_MEMHOSTALLOC_DEVICEMAP;
   addAllocation(registered);
 }
@@ -133,7 +148,7 @@ void api::cuMemHostUnregister(void *pointer) {
   Context::current();
   require(pointer);
   require(findAllocation(asPointer(pointer)), CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
-  removeAllocation(*afterItsLastUse(allocationAt<Registration>(asPointer(pointer))));
+  afterItsLastUse(allocationAt<Registration>(asPointer(pointer)), removeAllocation);
 }
 
 void api::cuMemHostGetDevicePointer(CUdeviceptr *devicePointer, void *pointer, unsigned flags) {

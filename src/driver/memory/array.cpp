@@ -81,6 +81,8 @@ Context &contextFor(const CUDA_ARRAY3D_DESCRIPTOR &array) {
                                 CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_TEXTURE_GATHER |
                                 CUDA_ARRAY3D_DEPTH_TEXTURE | CUDA_ARRAY3D_COLOR_ATTACHMENT);
   require(hasValidExtent(array));
+  if (isBlockCompressed(array.Format))
+    require(array.Height && !(array.Flags & CUDA_ARRAY3D_SURFACE_LDST));
   return context;
 }
 
@@ -95,7 +97,14 @@ template <class T, class Handle> void destroyAfterItsLastUse(Handle handle) {
 } // namespace
 
 size_t elementBytes(CUarray_format format, unsigned channels) {
-  if (format == CU_AD_FORMAT_NV12) refuse("planar array formats");
+  if (isBlockCompressed(format)) {
+    const bool isSmall = format <= CU_AD_FORMAT_BC1_UNORM_SRGB ||
+                         format == CU_AD_FORMAT_BC4_UNORM || format == CU_AD_FORMAT_BC4_SNORM;
+    return isSmall ? 8 : 16;
+  }
+  if (format >= CU_AD_FORMAT_P010 && format <= CU_AD_FORMAT_YUV444_16bit_SemiPlanar)
+    refuse("the array formats of video");
+  if (format == CU_AD_FORMAT_UNORM_INT_101010_2) refuse("the array format of 10-bit channels");
   const Format *found = std::ranges::find(kFormats, format, &Format::format);
   require(found != std::end(kFormats));
   require(found->channels ? channels == found->channels
@@ -104,8 +113,8 @@ size_t elementBytes(CUarray_format format, unsigned channels) {
 }
 
 Array::Array(int device, const CUDA_ARRAY3D_DESCRIPTOR &descriptor)
-    : descriptor_(descriptor),
-      rowBytes_(descriptor.Width * elementBytes(descriptor.Format, descriptor.NumChannels)),
+    : descriptor_(descriptor), rowBytes_(elementsAlong(descriptor.Width) *
+                                         elementBytes(descriptor.Format, descriptor.NumChannels)),
       texels_(std::make_shared<Allocation>(
           Allocation::Origin::Plain, nullptr, device,
           newMemory(cpu::MemoryKind::Device, device, rowBytes_ * rows() * slices()))) {}

@@ -7,6 +7,11 @@
 
 namespace cuweft::driver {
 
+// The elements of such a format are blocks of 4 by 4 texels.
+inline bool isBlockCompressed(CUarray_format format) {
+  return format >= CU_AD_FORMAT_BC1_UNORM && format <= CU_AD_FORMAT_BC7_UNORM_SRGB;
+}
+
 // Fails unless an array can have this format.
 size_t elementBytes(CUarray_format format, unsigned channels);
 
@@ -19,7 +24,7 @@ public:
 
   const CUDA_ARRAY3D_DESCRIPTOR &descriptor() const { return descriptor_; }
   size_t rowBytes() const { return rowBytes_; }
-  size_t rows() const { return std::max<size_t>(descriptor_.Height, 1); }
+  size_t rows() const { return std::max<size_t>(elementsAlong(descriptor_.Height), 1); }
   size_t slices() const { return std::max<size_t>(descriptor_.Depth, 1); }
   // Programs have no pointer to them, so they are not in the register of allocations.
   const std::shared_ptr<const Allocation> &texels() const { return texels_; }
@@ -28,6 +33,10 @@ public:
   bool isPart = false;
 
 private:
+  size_t elementsAlong(size_t texels) const {
+    return isBlockCompressed(descriptor_.Format) ? (texels + 3) / 4 : texels;
+  }
+
   CUDA_ARRAY3D_DESCRIPTOR descriptor_;
   size_t rowBytes_;
   std::shared_ptr<const Allocation> texels_;

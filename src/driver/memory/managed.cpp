@@ -83,6 +83,33 @@ void api::cuMemPrefetchAsync(CUdeviceptr pointer, size_t bytes, CUmemLocation lo
   if (activeTool) activeTool->prefetched(pointer, bytes, place);
 }
 
+// Discarded memory may hold anything, its old contents included.
+void api::cuMemDiscardBatchAsync(CUdeviceptr *pointers, size_t *bytes, size_t count,
+                                 unsigned long long flags, CUstream stream) {
+  const std::shared_ptr<Stream> target = Stream::resolve(stream);
+  require(pointers && bytes && count && flags == 0 && !target->isLegacy());
+  require(!target->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  for (size_t index = 0; index < count; ++index) pagesOf(pointers[index], bytes[index]);
+}
+
+void api::cuMemPrefetchBatchAsync(CUdeviceptr *pointers, size_t *bytes, size_t count,
+                                  CUmemLocation *locations, size_t *locationStarts,
+                                  size_t locationCount, unsigned long long flags, CUstream stream) {
+  api::cuMemDiscardAndPrefetchBatchAsync(pointers, bytes, count, locations, locationStarts,
+                                         locationCount, flags, stream);
+}
+
+void api::cuMemDiscardAndPrefetchBatchAsync(CUdeviceptr *pointers, size_t *bytes, size_t count,
+                                            CUmemLocation *locations, size_t *locationStarts,
+                                            size_t locationCount, unsigned long long flags,
+                                            CUstream stream) {
+  api::cuMemDiscardBatchAsync(pointers, bytes, count, flags, stream);
+  require(locations);
+  forEachInRuns(count, locationStarts, locationCount, [&](size_t index, size_t run) {
+    api::cuMemPrefetchAsync(pointers[index], bytes[index], locations[run], 0, stream);
+  });
+}
+
 void api::cuMemAdvise(CUdeviceptr pointer, size_t bytes, CUmem_advise advice,
                       CUmemLocation location) {
   Context::current();

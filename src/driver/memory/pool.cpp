@@ -20,7 +20,12 @@ int checkedPlaceOf(const CUmemPoolProps &properties) {
           properties.allocType == CU_MEM_ALLOCATION_TYPE_MANAGED);
   if (properties.handleTypes & ~CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR)
     refuse("shareable handles other than file descriptors");
-  return ordinalOf(properties.location);
+  const CUmemLocationType where = properties.location.type;
+  const bool isManaged = properties.allocType == CU_MEM_ALLOCATION_TYPE_MANAGED;
+  require(where != CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT);
+  require(!properties.handleTypes || (!isManaged && where != CU_MEM_LOCATION_TYPE_HOST));
+  return isManaged && where == CU_MEM_LOCATION_TYPE_NONE ? CU_DEVICE_CPU
+                                                         : ordinalOf(properties.location);
 }
 
 cpu::MemoryKind kindOf(const CUmemPoolProps &properties) {
@@ -48,10 +53,6 @@ public:
 private:
   std::shared_ptr<Allocation> freed_;
 };
-
-Pool &currentPoolOf(Device &device) {
-  return device.currentPool ? *device.currentPool : Pool::defaultOf(device);
-}
 
 } // namespace
 
@@ -83,11 +84,12 @@ Pool::Pool(const CUmemPoolProps &properties)
 
 Pool::~Pool() { std::erase(allPools(), this); }
 
-Pool &Pool::defaultOf(Device &device) {
-  if (!device.defaultPool)
-    device.defaultPool = std::make_shared<Pool>(CUmemPoolProps{
-        .allocType = CU_MEM_ALLOCATION_TYPE_PINNED, .location = cuweftLocationOf(device.ordinal)});
-  return *device.defaultPool;
+Pool::Choice &Pool::choiceFor(const CUmemLocation &location, CUmemAllocationType type) {
+  static auto &choices = *new std::map<std::array<int, 3>, Choice>;
+  const CUmemPoolProps properties = {.allocType = type, .location = location};
+  Choice &choice = choices[{type, location.type, checkedPlaceOf(properties)}];
+  if (!choice.standard) choice.current = choice.standard = std::make_shared<Pool>(properties);
+  return choice;
 }
 
 Pool *Pool::of(const Allocation &allocation) {
@@ -161,8 +163,9 @@ CUmemAccess_flags flagsOf(cpu::Access access) {
 }
 
 void api::cuMemAllocAsync(CUdeviceptr *pointer, size_t bytes, CUstream stream) {
-  Device &device = Device::from(Stream::resolve(stream)->context().device());
-  api::cuMemAllocFromPoolAsync(pointer, bytes, currentPoolOf(device).handle(), stream);
+  CUmemoryPool pool = nullptr;
+  api::cuDeviceGetMemPool(&pool, Stream::resolve(stream)->context().device());
+  api::cuMemAllocFromPoolAsync(pointer, bytes, pool, stream);
 }
 
 void api::cuMemAllocFromPoolAsync(CUdeviceptr *pointer, size_t bytes, CUmemoryPool pool,
@@ -192,18 +195,34 @@ void api::cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
   target->submit(std::make_shared<QueuedFree>(allocation));
 }
 
+void api::cuMemGetDefaultMemPool(CUmemoryPool *pool, CUmemLocation *location,
+                                 CUmemAllocationType type) {
+  required(pool) = Pool::choiceFor(required(location), type).standard->handle();
+}
+
+void api::cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllocationType type) {
+  required(pool) = Pool::choiceFor(required(location), type).current->handle();
+}
+
+void api::cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool) {
+  Pool &chosen = Pool::from(pool);
+  require(&chosen.choice() == &Pool::choiceFor(required(location), type) && !chosen.isImported);
+  chosen.choice().current = chosen.share();
+}
+
 void api::cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) {
-  required(pool) = Pool::defaultOf(Device::from(device)).handle();
+  CUmemLocation location = {CU_MEM_LOCATION_TYPE_DEVICE, device};
+  api::cuMemGetDefaultMemPool(pool, &location, CU_MEM_ALLOCATION_TYPE_PINNED);
 }
 
 void api::cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device) {
-  required(pool) = currentPoolOf(Device::from(device)).handle();
+  CUmemLocation location = {CU_MEM_LOCATION_TYPE_DEVICE, device};
+  api::cuMemGetMemPool(pool, &location, CU_MEM_ALLOCATION_TYPE_PINNED);
 }
 
 void api::cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool) {
-  Pool &chosen = Pool::from(pool);
-  require(chosen.place() == Device::from(device).ordinal && !chosen.isImported);
-  Device::from(device).currentPool = chosen.share();
+  CUmemLocation location = {CU_MEM_LOCATION_TYPE_DEVICE, device};
+  api::cuMemSetMemPool(&location, CU_MEM_ALLOCATION_TYPE_PINNED, pool);
 }
 
 void api::cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
@@ -213,11 +232,9 @@ void api::cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) 
 
 void api::cuMemPoolDestroy(CUmemoryPool pool) {
   Pool &destroyed = Pool::from(pool);
-  if (destroyed.place() != CU_DEVICE_CPU) {
-    Device &device = Device::from(destroyed.place());
-    require(device.defaultPool.get() != &destroyed);
-    if (device.currentPool.get() == &destroyed) device.currentPool.reset();
-  }
+  auto &[standard, current] = destroyed.choice();
+  require(standard.get() != &destroyed);
+  if (current.get() == &destroyed) current = standard;
   destroyed.withdraw();
 }
 

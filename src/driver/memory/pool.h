@@ -11,12 +11,18 @@ public:
   explicit Pool(const CUmemPoolProps &properties);
   ~Pool() override;
 
-  static Pool &defaultOf(Device &device);
+  // The pools of a location, for one type of allocation.
+  struct Choice {
+    std::shared_ptr<Pool> standard, current;
+  };
+
+  static Choice &choiceFor(const CUmemLocation &location, CUmemAllocationType type);
   // The pool that an allocation came from, if any.
   static Pool *of(const Allocation &allocation);
   // A GPU does this at every synchronisation. We do it when the difference would show.
   static void trimAllToThreshold();
 
+  Choice &choice() const { return choiceFor(properties_.location, properties_.allocType); }
   const CUmemPoolProps &properties() const { return properties_; }
   // A device's ordinal, or CU_DEVICE_CPU.
   int place() const { return place_; }

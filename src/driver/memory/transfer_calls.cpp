@@ -1,9 +1,12 @@
 // The many forms of copy and fill, and when each makes the host wait.
 #include "driver/api.h"
+#include "driver/memory/array.h"
 #include "driver/memory/transfers.h"
 #include "driver/streams/stream.h"
 
 #include <bit>
+#include <set>
+#include <tuple>
 #include <utility>
 
 namespace cuweft::driver {
@@ -20,6 +23,40 @@ bool isOnHost(const Reach &memory) {
   return memory.isPageable() || (memory.isHostVisible() && !memory.allocation->isManaged());
 }
 
+// Whether the program has asked that the synchronous calls really wait.
+bool isAlwaysAwaited(const Reach &memory, const Stream &stream) {
+  return stream.context().flags & CU_CTX_SYNC_MEMOPS ||
+         (memory.allocation && memory.allocation->syncsMemoryOperations);
+}
+
+// The stream's context, and those of the copy's ends if both are device memory.
+std::set<Context *> contextsOf(const Copy &copy, const Stream &stream) {
+  std::set contexts = {&stream.context()};
+  if (copy.source().isHostVisible() || copy.destination().isHostVisible()) return contexts;
+  for (const Reach *end : {&copy.source(), &copy.destination()}) {
+    Context *owner = end->allocation->context;
+    if (!owner && end->allocation->device != stream.context().device())
+      owner = Device::from(end->allocation->device).primaryContext.get();
+    if (owner && owner->isActive()) contexts.insert(owner);
+  }
+  return contexts;
+}
+
+// In the default stream, a copy between devices waits for all work of both, and both wait for it.
+void submitInDefaultStream(const std::shared_ptr<Copy> &copy, Stream &stream) {
+  const std::set<Context *> contexts = contextsOf(*copy, stream);
+  if (contexts.size() == 1) return stream.submit(copy);
+  std::vector<TaskPtr> earlier;
+  std::vector<std::shared_ptr<Context>> held;
+  for (Context *context : contexts) {
+    std::ranges::move(context->pendingWork(), std::back_inserter(earlier));
+    held.push_back(context->share());
+  }
+  stream.submit(copy, earlier);
+  for (const std::shared_ptr<Context> &context : held)
+    if (context->isActive()) context->follow(stream.lastTask());
+}
+
 void copy(const CUDA_MEMCPY3D &parameters, Order order) {
   const std::shared_ptr<Stream> stream = Stream::resolve(order.value_or(nullptr));
   const auto operation = std::make_shared<Copy>(parameters);
@@ -27,15 +64,83 @@ void copy(const CUDA_MEMCPY3D &parameters, Order order) {
   const Reach &from = operation->source(), &to = operation->destination();
 
   bool waits = order ? to.isPageable() || (isOnHost(from) && isOnHost(to))
-                     : from.isHostVisible() || to.isHostVisible();
+                     : from.isHostVisible() || to.isHostVisible() ||
+                           isAlwaysAwaited(from, *stream) || isAlwaysAwaited(to, *stream);
   if (stream->capture) {
     waits = !order;
   } else if (!waits && from.isPageable()) {
     waits = operation->bytes() > kMaxStagedBytes;
     if (!waits) operation->stageSource();
   }
-  stream->submit(operation);
+  if (!stream->capture && (!order || stream->isLegacy()))
+    submitInDefaultStream(operation, *stream);
+  else
+    stream->submit(operation);
+  if (!order) stream->context().state().lastSynchronousTransfer = stream->lastTask();
   if (waits) stream->synchronize();
+}
+
+// Nothing of a batch is queued unless all of it is valid.
+class Batch {
+public:
+  explicit Batch(CUstream stream) : stream_(Stream::resolve(stream)) {
+    require(!stream_->isLegacy());
+    // Unlike most such calls, this leaves the capture valid.
+    require(!stream_->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  }
+
+  void add(const CUDA_MEMCPY3D &parameters, CUmemcpySrcAccessOrder order, unsigned flags) {
+    require(order >= CU_MEMCPY_SRC_ACCESS_ORDER_STREAM && order <= CU_MEMCPY_SRC_ACCESS_ORDER_ANY);
+    requireFlags(flags, CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE);
+    Copy &copy = *copies_.emplace_back(std::make_shared<Copy>(parameters));
+    if (order != CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL || !copy.bytes()) return;
+    if (copy.source().isPageable() && copy.bytes() <= kMaxStagedBytes)
+      copy.stageSource();
+    else
+      waits_ = true;
+  }
+
+  void submit() const {
+    for (const std::shared_ptr<Copy> &copy : copies_)
+      if (copy->bytes()) stream_->submit(copy);
+    if (waits_) stream_->synchronize();
+  }
+
+private:
+  const std::shared_ptr<Stream> stream_;
+  std::vector<std::shared_ptr<Copy>> copies_;
+  bool waits_ = false;
+};
+
+// The operands of a batch count in elements, and leave out the sizes of packed memory.
+CUDA_MEMCPY3D boxOf(const CUDA_MEMCPY3D_BATCH_OP &copy) {
+  const auto [width, height, depth] = copy.extent;
+  require(width && height && depth);
+  size_t unit = 0;
+  for (const CUmemcpy3DOperand *end : {&copy.src, &copy.dst}) {
+    if (end->type == CU_MEMCPY_OPERAND_TYPE_POINTER) continue;
+    require(end->type == CU_MEMCPY_OPERAND_TYPE_ARRAY);
+    const CUDA_ARRAY3D_DESCRIPTOR &array = Array::from(end->op.array.array).descriptor();
+    const size_t bytes = elementBytes(array.Format, array.NumChannels);
+    require(!unit || unit == bytes);
+    unit = bytes;
+  }
+  unit = std::max<size_t>(unit, 1);
+  CUDA_MEMCPY3D box = {.WidthInBytes = width * unit, .Height = height, .Depth = depth};
+  const auto fieldsOf = [&](const CUmemcpy3DOperand &end) {
+    using Fields =
+        std::tuple<CUmemorytype, CUarray, size_t, size_t, size_t, CUdeviceptr, size_t, size_t>;
+    const auto &[array, at] = end.op.array;
+    if (end.type == CU_MEMCPY_OPERAND_TYPE_ARRAY)
+      return Fields(CU_MEMORYTYPE_ARRAY, array, at.x * unit, at.y, at.z, 0, 0, 0);
+    const auto &[pointer, rowLength, layerHeight, hint] = end.op.ptr;
+    return Fields(CU_MEMORYTYPE_UNIFIED, nullptr, 0, 0, 0, pointer, rowLength * unit, layerHeight);
+  };
+  std::tie(box.srcMemoryType, box.srcArray, box.srcXInBytes, box.srcY, box.srcZ, box.srcDevice,
+           box.srcPitch, box.srcHeight) = fieldsOf(copy.src);
+  std::tie(box.dstMemoryType, box.dstArray, box.dstXInBytes, box.dstY, box.dstZ, box.dstDevice,
+           box.dstPitch, box.dstHeight) = fieldsOf(copy.dst);
+  return box;
 }
 
 // An end of a one-dimensional copy.
@@ -56,27 +161,30 @@ Place inContext(CUdeviceptr pointer, CUcontext context) {
   return onDevice(pointer);
 }
 
-void copy(const Place &to, const Place &from, size_t bytes, Order order) {
+CUDA_MEMCPY3D rowOf(const Place &to, const Place &from, size_t bytes) {
   const auto hostPart = [](const Place &place) {
     return reinterpret_cast<void *>(place.type == CU_MEMORYTYPE_HOST ? place.pointer : 0);
   };
   const auto devicePart = [](const Place &place) {
     return place.type == CU_MEMORYTYPE_HOST ? 0 : place.pointer;
   };
-  copy(CUDA_MEMCPY3D{.srcXInBytes = from.offset,
-                     .srcMemoryType = from.type,
-                     .srcHost = hostPart(from),
-                     .srcDevice = devicePart(from),
-                     .srcArray = from.array,
-                     .dstXInBytes = to.offset,
-                     .dstMemoryType = to.type,
-                     .dstHost = hostPart(to),
-                     .dstDevice = devicePart(to),
-                     .dstArray = to.array,
-                     .WidthInBytes = bytes,
-                     .Height = 1,
-                     .Depth = 1},
-       order);
+  return {.srcXInBytes = from.offset,
+          .srcMemoryType = from.type,
+          .srcHost = hostPart(from),
+          .srcDevice = devicePart(from),
+          .srcArray = from.array,
+          .dstXInBytes = to.offset,
+          .dstMemoryType = to.type,
+          .dstHost = hostPart(to),
+          .dstDevice = devicePart(to),
+          .dstArray = to.array,
+          .WidthInBytes = bytes,
+          .Height = 1,
+          .Depth = 1};
+}
+
+void copy(const Place &to, const Place &from, size_t bytes, Order order) {
+  copy(rowOf(to, from, bytes), order);
 }
 
 void copy(const CUDA_MEMCPY2D &p, Order order) {
@@ -123,7 +231,9 @@ void fill(CUdeviceptr pointer, size_t pitch, Element value, size_t width, size_t
   const auto operation = std::make_shared<Fill>(parameters);
   if (operation->isEmpty()) return;
   stream->submit(operation);
-  if (!order && operation->destination().isHostVisible()) stream->synchronize();
+  if (!order) stream->context().state().lastSynchronousTransfer = stream->lastTask();
+  const Reach &to = operation->destination();
+  if (!order && (to.isHostVisible() || isAlwaysAwaited(to, *stream))) stream->synchronize();
 }
 
 } // namespace
@@ -227,14 +337,22 @@ void api::cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *parameters, CUstream str
 void api::cuMemcpyBatchAsync(CUdeviceptr *to, CUdeviceptr *from, size_t *bytes, size_t count,
                              CUmemcpyAttributes *attributes, size_t *attributeStarts,
                              size_t attributeCount, CUstream stream) {
-  require(to && from && bytes && count && attributes && attributeStarts);
-  require(attributeCount > 0 && attributeCount <= count && !Stream::resolve(stream)->isLegacy());
-  for (size_t index = 0; index < count; ++index)
-    api::cuMemcpyAsync(to[index], from[index], bytes[index], stream);
-  // Only pageable sources are read before a copy returns.
-  for (const CUmemcpyAttributes &run : std::span(attributes, attributeCount))
-    if (run.srcAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL)
-      return api::cuStreamSynchronize(stream);
+  Batch batch(stream);
+  require(to && from && bytes && attributes);
+  forEachInRuns(count, attributeStarts, attributeCount, [&](size_t index, size_t run) {
+    batch.add(rowOf(anywhere(to[index]), anywhere(from[index]), bytes[index]),
+              attributes[run].srcAccessOrder, attributes[run].flags);
+  });
+  batch.submit();
+}
+
+void api::cuMemcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies,
+                               unsigned long long flags, CUstream stream) {
+  Batch batch(stream);
+  require(count && copies && flags == 0);
+  for (const CUDA_MEMCPY3D_BATCH_OP &copy : std::span(copies, count))
+    batch.add(boxOf(copy), copy.srcAccessOrder, copy.flags);
+  batch.submit();
 }
 
 void api::cuMemsetD8(CUdeviceptr pointer, unsigned char value, size_t count) {

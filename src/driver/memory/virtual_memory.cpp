@@ -27,8 +27,8 @@ void requireGranules(CUdeviceptr start, size_t bytes) {
 class Chunk final : public Handled<Chunk, CUmemGenericAllocationHandle, CUDA_ERROR_INVALID_VALUE> {
 public:
   Chunk(const CUmemAllocationProp &asked, size_t bytes)
-      : properties(asked), place(checkedPlaceOf(asked)),
-        charge(std::max(place, 0), place == CU_DEVICE_CPU ? 0 : bytes), pages(bytes) {
+      : properties(asked), place(checkedPlaceOf(asked)), pages(bytes), charge(place, bytes) {
+    charge.measureWith([this] { return pages.residentBytes(); });
     // Compression cannot be seen, so a device grants it as an H100 does.
     if (place == CU_DEVICE_CPU) properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
   }
@@ -36,7 +36,7 @@ public:
   Chunk(int device, cpu::SharedPages imported)
       : properties{CU_MEM_ALLOCATION_TYPE_PINNED, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
                    cuweftLocationOf(device)},
-        place(device), charge(device, 0), pages(std::move(imported)) {}
+        place(device), pages(std::move(imported)), charge(device, 0) {}
 
   CUmemGenericAllocationHandle retain() {
     ++retains_;
@@ -50,8 +50,8 @@ public:
 
   CUmemAllocationProp properties;
   const int place;
-  const cpu::Charge charge;
   const cpu::SharedPages pages;
+  const cpu::Charge charge;
 
 private:
   unsigned retains_ = 0;

@@ -177,7 +177,8 @@ void api::cuStreamEndCapture(CUstream stream, CUgraph *graph) {
   setOptional(graph, nullptr);
   require(origin->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
   const std::shared_ptr<Graph> captured = origin->capture->end(*origin);
-  if (graph) *graph = captured->isEmbedded ? captured->handle() : captured->publish();
+  if (graph)
+    *graph = captured->owner == Graph::Owner::Program ? captured->publish() : captured->handle();
 }
 
 void api::cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status) {

@@ -94,8 +94,7 @@ TaskPtr Event::record(const LanePtr &lane, Predecessors after) {
 
 TaskPtr Event::completion() const {
   if (!counters_ || isComplete()) return record_;
-  return addTask(std::make_shared<Lane>(Lane{context_->state().stickyError}), {},
-                 std::make_shared<Counters::Await>(counters_));
+  return addTask(context_->newLane(), {}, std::make_shared<Counters::Await>(counters_));
 }
 
 bool Event::isComplete() const {
@@ -154,6 +153,22 @@ void api::cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
     return;
   }
   waiter->submit(std::make_shared<EventOperation>(CU_GRAPH_NODE_TYPE_WAIT_EVENT, event));
+}
+
+void api::cuCtxRecordEvent(CUcontext context, CUevent event) {
+  const Context &recorded = Context::fromOrCurrent(context);
+  const std::shared_ptr<Event> marker = Event::resolve(event);
+  require(&marker->context() == &recorded, CUDA_ERROR_INVALID_HANDLE);
+  Capture::forbidAnyIn(recorded);
+  marker->record(recorded.newLane(), recorded.pendingWork());
+}
+
+void api::cuCtxWaitEvent(CUcontext context, CUevent event) {
+  Context &waiter = Context::fromOrCurrent(context);
+  const std::shared_ptr<Event> awaited = Event::resolve(event);
+  if (awaited->capture) awaited->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  Capture::forbidAnyIn(waiter);
+  waiter.follow(awaited->completion());
 }
 
 void api::cuEventQuery(CUevent event) {

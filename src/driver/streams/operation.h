@@ -6,6 +6,7 @@
 
 namespace cuweft::driver {
 
+class Graph;
 class Operation;
 using OperationPtr = std::shared_ptr<const Operation>;
 
@@ -19,6 +20,9 @@ public:
   virtual TaskPtr schedule(const LanePtr &lane, Predecessors after) const {
     return addTask(lane, after, shared_from_this());
   }
+
+  // It is about to become a node of the graph. Fails if it may not.
+  virtual void joinGraph(const Graph &) const {}
 
   // Fails unless it is a T.
   template <class T> const T &as() const { return required(dynamic_cast<const T *>(this)); }

@@ -14,6 +14,7 @@
 #include <csignal>
 #include <deque>
 #include <thread>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -140,6 +141,21 @@ public:
     ensureWatcher();
   }
 
+  const cpu::Kernel *findUnfinishedKernel() const {
+    std::vector<const Task *> pending(running_.begin(), running_.end());
+    for (const TaskPtr &task : ready_) pending.push_back(task.get());
+    std::unordered_set<const Task *> seen;
+    for (size_t index = 0; index < pending.size(); ++index) {
+      const Task &task = *pending[index];
+      if (const cpu::Launch *launch = task.work ? task.work->describe().launch : nullptr;
+          launch && !*task.lane->stickyError)
+        return launch->kernel;
+      for (const TaskPtr &next : task.successors)
+        if (seen.insert(next.get()).second) pending.push_back(next.get());
+    }
+    return nullptr;
+  }
+
 private:
   static void spinOn(const Task &target) {
     const Unlocked unlocked;
@@ -158,12 +174,12 @@ private:
     TaskPtr task = std::move(*place);
     ready_.erase(place);
     ensureWatcher();
-    ++running_;
+    running_.push_back(task.get());
     {
       const Unlocked unlocked;
       runCatchingFaults(*task);
     }
-    --running_;
+    std::erase(running_, task.get());
     finish(std::move(task));
   }
 
@@ -232,7 +248,7 @@ private:
       hasWatcher_ = false;
       if (!hasFound) break;
       do run(ready_.begin());
-      while (!ready_.empty() && running_ < cpu::workerCount());
+      while (!ready_.empty() && running_.size() < cpu::workerCount());
     } while (!std::exchange(hasWatcher_, true));
 
     ++idleRunners_;
@@ -251,14 +267,15 @@ private:
       } else {
         if (std::exchange(passedOver, ready_.front()->id) != ready_.front()->id)
           deadline = Clock::now() + kPatience;
-        if (running_ < cpu::workerCount() || Clock::now() >= deadline) return true;
+        if (running_.size() < cpu::workerCount() || Clock::now() >= deadline) return true;
       }
       sleepUnlocked([&](auto &lock) { watcherWanted_.wait_until(lock, deadline); });
     }
   }
 
   std::deque<TaskPtr> ready_; // By priority, then by age.
-  unsigned running_ = 0, idleRunners_ = 0, wakeUps_ = 0;
+  std::vector<const Task *> running_;
+  unsigned idleRunners_ = 0, wakeUps_ = 0;
   bool hasWatcher_ = false;
   bool isLively_ = false; // A task has become ready since the watcher last looked.
   bool hasComplained_ = false;
@@ -296,6 +313,8 @@ void waitFor(TaskPtr task) {
   if (task->observer) task->observer->awaited();
   task->wasAwaited = true;
 }
+
+const cpu::Kernel *findUnfinishedKernel() { return scheduler().findUnfinishedKernel(); }
 
 TaskObserver *observerOfRunningTask() { return runningObserver; }
 

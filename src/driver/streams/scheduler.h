@@ -57,6 +57,9 @@ bool isSettled(const TaskPtr &task);
 // Lets go of the driver's lock meanwhile.
 void waitFor(TaskPtr task);
 
+// One that is running or queued, if there is any.
+const cpu::Kernel *findUnfinishedKernel();
+
 // Null without a tool.
 TaskObserver *observerOfRunningTask();
 

@@ -45,10 +45,11 @@ void Stream::setPriority(int priority) {
   lane_->priority = std::clamp(priority, kGreatestPriority, kLeastPriority);
 }
 
-void Stream::submit(const OperationPtr &operation) {
+void Stream::submit(const OperationPtr &operation, Predecessors also) {
   if (capture) return capture->record(*this, operation);
   if (isLegacy()) Capture::forbidLegacyStreamOf(*context_);
-  const std::vector<TaskPtr> after = predecessors();
+  std::vector<TaskPtr> after = predecessors();
+  after.insert(after.end(), also.begin(), also.end());
   const bool wasBusy = !isSettled(lastTask_);
   lastTask_ = operation->schedule(lane_, after);
   if (!wasBusy) markBusy();
@@ -83,6 +84,8 @@ std::vector<TaskPtr> Stream::predecessors() const {
     follow(*context_->state().legacyStream);
   }
   follow(*this);
+  if (const TaskPtr &barrier = context_->state().barrier; !isSettled(barrier))
+    tasks.push_back(barrier);
   return tasks;
 }
 

@@ -28,7 +28,7 @@ public:
   bool isBlocking() const { return !(flags_ & CU_STREAM_NON_BLOCKING); }
 
   // Queues the operation, or adds it to the graph that is being captured.
-  void submit(const OperationPtr &operation);
+  void submit(const OperationPtr &operation, Predecessors also = {});
   const TaskPtr &lastTask() const { return lastTask_; }
 
   // These fail during capture, and report a fault.

@@ -49,6 +49,11 @@ void api::cuStreamGetCtx(CUstream stream, CUcontext *context) {
   required(context) = Stream::resolve(stream)->context().handle();
 }
 
+void api::cuStreamGetGreenCtx(CUstream stream, CUgreenCtx *green) {
+  Stream::resolve(stream);
+  required(green) = nullptr;
+}
+
 void api::cuStreamGetDevice(CUstream stream, CUdevice *device) {
   required(device) = Stream::resolve(stream)->context().device();
 }

@@ -10,6 +10,7 @@ using cpu::TexelFormat;
 using Kind = TexelFormat::Kind;
 
 TexelFormat formatOf(CUarray_format format, unsigned channels) {
+  if (isBlockCompressed(format)) refuse("sampling block-compressed textures");
   const auto bits = unsigned(8 * elementBytes(format, channels) / channels);
   const auto within = [=](int first, int last) { return format >= first && format <= last; };
   const bool isSigned = within(CU_AD_FORMAT_SIGNED_INT8, CU_AD_FORMAT_SIGNED_INT32) ||
@@ -28,7 +29,7 @@ TexelFormat formatOf(CUresourceViewFormat format) {
                                           CU_AD_FORMAT_UNSIGNED_INT32, CU_AD_FORMAT_SIGNED_INT32,
                                           CU_AD_FORMAT_HALF,           CU_AD_FORMAT_FLOAT};
   require(unsigned(format) <= CU_RES_VIEW_FORMAT_UNSIGNED_BC7);
-  if (format >= CU_RES_VIEW_FORMAT_UNSIGNED_BC1) refuse("block-compressed textures");
+  if (format >= CU_RES_VIEW_FORMAT_UNSIGNED_BC1) refuse("sampling block-compressed textures");
   const unsigned index = format - CU_RES_VIEW_FORMAT_UINT_1X8;
   return formatOf(kChannels[index / 3], 1 << index % 3);
 }
@@ -71,6 +72,9 @@ cpu::Texture texelsOf(const CUDA_RESOURCE_DESC &resource) {
   case CU_RESOURCE_TYPE_PITCH2D: {
     const auto &[start, format, channels, width, height, pitch] = resource.res.pitch2D;
     texture = {formatOf(format, channels), Geometry::Plane};
+    require(width <= size_t(attributeOf(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH)) &&
+            height <= size_t(attributeOf(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT)) &&
+            pitch <= size_t(attributeOf(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH)));
     texture.levels = {
         imageAt(start, std::max<size_t>(width, 1), std::max<size_t>(height, 1), pitch)};
     break;

@@ -1,7 +1,6 @@
 // Texture and surface references. Each is a variable of a module that holds a texture's number.
 #include "driver/api.h"
 #include "driver/code/module.h"
-#include "driver/entry/other_forms.h"
 #include "driver/memory/array.h"
 #include "driver/textures/description.h"
 
@@ -165,52 +164,72 @@ void api::cuTexRefSetFlags(CUtexref texture, unsigned flags) {
   set(texture, &CUDA_TEXTURE_DESC::flags, flags);
 }
 
-void other_forms::createReference(CUtexref *texture) {
+void api::cuTexRefCreate(CUtexref *texture) {
   require(texture);
   *texture = std::make_shared<Reference>(nullptr)->publish(&Context::current());
 }
 
-void other_forms::destroyReference(CUtexref texture) {
-  Reference::from(texture).dropProgramShare();
-}
+void api::cuTexRefDestroy(CUtexref texture) { Reference::from(texture).dropProgramShare(); }
 
-void other_forms::bindRows(CUtexref texture, const CUDA_ARRAY_DESCRIPTOR *descriptor,
-                           CUdeviceptr pointer, size_t pitch) {
-  api::cuTexRefSetAddress2D(texture, descriptor, pointer, pitch);
-}
-
-void other_forms::getBoundAddress(CUdeviceptr *pointer, CUtexref texture) {
+void api::cuTexRefGetAddress(CUdeviceptr *pointer, CUtexref texture) {
   const auto &resource = settingsOf(texture).resource;
   require(resource && resource->resType >= CU_RESOURCE_TYPE_LINEAR);
   required(pointer) = resource->res.linear.devPtr; // Pitched memory begins alike.
 }
 
-void other_forms::getBoundArray(CUarray *array, CUtexref texture) {
+void api::cuTexRefGetArray(CUarray *array, CUtexref texture) {
   const auto &resource = settingsOf(texture).resource;
   require(resource && resource->resType == CU_RESOURCE_TYPE_ARRAY);
   required(array) = resource->res.array.hArray;
 }
 
-void other_forms::getArrayOfSurface(CUarray *array, CUsurfref surface) {
-  getBoundArray(array, reinterpret_cast<CUtexref>(surface));
+void api::cuSurfRefGetArray(CUarray *array, CUsurfref surface) {
+  api::cuTexRefGetArray(array, reinterpret_cast<CUtexref>(surface));
 }
 
-void other_forms::getAddressMode(CUaddress_mode *mode, CUtexref texture, int axis) {
+void api::cuTexRefGetAddressMode(CUaddress_mode *mode, CUtexref texture, int axis) {
   require(axis >= 0 && axis < 3);
   required(mode) = settingsOf(texture).sampling.addressMode[axis];
 }
 
-void other_forms::getFilterMode(CUfilter_mode *mode, CUtexref texture) {
+void api::cuTexRefGetFilterMode(CUfilter_mode *mode, CUtexref texture) {
   required(mode) = settingsOf(texture).sampling.filterMode;
 }
 
-void other_forms::getFormat(CUarray_format *format, int *channels, CUtexref texture) {
+void api::cuTexRefGetFormat(CUarray_format *format, int *channels, CUtexref texture) {
   setOptional(format, settingsOf(texture).format);
   setOptional(channels, int(settingsOf(texture).channels));
 }
 
-void other_forms::getReferenceFlags(unsigned *flags, CUtexref texture) {
+void api::cuTexRefGetFlags(unsigned *flags, CUtexref texture) {
   required(flags) = settingsOf(texture).sampling.flags;
+}
+
+void api::cuTexRefGetMipmappedArray(CUmipmappedArray *mipmap, CUtexref texture) {
+  const auto &resource = settingsOf(texture).resource;
+  require(resource && resource->resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY);
+  required(mipmap) = resource->res.mipmap.hMipmappedArray;
+}
+
+void api::cuTexRefGetMipmapFilterMode(CUfilter_mode *mode, CUtexref texture) {
+  required(mode) = settingsOf(texture).sampling.mipmapFilterMode;
+}
+
+void api::cuTexRefGetMipmapLevelBias(float *bias, CUtexref texture) {
+  required(bias) = settingsOf(texture).sampling.mipmapLevelBias;
+}
+
+void api::cuTexRefGetMipmapLevelClamp(float *minimum, float *maximum, CUtexref texture) {
+  required(minimum) = settingsOf(texture).sampling.minMipmapLevelClamp;
+  required(maximum) = settingsOf(texture).sampling.maxMipmapLevelClamp;
+}
+
+void api::cuTexRefGetMaxAnisotropy(int *anisotropy, CUtexref texture) {
+  required(anisotropy) = int(settingsOf(texture).sampling.maxAnisotropy);
+}
+
+void api::cuTexRefGetBorderColor(float *color, CUtexref texture) {
+  std::ranges::copy(settingsOf(texture).sampling.borderColor, &required(color));
 }
 
 } // namespace cuweft::driver

@@ -1,3 +1,4 @@
+#include "abi/host_pages.h"
 #include "jit/ir/inspect.h"
 #include "jit/scalar/scalar_passes.h"
 
@@ -184,16 +185,23 @@ void checkAlignment(Function &function) {
 }
 
 void reachHostMemory(Function &function) {
+  using Table = abi::HostPageTable;
   for (Instruction *access : accessesOf(function)) {
     if (!is_contained({kGeneric, kGlobal, kConstant}, spaceOf(*access))) continue;
     IRBuilder<> builder(access);
     Value *address = addressOf(*access);
-    Value *inArena = builder.CreateICmpULT(
-        builder.CreateSub(address, readBlockValue(builder, BlockValue::ArenaStart)),
-        readBlockValue(builder, BlockValue::ArenaBytes));
+    Value *page = builder.CreateAnd(builder.CreateLShr(address, Table::kPageBits),
+                                    readBlockValue(builder, BlockValue::HostPageMask));
+    Value *entry =
+        builder.CreateAdd(readBlockValue(builder, BlockValue::HostPageEntries),
+                          builder.CreateMul(page, builder.getInt64(sizeof *Table().entries)));
+    Value *isOpen = builder.CreateICmpUGE(
+        builder.CreateLoad(builder.getInt32Ty(),
+                           builder.CreateIntToPtr(entry, builder.getPtrTy(kConstant))),
+        builder.getInt32(isa<LoadInst>(access) ? Table::kReader : Table::kWriter));
     // The executors add the view's offset to every such address.
     Value *asItIs = builder.CreateSub(address, readBlockValue(builder, BlockValue::ViewOffset));
-    setAddress(*access, builder.CreateSelect(inArena, address, asItIs));
+    setAddress(*access, builder.CreateSelect(isOpen, asItIs, address));
   }
 }
 

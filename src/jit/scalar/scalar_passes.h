@@ -60,7 +60,7 @@ void exposeAddresses(llvm::Function &function);
 // Requires each access to be aligned.
 void checkAlignment(llvm::Function &function);
 
-// For the variant in which pointers outside the arena are the host's.
+// For the variant that runs while some of the host's memory is registered.
 void reachHostMemory(llvm::Function &function);
 
 // --- local_memory.cpp

@@ -24,6 +24,8 @@ Expr readSpecialRegister(Translator &t, ptx::SpecialRegister which, unsigned axi
   case Multiprocessor: return word(BlockValue::Multiprocessor);
   case MultiprocessorCount: return word(BlockValue::MultiprocessorCount);
   case GridId: return t.blockValue(BlockValue::GridId);
+  case WorkspaceHigh: return (t.blockValue(BlockValue::GridWorkspace) >> 32).to(Type::U32);
+  case WorkspaceLow: return word(BlockValue::GridWorkspace);
 
   case HasClusters: return word(BlockValue::HasClusters) != 0;
   case ClusterSize: return word(BlockValue::ClusterSizeX, axis);

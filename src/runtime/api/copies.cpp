@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <span>
 
 namespace cuweft::runtime {
 namespace {
@@ -108,31 +107,6 @@ void copyRun(Run dst, Run src, size_t bytes, cudaMemcpyKind kind, Queue queue) {
   }
 }
 
-// A batch's operands count in elements throughout, and leave out the sizes of packed memory.
-Place placeOf(const cudaMemcpy3DOperand &operand, cudaExtent extent, size_t unit) {
-  if (operand.type == cudaMemcpyOperandTypeArray) {
-    const auto &[array, offset] = operand.op.array;
-    return {.array = array, .position = {offset.x * unit, offset.y, offset.z}};
-  }
-  require(operand.type == cudaMemcpyOperandTypePointer);
-  const auto &[memory, rowLength, layerHeight, hint] = operand.op.ptr;
-  return {{memory, (rowLength ? rowLength : extent.width) * unit, 0,
-           layerHeight ? layerHeight : extent.height}};
-}
-
-CUDA_MEMCPY3D batchCopy(const cudaMemcpy3DBatchOp &copy) {
-  const auto &[width, height, depth] = copy.extent;
-  require(width && height && depth);
-  require(copy.srcAccessOrder >= cudaMemcpySrcAccessOrderStream &&
-          copy.srcAccessOrder <= cudaMemcpySrcAccessOrderAny);
-  size_t unit = 1;
-  for (const cudaMemcpy3DOperand *operand : {&copy.src, &copy.dst})
-    if (operand->type == cudaMemcpyOperandTypeArray)
-      unit = elementBytes(describeArray(operand->op.array.array).channels);
-  return boxCopy(placeOf(copy.dst, copy.extent, unit), placeOf(copy.src, copy.extent, unit),
-                 {width * unit, height, depth}, cudaMemcpyDefault);
-}
-
 void fillBytes(void *memory, int value, size_t bytes, Queue queue) {
   if (bytes) submit(queue, driver::cuMemsetD8, driver::cuMemsetD8Async, memory, value, bytes);
 }
@@ -219,17 +193,6 @@ void api::cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *copy) {
 
 void api::cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *copy, cudaStream_t stream) {
   copyBoxToPeer(required(copy), stream);
-}
-
-void api::cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp *copies,
-                                 unsigned long long flags, cudaStream_t stream) {
-  require(count && copies && flags == 0 && !isLegacyStream(stream));
-  bool sourcesMayGo = false;
-  for (const cudaMemcpy3DBatchOp &copy : std::span(copies, count)) {
-    copyBox(batchCopy(copy), stream);
-    sourcesMayGo |= copy.srcAccessOrder == cudaMemcpySrcAccessOrderDuringApiCall;
-  }
-  if (sourcesMayGo) driver::cuStreamSynchronize(stream);
 }
 
 void api::cudaMemcpy2DToArray(cudaArray_t dst, size_t x, size_t y, const void *src, size_t pitch,

@@ -3,23 +3,6 @@
 #include "runtime/registry.h"
 
 namespace cuweft::runtime {
-namespace {
-
-// Pools are the devices' own: there are none of host or managed memory.
-int deviceOfPool(const cudaMemLocation *location, cudaMemAllocationType type) {
-  require(required(location).type != cudaMemLocationTypeInvalid &&
-          type != cudaMemAllocationTypeInvalid);
-  if (location->type != cudaMemLocationTypeDevice || type != cudaMemAllocationTypePinned)
-    refuse("a current pool of host or managed memory");
-  return location->id;
-}
-
-void checkBatch(void **ranges, const size_t *sizes, size_t count, unsigned long long flags,
-                cudaStream_t stream) {
-  require(ranges && sizes && count && flags == 0 && !isLegacyStream(stream));
-}
-
-} // namespace
 
 void api::cudaMalloc(void **memory, size_t bytes) {
   required(memory) = nullptr;
@@ -79,55 +62,6 @@ void api::cudaGetSymbolAddress(void **address, const void *symbol) {
 
 void api::cudaGetSymbolSize(size_t *bytes, const void *symbol) {
   required(bytes) = variableAt(symbol).bytes;
-}
-
-// Location i serves the ranges from firstRanges[i] to the next location's first.
-void api::cudaMemPrefetchBatchAsync(void **ranges, size_t *sizes, size_t count,
-                                    cudaMemLocation *locations, size_t *firstRanges,
-                                    size_t locationCount, unsigned long long flags,
-                                    cudaStream_t stream) {
-  checkBatch(ranges, sizes, count, flags, stream);
-  require(locations && firstRanges && locationCount && firstRanges[0] == 0);
-  for (size_t location = 0; location < locationCount; ++location) {
-    const size_t end = location + 1 < locationCount ? firstRanges[location + 1] : count;
-    require(firstRanges[location] < end && end <= count);
-    for (size_t range = firstRanges[location]; range < end; ++range)
-      driver::cuMemPrefetchAsync(ranges[range], sizes[range], locations[location], 0, stream);
-  }
-}
-
-// Discarded memory may hold anything, its old contents included.
-void api::cudaMemDiscardBatchAsync(void **ranges, size_t *sizes, size_t count,
-                                   unsigned long long flags, cudaStream_t stream) {
-  checkBatch(ranges, sizes, count, flags, stream);
-  // The driver answers this only about managed memory.
-  int readMostly = 0;
-  for (size_t range = 0; range < count; ++range)
-    driver::cuMemRangeGetAttribute(&readMostly, sizeof readMostly,
-                                   CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY, ranges[range], sizes[range]);
-}
-
-void api::cudaMemDiscardAndPrefetchBatchAsync(void **ranges, size_t *sizes, size_t count,
-                                              cudaMemLocation *locations, size_t *firstRanges,
-                                              size_t locationCount, unsigned long long flags,
-                                              cudaStream_t stream) {
-  api::cudaMemPrefetchBatchAsync(ranges, sizes, count, locations, firstRanges, locationCount, flags,
-                                 stream);
-}
-
-void api::cudaMemGetDefaultMemPool(cudaMemPool_t *pool, cudaMemLocation *location,
-                                   cudaMemAllocationType type) {
-  driver::cuDeviceGetDefaultMemPool(pool, deviceOfPool(location, type));
-}
-
-void api::cudaMemGetMemPool(cudaMemPool_t *pool, cudaMemLocation *location,
-                            cudaMemAllocationType type) {
-  driver::cuDeviceGetMemPool(pool, deviceOfPool(location, type));
-}
-
-void api::cudaMemSetMemPool(cudaMemLocation *location, cudaMemAllocationType type,
-                            cudaMemPool_t pool) {
-  driver::cuDeviceSetMemPool(deviceOfPool(location, type), pool);
 }
 
 } // namespace cuweft::runtime
