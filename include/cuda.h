@@ -12,6 +12,7 @@
 #include "cuweft/driver/interop.h"
 #include "cuweft/driver/memory.h"
 #include "cuweft/driver/modules.h"
+#include "cuweft/driver/tensor_maps.h"
 
 #include <stdlib.h>
 

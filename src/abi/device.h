@@ -8,7 +8,10 @@ namespace cuweft::abi {
 inline constexpr unsigned kWarpSize = 32;
 inline constexpr unsigned kMaxBlockThreads = 1024;
 inline constexpr unsigned kMaxBlockWarps = kMaxBlockThreads / kWarpSize;
-inline constexpr unsigned kBarrierCount = 16;
+inline constexpr unsigned kWarpgroupWarps = 4;
+// After the barriers that a program can name comes one for each warpgroup, which wgmma uses.
+inline constexpr unsigned kNamedBarriers = 16;
+inline constexpr unsigned kBarrierCount = kNamedBarriers + kMaxBlockWarps / kWarpgroupWarps;
 inline constexpr unsigned kMaxClusterBlocks = 16;
 
 // Bit i stands for lane i.

@@ -24,6 +24,22 @@ enum class EventKind : uint32_t {
   Reached,       // The first instruction of a basic block.
   Guard,         // An instruction with a predicate, for the lanes in which that holds.
   StoredValue,   // No event of its own.
+
+  // cp.async, bulk and tensor copies, their reductions and wgmma give these, in this order:
+  //  1. AsyncIssue, with a number that no other operation of the running cluster has. A warp's
+  //     cp.async or wgmma is one operation; so is one thread's bulk copy to one block.
+  //  2. At once, all the accesses that it will make, as ordinary events whose sites say `isAsync`.
+  //     A store's value is what its source holds now.
+  //  3. Perhaps AsyncSourceRead: a wait with .read has let it read, but not yet write.
+  //  4. AsyncCompletion, after it has taken effect. A cp.async may complete lane by lane.
+  //  5. If it signals an mbarrier, an Atomic on that.
+  // The last three have the block, warp, lanes and instruction of the first, whichever thread's
+  // wait has caused them. That wait's own events follow. The mbarrier of cp.async.mbarrier.arrive
+  // gets its Atomic in the same way, after the lanes' earlier copies have completed.
+  AsyncIssue,      // (number, the shared address of its mbarrier or 0)
+  AsyncSourceRead, // (number)
+  AsyncCompletion, // (number, 1 if no thread waited: its block ended, or nothing else could go on)
+  ProxyFence,      // fence.proxy.async. The site has its space, which is Generic for all.
 };
 
 using EventSet = uint32_t;
@@ -51,6 +67,7 @@ struct Site {
   // It belongs to ptx::Module::functions[function].body[instruction].
   uint32_t function = 0, instruction = 0;
   uint32_t words = 0; // How many each lane gives.
+  uint32_t isAsync = false; // An access that is announced at its issue, and made later.
 
   bool isAccess() const { return kind <= EventKind::Atomic; }
   // Whether other cores could tell if the tool heard of it late.

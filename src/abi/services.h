@@ -22,7 +22,22 @@ enum class Service : uint32_t {
   Sample,          // (as SampleWord lists) -> four channels
   QueryTexture,    // (handle, TextureProperty, level) -> its value
   LocateInSurface, // (handle, SurfaceAccess, x, y, z or layer) -> an address, or 0 for none
+
+  // Asynchronous operations. abi/async.h describes their arguments; `sites` is an AsyncSites.
+  IssueCopy,         // (sites, shared address, global address, bytes to read, bytes to write)
+  ArriveAfterCopies, // (sites, mbarrier)
+  IssueBulkCopy,     // (as BulkWord lists)
+  NameSums,          // (first, count): the next of the accumulators of the coming product
+  IssueProduct,      // (as ProductWord lists)
+  ReadSum,           // (accumulator) -> its value
+  WriteSum,          // (accumulator, value)
+  CommitGroup,       // (AsyncQueue)
+  AwaitGroups,       // (AsyncQueue, how many may stay pending, whether only their sources matter)
+  AwaitPhase,        // (mbarrier, parity), before each test of it
+  LeaveKernel,       // (), as a thread ends
 };
+
+constexpr bool isAsync(Service service) { return service >= Service::IssueCopy; }
 
 enum class WarpService : uint32_t {
   MultiplyMatrices, // The detail is a MatrixProduct.

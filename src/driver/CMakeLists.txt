@@ -39,6 +39,7 @@ add_library(cuweft_driver OBJECT
   memory/managed.cpp
   memory/pointer_attributes.cpp
   memory/pool.cpp
+  memory/tensor_map.cpp
   memory/transfer_calls.cpp
   memory/transfers.cpp
   memory/virtual_memory.cpp

@@ -3,6 +3,7 @@
 #include "ptx/error.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace cuweft::ptx {
 namespace {
@@ -56,13 +57,19 @@ bool removeSuffix(std::string_view &text, std::string_view suffix) {
   return true;
 }
 
+bool spells(std::string_view pattern, std::string_view name) {
+  if (pattern.find('#') == std::string_view::npos) return name == takeUntil(pattern, '.');
+  return removePrefix(name, takeUntil(pattern, '#')) && removeSuffix(name, pattern) &&
+         !name.empty() && name.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 // The table's own copy of the word, which outlives the module's text, or nothing.
 std::string_view findInGroup(std::string_view group, std::string_view word) {
   removeSuffix(group, "?");
   while (!group.empty()) {
     const std::string_view choice = takeUntil(group, '|');
     if (!choice.starts_with('$')) {
-      if (choice == word) return choice;
+      if (spells(choice, word)) return choice;
       continue;
     }
     for (const auto &[name, words] : kSets)
@@ -137,20 +144,28 @@ void adopt(Mnemonic &mnemonic, const Form &form) {
     mnemonic.operands.push_back(operandRule(operand, mnemonic));
 }
 
-bool spells(std::string_view pattern, std::string_view name) {
-  if (pattern.find('#') == std::string_view::npos) return name == takeUntil(pattern, '.');
-  return removePrefix(name, takeUntil(pattern, '#')) && removeSuffix(name, pattern) &&
-         !name.empty() && name.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 } // namespace
 
 const OperationDescription &describe(Operation operation) {
   return kOperations[unsigned(operation)];
 }
 
-bool Mnemonic::has(std::string_view word) const {
-  return std::find(words.begin(), words.end(), word) != words.end();
+bool Mnemonic::has(Word word) const {
+  return std::find(words.begin(), words.end(), word.text) != words.end();
+}
+
+MatrixShape Mnemonic::shape() const {
+  for (std::string_view word : split(spelling, '.')) {
+    const auto takeSize = [&](std::string_view letter) {
+      unsigned size = 0;
+      if (removePrefix(word, letter))
+        word = {std::from_chars(word.begin(), word.end(), size).ptr, word.end()};
+      return size;
+    };
+    if (const MatrixShape shape{takeSize("m"), takeSize("n"), takeSize("k")}; shape.rows)
+      return shape;
+  }
+  return {};
 }
 
 Mnemonic decode(std::string_view spelling, unsigned line) {

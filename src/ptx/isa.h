@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ptx/types.h"
+#include "ptx/word.h"
 
 #include <span>
 #include <string>
@@ -26,10 +27,6 @@ enum class SystemCall : uint8_t {
 };
 
 enum class Effect : uint8_t { Pure, Acts };
-
-struct Form {
-  std::string_view words, operands;
-};
 
 struct OperationDescription {
   Effect effect;
@@ -58,6 +55,10 @@ struct OperandRule {
   bool mayBeWider = false, mayBeSplit = false, maySelect = false, mayAddPredicate = false;
 };
 
+struct MatrixShape {
+  unsigned rows = 0, columns = 0, depth = 0;
+};
+
 // A spelling such as ld.global.v2.f32, decoded. Instructions that are spelled alike share one.
 struct Mnemonic {
   std::string spelling;
@@ -68,7 +69,9 @@ struct Mnemonic {
   std::vector<Space> spaces;
   std::vector<OperandRule> operands;
 
-  bool has(std::string_view word) const;
+  bool has(Word word) const;
+  // From a word such as m16n8k16. Those that it lacks are 0.
+  MatrixShape shape() const;
 };
 
 // Throws Error if no form fits.

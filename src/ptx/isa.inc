@@ -7,6 +7,7 @@
 //   words     Groups, of which a mnemonic takes one word each. The first is the opcode. Types come
 //             in the order given, and other words in any.
 //               a|b       either word          a?        optional          $name     a SET
+//               #         a number
 //   operands  T U V       the mnemonic's first, second and third type; 2T is twice as wide as T
 //             u32, pred   that type            any       whatever type it has
 //             =T          a result             =T|pred   and perhaps a second one, as in d|p
@@ -68,6 +69,8 @@ SET("geometry", "$surface|cube|acube")
 SET("boundary", "trap|clamp|zero")
 SET("sparse",   "sp|sp::ordered_metadata")
 SET("depth16",  "m16n16k16|m32n8k16|m8n32k16")
+SET("rank",     "1d|2d|3d|4d|5d")
+SET("image",    "3d|4d|5d")
 
 SECTION("Integer arithmetic")
 OPERATION(IntegerAdd, Pure,
@@ -263,10 +266,33 @@ OPERATION(BulkCopy, Acts,
   {"cp async bulk $shared global $complete $hint?",                     "[], [], u32, [], b64?"},
   {"cp async bulk shared::cluster global $complete multicast::cluster $hint?", "[], [], u32, [], b16, b64?"},
   {"cp async bulk shared::cluster shared::cta $complete",               "[], [], u32, []"},
-  {"cp async bulk global shared::cta bulk_group $hint?",                "[], [], u32, b64?"})
-OPERATION(BulkReduce, Acts,
+  {"cp async bulk global shared::cta bulk_group $hint?",                "[], [], u32, b64?"},
   {"cp reduce async bulk shared::cluster shared::cta $complete $reduce b32|$long",               "[], [], u32, []"},
   {"cp reduce async bulk global shared::cta bulk_group $hint? $reduce noftz? b32|b64|$long|$anyfloat", "[], [], u32, b64?"})
+OPERATION(TensorLoad, Acts,
+  {"cp async bulk tensor $rank $shared global tile? $complete $hint?",                       "[], [...], [], b64?"},
+  {"cp async bulk tensor $rank shared::cluster global tile? $complete multicast::cluster $hint?", "[], [...], [], b16, b64?"},
+  {"cp async bulk tensor $image $shared global im2col $complete $hint?",                     "[], [...], [], {b16...}, b64?"},
+  {"cp async bulk tensor $image shared::cluster global im2col $complete multicast::cluster $hint?", "[], [...], [], {b16...}, b16, b64?"})
+OPERATION(TensorStore, Acts,
+  {"cp async bulk tensor $rank global shared::cta tile|im2col_no_offs? bulk_group $hint?",                "[...], [], b64?"},
+  {"cp reduce async bulk tensor $rank global shared::cta $reduce tile|im2col_no_offs? bulk_group $hint?", "[...], [], b64?"})
+OPERATION(ReplaceInTensorMap, Acts,
+  {"tensormap replace tile global_address global|shared::cta? b1024 b64",                    "[], T"},
+  {"tensormap replace tile rank|elemtype|interleave_layout|swizzle_mode|fill_mode global|shared::cta? b1024 b32", "[], T"},
+  {"tensormap replace tile global_stride global|shared::cta? b1024 b64",                     "[], const, T"},
+  {"tensormap replace tile box_dim|global_dim|element_stride global|shared::cta? b1024 b32", "[], const, T"})
+OPERATION(PublishTensorMap, Acts,
+  {"tensormap cp_fenceproxy global shared::cta tensormap::generic release $scope sync aligned", "[], [], const"})
+OPERATION(CommitCopies, Acts,
+  {"cp async bulk? commit_group",                                       ""})
+OPERATION(AwaitCopies, Acts,
+  {"cp async wait_all",                                                 ""},
+  {"cp async wait_group",                                               "const"},
+  {"cp async bulk wait_group read?",                                    "const"})
+OPERATION(ProxyFence, Acts,
+  {"fence|membar proxy async global|$shared?",                          ""},
+  {"fence proxy async::generic acquire|release sync_restrict::shared::cta|sync_restrict::shared::cluster cluster", ""})
 OPERATION(AsyncStore, Acts,
   {"st async weak? cluster? shared::cluster? $complete v2|v4? b32|b64|$long|f32|f64",            "[], {T}, []"},
   {"red async relaxed cluster shared::cluster? $complete $reduce b32|$long",                     "[], {T}, []"})
@@ -382,6 +408,26 @@ OPERATION(StoreMatrix, Acts,
 OPERATION(TransposeMatrix, Acts,
   {"movmatrix sync aligned m8n8 trans b16", "=b32, b32"})
 
+SECTION("Warpgroup matrices")
+OPERATION(WarpgroupProduct, Acts,
+  {"wgmma mma_async sync aligned m64n#k16 f16|f32 f16 f16",                   "={b32...}, {any}, b64, any, const, const, const, const?"},
+  {"wgmma mma_async sync aligned m64n#k16 f32 bf16 bf16",                     "={b32...}, {any}, b64, any, const, const, const, const?"},
+  {"wgmma mma_async sync aligned m64n#k8 f32 tf32 tf32",                      "={b32...}, {any}, b64, any, const, const"},
+  {"wgmma mma_async sync aligned m64n#k32 f16|f32 e4m3|e5m2 e4m3|e5m2",       "={b32...}, {any}, b64, any, const, const"},
+  {"wgmma mma_async sync aligned m64n#k32 satfinite? s32 u8|s8 u8|s8",        "={b32...}, {any}, b64, any"},
+  {"wgmma mma_async sync aligned m64n#k256 s32 b1 b1 and popc",               "={b32...}, {any}, b64, any"},
+  {"wgmma mma_async sp sync aligned m64n#k32 f16|f32 f16 f16",                "={b32...}, {any}, b64, b32, const, any, const, const, const, const?"},
+  {"wgmma mma_async sp sync aligned m64n#k32 f32 bf16 bf16",                  "={b32...}, {any}, b64, b32, const, any, const, const, const, const?"},
+  {"wgmma mma_async sp sync aligned m64n#k16 f32 tf32 tf32",                  "={b32...}, {any}, b64, b32, const, any, const, const"},
+  {"wgmma mma_async sp sync aligned m64n#k64 f16|f32 e4m3|e5m2 e4m3|e5m2",    "={b32...}, {any}, b64, b32, const, any, const, const"},
+  {"wgmma mma_async sp sync aligned m64n#k64 satfinite? s32 u8|s8 u8|s8",     "={b32...}, {any}, b64, b32, const, any"})
+OPERATION(CommitProducts, Acts,
+  {"wgmma commit_group sync aligned", ""})
+OPERATION(AwaitProducts, Acts,
+  {"wgmma wait_group sync aligned",   "const"})
+OPERATION(SetRegisterCount, Acts,
+  {"setmaxnreg inc|dec sync aligned u32", "const"})
+
 SECTION("Control")
 OPERATION(Branch, Acts,
   {"bra uni?",                                 "label"})
@@ -397,28 +443,23 @@ OPERATION(Trap, Acts,
 OPERATION(Sleep, Acts,
   {"nanosleep u32",                            "T"})
 
-SECTION("Without effect, since there is no cache to steer and copies end at once")
+SECTION("Without effect, since there is no cache or pipeline to steer")
 OPERATION(Nothing, Pure,
   {"prefetch global|local|const|param? L1|L2|$L2|tensormap",   "[]"},
   {"prefetchu L1",                                             "[]"},
   {"applypriority|discard global? L2|$L2",                     "[], const"},
   {"cp async bulk prefetch L2 global $hint?",                  "[], u32, b64?"},
-  {"cp async commit_group|wait_all bulk?",                     ""},
-  {"cp async wait_group bulk? read?",                          "const"},
+  {"cp async bulk prefetch tensor $rank L2 global tile? $hint?",   "[...], b64?"},
+  {"cp async bulk prefetch tensor $image L2 global im2col $hint?", "[...], {b16...}, b64?"},
   {"mbarrier inval $shared? b64",                              "[]"},
-  {"fence|membar proxy alias|async global|$shared?",           ""},
-  {"fence proxy async::generic acquire|release sync_restrict::shared::cta|sync_restrict::shared::cluster cluster", ""},
+  {"fence|membar proxy alias",                                 ""},
+  {"fence proxy tensormap::generic release $scope",            ""},
+  {"fence proxy tensormap::generic acquire $scope",            "[], const"},
+  {"wgmma fence sync aligned",                                 ""},
   {"griddepcontrol launch_dependents|wait",                    ""},
-  {"setmaxnreg inc|dec sync aligned u32",                      "const"},
   {"pmevent mask?",                                            "const"})
 
 // A module may hold these, but a kernel that can reach one does not compile.
-REFUSED("wgmma",                           "warpgroup matrix instructions")
-REFUSED("tensormap",                       "tensor maps")
-REFUSED("fence.proxy.tensormap",           "tensor maps")
-REFUSED("cp.async.bulk.tensor",            "tensor maps")
-REFUSED("cp.async.bulk.prefetch.tensor",   "tensor maps")
-REFUSED("cp.reduce.async.bulk.tensor",     "tensor maps")
 REFUSED("sust.p",                          "formatted surface stores")
 REFUSED("sured.p",                         "formatted surface stores")
 REFUSED("multimem",                        "multicast memory")

@@ -95,6 +95,13 @@ uint32_t maxThreadsOf(const Function &kernel) {
   return std::min<uint64_t>(bound ? bound->volume() : UINT64_MAX, abi::kMaxBlockThreads);
 }
 
+bool isRecursive(const Module &module, const Function &function) {
+  return std::ranges::any_of(reachableFrom(module, function), [&](const Function *caller) {
+    return std::ranges::count(caller->callees, &function - module.functions.data()) ||
+           (caller->callsIndirectly && function.isAddressTaken && !function.isKernel);
+  });
+}
+
 uint32_t estimateRegisters(const Function &kernel) {
   constexpr uint32_t kReserved = 4, kFewest = 8, kMost = 255, kPerBlock = 65536;
   std::vector<LiveRange> ranges(kernel.registers.size());

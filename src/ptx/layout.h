@@ -21,6 +21,9 @@ struct KernelLayout {
 // Throws Error if the kernel needs more than a GPU has.
 KernelLayout layOut(const Module &module, const Function &kernel);
 
+// Whether a call of the function can lead to another.
+bool isRecursive(const Module &module, const Function &function);
+
 // About how many 32-bit registers a GPU would need. Never so many that a launch would fail.
 uint32_t estimateRegisters(const Function &kernel);
 

@@ -27,6 +27,7 @@ inline std::string spellingOf(Form form, std::mt19937 &random) {
     if (group.ends_with('?') && random() % 2) continue;
     spelling.append(spelling.empty() ? "" : ".").append(wordOf(takeUntil(group, '?'), random));
   }
+  if (const size_t number = spelling.find('#'); number != spelling.npos) spelling[number] = '8';
   return spelling;
 }
 

@@ -88,8 +88,14 @@ TEST(Translate, KeepsSourceLines) {
 
 TEST(Translate, NamesWhatItRefuses) {
   const std::pair<const char *, const char *> cases[] = {
-      {"wgmma.fence.sync.aligned;",
-       "'wgmma.fence.sync.aligned': cuweft does not support warpgroup matrix instructions"},
+      {"multimem.st.f32 [d0], r0;", "'multimem.st.f32': cuweft does not support multicast memory"},
+      {"wgmma.mma_async.sync.aligned.m64n12k8.f32.tf32.tf32 {r0}, d0, d0, p, 1, 1;",
+       "'wgmma.mma_async.sync.aligned.m64n12k8.f32.tf32.tf32': no product has this many columns"},
+      {"setmaxnreg.inc.sync.aligned.u32 100;",
+       "'setmaxnreg.inc.sync.aligned.u32': the count must be a multiple of 8 from 24 to 256"},
+      {"cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [d0, {r0}], [r1];",
+       "'cp.async.bulk.tensor.2d.global.shared::cta.bulk_group': expected a tensor map and 2 "
+       "coordinates"},
       {"st.param.u32 [in], 1;",
        "'st.param.u32': constants and the parameters of a kernel cannot be written"},
       {"ld.param.u64 d0, [in+4];", "'ld.param.u64': the access goes beyond 'in'"},

@@ -54,7 +54,11 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
   case EventKind::LocalVariable: return accesses_.beginLocalVariable(event, warp);
   case EventKind::Reached:
   case EventKind::Guard:
-  case EventKind::StoredValue: return;
+  case EventKind::StoredValue:
+  case EventKind::AsyncIssue:
+  case EventKind::AsyncSourceRead:
+  case EventKind::AsyncCompletion:
+  case EventKind::ProxyFence: return;
   }
 }
 

@@ -4,6 +4,7 @@
 #include "cpu/executor/runner.h"
 #include "cpu/executor/warp_operations.h"
 #include "cpu/faults.h"
+#include "cpu/services/async/async_unit.h"
 #include "cpu/services/services.h"
 #include "cpu/services/texture/sampler.h"
 #include "support/alignment.h"
@@ -67,7 +68,8 @@ Block::Block() {
 }
 
 void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, const Seat &seat,
-                 ClusterObserver *observer) {
+                 ClusterObserver *observer, AsyncUnit &async) {
+  async_ = &async;
   grid_ = &grid;
   runner_ = &seat.runner;
   observer_ = observer;
@@ -179,6 +181,7 @@ void Block::serve(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Ser
         grid.launch, grid.sites[site],
         {.site = site, .lanes = lanes, .warp = uint8_t(warp), .space = grid.sites[site].space});
   }
+  if (isAsync(service)) return block.async_->serve(block, warp, lanes, service);
   if (service == abi::Service::Sample) return sampleTexture(grid.view, lanes, block.serviceWords);
   for (const unsigned lane : Lanes{lanes}) {
     std::array<uint64_t, abi::kServiceWords> words;

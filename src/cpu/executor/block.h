@@ -14,6 +14,7 @@
 
 namespace cuweft::cpu {
 
+class AsyncUnit;
 class DebuggedBlock;
 class DebuggedGrid;
 class GridServices;
@@ -51,7 +52,7 @@ public:
 
   // Makes this the place where blocks of that grid and cluster rank run, one after another.
   void bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, const Seat &seat,
-            ClusterObserver *observer);
+            ClusterObserver *observer, AsyncUnit &async);
 
   // For abi::Execution::Blocks.
   void runRow(abi::Dim3 first, uint32_t count);
@@ -84,6 +85,7 @@ private:
   const Grid *grid_ = nullptr;
   Runner *runner_ = nullptr;
   ClusterObserver *observer_ = nullptr;
+  AsyncUnit *async_ = nullptr;
   DebuggedBlock *debugged_ = nullptr; // Runs the lanes in our place.
   unsigned rank_ = 0;
   size_t localStride_ = 0;

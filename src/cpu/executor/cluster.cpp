@@ -40,10 +40,11 @@ Cluster::Handle Cluster::acquire(const Grid &grid, const Seat &seat) {
   cluster->size_ = launch.cluster.value_or(abi::Dim3{}).volume();
   std::byte *shared = cluster->shared_.prepare(cluster->size_, launch.kernel->dynamicSharedOffset +
                                                                    launch.dynamicSharedBytes);
+  cluster->async_.bind(launch, grid.view, shared);
   for (unsigned rank = 0; rank < cluster->size_; ++rank) {
     std::unique_ptr<Block> &block = cluster->blocks_[rank];
     if (!block) block = std::make_unique<Block>();
-    block->bind(grid, rank, shared, seat, cluster->observer_.get());
+    block->bind(grid, rank, shared, seat, cluster->observer_.get(), cluster->async_);
   }
   return cluster;
 }
@@ -106,6 +107,7 @@ bool Cluster::advance() {
                             [](auto &block) { return block->scheduler().reachedClusterBarrier(); }))
       for (const auto &block : blocks) released |= block->scheduler().releaseClusterBarrier();
     if (released && observer_) observer_->clusterBarrierCompleted();
+    if (polling && async_.keepsBusy()) continue;
     if (polling && observer_ && observer_->pollsInVain()) raiseFault(abi::Fault::Deadlock);
     if (polling) return false;
     if (!released && !unblock()) raiseFault(abi::Fault::Deadlock);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/executor/block.h"
+#include "cpu/services/async/async_unit.h"
 
 #include <memory>
 
@@ -38,6 +39,7 @@ private:
   unsigned size_ = 0;
   std::unique_ptr<ClusterObserver> observer_;
   SharedMemory shared_;
+  AsyncUnit async_;
   std::array<std::unique_ptr<Block>, abi::kMaxClusterBlocks> blocks_;
 };
 

@@ -84,9 +84,9 @@ void GridServices::serve(abi::Service service, const View &view, abi::Dim3 block
   case abi::Service::Assert: reportAssertion(context, view, blockIndex, threadIndex, words); break;
   case abi::Service::Malloc: words[0] = context.heap().allocate(words[0]); break;
   case abi::Service::Free: release(context, words[0]); break;
-  case abi::Service::Sample: std::abort(); // Block::serve does it for a whole warp.
   case abi::Service::QueryTexture: words[0] = queryTexture(words); break;
   case abi::Service::LocateInSurface: words[0] = locateInSurface(words); break;
+  default: std::abort(); // Block::serve does the others for a whole warp.
   }
 }
 

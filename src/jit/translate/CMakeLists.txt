@@ -11,16 +11,19 @@ add_library(cuweft_jit_translate STATIC
   floats.cpp
   integers.cpp
   matrices.cpp
+  mbarriers.cpp
   memory.cpp
   observation.cpp
   operands.cpp
   rounding.cpp
   special_registers.cpp
+  tensor_maps.cpp
   textures.cpp
   transcendentals.cpp
   translate.cpp
   translator.cpp
   video.cpp
+  warpgroups.cpp
   warps.cpp)
 target_link_libraries(cuweft_jit_translate PUBLIC cuweft_jit_ir cuweft_ptx)
 

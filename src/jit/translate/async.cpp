@@ -1,138 +1,130 @@
-// Barrier objects, and asynchronous copies. A copy is done at once, which is one of the orders
-// in which a GPU may do it.
-#include "jit/translate/memory.h"
+// Asynchronous copies without a tensor map, and their groups.
+#include "jit/translate/async.h"
 
 namespace cuweft::jit {
 namespace {
 
-// A barrier object is one word, changed only by atomic additions. From the lowest bit: the bytes
-// still to come (biased, since they may come before they are expected), the arrivals that each
-// phase expects, those still pending, and a count of phases.
-constexpr unsigned kCountBits = 20, kExpected = 21, kPending = 41, kPhase = 61;
-constexpr uint64_t kNoBytes = 1 << kCountBits, kCountMask = kNoBytes - 1;
-constexpr uint64_t kOutstanding = kCountMask << kPending | (2 * kNoBytes - 1);
+using abi::AsyncQueue;
+using abi::AsyncSites;
+using abi::Reduction;
+using abi::Service;
+using abi::TensorElement;
 
-// Ends the phase if nothing is outstanding after the change. Returns the state before it.
-Expr changeBarrier(Translator &t, const Address &barrier, Expr change) {
-  const Expr before = t.atomic(AtomicOperation::Add, barrier, change, {Order::AcquireRelease});
-  const Expr after = before + change;
-  t.ifThen((after & kOutstanding) == kNoBytes, [&] {
-    const Expr renewal = (after >> kExpected & kCountMask) << kPending | uint64_t{1} << kPhase;
-    t.atomic(AtomicOperation::Add, barrier, renewal, {Order::AcquireRelease});
-  });
-  return before;
+Reduction bulkReductionOf(const Translator &t) {
+  using enum Reduction;
+  return t.choose<Reduction>({{"add", Add}, {"min", Min}, {"max", Max}, {"inc", Increment}, {"dec", Decrement},
+                              {"and", And}, {"or", Or}, {"xor", Xor}});
 }
 
-void completeBytes(Translator &t, const Address &barrier, Expr bytes) {
-  changeBarrier(t, barrier, -bytes.to(Type::U64));
+// As in atom.add, subnormal floats are flushed.
+TensorElement reducedElementOf(const Translator &t) {
+  using enum TensorElement;
+  return t.choose({{"s32", S32}, {"b64", U64}, {"u64", U64}, {"s64", S64}, {"f16", F16}, {"bf16", BF16},
+                   {"f32", F32Ftz}, {"f64", F64}}, U32);
 }
 
-constexpr unsigned kBulkUnit = 16;
-
-void copyBulk(Translator &t, const Address &to, const Address &from, Expr bytes) {
-  t.forEach(bytes, kBulkUnit, [&](Expr offset) {
-    storeVector(t, to + offset, loadVector(t, from + offset, Type::B64, 2));
-  });
+AsyncQueue queueOf(const Translator &t) {
+  return t.has("bulk") ? AsyncQueue::BulkCopies : AsyncQueue::Copies;
 }
-
-Expr bulkSize(Translator &t) {
-  const Expr bytes = t.input(2);
-  t.require(bytes % kBulkUnit == 0, abi::Fault::IllegalInstruction);
-  return bytes;
-}
-
-bool signalsBarrier(const Translator &t) { return t.has("mbarrier::complete_tx::bytes"); }
 
 } // namespace
+
+bool isAsync(const ptx::Instruction &instruction) {
+  using enum ptx::Operation;
+  return llvm::is_contained({AsyncCopy, ArriveAfterCopies, BulkCopy, TensorLoad, TensorStore, WarpgroupProduct},
+                            instruction.mnemonic->operation);
+}
+
+Expr asyncSites(const Translator &t, const AsyncAccesses &accesses) {
+  Observation &observation = t.observation();
+  AsyncSites sites;
+  const auto add = [&](AsyncSites::Role role, bool happens, const abi::Site &site) {
+    if (!happens || !observation.wants(site.kind)) return;
+    const uint32_t index = observation.addSite(site);
+    if (!sites.wanted) sites.first = index;
+    sites.wanted |= 1U << role;
+  };
+  const auto access = [&](EventKind kind, Space space, unsigned bytes) {
+    const bool hasValue = kind == EventKind::Store && observation.wants(EventKind::StoredValue);
+    return abi::Site{.kind = kind,
+                     .space = abi::MemorySpace(space),
+                     .order = kind == EventKind::Atomic ? Order::Relaxed : Order::Weak,
+                     .bytes = bytes,
+                     .words = hasValue ? 1 + (bytes + 7) / 8 : 1,
+                     .isAsync = true};
+  };
+  const bool reads = accesses.from != Space::Generic, writes = accesses.to != Space::Generic;
+  const EventKind write = accesses.reduces ? EventKind::Atomic : EventKind::Store;
+  add(AsyncSites::kIssue, reads, {.kind = EventKind::AsyncIssue, .words = 2});
+  add(AsyncSites::kLoad, reads, access(EventKind::Load, accesses.from, accesses.bytes));
+  add(AsyncSites::kLoadByte, writes, access(EventKind::Load, accesses.from, 1));
+  add(AsyncSites::kStore, writes, access(write, accesses.to, accesses.bytes));
+  add(AsyncSites::kStoreByte, writes, access(write, accesses.to, 1));
+  add(AsyncSites::kSourceRead, accesses.to == Space::Global, {.kind = EventKind::AsyncSourceRead, .words = 1});
+  add(AsyncSites::kCompletion, reads, {.kind = EventKind::AsyncCompletion, .words = 2});
+  add(AsyncSites::kSignal, accesses.signals,
+      {.kind = EventKind::Atomic, .space = abi::MemorySpace::Shared, .order = Order::AcquireRelease,
+       .bytes = sizeof(uint64_t), .words = 1});
+  return t.constant(Type::U64, std::bit_cast<uint64_t>(sites));
+}
+
+Expr sharedAddress(Translator &t, size_t operand) {
+  const Address address = t.address(operand, t.mnemonic().spaces.empty() ? Space::Generic : Space::Shared);
+  if (address.space == Space::Shared) return address.value;
+  return t.fromGeneric(Space::Shared, address.value).to(Type::U32);
+}
+
+void issueBulkCopy(Translator &t, abi::BulkCopy copy, const Exprs &arguments) {
+  copy.toShared = t.space(0) == Space::Shared;
+  copy.fromShared = t.space(1) == Space::Shared;
+  copy.isMulticast = t.has("multicast::cluster");
+  copy.reduction = bulkReductionOf(t);
+  Exprs words{asyncSites(t, {.from = t.space(1), .to = t.space(0), .reduces = t.has("reduce"), .signals = copy.toShared}),
+              std::bit_cast<uint64_t>(copy)};
+  llvm::append_range(words, arguments);
+  t.service(Service::IssueBulkCopy, words);
+}
+
+void awaitGroups(Translator &t, AsyncQueue queue) {
+  const int64_t pending = t.has("wait_all") ? 0 : t.operand(0).value;
+  if (pending < 0) t.fail("the count of groups cannot be negative");
+  t.service(Service::AwaitGroups, {unsigned(queue), pending, t.has("read")});
+}
 
 void translateAsyncCopy(Translator &t) {
   const int64_t bytes = t.operand(2).value;
   if (bytes != 4 && bytes != 8 && bytes != 16) t.fail("the size must be 4, 8 or 16");
-  const Address to = t.address(0, Space::Shared), from = t.address(1, Space::Global);
-  const size_t words = bytes / 4;
-  const auto copyAll = [&] { storeVector(t, to, loadVector(t, from, Type::B32, words)); };
+  Expr available = bytes;
   // A lone operand after the size is the cache policy, if there is to be one.
-  if (!t.isGiven(3) || (t.has("L2::cache_hint") && !t.isGiven(4))) return copyAll();
-
-  const Expr limit = t.input(3);
-  const Expr available =
-      limit.type() == Type::Pred ? select(limit, 0, bytes) : resize(limit, Type::U32);
-  t.ifThen(available >= bytes, copyAll, [&] {
-    storeVector(t, to, Exprs(words, t.constant(Type::B32, 0)));
-    t.forEach(available, 1, [&](Expr i) { t.store(to + i, t.load(from + i, Type::B8)); });
-  });
+  if (t.isGiven(t.has("L2::cache_hint") ? 4 : 3)) {
+    const Expr limit = t.input(3);
+    available = limit.type() == Type::Pred ? select(limit, 0, bytes) : min(resize(limit, Type::U32), bytes);
+  }
+  t.service(Service::IssueCopy, {asyncSites(t, {Space::Global, Space::Shared, unsigned(bytes)}), sharedAddress(t, 0),
+                                 t.address(1, Space::Global).value, available, bytes});
 }
 
 void translateBulkCopy(Translator &t) {
-  const Address to = t.address(0, t.space(0)), from = t.address(1, t.space(1));
-  const Expr bytes = bulkSize(t);
-  if (!t.has("multicast::cluster")) {
-    copyBulk(t, to, from, bytes);
-    if (signalsBarrier(t)) completeBytes(t, t.address(3, Space::Shared), bytes);
-    return;
-  }
-  const Address barrier = t.address(3, Space::Shared);
-  const Expr blocks = t.input(4);
-  t.forEach(t.constant(Type::U32, abi::kMaxClusterBlocks), 1, [&](Expr rank) {
-    const auto inBlock = [&](const Address &address) {
-      return Address{Space::Shared, rank * abi::kSharedStride + address.value % abi::kSharedStride};
-    };
-    t.ifThen((blocks >> rank & 1) != 0, [&] {
-      copyBulk(t, inBlock(to), from, bytes);
-      completeBytes(t, inBlock(barrier), bytes);
-    });
-  });
+  const bool takesIntegers = bulkReductionOf(t) > Reduction::Max;
+  if (t.has("reduce") && !isInteger(t.type()) && (takesIntegers || (isFloat(t.type()) && !t.has("add"))))
+    t.fail("this operation needs an integer type");
+  issueBulkCopy(t, {.element = reducedElementOf(t)},
+                {t.address(0, t.space(0)).value, t.address(1, t.space(1)).value,
+                 t.has("bulk_group") ? 0 : sharedAddress(t, 3), t.has("multicast::cluster") ? t.input(4) : 0, t.input(2)});
 }
 
-void translateBulkReduce(Translator &t) {
-  const Address to = t.address(0, t.space(0)), from = t.address(1, t.space(1));
-  const Expr bytes = bulkSize(t);
-  t.forEach(bytes, bytesOf(t.type()), [&](Expr offset) {
-    reduceVector(t, to + offset, {t.load(from + offset, t.type())}, Order::Relaxed);
-  });
-  if (signalsBarrier(t)) completeBytes(t, t.address(3, Space::Shared), bytes);
+void translateCommitCopies(Translator &t) {
+  if (t.kernel().isAsync) t.service(Service::CommitGroup, {unsigned(queueOf(t))});
 }
 
-void translateAsyncStore(Translator &t) {
-  const Exprs values = t.inputs(1);
-  if (t.has("red"))
-    reduceVector(t, t.address(0), values, Order::Relaxed);
-  else
-    storeVector(t, t.address(0), values);
-  completeBytes(t, t.address(2), t.constant(Type::U32, values.size() * bytesOf(t.type())));
+void translateAwaitCopies(Translator &t) {
+  if (t.has("wait_all")) translateCommitCopies(t);
+  awaitGroups(t, queueOf(t));
 }
 
-void translateInitialiseBarrier(Translator &t) {
-  const Expr count = t.input(1).to(Type::U64) & kCountMask;
-  t.store(t.address(0), count << kPending | count << kExpected | kNoBytes, {Order::Relaxed});
+// The services reach memory as threads do, so only a tool cares.
+void translateProxyFence(Translator &t) {
+  t.observation().emit(t.builder(), {EventKind::ProxyFence, abi::MemorySpace(t.space())});
 }
-
-void translateArriveAtBarrier(Translator &t) {
-  const bool expectsBytes = t.has("expect_tx");
-  const Expr one = t.constant(Type::U64, 1), amount = t.isGiven(2) ? one.like(t.input(2)) : one;
-  const Expr arrivals = expectsBytes ? one : amount;
-  Expr change = -(arrivals << kPending);
-  if (expectsBytes) change = change + amount;
-  if (t.has("arrive_drop")) change = change - (arrivals << kExpected);
-  t.output(0, changeBarrier(t, t.address(1), change));
-}
-
-// Without .noinc, the arrival only makes up for raising the count.
-void translateArriveAfterCopies(Translator &t) {
-  if (t.has("noinc")) changeBarrier(t, t.address(0), -(t.constant(Type::U64, 1) << kPending));
-}
-
-void translateCountTransactions(Translator &t) {
-  if (t.has("complete_tx")) return completeBytes(t, t.address(0), t.input(1));
-  changeBarrier(t, t.address(0), t.input(1).to(Type::U64));
-}
-
-void translateTestBarrier(Translator &t) {
-  const Expr current = t.load(t.address(1), Type::U64, {Order::Acquire}) >> kPhase;
-  const Expr awaited = t.has("parity") ? t.input(2) : t.input(2) >> kPhase;
-  t.output(0, ((current ^ awaited) & 1) != 0);
-}
-
-void translatePendingCount(Translator &t) { t.output(0, t.input(1) >> kPending & kCountMask); }
 
 } // namespace cuweft::jit

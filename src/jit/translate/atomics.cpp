@@ -6,14 +6,9 @@ namespace cuweft::jit {
 namespace {
 
 AtomicOperation operationOf(const Translator &t) {
-  constexpr std::pair<std::string_view, AtomicOperation> kOperations[] = {
-      {"add", AtomicOperation::Add},       {"min", AtomicOperation::Min},
-      {"max", AtomicOperation::Max},       {"and", AtomicOperation::And},
-      {"or", AtomicOperation::Or},         {"xor", AtomicOperation::Xor},
-      {"inc", AtomicOperation::Increment}, {"dec", AtomicOperation::Decrement}};
-  for (const auto &[word, operation] : kOperations)
-    if (t.has(word)) return operation;
-  return AtomicOperation::Exchange;
+  using enum AtomicOperation;
+  return t.choose({{"add", Add}, {"min", Min}, {"max", Max}, {"and", And}, {"or", Or}, {"xor", Xor},
+                   {"inc", Increment}, {"dec", Decrement}}, Exchange);
 }
 
 // Outside shared memory, a GPU's float addition flushes subnormals. They are so rare that we add

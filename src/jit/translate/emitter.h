@@ -46,6 +46,7 @@ public:
       : builder_(builder), observation_(observation) {}
 
   llvm::IRBuilderBase &builder() const { return builder_; }
+  Observation &observation() const { return observation_; }
   Expr constant(Type type, Expr literal) const { return literal.materialised(builder_, type); }
 
   Expr load(const Address &address, Type type, Access access = {}) const;
@@ -68,6 +69,10 @@ public:
   }
   Expr blockValue(BlockValue which, unsigned axis = 0) const;
   Expr lane() const { return primitive(Primitive::ThreadRank) & (abi::kWarpSize - 1); }
+  // For `.aligned` code: gathers all lanes of the warp. Returns those that have not exited.
+  Expr meetWarp() const {
+    return primitive(Primitive::WarpBallot, {abi::kAllLanes, constant(Type::Pred, true)});
+  }
   // Arguments are passed as their bits, zero-extended. The result is a u64.
   Expr service(abi::Service which, const Exprs &arguments = {}) const;
   void require(Expr condition, abi::Fault otherwise) const;
@@ -88,7 +93,6 @@ public:
   void forEach(Expr end, unsigned stride, llvm::function_ref<void(Expr)> body);
 
 protected:
-  Observation &observation() const { return observation_; }
   // Whether what is emitted now may be skipped while later code runs.
   bool isConditional() const { return conditionDepth_ > 0; }
   // After a terminator: what follows goes into a block that nothing jumps to.

@@ -1,8 +1,7 @@
 // Matrices that are spread over the lanes of a warp. abi/matrix.h says which lane holds what.
-#include "abi/matrix.h"
-#include "jit/translate/memory.h"
+#include "jit/translate/matrices.h"
 
-#include <charconv>
+#include "jit/translate/memory.h"
 
 namespace cuweft::jit {
 namespace {
@@ -12,30 +11,6 @@ using abi::Fragment;
 using abi::MatrixProduct;
 using abi::MatrixRole;
 using Family = MatrixProduct::Family;
-
-Element matrixElement(const Translator &t, Type type) {
-  switch (type) {
-#define X(name, bits)                                                                              \
-  case Type::name: return Element::name;
-    CUWEFT_MATRIX_ELEMENTS(X)
-#undef X
-  default: t.fail("no matrix has elements of this type");
-  }
-}
-
-// From a word such as m16n8k16.
-MatrixProduct shapeOf(const Translator &t, Family family) {
-  const std::string_view shape =
-      *std::ranges::find_if(t.mnemonic().words, [](std::string_view word) {
-        return word.starts_with("m8") || word.starts_with("m16") || word.starts_with("m32");
-      });
-  const auto logAfter = [&](char letter) {
-    unsigned size = 0;
-    std::from_chars(shape.begin() + shape.find(letter) + 1, shape.end(), size);
-    return unsigned(std::countr_zero(size));
-  };
-  return {family, logAfter('m'), logAfter('n'), logAfter('k')};
-}
 
 // The first layout that the mnemonic names is A's, and the second is B's.
 bool isByColumns(const Translator &t, unsigned which) {
@@ -100,10 +75,6 @@ Exprs regroup(const Exprs &parts, Type type) {
   for (size_t first = 0; first < parts.size(); first += each)
     wholes.push_back(join(std::span(parts).subspan(first, each), type));
   return wholes;
-}
-
-void meetWarp(const Translator &t) {
-  t.primitive(Primitive::WarpBallot, {abi::kAllLanes, t.constant(Type::Pred, true)});
 }
 
 Expr readLane(const Translator &t, Expr word, Expr lane) {
@@ -189,7 +160,7 @@ std::vector<Address> rowPieces(Translator &t, size_t operand) {
                        ? own.value
                        : t.fromGeneric(Space::Shared, own.value).to(Type::U32);
   t.require((t.lane() >= 8 * count) | ((row & 15) == 0), abi::Fault::MisalignedAddress);
-  meetWarp(t);
+  t.meetWarp();
   std::vector<Address> pieces;
   pieces.reserve(count);
   for (unsigned matrix = 0; matrix < count; ++matrix)
@@ -200,6 +171,22 @@ std::vector<Address> rowPieces(Translator &t, size_t operand) {
 
 } // namespace
 
+Element matrixElement(const Translator &t, Type type) {
+  switch (type) {
+#define X(name, bits)                                                                              \
+  case Type::name: return Element::name;
+    CUWEFT_MATRIX_ELEMENTS(X)
+#undef X
+  default: t.fail("no matrix has elements of this type");
+  }
+}
+
+MatrixProduct shapeOf(const Translator &t, Family family) {
+  const auto log = [](unsigned size) { return unsigned(std::countr_zero(size)); };
+  const auto [rows, columns, depth] = t.mnemonic().shape();
+  return {family, log(rows), log(columns), log(depth)};
+}
+
 void translateMatrixProduct(Translator &t) {
   const MatrixProduct product = productOf(t);
   Exprs arguments{unsigned(abi::WarpService::MultiplyMatrices), std::bit_cast<uint32_t>(product)};
@@ -207,7 +194,7 @@ void translateMatrixProduct(Translator &t) {
     for (const Expr &value : registersIn(t, 1 + unsigned(role), product.fragment(role)))
       for (const Expr &word : split(value, Type::B32)) arguments.push_back(word);
   if (product.family == Family::Sparse) arguments.push_back(t.input(4));
-  meetWarp(t);
+  t.meetWarp();
   t.primitive(Primitive::WarpService, arguments);
 
   const Fragment result = product.fragment(MatrixRole::D);
@@ -218,22 +205,22 @@ void translateMatrixProduct(Translator &t) {
 }
 
 void translateLoadFragment(Translator &t) {
-  meetWarp(t);
+  t.meetWarp();
   t.outputs(0, StoredMatrix(t, 1).load());
-  meetWarp(t);
+  t.meetWarp();
 }
 
 void translateStoreFragment(Translator &t) {
   const StoredMatrix matrix(t, 0);
-  meetWarp(t);
+  t.meetWarp();
   matrix.store(registersIn(t, 1, matrix.fragment()));
-  meetWarp(t);
+  t.meetWarp();
 }
 
 void translateLoadMatrix(Translator &t) {
   Exprs words;
   for (const Address &piece : rowPieces(t, 1)) words.push_back(t.load(piece, Type::U32));
-  meetWarp(t);
+  t.meetWarp();
   if (t.has("trans"))
     for (Expr &word : words) word = transposed(t, word);
   t.outputs(0, words);
@@ -244,11 +231,11 @@ void translateStoreMatrix(Translator &t) {
   const Exprs words = registersIn(t, 1, Type::U32, pieces.size());
   for (size_t i = 0; i < pieces.size(); ++i)
     t.store(pieces[i], t.has("trans") ? transposed(t, words[i]) : words[i]);
-  meetWarp(t);
+  t.meetWarp();
 }
 
 void translateTransposeMatrix(Translator &t) {
-  meetWarp(t);
+  t.meetWarp();
   t.output(0, transposed(t, t.input(1)));
 }
 

@@ -47,14 +47,9 @@ Address accessed(Translator &t, size_t operand) {
 } // namespace
 
 Order orderOf(const Translator &t, Order byDefault) {
-  constexpr std::pair<std::string_view, Order> kOrders[] = {
-      {"volatile", Order::Volatile}, {"cv", Order::Volatile},
-      {"relaxed", Order::Relaxed},   {"acquire", Order::Acquire},
-      {"release", Order::Release},   {"acq_rel", Order::AcquireRelease},
-      {"sc", Order::Sequential}};
-  for (const auto &[word, order] : kOrders)
-    if (t.has(word)) return order;
-  return byDefault;
+  using enum Order;
+  return t.choose({{"volatile", Volatile}, {"cv", Volatile}, {"relaxed", Relaxed}, {"acquire", Acquire},
+                   {"release", Release}, {"acq_rel", AcquireRelease}, {"sc", Sequential}}, byDefault);
 }
 
 Exprs loadVector(const Emitter &t, const Address &address, Type type, size_t count, Order order) {

@@ -25,6 +25,8 @@ public:
   void moveTo(uint32_t function, uint32_t instruction);
   // Does nothing unless the kind is wanted. The words are integers.
   void emit(llvm::IRBuilderBase &builder, abi::Site site, llvm::ArrayRef<llvm::Value *> words = {});
+  // For an event that a service gives. Returns the site's index.
+  uint32_t addSite(abi::Site site);
   void exportSites(llvm::Module &module) const;
 
 private:

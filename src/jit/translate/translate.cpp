@@ -1,5 +1,6 @@
 #include "jit/translate/translate.h"
 
+#include "jit/translate/async.h"
 #include "jit/translate/calling_convention.h"
 #include "ptx/bounds.h"
 
@@ -119,6 +120,7 @@ std::unique_ptr<llvm::Module> translate(const ptx::Module &source, std::string_v
     const llvm::Function *code = kernel.functions[function] = declare(source, *function, *module);
     kernel.operations += code->arg_size() + code->getReturnType()->getNumContainedTypes();
     ptx::kKernelOperations.check(kernel.operations, function->line);
+    kernel.isAsync |= llvm::any_of(function->body, isAsync);
   }
 
   SourceLines lines(source, *module);

@@ -33,6 +33,7 @@ Translator::Translator(llvm::IRBuilderBase &builder, Observation &observation,
       fusibleProducts_(ptx::findFusibleProducts(function)) {
   for (const Type type : function.registers) registers_.push_back({type});
   for (const Type hidden : {Type::Pred, Type::U32}) registers_.push_back({hidden});
+  findAccumulators();
 
   llvm::Function *const code = kernel.functions.at(&function);
   const auto addBlock = [&] { return llvm::BasicBlock::Create(builder.getContext(), "", code); };
@@ -42,6 +43,26 @@ Translator::Translator(llvm::IRBuilderBase &builder, Observation &observation,
   builder.SetInsertPoint(first);
   for (const uint32_t position : function.labels)
     if (!blocks_.contains(position)) blocks_[position] = addBlock();
+}
+
+void Translator::findAccumulators() {
+  for (const ptx::Instruction &instruction : function_.body)
+    if (instruction.mnemonic->operation == ptx::Operation::WarpgroupProduct)
+      for (const ptx::Operand &sum : instruction.operands[0].elements)
+        if (sum.isPresent() && !registers_[sum.index].accumulator)
+          registers_[sum.index].accumulator = kernel_.accumulators++;
+}
+
+std::vector<uint32_t> Translator::claimAccumulators() {
+  if (ptx::isRecursive(kernel_.module, function_))
+    fail("cuweft does not support wgmma in a recursive function");
+  std::vector<uint32_t> accumulators;
+  for (const ptx::Operand &sum : operand(0).elements) {
+    if (!sum.isPresent()) fail("each sum must be a register");
+    registers_[sum.index].latestRun = 0;
+    accumulators.push_back(*registers_[sum.index].accumulator);
+  }
+  return accumulators;
 }
 
 void Translator::translateBody(llvm::function_ref<void(const ptx::Instruction &)> beforeEach) {
@@ -135,6 +156,8 @@ llvm::Value *Translator::slotOf(Register &target) {
 Expr Translator::readRegister(uint32_t index) {
   Register &source = registers_[index];
   if (source.latestRun == run_) return source.latest;
+  if (source.accumulator)
+    return service(abi::Service::ReadSum, {*source.accumulator}).to(Type::U32).as(source.type);
   llvm::Value *const zero = constant(source.type, 0).ir();
   // A register that was never written reads as zero, so that no undefined value spreads.
   if (!std::exchange(source.isCleared, true))
@@ -146,7 +169,10 @@ void Translator::writeRegister(uint32_t index, Expr value) {
   Register &target = registers_[index];
   value = resize(value, target.type);
   if (guard_) value = select(*guard_, value, readRegister(index));
-  builder().CreateStore(value.ir(), slotOf(target));
+  if (target.accumulator)
+    service(abi::Service::WriteSum, {*target.accumulator, value});
+  else
+    builder().CreateStore(value.ir(), slotOf(target));
   target.latest = value;
   target.latestRun = isConditional() ? 0 : run_;
 }
@@ -190,6 +216,7 @@ void Translator::jump(uint32_t label) {
 }
 
 void Translator::returnToCaller() {
+  if (function_.isKernel && kernel_.isAsync) service(abi::Service::LeaveKernel);
   llvm::SmallVector<llvm::Value *> results;
   for (const Expr &piece : gatherPieces(*this, function_.results, function_.results))
     results.push_back(piece.ir());
@@ -204,6 +231,7 @@ void Translator::returnToCaller() {
 
 void Translator::exitThread() {
   if (function_.isKernel) return returnToCaller();
+  if (kernel_.isAsync) service(abi::Service::LeaveKernel);
   primitive(Primitive::Exit);
   builder().CreateUnreachable();
   startDeadBlock();

@@ -23,6 +23,8 @@ struct KernelContext {
   ptx::KernelLayout layout;
   std::unordered_map<const ptx::Function *, llvm::Function *> functions;
   uint64_t operations = 0, localBytes = 0; // So far.
+  uint32_t accumulators = 0;
+  bool isAsync = false; // It issues asynchronous operations.
 };
 
 // What is known of float values that the function has computed.
@@ -48,7 +50,18 @@ public:
 
   const ptx::Mnemonic &mnemonic() const { return *instruction_->mnemonic; }
   // The opcode is a word too.
-  bool has(std::string_view word) const { return mnemonic().has(word); }
+  bool has(ptx::Word word) const { return mnemonic().has(word); }
+  // The value of the first row whose word the mnemonic has.
+  template <class Value> struct Choice {
+    ptx::Word word;
+    Value value;
+  };
+  template <class Value>
+  Value choose(std::initializer_list<Choice<Value>> choices, Value otherwise = {}) const {
+    for (const auto &[word, value] : choices)
+      if (has(word)) return value;
+    return otherwise;
+  }
   std::string_view opcode() const { return mnemonic().words[0]; }
   Type type(size_t index = 0) const { return mnemonic().types.at(index); }
   bool isFusibleProduct() const { return fusibleProducts_.contains(instruction_); }
@@ -92,6 +105,10 @@ public:
   void writeHidden(Hidden which, Expr value) {
     writeRegister(function_.registers.size() + unsigned(which), value);
   }
+  // A register that some wgmma writes is an accumulator, which the services keep: a product ends
+  // long after its instruction, and the registers need not be saved whenever the warp waits.
+  // Returns the accumulators of the instruction's result, whose values are no longer known.
+  std::vector<uint32_t> claimAccumulators();
   // The local address of the memory that alloca hands out.
   Expr dynamicStack();
 
@@ -109,9 +126,11 @@ private:
     // Its last value, which serves without a load until the next label.
     Expr latest;
     uint32_t latestRun = 0;
+    std::optional<uint32_t> accumulator;
   };
 
   uint32_t line() const { return instruction_ ? instruction_->line : function_.line; }
+  void findAccumulators();
   void translateInstruction();
   llvm::Value *allocate(llvm::Type *type, unsigned alignment = 0);
   llvm::Value *allocateLocal(uint32_t bytes, unsigned alignment, uint32_t variable);

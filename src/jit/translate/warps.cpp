@@ -31,7 +31,7 @@ WarpReduction reductionOf(const Translator &t) {
 // The barrier's number is the operand at `first`, and its count of threads may follow.
 Expr waitAtBarrier(Translator &t, size_t first, Expr vote) {
   const Expr threads = t.isGiven(first + 1) ? t.input(first + 1) : 0;
-  return t.primitive(Primitive::Barrier, {t.input(first) % abi::kBarrierCount, threads, vote});
+  return t.primitive(Primitive::Barrier, {t.input(first) % abi::kNamedBarriers, threads, vote});
 }
 
 } // namespace
@@ -83,7 +83,7 @@ void translateWarpBarrier(Translator &t) { livingMembers(t, membersOf(t)); }
 
 void translateBlockBarrier(Translator &t) {
   if (t.has("arrive"))
-    t.primitive(Primitive::BarrierArrive, {t.input(0) % abi::kBarrierCount, t.input(1)});
+    t.primitive(Primitive::BarrierArrive, {t.input(0) % abi::kNamedBarriers, t.input(1)});
   else
     waitAtBarrier(t, 0, t.constant(Type::Pred, false));
 }

@@ -3,7 +3,6 @@
 #include "prof/model/hardware.h"
 
 #include <algorithm>
-#include <cstdio>
 
 namespace cuweft::prof {
 namespace {
@@ -24,12 +23,9 @@ InstructionCost special(unsigned steps = 0) {
 }
 
 InstructionCost matrixProduct(const ptx::Mnemonic &mnemonic) {
-  double products = 0;
-  for (const std::string_view word : mnemonic.words)
-    if (unsigned m = 0, n = 0,
-        k = 0; // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
-        std::sscanf(std::string(word).c_str(), "m%un%uk%u", &m, &n, &k) == 3)
-      products = m * n * k;
+  const auto [rows, columns, depth] = mnemonic.shape();
+  const unsigned warps = mnemonic.has("wgmma") ? abi::kWarpgroupWarps : 1;
+  const double products = double(rows) / warps * columns * depth;
   unsigned factorBits = 64;
   for (const ptx::Type type : mnemonic.types) factorBits = std::min(factorBits, bitsOf(type));
   const double slowdown = factorBits == 64 ? 16 : factorBits / 16.0;
@@ -48,6 +44,9 @@ InstructionCost costOf(const ptx::Mnemonic &mnemonic) {
   case Operation::Move:
   case Operation::ConvertAddress:
   case Operation::FloatSign:
+  case Operation::CommitCopies:
+  case Operation::AwaitCopies:
+  case Operation::ProxyFence:
   case Operation::Nothing: return {};
   case Operation::Load:
   case Operation::Store:
@@ -75,7 +74,8 @@ InstructionCost costOf(const ptx::Mnemonic &mnemonic) {
   case Operation::WarpReduce: return {1, Unit::Shuffle, 1, kSharedLatency};
   case Operation::Sample:
   case Operation::LoadSurface: return {1, Unit::Shuffle, 8, kL2Latency};
-  case Operation::MatrixProduct: return matrixProduct(mnemonic);
+  case Operation::MatrixProduct:
+  case Operation::WarpgroupProduct: return matrixProduct(mnemonic);
   case Operation::BlockBarrier:
   case Operation::CountingBarrier:
   case Operation::ClusterBarrier: return {.issues = 1, .latency = kBarrierLatency};

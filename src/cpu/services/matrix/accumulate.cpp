@@ -35,6 +35,12 @@ CUWEFT_VECTORISED Floats decodeHalves(Bits codes) {
   return Floats(Bits(magnitudes >> 10 == 0 ? subnormal : normal) | (codes << 16 & kSignMask));
 }
 
+// As a half, its bits stand for a number 256 times too small. Its only special value is a NaN.
+CUWEFT_VECTORISED Floats decodeE4m3(Bits codes) {
+  const Bits magnitudes = codes & 0x7f;
+  return decodeHalves(magnitudes == 0x7f ? HalfFormat::kNan : magnitudes << 7 | (codes & 0x80) << 8) * 256.0f;
+}
+
 // Adding a large number rounds to the half's last place, and leaves the count of those places.
 CUWEFT_VECTORISED Bits encodeHalves(Floats values) {
   const Ints magnitudes = Ints(Bits(values) & ~kSignMask);
@@ -53,11 +59,7 @@ CUWEFT_VECTORISED void widen(Element element, std::span<uint32_t> cells) {
       storeStrip(&cells[i], convert(loadStrip<Bits>(&cells[i])));
   };
   switch (element) {
-  case Element::E4M3:
-    for (uint32_t &cell : cells)
-      cell = bit_cast<uint32_t>(
-          __cuweft::FloatFormat<4, 3, __cuweft::Specials::NanOnly>::decode(cell));
-    return;
+  case Element::E4M3: return each(decodeE4m3);
   case Element::E5M2: each([](Bits codes) { return codes << 8; }); [[fallthrough]];
   case Element::F16: return each(decodeHalves);
   case Element::BF16: return each([](Bits codes) { return codes << 16; });
@@ -100,10 +102,8 @@ template <bool kIsSparse> struct Patch {
 };
 
 // No factor of floats is larger.
-constexpr unsigned kMaxFloats = 16 * 32;
-
 struct Exponents {
-  alignas(64) uint32_t a[kMaxFloats], b[kMaxFloats];
+  alignas(64) uint32_t a[16 * 32], b[64 * kMaxPanelColumns];
 };
 
 using Terms = std::span<const uint8_t>;
@@ -112,25 +112,30 @@ using Sums = std::array<Floats, kAbreast>;
 // One step of a tensor core aligns the exact products and the old sum to the largest exponent among
 // them, cuts each off after so many binary places, and adds them with no further loss. The total is
 // rounded if it is a half, and cut off if it is a float. What underflows becomes +0.
-constexpr int kPlaces = 25, kLowestAlignment = -133;
+struct Precision {
+  int places;
+  unsigned lostBits; // Of the total, as a double.
+  bool inHalves;
+};
+constexpr int kLowestAlignment = -133;
 
 // That step, for any numbers.
 template <class Patch>
 [[gnu::cold]] void stepInDoubles(const Patch &patch, unsigned strip, Terms terms,
-                                 const Ints &largest, bool inHalves, Floats &sums) {
+                                 const Ints &largest, Precision precision, Floats &sums) {
   for (unsigned i = 0; i < kStrip; ++i) {
-    const double unit = std::ldexp(1.0, std::clamp(largest[i], kLowestAlignment, 256) - kPlaces);
+    const double unit = std::ldexp(1.0, std::clamp(largest[i], kLowestAlignment, 256) - precision.places);
     double total = std::trunc(sums[i] / unit) * unit;
     for (const unsigned term : terms)
       total +=
           unit * std::trunc(double(patch.template ofA<Floats>(patch.matrices.a, term)[i]) *
                             patch.template ofB<Floats>(patch.matrices.b, term, strip)[i] / unit);
-    if (inHalves)
+    if (precision.inHalves)
       total = HalfFormat::decode(HalfFormat::encode(total));
     else if (std::abs(total) < 0x1p-126)
       total = std::trunc(total * 0x1p149) * 0x1p-149;
     else
-      total = bit_cast<double>(bit_cast<uint64_t>(total) >> 29 << 29);
+      total = bit_cast<double>(bit_cast<uint64_t>(total) >> precision.lostBits << precision.lostBits);
     sums[i] = float(total) + 0.0f;
   }
 }
@@ -139,25 +144,25 @@ template <class Patch>
 constexpr int kLowestInFloats = -100, kHighestInFloats = 125;
 
 // The products alone just fit in 32 bits, so the old sum joins them in a double.
-CUWEFT_VECTORISED Floats totalOf(Ints units, Ints oldUnits, Ints alignment, bool inHalves) {
+CUWEFT_VECTORISED Floats totalOf(Ints units, Ints oldUnits, Ints alignment, Precision precision) {
   using Longs = StripOf<uint64_t>;
   const Longs exact =
       Longs(__builtin_convertvector(units, Doubles) + __builtin_convertvector(oldUnits, Doubles));
-  constexpr uint64_t kLost = (1 << 29) - 1;
+  const uint64_t lost = (uint64_t{1} << precision.lostBits) - 1;
   // A sticky last bit keeps the second rounding right.
-  const Longs cut = (inHalves ? exact | ((exact & kLost) + kLost) : exact) & ~kLost;
+  const Longs cut = (precision.inHalves ? exact | ((exact & lost) + lost) : exact) & ~lost;
   const Floats total =
-      __builtin_convertvector(Doubles(cut), Floats) * powersOfTwo(alignment - kPlaces);
-  return inHalves ? decodeHalves(encodeHalves(total)) + 0.0f : total;
+      __builtin_convertvector(Doubles(cut), Floats) * powersOfTwo(alignment - precision.places);
+  return precision.inHalves ? decodeHalves(encodeHalves(total)) + 0.0f : total;
 }
 
 template <class Patch>
 CUWEFT_VECTORISED void step(const Patch &patch, const Exponents &exponents, Terms terms,
-                            bool inHalves, Sums &sums) {
+                            Precision precision, Sums &sums) {
   Ints largest[kAbreast], alignments[kAbreast], units[kAbreast] = {}, isExtreme{};
   Floats scales[kAbreast];
   for (unsigned s = 0; s < kAbreast; ++s)
-    largest[s] = exponentsOf(sums[s], inHalves ? kLowestOfHalf : kLowestOfFloat);
+    largest[s] = exponentsOf(sums[s], precision.inHalves ? kLowestOfHalf : kLowestOfFloat);
   for (const unsigned term : terms)
     for (unsigned s = 0; s < kAbreast; ++s)
       largest[s] = larger(largest[s], patch.template ofA<Ints>(exponents.a, term) +
@@ -165,13 +170,13 @@ CUWEFT_VECTORISED void step(const Patch &patch, const Exponents &exponents, Term
   for (unsigned s = 0; s < kAbreast; ++s) {
     alignments[s] = largest[s] < kOfZero / 2 ? 0 : largest[s];
     isExtreme |= (alignments[s] < kLowestInFloats) | (alignments[s] > kHighestInFloats);
-    scales[s] = powersOfTwo(kPlaces - alignments[s]);
+    scales[s] = powersOfTwo(precision.places - alignments[s]);
   }
   if (isAnySet(isExtreme)) {
     for (unsigned s = 0; s < kAbreast; ++s) {
       const Ints copyOfLargest = largest[s]; // Copies let the originals stay in registers.
       Floats copyOfSums = sums[s];
-      stepInDoubles(Patch(patch), s, terms, copyOfLargest, inHalves, copyOfSums);
+      stepInDoubles(Patch(patch), s, terms, copyOfLargest, precision, copyOfSums);
       sums[s] = copyOfSums;
     }
     return;
@@ -185,14 +190,13 @@ CUWEFT_VECTORISED void step(const Patch &patch, const Exponents &exponents, Term
           Ints);
 #pragma GCC unroll 4
   for (unsigned s = 0; s < kAbreast; ++s)
-    sums[s] = totalOf(units[s], __builtin_convertvector(sums[s] * scales[s], Ints), alignments[s],
-                      inHalves);
+    sums[s] = totalOf(units[s], __builtin_convertvector(sums[s] * scales[s], Ints), alignments[s], precision);
 }
 
 // The order in which an H100 takes the terms of an instruction, and how many it takes in a step.
 struct Schedule {
-  explicit Schedule(MatrixProduct product)
-      : count(product.storedDepth()), inStep(count), addsSumsLast(bitsOf(product.a) == 8) {
+  Schedule(MatrixProduct product, Issuer issuer)
+      : count(product.storedDepth()), inStep(count), addsSumsLast(bitsOf(product.a) == 8 && issuer == Issuer::Warp) {
     if (addsSumsLast || (product.family == Family::Wmma && product.a == Element::TF32)) inStep /= 2;
     // Bytes become halves: the low two of each four for one step, and the rest for another.
     for (unsigned i = 0; i < count; ++i)
@@ -204,23 +208,39 @@ struct Schedule {
   uint8_t order[32];
 };
 
+// mma turns 8-bit floats into halves. wgmma takes them as they are, on a narrower path.
+bool takesNarrowPath(MatrixProduct product, Issuer issuer) {
+  return issuer == Issuer::Warpgroup && bitsOf(product.a) == 8;
+}
+
+Precision precisionOf(MatrixProduct product, Issuer issuer) {
+  const bool inHalves = product.c == Element::F16 && product.d == Element::F16;
+  const bool isNarrow = takesNarrowPath(product, issuer);
+  return {isNarrow ? 13 : 25, isNarrow && !inHalves ? 52U - 13 : 52U - 23, inHalves};
+}
+
+int lowestExponentOf(Element element, bool isOnNarrowPath) {
+  if (element == Element::E4M3 && isOnNarrowPath) return -6;
+  return element == Element::BF16 || element == Element::TF32 ? kLowestOfFloat : kLowestOfHalf;
+}
+
 template <bool kIsSparse>
-CUWEFT_VECTORISED void accumulateFloats(MatrixProduct product, Matrices<uint32_t> &matrices) {
+CUWEFT_VECTORISED void accumulateFloats(MatrixProduct product, Matrices<uint32_t> &matrices, Issuer issuer) {
   const unsigned rows = matrices.rows, columns = matrices.columns;
   const std::span a(matrices.a, rows * matrices.terms), b(matrices.b, product.depth() * columns);
   widen(product.a, a);
   widen(product.b, b);
   widen(product.c, {matrices.sums, rows * columns});
-  const bool isWide = product.a == Element::BF16 || product.a == Element::TF32;
-  const int lowest = isWide ? kLowestOfFloat : kLowestOfHalf;
+  const int lowestOfA = lowestExponentOf(product.a, takesNarrowPath(product, issuer));
+  const int lowestOfB = lowestExponentOf(product.b, takesNarrowPath(product, issuer));
   Exponents exponents;
   for (size_t i = 0; i < a.size(); i += kStrip)
-    storeStrip(&exponents.a[i], exponentsOf(loadStrip<Floats>(&a[i]), lowest));
+    storeStrip(&exponents.a[i], exponentsOf(loadStrip<Floats>(&a[i]), lowestOfA));
   for (size_t i = 0; i < b.size(); i += kStrip)
-    storeStrip(&exponents.b[i], exponentsOf(loadStrip<Floats>(&b[i]), lowest));
+    storeStrip(&exponents.b[i], exponentsOf(loadStrip<Floats>(&b[i]), lowestOfB));
 
-  const Schedule schedule(product);
-  const bool inHalves = product.c == Element::F16 && product.d == Element::F16;
+  const Schedule schedule(product, issuer);
+  const Precision precision = precisionOf(product, issuer);
   const bool isQuads = product.family == Family::Quads;
   const bool addsSumsLast = schedule.addsSumsLast || isQuads;
   for (unsigned column = 0; column < columns; column += kAbreast)
@@ -238,7 +258,7 @@ CUWEFT_VECTORISED void accumulateFloats(MatrixProduct product, Matrices<uint32_t
                        patch.template ofB<Floats>(matrices.b, term, s);
       } else {
         for (unsigned first = 0; first < schedule.count; first += schedule.inStep)
-          step(patch, exponents, {schedule.order + first, schedule.inStep}, inHalves, sums);
+          step(patch, exponents, {schedule.order + first, schedule.inStep}, precision, sums);
       }
 #pragma GCC unroll 4
       for (unsigned s = 0; s < kAbreast; ++s) {
@@ -307,13 +327,13 @@ CUWEFT_VECTORISED void accumulateDoubles(Matrices<uint64_t> &matrices) {
 
 } // namespace
 
-void accumulate(MatrixProduct product, Matrices<uint32_t> &matrices) {
+void accumulate(MatrixProduct product, Matrices<uint32_t> &matrices, Issuer issuer) {
   const bool isSparse = product.family == Family::Sparse;
   if (product.d == Element::S32)
     return isSparse ? vectorised<accumulateIntegers<true>>(product, matrices)
                     : vectorised<accumulateIntegers<false>>(product, matrices);
-  return isSparse ? vectorised<accumulateFloats<true>>(product, matrices)
-                  : vectorised<accumulateFloats<false>>(product, matrices);
+  return isSparse ? vectorised<accumulateFloats<true>>(product, matrices, issuer)
+                  : vectorised<accumulateFloats<false>>(product, matrices, issuer);
 }
 
 void accumulate(MatrixProduct product, Matrices<uint64_t> &matrices) {

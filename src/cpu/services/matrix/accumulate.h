@@ -15,8 +15,14 @@ template <class Cell> struct Matrices {
   unsigned rows, columns, terms;           // Each row of A has `terms` elements.
 };
 
+// B is never wider.
+inline constexpr unsigned kMaxPanelColumns = 32;
+
+// mma and wgmma differ in how they multiply 8-bit floats.
+enum class Issuer { Warp, Warpgroup };
+
 // These may overwrite the factors.
-void accumulate(abi::MatrixProduct product, Matrices<uint32_t> &matrices);
+void accumulate(abi::MatrixProduct product, Matrices<uint32_t> &matrices, Issuer issuer = Issuer::Warp);
 void accumulate(abi::MatrixProduct product, Matrices<uint64_t> &matrices);
 
 } // namespace cuweft::cpu
