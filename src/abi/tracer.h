@@ -1,4 +1,4 @@
-// How a program lets the profiler time its calls, on any device. Programs embed their side of this:
+// How a program tells the profiler or the checker of its calls. Programs embed their side of this:
 // change the version in the symbol with any change to it.
 #pragma once
 

@@ -7,7 +7,10 @@ add_library(cuweft_checker MODULE
   code/control_flow.cpp
   code/data_flow.cpp
   code/facts.cpp
+  host/calls.cpp
+  host/clock.cpp
   host/history.cpp
+  host/interceptors.cpp
   host/page_guard.cpp
   host/timeline.cpp
   kernel/access_reports.cpp
@@ -33,7 +36,7 @@ set_target_properties(cuweft_checker PROPERTIES
 # What the commands use.
 add_library(cuweft_check_report STATIC
   report/formats.cpp report/session.cpp report/source_lines.cpp report/suppressions.cpp)
-target_link_libraries(cuweft_check_report PUBLIC cuweft_command PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(cuweft_check_report PUBLIC cuweft_command PRIVATE Threads::Threads nlohmann_json::nlohmann_json)
 target_compile_options(cuweft_check_report PRIVATE -O0)
 
 cuweft_compile_in_batches(cuweft_checker cuweft_check_report)

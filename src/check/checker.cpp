@@ -1,15 +1,18 @@
 // The tool that the driver loads, and the checks that need no kernel.
+#include "abi/tracer.h"
+#include "check/host/calls.h"
+#include "check/host/interceptors.h"
+#include "check/host/quarantine.h"
 #include "check/kernel/progress.h"
-
+#include "support/immortal.h"
 #include "support/journal.h"
+#include "support/launch_filter.h"
+#include "support/mapped_pages.h"
 
-#include <cuda.h>
 #include <fmt/core.h>
 
-#include <deque>
-#include <sys/mman.h>
+#include <dlfcn.h>
 #include <unistd.h>
-#include <utility>
 
 namespace cuweft::check {
 namespace {
@@ -17,72 +20,26 @@ namespace {
 using driver::AllocationFacts;
 using driver::MemoryOrigin;
 
-// Freed memory is kept from reuse for a while, so that a stale pointer still points at it.
-class Quarantine {
-public:
-  void add(const RegionPtr &region, std::shared_ptr<const void> memory) {
-    constexpr uint64_t kMostBytes = 64 << 20, kMostEntries = 4096;
-    if (!memory || region->bytes() > kMostBytes) return;
-    const std::scoped_lock lock(mutex_);
-    const bool isProtected =
-        PageGuard::canProtect(*region) && region->origin != MemoryOrigin::Pooled;
-    if (isProtected) PageGuard::protect(region->addresses, PROT_NONE);
-    entries_.push_back({region, std::move(memory), isProtected});
-    bytes_ += region->bytes();
-    for (; bytes_ > kMostBytes || entries_.size() > kMostEntries; entries_.pop_front()) {
-      const Entry &oldest = entries_.front();
-      if (oldest.isProtected) PageGuard::protect(oldest.region->addresses, PROT_READ | PROT_WRITE);
-      bytes_ -= oldest.region->bytes();
-    }
-  }
-
-private:
-  struct Entry {
-    RegionPtr region;
-    std::shared_ptr<const void> memory;
-    bool isProtected;
-  };
-
-  std::mutex mutex_;
-  std::deque<Entry> entries_;
-  uint64_t bytes_ = 0;
-};
-
-// What this thread's current call is about.
-struct CallState {
-  std::optional<Range> examined;
-  bool isExplained = false; // Its failure has had a finding.
-};
-thread_local CallState thisCall;
-
 bool isAllocatedByProgram(MemoryOrigin origin) {
   return origin == MemoryOrigin::Plain || origin == MemoryOrigin::Managed ||
          origin == MemoryOrigin::Pinned || origin == MemoryOrigin::Pooled;
 }
 
-// Returns whether it is the memory that is wrong with the call.
-bool explainByMemory(const Regions &regions, Finding &finding, std::string_view call, Range range) {
-  if (call.starts_with("cuMemFree")) {
-    explainBadFree(finding, regions.holding(range.start).get(), range.start, "{call}");
-    return true;
-  }
-  if (range.isEmpty() || !(call.starts_with("cuMemcpy") || call.starts_with("cuMemset")))
-    return false;
-  const RegionPtr region = regions.nearest(range.start);
-  if (region && region->freedAt == Region::kNever && region->addresses.contains(range))
-    return false;
-  explainStrayAccess(finding, region.get(), Region::kNever, range,
-                     fmt::format("{{call}} of {}", counted(range.end - range.start, "byte")));
-  if (!region)
-    finding.help = "check the order of the arguments, and that the pointer comes from cudaMalloc";
-  return true;
-}
+void *redirectTransfer(const void *buffer, size_t bytes, bool isWritten);
 
 class Checker final : public driver::Tool {
 public:
   bool isolatesAllocations() const override { return true; }
 
-  void allocated(const AllocationFacts &facts) override { regions_.add(facts); }
+  void allocated(const AllocationFacts &facts) override {
+    const RegionPtr region = regions_.add(facts);
+    CallChecker::allocated(region);
+    if (!region->hasHostView()) return;
+    // The driver's lock is held.
+    firstGuarded_ = std::min<uint64_t>(firstGuarded_, facts.start);
+    endOfGuarded_ = std::max<uint64_t>(endOfGuarded_, facts.start + facts.bytes);
+    interceptTransfers(redirectTransfer);
+  }
 
   void freed(const AllocationFacts &facts) override {
     const RegionPtr region = regions_.free(facts.start);
@@ -98,33 +55,26 @@ public:
   queued(const driver::TaskFacts &task,
          std::span<const std::shared_ptr<driver::TaskObserver>> after) override {
     // A stream's memory operation writes what its call has just examined.
-    if (const auto examined = std::exchange(thisCall, {}).examined;
+    if (const auto examined = CallChecker::takeExamined();
         examined && task.kind == driver::TaskFacts::Kind::Other)
       regions_.markWritten(*examined);
-    return timeline_.queue(task, after);
+    const std::shared_ptr<Task> added = timeline_.queue(task, after);
+    if (task.launch) added->isSelected = selector_.selects(task.launch->kernel->name);
+    return added;
   }
 
   void examining(uint64_t start, uint64_t bytes) override {
     // A batched call finds the matrices that it writes only as it runs.
     if (isInLibraryWork()) regions_.markWritten({start, start + bytes});
-    thisCall = {Range{start, start + bytes}};
+    CallChecker::examining({start, start + bytes});
   }
 
+  void stagingCopy() override { Timeline::expectStagedCopy(); }
+  void explain(std::string_view reason) override { CallChecker::explain(reason); }
+  void leaveRuntime(const char *call) const { calls_.leaveRuntime(call); }
+
   void callFailed(std::string_view call, int error, std::string_view name) override {
-    const auto [examined, wasExplained] = std::exchange(thisCall, {});
-    if (error == CUDA_ERROR_NOT_READY || timeline_.hasFault || (call.empty() && wasExplained))
-      return;
-    const HostStack stack = HostStack::capture();
-    const bool isLaunch = call.starts_with("cuLaunch");
-    Finding finding{Kind::ApiError,
-                    fmt::format("{{call}} fails with {}", name),
-                    {stack.at("called here")},
-                    "check the result of every call, and of each launch with cudaGetLastError()"};
-    thisCall.isExplained = examined && error == CUDA_ERROR_INVALID_VALUE &&
-                           explainByMemory(regions_, finding, call, *examined);
-    finding.isFromDriver = !call.empty() && !thisCall.isExplained;
-    if (isLaunch || thisCall.isExplained) timeline_.hasFailedCall = true;
-    if (reporter_.isNew(finding.kind, stack.identity(), error)) reporter_.report(finding);
+    calls_.failed(call, error, name);
   }
 
   bool hostFaulted(uint64_t address, bool isWrite) override {
@@ -134,7 +84,7 @@ public:
     const bool isInside = region->addresses.contains(address),
                isFreed = region->freedAt != Region::kNever;
     if (region->isHostVisible && isInside && !isFreed)
-      return PageGuard::canProtect(*region) && timeline_.hostTouches(region, address, isWrite);
+      return region->hasHostView() && timeline_.hostTouches(region, address, isWrite);
 
     const HostStack stack = HostStack::captureInterrupted();
     Finding finding{.locations = {stack.at(isWrite ? "written by the host" : "read by the host")}};
@@ -151,20 +101,53 @@ public:
     }
     if (reporter_.isNew(finding.kind, stack.identity())) reporter_.report(finding);
     // The rest of a living allocation's last page is there without us too.
-    const uint64_t page = sysconf(_SC_PAGESIZE);
+    const uint64_t page = pageBytes();
     const bool isInLastPage = address / page == (region->addresses.end - 1) / page;
     return region->isHostVisible && !isFreed && isInLastPage &&
            PageGuard::protect(range, PROT_READ | PROT_WRITE);
   }
 
+  void *redirect(const void *buffer, size_t bytes, bool isWritten) {
+    const auto start = reinterpret_cast<uint64_t>(buffer);
+    // Most take no lock, as they may come from a signal handler.
+    const bool mayBeGuarded =
+        firstGuarded_ <= start && start < endOfGuarded_ && bytes && getpid() == process_;
+    const RegionPtr region = mayBeGuarded ? regions_.holding(start) : nullptr;
+    if (!region || !region->hasHostView() || region->freedAt != Region::kNever)
+      return const_cast<void *>(buffer);
+    if (isWritten) regions_.markWritten({start, start + bytes});
+    timeline_.systemTouches(region, start, isWritten);
+    return const_cast<std::byte *>(region->data) + (start - region->addresses.start);
+  }
+
+  void start() {
+    process_ = getpid();
+    journal::append(Record(Milestone::Started));
+  }
+
+  // Before the program's static objects go, and its kernels with them.
+  void drain() {
+    if (getpid() != process_ || isAbandoned_ || timeline_.drain()) return;
+    isAbandoned_ = true;
+    reporter_.report(Gap::UnfinishedWork);
+  }
+
+  void finish() {
+    if (getpid() != process_) return;
+    drain();
+    if (!timeline_.hasFault) reportLeaks();
+    journal::append(Record(Milestone::Ended));
+  }
+
+private:
   void reportLeaks() {
-    if (getpid() != process_ || timeline_.hasFault) return;
     std::map<uint64_t, Finding> leaks;
     for (const RegionPtr &region : regions_.living()) {
-      if (!isAllocatedByProgram(region->origin)) continue;
+      if (!isAllocatedByProgram(region->origin) || region->isRuntimesOwn) continue;
       Finding &leak = leaks[region->allocatingSite ? region->allocatingSite->place
                                                    : region->allocatedBy.identity()];
       leak.kind = Kind::Leak;
+      leak.isFromDriver = region->isFromDriver;
       if (leak.count++ == 0) region->addLocations(leak);
       leak.bytes += region->bytes();
     }
@@ -175,8 +158,7 @@ public:
     }
   }
 
-private:
-  const pid_t process_ = getpid();
+  pid_t process_ = 0; // The one that has started the driver. Its forks cannot use that.
   Reporter reporter_;
   Regions regions_;
   KernelAnalyses analyses_;
@@ -184,21 +166,33 @@ private:
   Timeline timeline_{reporter_, regions_, [this](Task &task) {
                        return std::make_unique<GridChecker>(task, analyses_, pollers_);
                      }};
+  CallChecker calls_{timeline_};
   Quarantine quarantine_;
+  LaunchSelector selector_;
+  std::atomic<uint64_t> firstGuarded_ = UINT64_MAX, endOfGuarded_ = 0;
+  bool isAbandoned_ = false;
 };
 
-Checker *checker = nullptr; // Never destroyed, as a program may use CUDA until its very end.
+// Never destroyed, as a program may use CUDA until its very end.
+Checker &checker() { return immortal<Checker>(); }
+
+void *redirectTransfer(const void *buffer, size_t bytes, bool isWritten) {
+  return checker().redirect(buffer, bytes, isWritten);
+}
 
 // A library's destructors run after the program's own, which may free memory.
-[[gnu::destructor]] void finish() {
-  if (checker) checker->reportLeaks();
-}
+[[gnu::destructor]] void finish() { checker().finish(); }
 
 } // namespace
-} // namespace cuweft::check
 
-extern "C" [[gnu::visibility("default")]] cuweft::driver::Tool *cuweftCreateTool() {
-  using namespace cuweft::check;
-  cuweft::journal::append(Record(Milestone::Started));
-  return checker = new Checker;
+extern "C" [[gnu::visibility("default")]] driver::Tool *cuweftCreateTool() {
+  checker().start();
+  std::atexit([] { checker().drain(); });
+  return &checker();
 }
+
+extern "C" [[gnu::visibility("default")]] const abi::Tracer cuweftTracer1 = {
+    [](void *driver, const char *symbol) { return dlsym(driver, symbol); },
+    CallChecker::enterRuntime, [](const char *call) { checker().leaveRuntime(call); }};
+
+} // namespace cuweft::check

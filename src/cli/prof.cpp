@@ -9,7 +9,6 @@
 #include "support/toolkit_layout.h"
 
 #include <algorithm>
-#include <csignal>
 #include <fstream>
 
 namespace cuweft::cli {
@@ -23,11 +22,7 @@ int runProfiled(const Words &command, const ProfileOptions &options, const Path 
   setenv(setting::kToolOptions.name, options.startsPaused ? kStartPaused : "", true);
   setenv(setting::kTracer.name, profiler.c_str(), true);
   if (options.counts) setenv(setting::kTool.name, profiler.c_str(), true);
-  // Ctrl-C ends the program, and we report on it so far. Unlike SIG_IGN, this is not inherited.
-  const auto previous = std::signal(SIGINT, [](int) {});
-  const int status = runAttached(command);
-  std::signal(SIGINT, previous);
-  return status;
+  return runAttached(command);
 }
 
 bool isPage(const Path &path) {

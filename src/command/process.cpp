@@ -1,6 +1,7 @@
 #include "command/process.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -91,7 +92,19 @@ Outcome Process::finish(std::string_view input) {
 
 int runAttached(const Words &command) {
   std::fflush(nullptr);
-  return start(command, {}).status.get();
+  // Unlike SIG_IGN, a handler is not inherited. The terminal sends Ctrl-C to the program itself.
+  static std::atomic<pid_t> running;
+  const auto passOn = [](int signal) {
+    if (const pid_t id = running; id && signal != SIGINT) kill(id, signal);
+  };
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+    if (std::signal(signal, passOn) == SIG_IGN) std::signal(signal, SIG_IGN);
+  Running program = start(command, {});
+  running = program.id;
+  const int status = program.status.get();
+  running = 0;
+  if (std::signal(SIGINT, SIG_DFL) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
+  return status;
 }
 
 void become(const Words &command) {

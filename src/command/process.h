@@ -42,7 +42,8 @@ private:
   Running running_;
 };
 
-// Runs a program on our own stdin, stdout and stderr, and returns its status.
+// Runs a program on our own stdin, stdout and stderr, and returns its status. A signal that asks us
+// to end goes to the program instead, so that we can go on to report on it.
 int runAttached(const Words &command);
 
 // Replaces this process with the program.

@@ -75,7 +75,8 @@ public:
 
   // On a thread that waits for the task: before it does, and once it knows that it has ended.
   virtual void awaiting() {}
-  virtual void awaited() {}
+  // The second returns false if the program could not know that on a GPU, and must wait again.
+  virtual bool awaited() { return true; }
 };
 
 class Tool {
@@ -96,6 +97,10 @@ public:
 
   // A call is about to check that it may copy, fill or (with no bytes) free this memory.
   virtual void examining(uint64_t /*start*/, uint64_t /*bytes*/) {}
+  // A copy from pageable memory is about to wait for its end, where a GPU may return sooner.
+  virtual void stagingCopy() {}
+  // A call is about to fail for this reason, which is a literal.
+  virtual void explain(std::string_view /*reason*/) {}
   // The error is a CUresult, or with no call a cudaError_t that the runtime is about to return.
   virtual void callFailed(std::string_view /*call*/, int /*error*/, std::string_view /*name*/) {}
 

@@ -110,6 +110,7 @@ using namespace cuweft::runtime;
 #define CUWEFT_OWN(name, count, needs, support) CUWEFT_DEFINE(name, count, needs, run, api::name)
 #define CUWEFT_REFUSED(name, count)                                                                \
   extern "C" cudaError_t name(CUWEFT_PARAMETERS(name, count)) {                                    \
+    const TracedCall traced(#name);                                                                \
     return run(Needs::Nothing, refuse, +#name);                                                    \
   }
 #define CUWEFT_PLAIN(name)

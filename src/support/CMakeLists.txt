@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED GLOBAL)
 
-add_library(cuweft_support STATIC environment.cpp journal.cpp rank.cpp rank_files.cpp spawn.cpp)
+add_library(cuweft_support STATIC environment.cpp journal.cpp launch_filter.cpp mapped_pages.cpp
+  rank.cpp rank_files.cpp spawn.cpp)
 target_link_libraries(cuweft_support PUBLIC fmt::fmt-header-only)

@@ -30,4 +30,33 @@ inline std::string kernelName(const std::string &symbol) {
   return std::string(name);
 }
 
+// "space::Class::method" of "int space::Class<int>::method(int) const".
+inline std::string qualifiedName(std::string_view function) {
+  constexpr std::string_view kOperator = "operator";
+  std::string name;
+  int depth = 0;
+  for (size_t at = 0; at < function.size(); ++at) {
+    const char letter = function[at];
+    if (depth == 0 && name.ends_with(kOperator) && !std::isalnum(letter) && letter != '_')
+      return name.append(function.substr(at, function.find('(', at + 1) - at));
+    if (depth == 0 && letter == ' ') {
+      if (at > 0 && function[at - 1] == ')') break; // Qualifiers follow the parameters.
+      name.clear();                                 // That was the result.
+    } else if (letter == '<' || letter == '(' || letter == '[') {
+      ++depth;
+    } else if (letter == '>' || letter == ')' || letter == ']') {
+      --depth;
+    } else if (depth == 0 && (letter != ':' || !name.empty())) {
+      name += letter;
+    }
+  }
+  return name;
+}
+
+// "method" of the same.
+inline std::string unqualifiedName(std::string_view function) {
+  const std::string name = qualifiedName(function);
+  return name.substr(name.rfind(':') + 1);
+}
+
 } // namespace cuweft

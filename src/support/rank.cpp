@@ -5,16 +5,26 @@
 #include <algorithm>
 #include <charconv>
 #include <fstream>
+#include <span>
 #include <string>
 #include <unistd.h>
 
 namespace cuweft {
 namespace {
 
-constexpr char kRankVariable[] = "OMPI_COMM_WORLD_RANK";
+// What each launcher calls the members of a Rank.
+struct Launcher {
+  const char *number, *count, *localNumber, *localCount;
+};
+constexpr Launcher kLaunchers[] = {
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK",
+     "OMPI_COMM_WORLD_LOCAL_SIZE"},
+    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS"}, // MPICH and its kin.
+    {"SLURM_PROCID", "SLURM_NTASKS"}, // It gives each task cores of its own.
+};
 
 bool readNumber(const char *variable, unsigned &number) {
-  const auto text = environmentValue(variable);
+  const auto text = variable ? environmentValue(variable) : std::nullopt;
   return text && std::from_chars(text->begin(), text->end(), number).ptr == text->end();
 }
 
@@ -25,7 +35,8 @@ std::string fileOf(pid_t process, const char *name) {
 bool isRank(pid_t process) {
   std::ifstream environment(fileOf(process, "environ"));
   for (std::string entry; std::getline(environment, entry, '\0');)
-    if (entry.starts_with(std::string(kRankVariable) + '=')) return true;
+    for (const Launcher &launcher : kLaunchers)
+      if (launcher.localCount && entry.starts_with(std::string(launcher.number) + '=')) return true;
   return false;
 }
 
@@ -43,11 +54,18 @@ unsigned Rank::shareOf(unsigned cores) const {
 }
 
 std::optional<Rank> thisRank() {
-  Rank rank{};
-  if (readNumber(kRankVariable, rank.number) && readNumber("OMPI_COMM_WORLD_SIZE", rank.count) &&
-      readNumber("OMPI_COMM_WORLD_LOCAL_RANK", rank.localNumber) &&
-      readNumber("OMPI_COMM_WORLD_LOCAL_SIZE", rank.localCount) && rank.localCount)
+  // Slurm sets its variables for a job's script too, which runs once.
+  const bool isJobScript = environmentValue("SLURM_JOB_ID") && !environmentValue("SLURM_STEP_ID");
+  for (const Launcher &launcher :
+       std::span(kLaunchers).first(std::size(kLaunchers) - isJobScript)) {
+    Rank rank{};
+    if (!readNumber(launcher.number, rank.number) || !readNumber(launcher.count, rank.count))
+      continue;
+    readNumber(launcher.localNumber, rank.localNumber);
+    readNumber(launcher.localCount, rank.localCount);
+    rank.localCount = std::max(rank.localCount, 1U);
     return rank;
+  }
   return std::nullopt;
 }
 

@@ -1,4 +1,4 @@
-// This process as one of the ranks that mpirun has started.
+// This process as one of the ranks that mpirun or srun has started.
 #pragma once
 
 #include <optional>

@@ -51,9 +51,10 @@ inline constexpr Setting kJitTriple{"CUWEFT_JIT_TRIPLE"};
 inline constexpr Setting kJitLibraries{"CUWEFT_JIT_LIBRARIES"};
 
 // Private: what `cuweft check` and `cuweft prof` tell the program that they start.
-inline constexpr Setting kTool{"CUWEFT_TOOL"};       // The module that the driver loads.
-inline constexpr Setting kTracer{"CUWEFT_TRACER"};   // See abi/tracer.h.
-inline constexpr Setting kJournal{"CUWEFT_JOURNAL"}; // Where the tool writes.
+inline constexpr Setting kTool{"CUWEFT_TOOL"};         // The module that the driver loads.
+inline constexpr Setting kTracer{"CUWEFT_TRACER"};     // See abi/tracer.h.
+inline constexpr Setting kJournal{"CUWEFT_JOURNAL"};   // Where the tool writes.
+inline constexpr Setting kLaunches{"CUWEFT_LAUNCHES"}; // See launch_filter.h.
 inline constexpr Setting kToolOptions{"CUWEFT_TOOL_OPTIONS"};
 
 } // namespace cuweft::setting

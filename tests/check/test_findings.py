@@ -68,10 +68,10 @@ class Findings(Workspace):
 
     def test_the_report_is_that_of_one_core_on_any_number(self) -> None:
         self.output(NVCC, "-lineinfo", SOURCE / "tests/check/everywhere.cu", "-o", "everywhere")
-        reports = {self.check("--", "env", f"CUWEFT_THREADS={threads}", "./everywhere")[2]
+        reports = {json.dumps(self.check("--", "env", f"CUWEFT_THREADS={threads}", "./everywhere")[1])
                    for threads in (1, 2, 3, 4, 8, 8)}
         self.assertEqual(len(reports), 1, reports)
-        self.assertIn("cuweft: 3 findings", reports.pop())
+        self.assertEqual(len(json.loads(reports.pop())), 3)
 
     def test_the_manual_shows_what_is_reported(self) -> None:
         manual = (SOURCE / "docs/checking.md").read_text()

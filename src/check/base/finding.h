@@ -62,23 +62,39 @@ struct Precedence {
 
 struct Finding {
   Kind kind = Kind::Race;
-  std::string message; // "{call}" stands for the API call at the first location.
+  std::string message;
   std::vector<Location> locations;
   std::string help;
-  bool isNote = false;       // Worth knowing, but no error.
-  bool isFromDriver = false; // The runtime reports its own failures, and may ignore the driver's.
+  bool isNote = false; // Worth knowing, but no error.
+  bool isFromDriver =
+      false; // It is about a call of the driver, which a library may have made for itself.
   uint64_t count = 0, bytes = 0; // Of a leak's allocations.
+  bool isInShared = false;       // Of an uninitialized read.
   Precedence precedence;
+  // If it was found inside a kernel.
+  std::string kernel;
+  Location launch;
 
   auto fields() {
-    return std::tie(kind, message, locations, help, isNote, isFromDriver, count, bytes, precedence);
+    return std::tie(kind, message, locations, help, isNote, isFromDriver, count, bytes, isInShared,
+                    precedence, kernel, launch);
   }
 };
 
 // What a process says of itself.
-enum class Milestone { Started };
+enum class Milestone { Started, Ended };
+
+// Something that the checker had to leave out.
+enum class Gap { OldOperations, OldBuffers, Synchronisation, UnfinishedWork, AbruptEnd };
+
+inline constexpr std::string_view kGapTexts[] = {
+    "so much unfinished work used one allocation that races with the oldest were not looked for",
+    "so many buffers were in use at once that the host's accesses to the oldest were not watched",
+    "a kernel synchronised too often, or through too many addresses, for all its races to be found",
+    "work was still running when the program ended",
+    "the program did not end by exit(), so its leaks and its unfinished work were not checked"};
 
 // Of the journal.
-using Record = std::variant<Finding, Milestone>;
+using Record = std::variant<Finding, Milestone, Gap>;
 
 } // namespace cuweft::check

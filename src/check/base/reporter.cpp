@@ -85,6 +85,11 @@ void Reporter::report(Finding finding, Precedence precedence) const {
   journal::append(Record(std::move(finding)));
 }
 
+void Reporter::report(Gap gap) {
+  const unsigned bit = 1U << unsigned(gap);
+  if (!(gaps_.fetch_or(bit) & bit)) journal::append(Record(gap));
+}
+
 std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -4,6 +4,7 @@
 #include "check/base/finding.h"
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -33,10 +34,13 @@ public:
   bool isNew(Kind kind, uint64_t place, uint64_t otherPlace = 0, Precedence precedence = {});
   // The finding is on disk when this returns, so the program may crash.
   void report(Finding finding, Precedence precedence = {}) const;
+  // Only the first of each is recorded.
+  void report(Gap gap);
 
 private:
   using Mistake = std::tuple<Kind, uint64_t, uint64_t>;
 
+  std::atomic<unsigned> gaps_ = 0;
   std::mutex mutex_;
   std::map<Mistake, Precedence> found_;
 };

@@ -189,6 +189,33 @@ std::vector<Polling> findPolls(const ptx::Function &function) {
   return polls;
 }
 
+std::vector<bool> findSources(const ptx::Function &function, Operation user, size_t operand) {
+  using enum Operation;
+  constexpr Operation kCopying[] = {Move,  Convert, Store,        Select,
+                                    Logic, Shift,   PermuteBytes, InsertField};
+  const std::vector<Instruction> &body = function.body;
+  std::set<Place> wanted;
+  for (const Instruction &instruction : body)
+    if (instruction.mnemonic->operation == user &&
+        instruction.operands[operand].kind == Operand::Kind::Register)
+      wanted.emplace(Operand::Kind::Register, instruction.operands[operand].index, std::nullopt);
+  std::vector<bool> sources(body.size());
+  for (size_t known = 0; std::exchange(known, wanted.size()) < wanted.size();)
+    for (size_t position = body.size(); position-- > 0;) {
+      forEachPlace(body[position], true, [&](Place place) {
+        sources[position] = sources[position] || wanted.contains(place);
+      });
+      if (!sources[position]) continue;
+      const Operation operation = body[position].mnemonic->operation;
+      forEachPlace(body[position], false, [&](Place place) {
+        if (operation == Load ? std::get<2>(place).has_value()
+                              : std::ranges::count(kCopying, operation) > 0)
+          wanted.insert(place);
+      });
+    }
+  return sources;
+}
+
 std::vector<bool> sharesStretchWith(const ptx::Function &function,
                                     const std::vector<bool> &marked) {
   const std::vector<Instruction> &body = function.body;

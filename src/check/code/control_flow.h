@@ -14,6 +14,9 @@ enum class Polling : uint8_t {
 // For each instruction.
 std::vector<Polling> findPolls(const ptx::Function &function);
 
+// For each instruction: whether that operand of some such operation is its result, or bits of it.
+std::vector<bool> findSources(const ptx::Function &function, ptx::Operation user, size_t operand);
+
 // For each instruction: whether a marked one can run in the same stretch between two barriers of
 // the whole block.
 std::vector<bool> sharesStretchWith(const ptx::Function &function, const std::vector<bool> &marked);

@@ -25,6 +25,7 @@ struct Analyses {
   Origins origins;
   std::vector<Use> uses;
   std::vector<Polling> polls;
+  std::vector<bool> guesses, callees; // What a compare-and-swap expects, and what is called.
 };
 
 // A function's static variable is named as `function(int)::name`.
@@ -49,13 +50,6 @@ Location locate(const ptx::Module &module, const ptx::Function &function, uint32
   return location;
 }
 
-// CUB, on which Thrust runs, loads past the valid items of a tile and masks the comparisons after.
-bool isInCub(const Location &location) {
-  const std::string_view name = location.function;
-  if (location.line) return location.file.find("/cub/") != std::string::npos;
-  return name.substr(0, name.find_first_of("<(")).find("cub::") != std::string::npos;
-}
-
 void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
                     const Analyses &analyses) {
   const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
@@ -70,7 +64,8 @@ void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
   site.elementBytes = site.bytes / std::max(elements, 1U);
   if (!site.isStrong() && instruction.usedBytes) site.usedBytes = instruction.usedBytes;
   site.needsValue = site.use >= Use::Copied;
-  site.readsAhead = isInCub(site.location);
+  site.isNonCoherent = mnemonic.has("nc");
+  site.findsCallee = analyses.callees[site.instruction];
   if (site.kind == EventKind::Atomic && !mnemonic.has("exch")) {
     site.needsValue = true;
     site.computedElements |= 1;
@@ -78,6 +73,12 @@ void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
   const Polling polling = analyses.polls[site.instruction];
   site.isPoll = polling != Polling::No && site.isStrong();
   site.onlyWaits = polling == Polling::Waits;
+  // A stale first guess only costs the loop one more trip.
+  if (site.kind == EventKind::Load && site.order <= abi::Order::Volatile &&
+      analyses.guesses[site.instruction]) {
+    site.order = abi::Order::Relaxed;
+    site.isNonCoherent = false;
+  }
 }
 
 void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analyses &analyses) {
@@ -143,6 +144,21 @@ void markPeeledPolls(KernelFacts &facts, const ptx::Module &module) {
       for (SiteFacts *load : loads) load->isPoll |= addressOf(*load) == addressOf(*poll);
 }
 
+// A kernel that both sets and clears an array's bits defines them one by one.
+void markBitDefinitions(KernelFacts &facts, const ptx::Module &module) {
+  std::vector<SiteFacts *> setters, clearers;
+  for (SiteFacts &site : facts.sites) {
+    if (site.kind != EventKind::Atomic || site.use != Use::Dead) continue;
+    const ptx::Mnemonic &mnemonic =
+        *module.functions[site.function].body[site.instruction].mnemonic;
+    if (mnemonic.has("or")) setters.push_back(&site);
+    if (mnemonic.has("and")) clearers.push_back(&site);
+  }
+  for (SiteFacts *setter : setters)
+    for (SiteFacts *clearer : clearers)
+      if (setter->origin == clearer->origin) setter->needsValue = clearer->needsValue = false;
+}
+
 void markQuietLoads(KernelFacts &facts, const ptx::Function &kernel) {
   std::vector<bool> writesShared(kernel.body.size());
   for (const SiteFacts &site : facts.sites)
@@ -181,8 +197,11 @@ KernelFacts analyse(const ptx::Module &module, const debug::FrameVariables &fram
   describeVariables(facts, module, layout);
   std::map<const ptx::Function *, Analyses> analyses;
   for (const ptx::Function *function : layout.functions)
-    analyses.emplace(
-        function, Analyses{{module, layout, *function}, findUses(*function), findPolls(*function)});
+    analyses.emplace(function, Analyses{{module, layout, *function},
+                                        findUses(*function),
+                                        findPolls(*function),
+                                        findSources(*function, Operation::CompareAndSwap, 2),
+                                        findSources(*function, Operation::Call, 1)});
   markPollingCallees(module, analyses);
 
   for (const abi::Site &given : sites) {
@@ -205,6 +224,7 @@ KernelFacts analyse(const ptx::Module &module, const debug::FrameVariables &fram
                          (instruction.mnemonic->has("sys") || site.order == abi::Order::Volatile);
   }
   markPeeledPolls(facts, module);
+  markBitDefinitions(facts, module);
   if (layout.functions.size() == 1) markQuietLoads(facts, kernel);
   return facts;
 }

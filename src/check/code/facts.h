@@ -43,7 +43,8 @@ struct SiteFacts : abi::Site {
   uint32_t computedElements = 0;   // A bit for each.
   uint32_t usedBytes = UINT32_MAX; // A bit for each. A load may have been widened over others.
   bool needsValue = false;         // Memory that was never written would be a mistake.
-  bool readsAhead = false;         // Its library loads scratch memory that it then ignores.
+  bool isNonCoherent = false;      // It goes through the read-only cache.
+  bool findsCallee = false;        // It loads a function's address, as a virtual call does.
   bool isPoll = false;             // A loop goes on until it reads something else.
   bool onlyWaits = false;          // It decides a loop that does nothing else.
   bool isQuiet = false;            // Nothing writes shared memory between the barriers around it.

@@ -10,12 +10,7 @@ namespace {
 using TaskKind = driver::TaskFacts::Kind;
 
 // Beyond this many, the oldest are forgotten.
-constexpr size_t kMostEntries = 256;
-
-template <class Entry> void append(std::vector<Entry> &entries, Entry entry) {
-  if (entries.size() == kMostEntries) entries.erase(entries.begin());
-  entries.push_back(std::move(entry));
-}
+constexpr size_t kMostTraces = 256, kMostHostAccesses = 4096;
 
 // Tasks that wait for each other through memory make an order that we cannot follow.
 bool waitsFor(const Task &task, const Task &other) {
@@ -37,15 +32,6 @@ std::string_view nounOf(const Task &task) {
 }
 
 } // namespace
-
-void Clock::raise(size_t chain, uint64_t count) {
-  if (chain >= counts_.size()) counts_.resize(chain + 1);
-  counts_[chain] = std::max(counts_[chain], count);
-}
-
-void Clock::join(const Clock &other) {
-  for (size_t chain = 0; chain < other.counts_.size(); ++chain) raise(chain, other.counts_[chain]);
-}
 
 const SiteFacts *History::Trace::siteAt(uint64_t offset) const {
   for (const auto &[site, hull] : footprint.sites)
@@ -81,12 +67,20 @@ void History::add(std::shared_ptr<const Task> task, Footprint footprint) {
   }
   for (const HostAccess &access : hostAccesses_) compare(trace, access);
   std::erase_if(traces_, [](const Trace &old) { return old.footprint.ranges.empty(); });
-  append(traces_, std::move(trace));
+  if (lastForgotten_ && !lastForgotten_->isIn(trace.task->clock))
+    reporter_.report(Gap::OldOperations);
+  traces_.push_back(std::move(trace));
+  if (traces_.size() <= kMostTraces) return;
+  lastForgotten_ = traces_.front().task;
+  traces_.pop_front();
 }
 
-void History::add(HostAccess access) {
+void History::add(HostAccess access, bool isKept) {
   for (const Trace &trace : traces_) compare(trace, access);
-  append(hostAccesses_, std::move(access));
+  if (isKept) hostAccesses_.push_back(std::move(access));
+  if (hostAccesses_.size() <= kMostHostAccesses) return;
+  hostAccesses_.pop_front();
+  reporter_.report(Gap::OldOperations);
 }
 
 bool History::forget(uint64_t ticket, const Clock &clock) {
@@ -131,6 +125,10 @@ void History::compare(const Trace &earlier, const Trace &later) const {
           trace->task->queuedBy.at(trace->task->kernel->name + " is launched here"));
   finding.help = isMpi(*second->task)
                      ? "MPI knows nothing of streams: first wait with cudaStreamSynchronize"
+                 : first->task->facts.from.isPageable
+                     ? "a copy from pageable memory returns once its data are staged, and a "
+                       "non-blocking stream does not wait for it: copy in that stream, or first "
+                       "wait with cudaStreamSynchronize(0)"
                      : "put both in one stream, or order the streams with cudaEventRecord and "
                        "cudaStreamWaitEvent";
   region_->addLocations(finding);

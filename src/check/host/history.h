@@ -2,7 +2,10 @@
 // touched.
 #pragma once
 
+#include "check/host/clock.h"
 #include "check/memory/regions.h"
+
+#include <deque>
 
 namespace cuweft::check {
 
@@ -16,17 +19,6 @@ inline AccessMode modeOf(const SiteFacts &site) {
          : site.writes()     ? AccessMode::Write
                              : AccessMode::Read;
 }
-
-// For each chain of tasks, how many of them lie in the past.
-class Clock {
-public:
-  uint64_t operator[](size_t chain) const { return chain < counts_.size() ? counts_[chain] : 0; }
-  void raise(size_t chain, uint64_t count);
-  void join(const Clock &other);
-
-private:
-  std::vector<uint64_t> counts_;
-};
 
 // What one task did to one allocation in one way, as offsets.
 struct Footprint {
@@ -51,7 +43,8 @@ public:
   History(Reporter &reporter, RegionPtr region) : reporter_(reporter), region_(std::move(region)) {}
 
   void add(std::shared_ptr<const Task> task, Footprint footprint);
-  void add(HostAccess access);
+  // It is kept if some task has yet to tell what it touched.
+  void add(HostAccess access, bool isKept);
   // Drops what nothing can race with any more, given that all work to come has a ticket and a clock
   // from these on. Returns whether nothing is left.
   bool forget(uint64_t ticket, const Clock &clock);
@@ -71,8 +64,9 @@ private:
 
   Reporter &reporter_;
   RegionPtr region_;
-  std::vector<Trace> traces_;
-  std::vector<HostAccess> hostAccesses_;
+  std::deque<Trace> traces_;
+  std::deque<HostAccess> hostAccesses_;
+  std::shared_ptr<const Task> lastForgotten_; // For lack of room.
 };
 
 } // namespace cuweft::check

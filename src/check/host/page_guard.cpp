@@ -1,7 +1,8 @@
 #include "check/host/page_guard.h"
 
+#include "support/mapped_pages.h"
+
 #include <sys/mman.h>
-#include <unistd.h>
 
 namespace cuweft::check {
 namespace {
@@ -10,23 +11,24 @@ namespace {
 constexpr size_t kMostClaims = 64;
 
 Range pagesOf(Range addresses) {
-  static const uint64_t page = sysconf(_SC_PAGESIZE);
+  const uint64_t page = pageBytes();
   return {addresses.start / page * page, (addresses.end + page - 1) / page * page};
 }
 
 } // namespace
-
-bool PageGuard::canProtect(const Region &region) {
-  return region.isHostVisible && reinterpret_cast<uint64_t>(region.data) != region.addresses.start;
-}
 
 bool PageGuard::protect(Range addresses, int protection) {
   const Range pages = pagesOf(addresses);
   return mprotect(reinterpret_cast<void *>(pages.start), pages.end - pages.start, protection) == 0;
 }
 
-void PageGuard::claim(Claim claim) {
-  if (claims_.size() == kMostClaims) {
+bool PageGuard::claim(Claim claim) {
+  std::erase_if(claims_, [&](const Claim &old) { // The new one will outlast them.
+    return old.stream == claim.stream && claim.addresses.contains(old.addresses) &&
+           old.isWritten <= claim.isWritten;
+  });
+  const bool isFull = claims_.size() == kMostClaims;
+  if (isFull) {
     const Task *oldest = claims_.front().task.get();
     withdraw([&](const Claim &old) { return old.task.get() == oldest; });
   }
@@ -35,6 +37,12 @@ void PageGuard::claim(Claim claim) {
     protect(added.addresses, PROT_NONE);
   else
     protectAll();
+  return !isFull;
+}
+
+bool PageGuard::isClaimed(uint64_t address) const {
+  return std::ranges::any_of(
+      claims_, [&](const Claim &claim) { return pagesOf(claim.addresses).contains(address); });
 }
 
 void PageGuard::withdraw(const std::function<bool(const Claim &)> &isOver) {
@@ -49,10 +57,8 @@ void PageGuard::withdraw(const std::function<bool(const Claim &)> &isOver) {
 bool PageGuard::letThrough(uint64_t address, bool isWrite) {
   hasOpenPages_ = true;
   // Another thread may have ended the claim meanwhile.
-  const bool isClaimed = std::ranges::any_of(
-      claims_, [&](const Claim &claim) { return pagesOf(claim.addresses).contains(address); });
   return protect({address, address + 1},
-                 isWrite || !isClaimed ? PROT_READ | PROT_WRITE : PROT_READ);
+                 isWrite || !isClaimed(address) ? PROT_READ | PROT_WRITE : PROT_READ);
 }
 
 void PageGuard::protectAll() {

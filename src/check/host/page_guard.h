@@ -15,17 +15,18 @@ class PageGuard {
 public:
   struct Claim {
     std::shared_ptr<const Task> task;
+    const void *stream;
     Range addresses;
     bool isWritten;
   };
 
-  // Whether the host has a view of its own.
-  static bool canProtect(const Region &region);
   // Takes one of mprotect's values, for all pages that the range touches. Returns whether it
   // worked.
   static bool protect(Range addresses, int protection);
 
-  void claim(Claim claim);
+  // Returns false if older claims had to go for it.
+  bool claim(Claim claim);
+  bool isClaimed(uint64_t address) const;
   void withdraw(const std::function<bool(const Claim &)> &isOver);
   bool letThrough(uint64_t address, bool isWrite);
 

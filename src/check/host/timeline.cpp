@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <cstring>
+#include <thread>
 #include <utility>
 
 namespace cuweft::check {
@@ -12,6 +14,7 @@ using driver::TaskFacts;
 using TaskKind = TaskFacts::Kind;
 
 thread_local Task *running = nullptr;
+thread_local bool awaitsStagedCopy = false;
 
 // The task whose own work this thread's calls are, if they are not the host's.
 Task *parentTask() { return running && running->facts.kind == TaskKind::Other ? running : nullptr; }
@@ -72,7 +75,7 @@ void checkDownload(Reporter &reporter, const End &from, const HostStack &stack) 
       if (!reporter.isNew(Kind::Uninitialized, stack.identity())) return;
       Finding finding{
           Kind::Uninitialized,
-          fmt::format("{{call}} brings the host {} that nothing has written, from offset {} of {}",
+          fmt::format("a copy brings the host {} that nothing has written, from offset {} of {}",
                       counted(gap.end - gap.start, "byte"), gap.start, from.region->describe()),
           {stack.at("copied here")},
           "check that the kernel ran and that its grid covers the array, or copy only the part "
@@ -89,6 +92,41 @@ Task::Task(Timeline &timeline, const TaskFacts &facts,
     : timeline(timeline), facts(facts), ticket(timeline.regions.nextTicket()),
       queuedBy(facts.kind == TaskKind::Marker ? HostStack() : HostStack::capture()) {
   for (const auto &task : after) after_.push_back(std::static_pointer_cast<Task>(task));
+  if (facts.kind == TaskKind::Copy || facts.kind == TaskKind::Fill) checkEndsAreLive();
+}
+
+// A call checks its pointers, but a graph keeps those that it was built with.
+void Task::checkEndsAreLive() const {
+  for (const TaskFacts::Box *box : {&facts.from, &facts.to}) {
+    const RegionPtr region =
+        box->start && !box->isPageable ? timeline.regions.holding(box->start) : nullptr;
+    if (!region || !region->isFreedFor(ticket) || region->origin == driver::MemoryOrigin::Graph ||
+        !timeline.reporter.isNew(Kind::UseAfterFree, queuedBy.identity()))
+      continue;
+    Finding finding{.locations = {queuedBy.at("launched here")}};
+    explainStrayAccess(finding, region.get(), ticket, {box->start, box->start + facts.rowBytes},
+                       box == &facts.from ? "the source of a graph's copy" : "what a graph writes");
+    finding.help = "a graph keeps the addresses that it was built with: free them after its last "
+                   "launch, or update its nodes";
+    timeline.reporter.report(finding);
+  }
+}
+
+void Task::setComputing(bool isComputing) {
+  timeline.computingKernels_ += isComputing - std::exchange(isComputing_, isComputing);
+}
+
+// Any chain will do whose last task is in this one's past. Trying all would take too long.
+void Task::joinChain(size_t preferred) {
+  constexpr size_t kMostProbes = 16;
+  std::vector<uint64_t> &lengths = timeline.chainLengths_;
+  size_t &probed = timeline.lastProbedChain_;
+  chain_ = preferred;
+  for (size_t probes = 0; chain_ < lengths.size() && clock[chain_] != lengths[chain_]; ++probes)
+    chain_ = probes < kMostProbes ? probed = (probed + 1) % lengths.size() : lengths.size();
+  if (chain_ == lengths.size()) lengths.push_back(0);
+  position_ = ++lengths[chain_];
+  clock.raise(chain_, position_);
 }
 
 void Task::setBusy(bool isBusy) { timeline.busyTasks += isBusy - std::exchange(isBusy_, isBusy); }
@@ -96,14 +134,12 @@ void Task::setBusy(bool isBusy) { timeline.busyTasks += isBusy - std::exchange(i
 void Task::begin() {
   outer_ = std::exchange(running, this);
   setBusy(facts.kind != TaskKind::Other);
+  setComputing(facts.kind == TaskKind::Kernel || facts.kind == TaskKind::Library);
   const std::scoped_lock lock(timeline.mutex_);
+  const size_t preferred = after_.empty() ? 0 : after_[0]->chain_;
   for (const std::shared_ptr<Task> &task : std::exchange(after_, {})) clock.join(task->clock);
   before_ = clock;
-  std::vector<uint64_t> &lengths = timeline.chainLengths_;
-  while (chain_ < lengths.size() && clock[chain_] != lengths[chain_]) ++chain_;
-  if (chain_ == lengths.size()) lengths.push_back(0);
-  position_ = ++lengths[chain_];
-  clock.raise(chain_, position_);
+  joinChain(preferred);
   // A callback is host code, and can tell the other threads.
   if (facts.kind == TaskKind::HostCall) timeline.hostLearns(clock);
 }
@@ -112,6 +148,7 @@ void Task::end() {
   if (facts.to.start && !timeline.hasFault) transfer();
   if (facts.library && !timeline.hasFault) finishLibraryWork();
   running = outer_;
+  setComputing(false);
   setBusy(false);
   const std::scoped_lock lock(timeline.mutex_);
   // It may have waited for a value that any task wrote, or have written one that the host polls.
@@ -131,6 +168,8 @@ void Task::transfer() {
   const End to(timeline.regions, facts, facts.to), from(timeline.regions, facts, facts.from);
   if (facts.kind == TaskKind::Free && to.region && to.region->origin != driver::MemoryOrigin::Graph)
     timeline.retire(ticket, to.region);
+  if (from.tracksWrites())
+    for (const Range row : from.ranges()) from.region->noticeHostWrites(*from.shadow, row);
   if (facts.kind != TaskKind::Free && to.tracksWrites()) markWritten(to, from);
   if (facts.to.isOnHost && from.tracksWrites() && !timeline.hasFailedCall)
     checkDownload(timeline.reporter, from, queuedBy);
@@ -159,6 +198,7 @@ void Task::startGrid(const KernelFacts &started) {
   setBusy(false);
   const std::scoped_lock lock(timeline.mutex_);
   kernel = &started;
+  setComputing(!started.polls);
   if (!started.signalsHost) return;
   // A host that sees the signal knows that all before this kernel has ended.
   timeline.hostLearns(before_);
@@ -173,9 +213,9 @@ void Task::awaiting() {
   if (!parentTask()) ++timeline.waitingThreads;
 }
 
-void Task::awaited() {
+bool Task::awaited() {
   const std::scoped_lock lock(timeline.mutex_);
-  if (Task *parent = parentTask()) return parent->clock.join(clock);
+  if (Task *parent = parentTask()) return parent->clock.join(clock), true;
   --timeline.waitingThreads;
   timeline.hostLearns(clock);
 }
@@ -196,8 +236,10 @@ void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
   const TaskFacts &facts = task->facts;
   const auto guard = [&](uint64_t pointer, uint64_t bytes, bool isWritten) {
     const RegionPtr region = pointer ? regions.holding(pointer) : nullptr;
-    if (region && PageGuard::canProtect(*region) && region->freedAt == Region::kNever)
-      guard_.claim({task, bytes ? Range{pointer, pointer + bytes} : region->addresses, isWritten});
+    if (region && region->hasHostView() && region->freedAt == Region::kNever &&
+        !guard_.claim({task, facts.stream,
+                       bytes ? Range{pointer, pointer + bytes} : region->addresses, isWritten}))
+      reporter.report(Gap::OldBuffers);
   };
   if (facts.launch) {
     const std::span<const std::byte> parameters = facts.launch->parameters;
@@ -227,10 +269,21 @@ void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
 bool Timeline::hostTouches(const RegionPtr &region, uint64_t address, bool isWrite) {
   const HostStack stack = HostStack::captureInterrupted();
   const std::scoped_lock lock(mutex_);
+  addHostAccess(region, address, isWrite, stack);
+  return guard_.letThrough(address, isWrite);
+}
+
+void Timeline::systemTouches(const RegionPtr &region, uint64_t address, bool isWrite) {
+  const std::scoped_lock lock(mutex_);
+  if (guard_.isClaimed(address)) addHostAccess(region, address, isWrite, HostStack::capture());
+}
+
+void Timeline::addHostAccess(const RegionPtr &region, uint64_t address, bool isWrite,
+                             const HostStack &stack) {
   const bool isInCallback = running && running->facts.kind == TaskKind::HostCall;
   historyOf(region).add({address - region->addresses.start, isWrite, regions.nextTicket(), host_,
-                         stack, isInCallback ? running->shared_from_this() : nullptr});
-  return guard_.letThrough(address, isWrite);
+                         stack, isInCallback ? running->shared_from_this() : nullptr},
+                        !unended_.empty());
 }
 
 void Timeline::forget(const Region &region) {

@@ -24,7 +24,7 @@ public:
   void end() override;
   std::unique_ptr<cpu::GridObserver> observeGrid() override;
   void awaiting() override;
-  void awaited() override;
+  bool awaited() override;
 
   void startGrid(const KernelFacts &started);
   void touched(const RegionPtr &region, Footprint footprint);
@@ -35,19 +35,23 @@ public:
   const uint64_t ticket;
   const HostStack queuedBy;
   const KernelFacts *kernel = nullptr; // Once its grid has started.
+  bool isSelected = true;              // Or else what its kernel does wrong is not reported.
   Clock clock;                         // Complete, and with the task itself, once it has begun.
 
 private:
   void transfer();
   void finishLibraryWork();
   void setBusy(bool isBusy);
+  void setComputing(bool isComputing);
+  void joinChain(size_t preferred);
+  void checkEndsAreLive() const;
 
   std::vector<std::shared_ptr<Task>> after_;
   Clock before_;
   size_t chain_ = 0;
   uint64_t position_ = UINT64_MAX;
   Task *outer_ = nullptr; // What this thread was running.
-  bool isBusy_ = false;
+  bool isBusy_ = false, isComputing_ = false;
 };
 
 // Whether this thread is running a call of cuBLAS or its like.
@@ -62,7 +66,13 @@ public:
                               std::span<const std::shared_ptr<driver::TaskObserver>> after);
   // Returns false if the page is none of those that we protect.
   bool hostTouches(const RegionPtr &region, uint64_t address, bool isWrite);
+  // The same for a system call, which goes through the other view.
+  void systemTouches(const RegionPtr &region, uint64_t address, bool isWrite);
   void forget(const Region &region);
+  // This thread's next wait for a copy is only until a GPU would have staged its source.
+  static void expectStagedCopy();
+  // Lets queued work end, unless it seems that it never will. Returns whether it has.
+  bool drain();
 
   Reporter &reporter;
   Regions &regions;
@@ -80,13 +90,17 @@ private:
   uint64_t oldestTicket() const; // Of the tasks that have not ended.
   History &historyOf(const RegionPtr &region);
   void guardMemoryOf(const std::shared_ptr<Task> &task);
+  void addHostAccess(const RegionPtr &region, uint64_t address, bool isWrite,
+                     const HostStack &stack);
   void hostLearns(const Clock &clock);
 
   const Task::MakeObserver makeObserver_;
   std::mutex mutex_;
   Clock host_, ended_;
   std::vector<uint64_t> chainLengths_;
-  std::map<uint64_t, Clock> unended_; // By ticket: what the host knew when it queued each.
+  size_t lastProbedChain_ = 0;
+  std::atomic<int> computingKernels_ = 0; // Those that have begun, and are not known to poll.
+  std::map<uint64_t, Clock> unended_;     // By ticket: what the host knew when it queued each.
   std::map<const Region *, History> histories_;
   std::map<uint64_t, RegionPtr> retired_; // By the ticket of the free.
   PageGuard guard_;

@@ -38,7 +38,7 @@ RaceAdvice adviseOn(const Race &race, ThreadNumbering numbering, const KernelFac
 
 std::optional<Finding> AccessChecker::begin(Kind kind, const Access &access, unsigned lane) {
   if (kind != Kind::Uninitialized) grid_.hasFatalFinding = true;
-  if (!grid_.reporter.isNew(kind, access.site.place, 0, precedence())) return std::nullopt;
+  if (!grid_.isNew(kind, access.site.place, 0, precedence())) return std::nullopt;
   return Finding{
       .kind = kind,
       .locations = {grid_.locate(access.site, access.site.noun(), threadOf(access.warp, lane))}};
@@ -61,7 +61,7 @@ void AccessChecker::reportMisaligned(const Access &access) {
     finding->help = "cast a pointer to a wider type only where its address is a multiple of that "
                     "type's size: pad rows, and put the widest type first in a buffer";
     if (region) region->addLocations(*finding);
-    grid_.reporter.report(*finding, precedence());
+    grid_.report(*finding, precedence());
   }
 }
 
@@ -76,7 +76,7 @@ void AccessChecker::reportOverrun(const Access &access, unsigned lane, Range bou
                   bounds.contains(start) ? "does not fit" : "is",
                   describePosition({start, start + access.site.bytes}, bounds, what));
   finding->help = help;
-  grid_.reporter.report(*finding, precedence());
+  grid_.report(*finding, precedence());
 }
 
 void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::string_view where,
@@ -87,14 +87,19 @@ void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::st
                                  access.site.bytes, access.site.noun(),
                                  region ? region->describe(access.pattern.rangeOf(lane)) : where);
   finding->help =
-      region ? "cudaMalloc does not clear memory: use cudaMemset, and check that copies give their "
-               "size in bytes"
+      region && region->isHostVisible
+          ? "managed and pinned memory start with any value, though often with zeros: set it first"
+      : region
+          ? "cudaMalloc does not clear memory: use cudaMemset, and check that copies give their "
+            "size in bytes"
       : access.event.space == abi::MemorySpace::Shared
           ? "shared memory starts with any value: write every element that will be read, also in "
             "threads beyond the input's end"
-          : "a local array starts with any value: initialise it, as in `int counts[10] = {};`";
+          : "a local variable starts with any value: initialise it, as in `float sum = 0;` or `int "
+            "counts[10] = {};`";
+  finding->isInShared = access.event.space == abi::MemorySpace::Shared;
   if (region) region->addLocations(*finding);
-  grid_.reporter.report(*finding, precedence());
+  grid_.report(*finding, precedence());
 }
 
 void AccessChecker::reportRace(const Race &race, const Region *region) {
@@ -109,13 +114,19 @@ void AccessChecker::reportRace(const Race &race, const Region *region) {
                   {grid_.locate(*race.site, race.site->noun(), race.thread),
                    grid_.locate(*race.earlierSite, race.earlierSite->noun(), race.earlierThread)},
                   help};
-  if (race.storesSameValue) {
+  if (race.isStale) {
+    finding.message = fmt::format(
+        "this read goes through the read-only cache, which may not see the kernel's own {}, {}",
+        race.earlierSite->noun(), where);
+    finding.help =
+        "use __ldg and `const __restrict__` only for data that nothing writes during the launch";
+  } else if (race.storesSameValue) {
     finding.message = fmt::format("{} store the same value {}", between, where);
     finding.help = "this is harmless while the values stay equal";
     finding.isNote = true;
   }
   if (region) region->addLocations(finding);
-  grid_.reporter.report(finding, race.precedence);
+  grid_.report(finding, race.precedence);
 }
 
 std::string AccessChecker::describeLocal(const SiteFacts &site, Range bounds) {

@@ -23,10 +23,7 @@ const VariableFacts *variableOf(const KernelFacts &kernel, const SiteFacts &site
 } // namespace
 
 AccessChecker::AccessChecker(GridChecker &grid, Ordering &ordering)
-    : grid_(grid), kernel_(grid.kernel()), ordering_(ordering),
-      races_(grid.reporter, kernel_, grid.ticket(), grid.numbering(),
-             {grid.clusterCount() << grid.numbering().clusterShift, kernel_.sites.size()},
-             ordering),
+    : grid_(grid), kernel_(grid.kernel()), ordering_(ordering), races_(grid, ordering),
       patterns_(kernel_.sites.size()), recent_(kernel_.sites.size()),
       sharedArrays_(kernel_.staticShared),
       localWriters_((size_t{1} << grid.numbering().clusterShift) / abi::kWarpSize) {
@@ -142,7 +139,8 @@ bool AccessChecker::findRegion(const Access &access, unsigned lane) {
   if (auto finding = begin(kindOfStrayAccess(region.get(), grid_.ticket(), range), access, lane)) {
     explainStrayAccess(*finding, region.get(), grid_.ticket(), range,
                        fmt::format("a {}-byte {}", access.site.bytes, access.site.noun()));
-    grid_.reporter.report(*finding, precedence());
+    if (!region && access.site.findsCallee) finding->help = kHelpForHostFunctions;
+    grid_.report(*finding, precedence());
   }
   return false;
 }
@@ -157,8 +155,16 @@ void AccessChecker::flush(uint32_t site) {
 void AccessChecker::checkRegionIsWritten(const Access &access, const Recent &recent) {
   ByteSet &written = recent.use->shadow->written;
   const uint64_t start = recent.addresses.start;
-  if (const auto lane = findUnwritten(access, written, start, start))
-    reportUnwritten(access, *lane, {}, recent.use->region.get());
+  const Region &region = *recent.use->region;
+  for (std::optional<unsigned> lane, noticed; (lane = findUnwritten(access, written, start, start));
+       noticed = lane) {
+    if (!region.isHostVisible || lane == noticed) {
+      reportUnwritten(access, *lane, {}, &region);
+      break;
+    }
+    const Range range = access.pattern.rangeOf(*lane);
+    region.noticeHostWrites(*recent.use->shadow, {range.start - start, range.end - start});
+  }
   if (access.site.writes()) access.pattern.forEachRun(start, [&](Range run) { written.add(run); });
 }
 
@@ -191,10 +197,10 @@ void AccessChecker::free(const abi::Event &event, unsigned warp) {
     const uint64_t pointer = event.firstWord(lane);
     if (!pointer || grid_.regions.free(pointer, &site)) continue;
     grid_.hasFatalFinding = true;
-    if (!grid_.reporter.isNew(Kind::InvalidFree, site.place, 0, precedence())) continue;
+    if (!grid_.isNew(Kind::InvalidFree, site.place, 0, precedence())) continue;
     Finding finding{.locations = {grid_.locate(site, "freed", threadOf(warp, lane))}};
     explainBadFree(finding, grid_.regions.holding(pointer).get(), pointer, "a kernel's free");
-    grid_.reporter.report(finding, precedence());
+    grid_.report(finding, precedence());
   }
 }
 
@@ -248,8 +254,7 @@ void AccessChecker::checkSharedByLanes(const Access &access) {
 void AccessChecker::checkSharedIsWritten(const Access &access, unsigned block, size_t array) {
   ByteSet &written = shared_[block].written;
   const uint64_t origin = uint64_t{block} * kSharedStride;
-  if (const auto lane = findUnwritten(access, written, origin, origin + sharedArrays_[array].start);
-      lane && !access.site.readsAhead)
+  if (const auto lane = findUnwritten(access, written, origin, origin + sharedArrays_[array].start))
     reportUnwritten(access, *lane, describeInShared(access.pattern.addressOf(*lane) - origin));
   if (access.site.writes())
     access.pattern.forEachRun(origin, [&](Range run) { written.addAlone(run); });
@@ -329,7 +334,7 @@ void AccessChecker::checkInLocalVariable(const Access &access, const LocalVariab
   if (const auto lane = findUnwritten(access, variable.addresses.start, anyWritten))
     reportUnwritten(
         access, *lane,
-        describePosition(pattern.rangeOf(*lane), variable.addresses, "the thread's local arrays"));
+        describePosition(pattern.rangeOf(*lane), variable.addresses, "the thread's local memory"));
 }
 
 // --- All spaces
@@ -371,7 +376,9 @@ std::optional<unsigned> AccessChecker::findUnwritten(const Access &access, const
                               threadOf(access.warp, 0),
                               start,
                               channelBase(access.event.space),
-                              !region};
+                              !region,
+                              region && access.site.isNonCoherent &&
+                                  recent_[access.event.site].use->isWritten};
   for (const Race &race : races_.check(raceShadow, tag, warpAccess)) reportRace(race, region);
 }
 

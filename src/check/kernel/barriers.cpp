@@ -50,7 +50,7 @@ bool BarrierChecker::completeBarrier(unsigned block, unsigned id) {
     return waiter.site != first && waiter.site->mustBeUniform && first->mustBeUniform;
   });
   if (stray != barrier.waiters.end() &&
-      grid_.reporter.isNew(Kind::Barrier, first->place, stray->site->place, precedence())) {
+      grid_.isNew(Kind::Barrier, first->place, stray->site->place, precedence())) {
     Finding finding{Kind::Barrier,
                     fmt::format("the threads of {} wait at different barriers",
                                 grid_.describeBlock(threadOf(stray->warp, 0))),
@@ -58,7 +58,7 @@ bool BarrierChecker::completeBarrier(unsigned block, unsigned id) {
                     "all threads of a block must reach the same __syncthreads(): move it out of "
                     "branches and loops that depend on the thread"};
     addWaiters(finding, barrier.waiters);
-    grid_.reporter.report(finding, precedence());
+    grid_.report(finding, precedence());
   }
   barrier.waiters.clear();
   ordering_.syncBlock(block);
@@ -141,8 +141,7 @@ void BarrierChecker::reportBlocked() {
   std::vector<Waiter> waiters = clusterWaiters_;
   for (const Barrier &barrier : barriers_)
     waiters.insert(waiters.end(), barrier.waiters.begin(), barrier.waiters.end());
-  if (waiters.empty() ||
-      !grid_.reporter.isNew(Kind::Deadlock, waiters[0].site->place, 0, precedence()))
+  if (waiters.empty() || !grid_.isNew(Kind::Deadlock, waiters[0].site->place, 0, precedence()))
     return;
   Finding finding{Kind::Deadlock,
                   fmt::format("every thread of {} waits at a barrier that the others cannot reach",
@@ -151,7 +150,7 @@ void BarrierChecker::reportBlocked() {
                   "check each barrier's number and its count of threads, and that all of those "
                   "threads get there"};
   addWaiters(finding, waiters);
-  grid_.reporter.report(finding, precedence());
+  grid_.report(finding, precedence());
 }
 
 void BarrierChecker::addWaiters(Finding &finding, std::span<const Waiter> waiters) const {
@@ -173,8 +172,8 @@ void BarrierChecker::addWaiters(Finding &finding, std::span<const Waiter> waiter
 void BarrierChecker::reportLane(unsigned warp, unsigned lane, const std::string &message,
                                 const char *help) {
   const SiteFacts &site = grid_.kernel().sites[warps_[warp].sites[lane]];
-  if (grid_.reporter.isNew(Kind::WarpSync, site.place, 0, precedence()))
-    grid_.reporter.report(
+  if (grid_.isNew(Kind::WarpSync, site.place, 0, precedence()))
+    grid_.report(
         {Kind::WarpSync, message, {grid_.locate(site, "called", threadOf(warp, lane))}, help},
         precedence());
 }

@@ -10,6 +10,11 @@ ClusterChecker::ClusterChecker(GridChecker &grid)
     : grid_(grid), ordering_(grid.numbering(), grid.blocksInCluster(), grid.channels),
       accesses_(grid, ordering_), barriers_(grid, ordering_), progress_(grid) {}
 
+ClusterChecker::~ClusterChecker() {
+  setRunning(false);
+  if (ordering_.hasAssumedOrder()) grid_.timeline.reporter.report(Gap::Synchronisation);
+}
+
 void ClusterChecker::setRunning(bool isRunning) {
   const int change = isRunning - std::exchange(isRunning_, isRunning);
   grid_.residentClusters += change;

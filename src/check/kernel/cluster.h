@@ -10,7 +10,7 @@ namespace cuweft::check {
 class ClusterChecker final : public cpu::ClusterObserver {
 public:
   explicit ClusterChecker(GridChecker &grid);
-  ~ClusterChecker() override { setRunning(false); }
+  ~ClusterChecker() override;
 
   void start(uint64_t index) override;
   void finish() override;

@@ -42,6 +42,7 @@ struct FaultText {
   abi::Fault fault;
   Kind kind;
   const char *text;
+  const char *help = "after this every CUDA call of the program fails";
 };
 constexpr FaultText kFaultTexts[] = {
     {abi::Fault::IllegalAddress, Kind::InvalidPointer, "used an address that it cannot reach"},
@@ -49,8 +50,10 @@ constexpr FaultText kFaultTexts[] = {
     {abi::Fault::IllegalInstruction, Kind::ApiError, "ran an illegal instruction"},
     {abi::Fault::InvalidAddressSpace, Kind::InvalidPointer, "used an address of the wrong space"},
     {abi::Fault::InvalidProgramCounter, Kind::InvalidPointer,
-     "called through a pointer to no device function"},
-    {abi::Fault::StackOverflow, Kind::OutOfBounds, "overflowed its stack"},
+     "called through a pointer to no device function", kHelpForHostFunctions},
+    {abi::Fault::StackOverflow, Kind::OutOfBounds, "overflowed its stack",
+     "a thread's stack has 1024 bytes unless cudaDeviceSetLimit(cudaLimitStackSize, ...) gives it "
+     "more: check that the recursion ends, and then raise that"},
     {abi::Fault::Trap, Kind::ApiError, "ended with a trap"},
     {abi::Fault::Assert, Kind::ApiError, "failed an assertion"},
     {abi::Fault::Deadlock, Kind::Deadlock, "cannot go on"},
@@ -60,9 +63,9 @@ constexpr FaultText kFaultTexts[] = {
 } // namespace
 
 GridChecker::GridChecker(Task &task, KernelAnalyses &analyses, Pollers &pollers)
-    : timeline(task.timeline), reporter(timeline.reporter), regions(timeline.regions),
-      pollers(pollers), analyses_(analyses), task_(task), launch_(*task.facts.launch),
-      numbering_(numberingOf(launch_)), capacity_(capacityFor(launch_)) {}
+    : timeline(task.timeline), regions(timeline.regions), pollers(pollers), analyses_(analyses),
+      task_(task), launch_(*task.facts.launch), numbering_(numberingOf(launch_)),
+      capacity_(capacityFor(launch_)) {}
 
 abi::EventSet GridChecker::wantedEvents() const {
   using enum EventKind;
@@ -115,6 +118,7 @@ RegionUse &GridChecker::use(const RegionPtr &region, const SiteFacts &site) {
   RegionUse::Touched &touched = use.touched[size_t(modeOf(site))];
   if (touched.hulls.empty()) touched.bytes = ByteSet(region->bytes());
   touched.hulls[&site];
+  if (site.writes()) use.isWritten = true;
   return use;
 }
 
@@ -139,11 +143,17 @@ void GridChecker::finish(abi::Fault fault) {
   if (fault == abi::Fault::None) return;
   timeline.hasFault = true;
   const auto *known = std::ranges::find(kFaultTexts, fault, &FaultText::fault);
-  if (!hasFatalFinding && known != std::end(kFaultTexts))
-    reporter.report({known->kind,
-                     fmt::format("{} {}", kernel_->name, known->text),
-                     {task_.queuedBy.at("launched here")},
-                     "after this every CUDA call of the program fails"});
+  if (!hasFatalFinding && task_.isSelected && known != std::end(kFaultTexts))
+    report({known->kind,
+            fmt::format("{} {}", kernel_->name, known->text),
+            {task_.queuedBy.at("launched here")},
+            known->help});
+}
+
+void GridChecker::report(Finding finding, Precedence precedence) const {
+  finding.launch = task_.queuedBy.at("launched here");
+  finding.kernel = kernel_->name;
+  timeline.reporter.report(std::move(finding), precedence);
 }
 
 std::string GridChecker::describeBlock(uint64_t thread) const {

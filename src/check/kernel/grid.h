@@ -12,12 +12,17 @@ struct RegionUse {
   std::shared_ptr<Shadow> shadow;   // Null if the memory has gone.
   RaceShadow *raceShadow = nullptr; // Null if the launch cannot write here.
   uint64_t tag = 0;
+  std::atomic<bool> isWritten = false; // By this launch, so far.
   struct Touched {
     ByteSet bytes;
     std::map<const SiteFacts *, Range> hulls; // Empty until the first access.
   };
   std::array<Touched, kAccessModes> touched;
 };
+
+inline constexpr char kHelpForHostFunctions[] =
+    "a kernel cannot use the host's pointers to functions, nor the virtual functions of an object "
+    "that the host has constructed: construct it in a kernel";
 
 struct Pollers;
 
@@ -57,8 +62,13 @@ public:
   // The site's place in the source, labelled with who did what.
   Location locate(const SiteFacts &site, std::string_view deed, uint64_t thread) const;
 
+  // As the reporter's, but for a launch that may not be selected, and which the finding then names.
+  bool isNew(Kind kind, uint64_t place, uint64_t otherPlace = 0, Precedence precedence = {}) const {
+    return task_.isSelected && timeline.reporter.isNew(kind, place, otherPlace, precedence);
+  }
+  void report(Finding finding, Precedence precedence = {}) const;
+
   Timeline &timeline;
-  Reporter &reporter;
   Regions &regions;
   Pollers &pollers;
   Channels channels;

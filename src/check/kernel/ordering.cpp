@@ -123,8 +123,7 @@ bool Ordering::precedesOtherwise(Stamp earlier, uint64_t thread, bool isStrong) 
   return covers(unfenced, earlier);
 }
 
-bool Ordering::covers(const Knowledge &knowledge, Stamp earlier) const {
-  if (knowledge.isBoundless) return true;
+bool Ordering::covers(const Knowledge &knowledge, Stamp earlier) {
   const bool isNear = numbering_.clusterOf(earlier.thread ^ firstThread_) == 0;
   for (const auto &[channel, version, isNarrow] : knowledge.channels) {
     if (isNarrow && !isNear) continue;
@@ -134,12 +133,13 @@ bool Ordering::covers(const Knowledge &knowledge, Stamp earlier) const {
                             earlier.time, version))
           return true;
   }
-  return false;
+  return knowledge.isBoundless && assumeOrder();
 }
 
 bool Ordering::hasObserved(uint64_t thread, uint64_t address) {
   const auto has = [&](const Holder &holder) {
-    return holder.hasObservedMore || std::ranges::count(holder.observed, address) > 0;
+    return std::ranges::count(holder.observed, address) > 0 ||
+           (holder.hasObservedMore && assumeOrder());
   };
   return has(warps_[warpOf(thread)]) || has(blockOf(warpOf(thread)));
 }

@@ -118,6 +118,10 @@ public:
   // Whether the thread has seen the result of strong accesses to this address.
   bool hasObserved(uint64_t thread, uint64_t address);
 
+  // For where we no longer know. Returns true.
+  bool assumeOrder() { return hasAssumedOrder_ = true; }
+  bool hasAssumedOrder() const { return hasAssumedOrder_; }
+
   // Before any event of these lanes.
   void resume(unsigned warp, LaneMask lanes) {
     if (!warps_[warp].acquiring.empty()) finishAcquiring(warps_[warp], lanes);
@@ -171,7 +175,7 @@ private:
   }
 
   bool precedesOtherwise(Stamp earlier, uint64_t thread, bool isStrong);
-  bool covers(const Knowledge &knowledge, Stamp earlier) const;
+  bool covers(const Knowledge &knowledge, Stamp earlier);
   void acquireObserved(unsigned warp, Knowledge &into, bool isNarrow);
   void addPast(Release &release, unsigned warp, LaneMask lanes, bool isNarrow);
   void finishAcquiring(Warp &warp, LaneMask lanes);
@@ -179,6 +183,7 @@ private:
   const ThreadNumbering numbering_;
   Channels &channels_;
   uint64_t firstThread_ = 0, now_ = 0, clusterSyncedAt_ = 0;
+  bool hasAssumedOrder_ = false;
   bool hasHistory_ = false; // Whether any holder has more than its syncedAt.
   std::vector<Holder> blocks_;
   std::vector<Warp> warps_;

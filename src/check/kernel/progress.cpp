@@ -74,7 +74,7 @@ bool ProgressWatch::pollsInVain() {
 void ProgressWatch::reportDeadlock() const {
   grid_.hasFatalFinding = true;
   const auto &[site, poller] = *pollers_.begin();
-  if (!grid_.reporter.isNew(Kind::Deadlock, grid_.kernel().sites[site].place)) return;
+  if (!grid_.isNew(Kind::Deadlock, grid_.kernel().sites[site].place)) return;
   Finding finding{Kind::Deadlock};
   const std::string what =
       poller.region ? "a change " + poller.region->describe({poller.address, poller.address + 1})
@@ -94,7 +94,7 @@ void ProgressWatch::reportDeadlock() const {
   }
   for (const auto &[each, waiter] : pollers_)
     finding.locations.push_back(grid_.locate(grid_.kernel().sites[each], "polled", waiter.thread));
-  grid_.reporter.report(finding);
+  grid_.report(finding);
 }
 
 } // namespace cuweft::check

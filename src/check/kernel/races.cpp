@@ -55,6 +55,23 @@ public:
     }
   }
 
+  // The read-only cache is not kept up to date during a launch.
+  void findStaleReads() const {
+    for (const unsigned lane : Lanes{access_.pattern.lanes})
+      for (unsigned done = 0; done < site_.bytes; done += kWordBytes) {
+        const uint64_t offset = offsetOf(lane) + done, word = offset / kWordBytes;
+        const uint64_t own = firstRecord_ | lane * bounds_.thread |
+                             ((1U << std::min(site_.bytes, kWordBytes)) - 1)
+                                     << offset % kWordBytes &
+                                 site_.usedBytes >> done << offset % kWordBytes;
+        for (const uint64_t earlier : {shadow_.writes.get(word), shadow_.firstReads.get(word)})
+          if (isCurrent(earlier) && format_.siteOf(earlier) < detector_.kernel_.sites.size() &&
+              siteOf(earlier).writes() &&
+              overlap(earlier & kWholeWord ? earlier : kWholeWord, own) && precedes(earlier, own))
+            found(earlier, own, offset, false, true);
+      }
+  }
+
 private:
   static constexpr unsigned kFewestInRun = 4;
   static constexpr uint64_t kWholeWord = RecordFormat::kWholeWord;
@@ -164,7 +181,7 @@ private:
   bool precedes(uint64_t earlier, uint64_t own) const {
     const Stamp stamp = format_.stampOf(earlier);
     return detector_.ordering_.precedes(stamp, format_.stampOf(own).thread, site_.isStrong()) ||
-           format_.isTooLate(stamp);
+           (format_.isTooLate(stamp) && detector_.ordering_.assumeOrder());
   }
 
   // Whether the two are meant to happen at once.
@@ -198,13 +215,13 @@ private:
   }
 
   [[gnu::noinline]] void found(uint64_t earlier, uint64_t own, uint64_t offset,
-                               bool storesSameValue) const {
+                               bool storesSameValue, bool isStale = false) const {
     Race race{
         &site_, &siteOf(earlier), format_.stampOf(own).thread, format_.stampOf(earlier).thread,
-        offset, storesSameValue,  {detector_.ticket_}};
+        offset, storesSameValue,  {detector_.ticket_},         isStale};
     const ThreadNumbering numbering = detector_.numbering_;
     // Which of two clusters has come first is chance.
-    if (numbering.clusterOf(race.thread ^ race.earlierThread) != 0) {
+    if (!isStale && numbering.clusterOf(race.thread ^ race.earlierThread) != 0) {
       if (race.thread < race.earlierThread) {
         std::swap(race.site, race.earlierSite);
         std::swap(race.thread, race.earlierThread);
@@ -212,8 +229,8 @@ private:
       race.precedence.thread = race.thread + 1;
     }
     race.precedence.cluster = numbering.clusterOf(race.thread);
-    if (detector_.reporter_.isNew(Kind::Race, race.site->place + storesSameValue,
-                                  race.earlierSite->place + storesSameValue, race.precedence))
+    if (detector_.grid_.isNew(Kind::Race, race.site->place + storesSameValue,
+                              race.earlierSite->place + storesSameValue, race.precedence))
       detector_.races_.push_back(race);
   }
 
@@ -287,6 +304,7 @@ std::span<const Race> RaceDetector::check(RaceShadow &shadow, uint64_t tag,
   races_.clear();
   const SiteFacts &site = kernel_.sites[access.event.site];
   Pass pass(*this, shadow, tag, access);
+  if (access.mayBeStale) pass.findStaleReads();
   if (site.kind == abi::EventKind::Store && !site.synchronises())
     pass.run<true>();
   else

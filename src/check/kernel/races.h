@@ -1,9 +1,8 @@
 // Finds races among the threads of one grid, by remembering who last touched each word.
 #pragma once
 
-#include "check/base/reporter.h"
 #include "check/kernel/access_pattern.h"
-#include "check/kernel/ordering.h"
+#include "check/kernel/grid.h"
 
 #include <span>
 
@@ -15,6 +14,7 @@ struct Race {
   uint64_t offset;
   bool storesSameValue;
   Precedence precedence;
+  bool isStale = false; // They are ordered, but the read-only cache does not care.
 };
 
 // One warp's access to one piece of memory.
@@ -25,15 +25,16 @@ struct WarpAccess {
   uint64_t start;       // The address that the shadow's first word stands for.
   uint64_t channelBase; // Added to an address, gives its channel.
   bool isShared;
+  bool mayBeStale; // A read through the read-only cache, of an allocation that has been written.
 };
 
 // For one cluster at a time.
 class RaceDetector {
 public:
-  RaceDetector(Reporter &reporter, const KernelFacts &kernel, uint64_t ticket,
-               ThreadNumbering numbering, RecordFormat format, Ordering &ordering)
-      : reporter_(reporter), kernel_(kernel), ticket_(ticket), numbering_(numbering),
-        format_(format), ordering_(ordering) {}
+  RaceDetector(const GridChecker &grid, Ordering &ordering)
+      : grid_(grid), kernel_(grid.kernel()), ticket_(grid.ticket()), numbering_(grid.numbering()),
+        format_(grid.clusterCount() << numbering_.clusterShift, kernel_.sites.size()),
+        ordering_(ordering) {}
 
   // Returns the races that are new. They last until the next call.
   std::span<const Race> check(RaceShadow &shadow, uint64_t tag, const WarpAccess &access);
@@ -41,7 +42,7 @@ public:
 private:
   class Pass;
 
-  Reporter &reporter_;
+  const GridChecker &grid_;
   const KernelFacts &kernel_;
   const uint64_t ticket_;
   const ThreadNumbering numbering_;

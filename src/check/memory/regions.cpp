@@ -1,6 +1,8 @@
 #include "check/memory/regions.h"
 
+#include "support/alignment.h"
 #include "support/demangle.h"
+#include "support/mapped_pages.h"
 
 #include <fmt/core.h>
 
@@ -9,11 +11,22 @@ namespace {
 
 using driver::MemoryOrigin;
 
-// Only device memory starts unwritten and is written by nothing that we cannot see.
+// Other memory is written by things that we cannot see.
 bool startsWritten(const driver::AllocationFacts &facts) {
-  return facts.isHostVisible ||
-         (facts.origin != MemoryOrigin::Plain && facts.origin != MemoryOrigin::Pooled &&
-          facts.origin != MemoryOrigin::Graph);
+  using enum MemoryOrigin;
+  if (!facts.isHostVisible)
+    return facts.origin != Plain && facts.origin != Pooled && facts.origin != Graph;
+  return (facts.origin != Managed && facts.origin != Pinned) || facts.start % pageBytes() ||
+         reinterpret_cast<uint64_t>(facts.data) == facts.start ||
+         findMappedPages(facts.start, facts.start + 1).empty();
+}
+
+// An index of 32 bits that has wrapped round leads far from its array.
+bool suggestsWrappedIndex(const Region &region, Range access) {
+  constexpr uint64_t kFar = uint64_t{1} << 30;
+  if (access.start >= region.addresses.start)
+    return access.start - region.addresses.start >= region.bytes() + kFar;
+  return region.bytes() >= 2 * kFar || region.addresses.start - access.start >= kFar;
 }
 
 Location locationOf(const HostStack &stack, const SiteFacts *site, const char *label) {
@@ -44,7 +57,31 @@ std::pair<RaceShadow *, uint64_t> Shadow::raceShadowForLaunch() {
 Region::Region(const driver::AllocationFacts &facts)
     : origin(facts.origin), addresses{facts.start, facts.start + facts.bytes}, data(facts.data),
       isManaged(facts.isManaged), isHostVisible(facts.isHostVisible),
-      shadow_(std::make_shared<Shadow>(facts.bytes, startsWritten(facts))) {}
+      shadow_(std::make_shared<Shadow>(facts.bytes, startsWritten(facts))) {
+  if (isHostVisible && !shadow_->isAllWritten()) dropMappedPages(addresses.start, addresses.end);
+}
+
+void Region::noticeHostWrites(Shadow &shadow, Range offsets) const {
+  if (!isHostVisible || shadow.isAllWritten()) return;
+  // One system call serves the neighbours too.
+  const uint64_t page = pageBytes(), stretch = 64 * page;
+  uint64_t start = offsets.start / stretch * stretch;
+  const uint64_t end = std::min(roundUp(offsets.end, stretch), bytes());
+  const std::vector<bool> areMapped =
+      findMappedPages(addresses.start + start, addresses.start + end);
+  for (size_t index = 0; start < end; start += page, ++index) {
+    const Range whole{start, std::min(start + page, end)};
+    const Range asked{std::max(start, offsets.start), std::min(whole.end, offsets.end)};
+    // Linux may unmap a page again, and another process may write through a view of its own.
+    const auto hasContents = [&](Range gap) {
+      return std::any_of(data + gap.start, data + gap.end,
+                         [](std::byte byte) { return byte != std::byte{}; });
+    };
+    if (areMapped.empty() || areMapped[index] ||
+        std::ranges::any_of(without({asked}, shadow.written.rangesWithin(asked)), hasContents))
+      shadow.written.add(whole);
+  }
+}
 
 std::shared_ptr<Shadow> Region::shadow() const {
   const std::scoped_lock lock(mutex);
@@ -218,7 +255,11 @@ void explainStrayAccess(Finding &finding, const Region *region, uint64_t ticket,
     finding.message =
         fmt::format("{} {} {}", access, straddles ? "does not fit" : "is", region->describe(range));
     finding.help =
-        "check the index against the array's length, and that sizes given to CUDA are in bytes";
+        suggestsWrappedIndex(*region, range)
+            ? "the index has probably wrapped round in 32 bits: compute it as a size_t, as in "
+              "`size_t(blockIdx.x) * blockDim.x`, and keep unsigned ones from going below zero"
+            : "check the index against the array's length, and that sizes given to CUDA are in "
+              "bytes";
   }
   region->addLocations(finding);
 }

@@ -55,12 +55,19 @@ struct Region {
   // Null once it has been dropped.
   std::shared_ptr<Shadow> shadow() const;
   void dropShadow();
+  // The host writes unseen. This marks what it may have written of these offsets, by whole pages.
+  void noticeHostWrites(Shadow &shadow, Range offsets) const;
+  // Whether the host has a view of its own, whose pages can be protected or dropped.
+  bool hasHostView() const {
+    return isHostVisible && reinterpret_cast<uint64_t>(data) != addresses.start;
+  }
 
   const driver::MemoryOrigin origin;
   const Range addresses;
   const std::byte *const data;
   const bool isManaged, isHostVisible;
   std::atomic<uint64_t> freedAt = kNever;
+  std::atomic<bool> isRuntimesOwn = false, isFromDriver = false; // Whose call has allocated it.
 
   mutable std::mutex mutex; // For what follows.
   std::string name;         // Of a variable.

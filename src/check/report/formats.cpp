@@ -66,13 +66,19 @@ Json sarifOf(const Location &location) {
                        {"startColumn", std::max(location.column, 1U)}};
   return {{"physicalLocation",
            {{"artifactLocation", {{"uri", uriOf(location.file)}}}, {"region", region}}},
-          {"message", {{"text", location.label}}}};
+          {"message", {{"text", location.label.empty() ? "here" : location.label}}}};
 }
 
-Json resultOf(const Finding &finding) {
+Json resultOf(const Finding &finding, const std::string &program) {
   Json primary = Json::array(), related = Json::array();
-  for (const Location &location : finding.locations)
-    if (location.line) (primary.empty() ? primary : related).push_back(sarifOf(location));
+  for (const Location &location : finding.locations) {
+    if (!location.line) continue;
+    Json place = sarifOf(location);
+    if (!primary.empty()) place["id"] = related.size() + 1; // No two may be equal.
+    (primary.empty() ? primary : related).push_back(place);
+  }
+  if (primary.empty())
+    primary.push_back(sarifOf({"build with -lineinfo to see the line", program, "", 1}));
   return {{"ruleId", nameOf(finding.kind)},
           {"level", finding.isNote ? "note" : "error"},
           {"message", {{"text", finding.message + "\nhelp: " + finding.help}}},
@@ -106,18 +112,22 @@ std::string toText(const Finding &finding, bool inColour) {
   return text + fmt::format("{} {}\n", paint(kCyan, "help:"), finding.help);
 }
 
-std::string toJson(std::span<const Finding> findings) {
+std::string toJson(const Results &results) {
   Json report = {{"version", 1}, {"findings", Json::array()}, {"notes", Json::array()}};
-  for (const Finding &finding : findings)
+  for (const Finding &finding : results.findings)
     report[finding.isNote ? "notes" : "findings"].push_back(jsonOf(finding));
+  report["unchecked"] = jsonArray(results.gaps, [](Gap gap) { return kGapTexts[size_t(gap)]; });
   return textOf(report, 1) + '\n';
 }
 
-std::string toSarif(std::span<const Finding> findings) {
+std::string toSarif(const Results &results, const std::string &program) {
   const Json rules =
       jsonArray(kKindNames, [](std::string_view name) { return Json{{"id", name}}; });
   const Json tool = {{"name", "cuweft check"}, {"version", CUWEFT_VERSION}, {"rules", rules}};
-  const Json run = {{"tool", {{"driver", tool}}}, {"results", jsonArray(findings, resultOf)}};
+  const Json run = {{"tool", {{"driver", tool}}},
+                    {"results", jsonArray(results.findings, [&](const Finding &finding) {
+                       return resultOf(finding, program);
+                     })}};
   return textOf({{"version", "2.1.0"},
                  {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                  {"runs", Json::array({run})}},

@@ -2,6 +2,7 @@
 
 #include "command/process.h"
 #include "command/toolkit.h"
+#include "support/demangle.h"
 #include "support/environment.h"
 #include "support/toolkit_layout.h"
 
@@ -11,6 +12,7 @@
 #include <array>
 #include <map>
 #include <sstream>
+#include <utility>
 
 namespace cuweft::check {
 namespace {
@@ -45,7 +47,7 @@ void lookUp(const Path &symboliser, const std::string &object, Lines &lines) {
   }
 }
 
-bool isInToolkit(const std::string &file) {
+bool isInLibrary(const std::string &file) {
   std::error_code ignored;
   const std::string path = std::filesystem::weakly_canonical(file, ignored);
   // In a build folder, each entry of the include folder is a link.
@@ -53,84 +55,84 @@ bool isInToolkit(const std::string &file) {
     return path.starts_with(
         std::filesystem::weakly_canonical(entry, ignored).parent_path().string() + "/");
   };
-  return isBeside(toolkitPath(toolkit::kIncludeFolder) / "cuda.h") ||
+  return startsWithAny(path, {"/usr/include/", "/usr/lib/"}) ||
+         isBeside(toolkitPath(toolkit::kIncludeFolder) / "cuda.h") ||
          isBeside(toolkitPath(toolkit::kCcclFolder) / "thrust");
 }
 
-bool isRuntimes(const Line &line) { return line.function.find("cuweft::") != std::string::npos; }
-bool isKernelStub(const Line &line) {
-  return line.function.find("__device_stub__") != std::string::npos;
+bool isOurs(const Line &line) {
+  return line.function.find("cuweft::") != std::string::npos ||
+         line.function.find("__device_stub__") != std::string::npos;
 }
 
 // The C library's lines have relative paths.
 bool isUsers(const Line &line) {
-  return line.number && line.file.starts_with('/') && !isRuntimes(line) && !isKernelStub(line) &&
-         !startsWithAny(Path(line.file).lexically_normal().string(),
-                        {"/usr/include/", "/usr/lib/"}) &&
-         !isInToolkit(line.file);
+  return line.number && line.file.starts_with('/') && !isOurs(line) && !isInLibrary(line.file);
 }
 
-// "cudaMalloc" of "cudaError cudaMalloc<int>(int**, unsigned long)", and nothing for other
-// functions.
-std::string apiCallOf(const Line &line) {
-  std::string name = line.function.substr(0, line.function.find_first_of("<("));
-  name.erase(0, name.rfind(' ') + 1);
-  const bool isApi = startsWithAny(name, {"cuda", "cublas", "curand", "cufft"}) ||
-                     (name.size() > 2 && name.starts_with("cu") && std::isupper(name[2]));
-  return isApi ? name : "";
+// Without lines, only its name tells the user's function from the entry point that it has called.
+bool mayBeUsers(const Line &line) {
+  const std::string name = qualifiedName(line.function);
+  return !line.number && !isOurs(line) && name != "??" &&
+         !startsWithAny(name, {"cu", "_", "std::", "thrust::"});
 }
 
-struct Caller {
-  std::string call; // The outermost API call.
-  bool passesRuntime = false;
-};
-
-Caller resolve(Location &location, std::map<std::string, Lines> &objects) {
-  Caller caller;
-  for (const Frame &frame : location.stack) {
-    if (frame.object.find("/lib64/cuweft/checker") != std::string::npos) continue;
+// Returns whether the runtime or one of our libraries has made the call for itself.
+bool resolve(Location &location, std::map<std::string, Lines> &objects) {
+  bool isInternal = false, isOnRequest = false;
+  for (const Frame &frame : std::exchange(location.stack, {})) {
     for (const Line &line : objects[frame.object][frame.offset]) {
       if (isUsers(line)) {
         location = {location.label, Path(line.file).lexically_normal(), line.function, line.number};
-        return caller;
+        return isInternal && !isOnRequest;
       }
-      if (const std::string call = apiCallOf(line); !call.empty()) caller.call = call;
-      if (isKernelStub(line) || caller.call == "cudaLaunchKernel") caller.call = "the launch";
-      caller.passesRuntime |= line.function.find("cuweft::runtime") != std::string::npos ||
-                              startsWithAny(caller.call, {"cuda", "cublas", "curand", "cufft"});
-      if (location.function.empty() && line.function == "main") location.function = line.function;
+      for (const char *space : {"cuweft::libs", "cuweft::runtime"})
+        isInternal |= line.function.find(space) != std::string::npos;
+      isOnRequest |= line.function == "cufftXtMalloc";
+      if (location.function.empty() && mayBeUsers(line)) location.function = line.function;
     }
   }
-  return caller;
-}
-
-bool allocatesForProgram(const std::string &call) {
-  return call.empty() || call.find("Malloc") != std::string::npos ||
-         call.find("Alloc") != std::string::npos;
+  return isInternal && !isOnRequest;
 }
 
 } // namespace
 
+void leadWithUsersLine(Finding &finding) {
+  std::vector<Location> &locations = finding.locations;
+  const auto isUsersLine = [](const Location &location) {
+    return location.line && !isInLibrary(location.file);
+  };
+  if (finding.kernel.empty() || locations.empty() || !locations[0].line ||
+      isUsersLine(locations[0]))
+    return;
+  if (finding.kind == Kind::Race && isUsersLine(locations[1]))
+    std::swap(locations[0], locations[1]);
+  else if (isUsersLine(finding.launch))
+    locations.insert(locations.begin(), finding.launch);
+}
+
 void resolveHostLines(std::vector<Finding> &findings) {
   std::map<std::string, Lines> objects;
-  for (const Finding &finding : findings)
-    for (const Location &location : finding.locations)
-      for (const Frame &frame : location.stack) objects[frame.object][frame.offset];
+  const auto note = [&](const Location &location) {
+    for (const Frame &frame : location.stack)
+      if (frame.object.find("/lib64/cuweft/") == std::string::npos)
+        objects[frame.object][frame.offset];
+  };
+  for (Finding &finding : findings) {
+    if (finding.locations.empty() || !isInLibrary(finding.locations[0].file)) finding.launch = {};
+    note(finding.launch);
+    std::ranges::for_each(finding.locations, note);
+  }
   if (const auto symboliser = findSymboliser())
     for (auto &[object, lines] : objects) lookUp(*symboliser, object, lines);
   else if (!objects.empty())
     printMessage("lines of host code need llvm-addr2line or addr2line, and neither is installed");
 
   std::erase_if(findings, [&](Finding &finding) {
-    Caller first;
-    for (Location &location : finding.locations)
-      if (const Caller caller = resolve(location, objects); &location == finding.locations.data())
-        first = caller;
-    constexpr std::string_view kCall = "{call}";
-    if (const size_t at = finding.message.find(kCall); at != std::string::npos)
-      finding.message.replace(at, kCall.size(), first.call.empty() ? "a call" : first.call);
-    return (finding.isFromDriver && first.passesRuntime) ||
-           (finding.kind == Kind::Leak && !allocatesForProgram(first.call));
+    resolve(finding.launch, objects);
+    bool isInternal = false;
+    for (Location &location : finding.locations) isInternal |= resolve(location, objects);
+    return finding.isFromDriver && isInternal;
   });
 }
 

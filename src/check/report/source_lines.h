@@ -5,8 +5,10 @@
 
 namespace cuweft::check {
 
-// Also names the API call in each message, and drops the findings that prove to be about what the
-// runtime or a library did for itself.
+// Also drops the findings that prove to be about what a library did for itself.
 void resolveHostLines(std::vector<Finding> &findings);
+
+// For a mistake that shows inside a library's header, such as Thrust's.
+void leadWithUsersLine(Finding &finding);
 
 } // namespace cuweft::check

@@ -3,6 +3,8 @@
 #include "command/encoding.h"
 #include "command/error.h"
 #include "command/files.h"
+#include "command/words.h"
+#include "support/demangle.h"
 
 #include <fmt/format.h>
 
@@ -13,14 +15,19 @@
 namespace cuweft::check {
 namespace {
 
-// The ways in which a rule can name a location.
-std::vector<std::string> namesOf(const Location &location) {
-  std::string function = location.function.substr(0, location.function.find_first_of("<("));
-  function.erase(0, function.rfind(' ') + 1);
-  std::vector<std::string> names = {function};
-  for (const std::string &file : {location.file, Path(location.file).filename().string()}) {
-    names.push_back(file);
-    names.push_back(fmt::format("{}:{}", file, location.line));
+// The ways in which a rule can name a finding.
+Words namesOf(const Finding &finding) {
+  Words names;
+  const auto addFunction = [&](const std::string &function) {
+    const std::string start = function.substr(0, function.find_first_of("<(")); // Or its class.
+    names +=
+        {start.substr(start.rfind(' ') + 1), qualifiedName(function), unqualifiedName(function)};
+  };
+  if (!finding.kernel.empty()) addFunction(finding.kernel);
+  for (const Location &location : finding.locations) {
+    addFunction(location.function);
+    for (const std::string &file : {location.file, Path(location.file).filename().string()})
+      names += {file, fmt::format("{}:{}", file, location.line)};
   }
   return names;
 }
@@ -58,13 +65,21 @@ void Suppressions::parse(std::string contents, std::string_view file) {
 }
 
 bool Suppressions::match(const Finding &finding) const {
-  for (const Location &location : finding.locations)
-    for (const std::string &name : namesOf(location))
-      for (const auto &[kind, pattern] : rules_)
-        if (kind.value_or(finding.kind) == finding.kind &&
-            fnmatch(pattern.c_str(), name.c_str(), 0) == 0)
-          return true;
+  for (const std::string &name : namesOf(finding))
+    for (const auto &[kind, pattern] : rules_)
+      if (kind.value_or(finding.kind) == finding.kind &&
+          fnmatch(pattern.c_str(), name.c_str(), 0) == 0)
+        return true;
   return false;
+}
+
+bool isSuppressedByDefault(const Finding &finding) {
+  constexpr char kCub[] = "*/cub/@(agent|block|detail|device|thread|warp)/*.cuh";
+  return finding.isInShared &&
+         std::ranges::any_of(finding.locations, [&](const Location &location) {
+           return fnmatch(kCub, location.file.c_str(), FNM_EXTMATCH) == 0 ||
+                  qualifiedName(location.function).starts_with("cub::");
+         });
 }
 
 } // namespace cuweft::check

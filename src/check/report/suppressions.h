@@ -24,6 +24,9 @@ private:
   std::vector<Rule> rules_;
 };
 
+// CUB, on which Thrust runs, loads unwritten shared memory past the end of a tile, and ignores it.
+bool isSuppressedByDefault(const Finding &finding);
+
 // Throws Error, which lists the kinds, if there is none of that name.
 Kind requireKind(std::string_view name, std::string_view where);
 

@@ -4,6 +4,7 @@
 #include "cpu/memory/heap.h"
 #include "driver/api.h"
 #include "driver/code/occupancy.h"
+#include "driver/core/active_tool.h"
 #include "driver/core/exit_hints.h"
 #include "driver/streams/stream.h"
 #include "support/alignment.h"
@@ -108,12 +109,23 @@ KernelLaunch::KernelLaunch(Function &function, const CUDA_KERNEL_NODE_PARAMS &pa
 void KernelLaunch::checkShape() const {
   const cpu::Kernel &kernel = *launch_.kernel;
   const uint64_t threads = launch_.block.volume();
-  require(isWithin(launch_.grid, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X) &&
-          isWithin(launch_.block, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X));
-  require(threads <= kernel.maxThreads &&
-          kernel.requiredBlock.value_or(launch_.block) == launch_.block);
-  require(launch_.dynamicSharedBytes <=
-          unsigned(function_->attributes.get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)));
+  const auto demand = [](bool holds, const char *rule) {
+    if (!holds && activeTool) activeTool->explain(rule);
+    require(holds);
+  };
+  demand(launch_.grid.volume() && threads, "no size of a grid or a block may be 0");
+  demand(isWithin(launch_.grid, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
+         "a grid is at most 2147483647 blocks wide, and 65535 high and deep");
+  demand(isWithin(launch_.block, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X) &&
+             threads <= abi::kMaxBlockThreads,
+         "a block has at most 1024 threads, and is at most 64 deep");
+  demand(threads <= kernel.maxThreads &&
+             kernel.requiredBlock.value_or(launch_.block) == launch_.block,
+         "the kernel's launch bounds or its registers do not allow a block of this size");
+  demand(launch_.dynamicSharedBytes <=
+             unsigned(function_->attributes.get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)),
+         "a block gets more than 48 KiB of shared memory, and up to 227, only after "
+         "cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize");
   for (unsigned axis = 0; launch_.cluster && axis < 3; ++axis)
     require(launch_.grid[axis] % (*launch_.cluster)[axis] == 0, CUDA_ERROR_INVALID_CLUSTER_SIZE);
   if (isCooperative())

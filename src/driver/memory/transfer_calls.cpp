@@ -77,6 +77,7 @@ void copy(const CUDA_MEMCPY3D &parameters, Order order) {
   else
     stream->submit(operation);
   if (!order) stream->context().state().lastSynchronousTransfer = stream->lastTask();
+  if (waits && activeTool && from.isPageable() && !to.isHostVisible()) activeTool->stagingCopy();
   if (waits) stream->synchronize();
 }
 

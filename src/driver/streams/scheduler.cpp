@@ -310,8 +310,7 @@ void waitFor(TaskPtr task) {
   if (!task) return;
   if (task->observer) task->observer->awaiting();
   if (!task->isFinished) scheduler().waitFor(*task);
-  if (task->observer) task->observer->awaited();
-  task->wasAwaited = true;
+  task->wasAwaited |= !task->observer || task->observer->awaited();
 }
 
 const cpu::Kernel *findUnfinishedKernel() { return scheduler().findUnfinishedKernel(); }

@@ -3,36 +3,14 @@
 // whether it has been mapped again.
 #include "prof/model/pager.h"
 
-#include "support/alignment.h"
+#include "support/mapped_pages.h"
 
 #include <cuda.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
 namespace cuweft::prof {
-namespace {
-
-const uint64_t hostPageBytes = sysconf(_SC_PAGESIZE);
-
-bool hostHasMapped(uint64_t start, uint64_t end) {
-  static const int table = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-  std::array<uint64_t, Pager::kPageBytes / 4096> entries{};
-  const uint64_t first = start / hostPageBytes,
-                 count = divideRoundingUp(end, hostPageBytes) - first;
-  return pread(table, entries.data(), count * sizeof(uint64_t), first * sizeof(uint64_t)) > 0 &&
-         std::ranges::any_of(entries, [](uint64_t entry) { return entry >> 63; });
-}
-
-void dropHostMapping(uint64_t start, uint64_t end) {
-  start -= start % hostPageBytes;
-  madvise(reinterpret_cast<void *>(start), end - start, MADV_DONTNEED);
-}
-
-} // namespace
 
 void Pager::forEachPage(uint64_t start, uint64_t end, const auto &visit) {
   for (uint64_t number = start / kPageBytes; number * kPageBytes < end; ++number) {
@@ -67,7 +45,7 @@ void Pager::remove(uint64_t start) {
     leaveDevice(page);
     pages_.erase(number);
   });
-  if (isWatchable) dropHostMapping(start, end);
+  if (isWatchable) dropMappedPages(start, end);
   allocations_.erase(found);
 }
 
@@ -132,7 +110,7 @@ void Pager::noticeHost(uint64_t number, Page &page) {
   bool isTouched = false;
   if (!page.isOnHost)
     forEachPart(number, [&](uint64_t start, uint64_t end, bool isWatchable) {
-      isTouched |= isWatchable && hostHasMapped(start, end);
+      isTouched |= isWatchable && std::ranges::count(findMappedPages(start, end), true) > 0;
     });
   if (!isTouched) return;
   ++counts_[Paging::HostFaults];
@@ -144,7 +122,7 @@ void Pager::moveToDevice(uint64_t number, Page &page, bool keepsCopy) {
   if (page.isOnHost && !keepsCopy) {
     page.isOnHost = false;
     forEachPart(number, [](uint64_t start, uint64_t end, bool isWatchable) {
-      if (isWatchable) dropHostMapping(start, end);
+      if (isWatchable) dropMappedPages(start, end);
     });
   }
   leaveDevice(page);
