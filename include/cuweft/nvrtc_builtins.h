@@ -43,7 +43,8 @@ __CUWEFT_HOST_DEVICE_INLINE constexpr _Type &&forward(__remove_reference_t(_Type
   return static_cast<_Type &&>(value);
 }
 template <class _Type>
-__CUWEFT_HOST_DEVICE_INLINE constexpr _Type &&forward(__remove_reference_t(_Type) &&value) noexcept {
+__CUWEFT_HOST_DEVICE_INLINE constexpr _Type &&
+forward(__remove_reference_t(_Type) &&value) noexcept {
   return static_cast<_Type &&>(value);
 }
 #endif

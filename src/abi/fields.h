@@ -18,7 +18,9 @@ template <class T> std::string_view asBytes(std::span<const T> values) {
 template <class T> std::string_view asBytes(const std::vector<T> &values) {
   return asBytes(std::span(values));
 }
-template <class T> std::string_view asBytes(const T &value) { return asBytes(std::span(&value, 1)); }
+template <class T> std::string_view asBytes(const T &value) {
+  return asBytes(std::span(&value, 1));
+}
 
 template <class T> std::vector<T> valuesIn(std::string_view bytes) {
   std::vector<T> values(bytes.size() / sizeof(T));

@@ -66,7 +66,7 @@ struct Site {
   uint32_t variable = 0; // A local variable's index in ptx::Module::variables, or ~0 for alloca's.
   // It belongs to ptx::Module::functions[function].body[instruction].
   uint32_t function = 0, instruction = 0;
-  uint32_t words = 0; // How many each lane gives.
+  uint32_t words = 0;       // How many each lane gives.
   uint32_t isAsync = false; // An access that is announced at its issue, and made later.
 
   bool isAccess() const { return kind <= EventKind::Atomic; }

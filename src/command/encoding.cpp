@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::string_view kUtf32Marks[] = {{"\xff\xfe\0\0", 4}, {"\0\0\xfe\xff", 4}};
 
-// iconv reads the order of the bytes from the mark. Text that it cannot convert comes back as it is.
+// iconv reads the order of the bytes from the mark. Text that it cannot convert comes back as it
+// is.
 std::string fromMarkedText(std::string text) {
   const bool isUtf32 = text.starts_with(kUtf32Marks[0]) || text.starts_with(kUtf32Marks[1]);
   if (!isUtf32 && !text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff")) return text;
@@ -45,7 +46,8 @@ bool isWide(std::string_view text) { return text.substr(0, 4).find('\0') != std:
 std::string plainText(std::string contents, std::string_view file) {
   if (auto text = asPlainText(std::move(contents))) return std::move(*text);
   throw Error("'{}' is not a text file, or is UTF-16 or UTF-32 without a byte-order mark: save it "
-              "as UTF-8", file);
+              "as UTF-8",
+              file);
 }
 
 std::vector<std::string> plainLinesOf(const std::string &file) {

@@ -63,8 +63,8 @@ Process::Process(const Words &command) : name_(command.front()) {
   output_.number = memfd_create("output", MFD_CLOEXEC);
   if (output_.number < 0) throw cannotRun(name_, errno);
   running_ = start(command, {{theirs.number, STDIN_FILENO},
-                        {output_.number, STDOUT_FILENO},
-                        {output_.number, STDERR_FILENO}});
+                             {output_.number, STDOUT_FILENO},
+                             {output_.number, STDERR_FILENO}});
 }
 
 Process::~Process() {

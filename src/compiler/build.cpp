@@ -138,7 +138,8 @@ private:
 
   void compileHostSource(const Input &input, const Path &object, const Path &result) {
     if (!access(input.path.c_str(), R_OK) && isWide(readFile(input.path)))
-      throw Error("'{}' is saved as UTF-16 or UTF-32, which the host compiler cannot read: save it as UTF-8",
+      throw Error("'{}' is saved as UTF-16 or UTF-32, which the host compiler cannot read: save it "
+                  "as UTF-8",
                   input.path.string());
     execute(hostSourceCommand(options_, input.language) + dependencyArguments(result) +
             Words{"-c", input.path, "-o", object});

@@ -50,7 +50,8 @@ Words bothSides(const Options &options, const std::string &unit) {
               "--cuda-gpu-arch=" + chooseArchitecture(options.device.architectures).name(),
               "-fplugin=" + passes,
               "-fpass-plugin=" + passes};
-  command += llvmOption(fmt::format("-cuweft-headers={}/", toolkitPath(toolkit::kIncludeFolder).string()));
+  command +=
+      llvmOption(fmt::format("-cuweft-headers={}/", toolkitPath(toolkit::kIncludeFolder).string()));
   // This selects the calls that host code makes to launch and register kernels.
   command += frontEndOption("-target-sdk-version=12.8");
   command += frontEndOption("-fcuda-allow-variadic-functions");

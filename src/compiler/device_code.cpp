@@ -36,7 +36,8 @@ PtxFault describe(std::string_view text, const ptx::Module &outline, const ptx::
   if (line.starts_with('.') && !line.starts_with(".reg"))
     return {"in device code: " + reasonOf(error)};
 
-  PtxFault fault = {fmt::format("in the inline PTX {}: {}", ptx::quote(line), reasonOf(error)), true};
+  PtxFault fault = {fmt::format("in the inline PTX {}: {}", ptx::quote(line), reasonOf(error)),
+                    true};
   if (statement->location == ptx::kNoIndex) return fault;
   const ptx::Location &place = outline.locations[statement->location];
   if (const auto file = outline.files.find(place.file); file != outline.files.end())

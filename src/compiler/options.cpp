@@ -20,11 +20,11 @@ struct Extension {
 };
 
 constexpr Extension kExtensions[] = {
-    {".cu", Language::Cuda},      {".CU", Language::Cuda},    {".ptx", Language::Ptx},
-    {".cpp", Language::Cpp},      {".cc", Language::Cpp},     {".cxx", Language::Cpp},
-    {".c++", Language::Cpp},      {".C", Language::Cpp},      {".ii", Language::Cpp},
-    {".c", Language::C},          {".o", Language::Linkable}, {".obj", Language::Linkable},
-    {".a", Language::Linkable},   {".lib", Language::Linkable}, {".so", Language::Linkable},
+    {".cu", Language::Cuda},    {".CU", Language::Cuda},      {".ptx", Language::Ptx},
+    {".cpp", Language::Cpp},    {".cc", Language::Cpp},       {".cxx", Language::Cpp},
+    {".c++", Language::Cpp},    {".C", Language::Cpp},        {".ii", Language::Cpp},
+    {".c", Language::C},        {".o", Language::Linkable},   {".obj", Language::Linkable},
+    {".a", Language::Linkable}, {".lib", Language::Linkable}, {".so", Language::Linkable},
 };
 
 struct Match {

@@ -106,8 +106,8 @@ public:
     kernel_ = module_->getFunction(kScalarKernelName);
     // The debugger's descriptions of variables go by their indexes in the module.
     if (options.variant.executor != abi::ExecutorChoice::Debug)
-      renumberSymbols(*module_,
-                      ptx::deviceVariablesOf(source, ptx::layOut(source, *source.findKernel(name))));
+      renumberSymbols(
+          *module_, ptx::deviceVariablesOf(source, ptx::layOut(source, *source.findKernel(name))));
     reached("translated");
   }
 

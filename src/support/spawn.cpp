@@ -27,7 +27,7 @@ void runUnseen(std::function<void()> work) {
   // Valgrind would check the child for leaks.
   if (isUnderValgrind()) return work();
   const auto enter = [](void *function) {
-    std::signal(SIGCHLD, SIG_DFL); // While it is ignored, children leave no status.
+    std::signal(SIGCHLD, SIG_DFL);    // While it is ignored, children leave no status.
     prctl(PR_SET_PDEATHSIG, SIGKILL); // It would keep our descriptors open.
     (*static_cast<decltype(work) *>(function))();
     return 0;

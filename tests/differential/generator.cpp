@@ -215,9 +215,10 @@ void Generator::storeHash() {
 
 Generator::Function Generator::defineFunction(Spread spread) {
   Routine callee{freshName("function")};
-  callee.signature = ".func (.reg .b32 %result) " + callee.name +
-                     "(.reg .b32 %varying, .reg .b64 %in, .reg .b64 %out,\n"
-                     "    .reg .b32 %n0, .reg .b32 %n1, .reg .b32 %n2, .reg .b32 %n3, .reg .b32 %depth)";
+  callee.signature =
+      ".func (.reg .b32 %result) " + callee.name +
+      "(.reg .b32 %varying, .reg .b64 %in, .reg .b64 %out,\n"
+      "    .reg .b32 %n0, .reg .b32 %n1, .reg .b32 %n2, .reg .b32 %n3, .reg .b32 %depth)";
   Context inner{.spread = spread, .mayExit = context.mayExit, .depth = context.depth};
   if (spread == Spread::Lane) inner.members.reset();
   Routine *const caller = std::exchange(routine, &callee);

@@ -11,7 +11,8 @@ namespace __cuweft {
     static constexpr bool value = false;                                                           \
   };                                                                                               \
   template <class _Type>                                                                           \
-  struct Trait<_Type, typename EnableIf<__is_same(__remove_cv(_Type), typename _Type::mark)>::type> { \
+  struct Trait<_Type,                                                                              \
+               typename EnableIf<__is_same(__remove_cv(_Type), typename _Type::mark)>::type> {     \
     static constexpr bool value = true;                                                            \
   };
 __CUWEFT_LAMBDA_TRAIT(IsDeviceLambda, __device_lambda)

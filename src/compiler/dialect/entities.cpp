@@ -30,10 +30,11 @@ bool isHostFunction(const FunctionDecl &function) {
   if (says<CUDAHostAttr>(function)) return true;
   // Only -default-device makes an unmarked function one of the device, which constexpr does not.
   return !function.getASTContext().Idents.get("__CUWEFT_DEFAULT_DEVICE__").hasMacroDefinition() &&
-         llvm::none_of(function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()),
-                       [&](const NamedDecl *other) {
-                         return !function.isDefined() && isInSystemHeader(*other);
-                       });
+         llvm::none_of(
+             function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()),
+             [&](const NamedDecl *other) {
+               return !function.isDefined() && isInSystemHeader(*other);
+             });
 }
 
 } // namespace

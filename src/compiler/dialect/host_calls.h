@@ -1,6 +1,6 @@
-// A function for both sides may call host code, as long as no kernel can reach it. Clang agrees only
-// for a function that it need not compile for other files. That leaves out one that is not inline,
-// and the members that it makes for both sides in a class that is instantiated explicitly.
+// A function for both sides may call host code, as long as no kernel can reach it. Clang agrees
+// only for a function that it need not compile for other files. That leaves out one that is not
+// inline, and the members that it makes for both sides in a class that is instantiated explicitly.
 //
 // This makes Clang report such a call only on a path from device code. It marks the functions that
 // hold one, and a pass removes them.

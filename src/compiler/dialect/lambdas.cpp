@@ -95,9 +95,8 @@ void Lambdas::CompletedTagDefinition(const TagDecl *type) {
   CXXRecordDecl::LambdaNumbering numbering = closure->getLambdaNumbering();
   if (!serial || !numbering.ManglingNumber) return;
   // One line, or one expansion of a pack, may make several.
-  const unsigned repeat =
-      uses_[{closure->getParent()->getRedeclContext()->getPrimaryContext(), numbering.ContextDecl,
-             serial}]++;
+  const unsigned repeat = uses_[{closure->getParent()->getRedeclContext()->getPrimaryContext(),
+                                 numbering.ContextDecl, serial}]++;
   numbering.ManglingNumber = serial + kPerRepeat * repeat;
   closure->setLambdaNumbering(numbering);
 }

@@ -12,8 +12,9 @@ public:
       : sources_(preprocessor.getSourceManager()), ourFolder_(ourFolder) {}
 
   void MacroDefined(const clang::Token &name, const clang::MacroDirective *directive) override;
-  void LexedFileChanged(clang::FileID file, LexedFileChangeReason, clang::SrcMgr::CharacteristicKind,
-                        clang::FileID, clang::SourceLocation) override;
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason,
+                        clang::SrcMgr::CharacteristicKind, clang::FileID,
+                        clang::SourceLocation) override;
 
 private:
   const clang::SourceManager &sources_;

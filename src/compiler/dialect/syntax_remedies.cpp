@@ -67,7 +67,8 @@ size_t asmText(const Tokens &tokens, size_t at) {
   return tokens[at].is(tok::l_paren) ? at + 1 : Tokens::kNone;
 }
 
-// Doubles each % that names none of the operands. `isOpen` says that the literal before ended in one.
+// Doubles each % that names none of the operands. `isOpen` says that the literal before ended in
+// one.
 std::string escapePercents(StringRef literal, size_t operands, bool &isOpen) {
   std::string escaped;
   for (size_t at = 0; at < literal.size(); ++at) {
@@ -127,11 +128,14 @@ void escapeAsmPercents(Mender &mender, const Fault &fault) {
   const Tokens &tokens = mender.tokens;
   const SourceManager &sources = mender.sema.getSourceManager();
   // The error is inside a literal, so it has no token of its own.
-  const size_t literal = llvm::find_if(llvm::seq(tokens.size()), [&](size_t at) {
-                           return tokens[at].is(tok::string_literal) &&
-                                  sources.isInSLocAddrSpace(fault.place, tokens[at].getLocation(),
-                                                            tokens[at].getLength());
-                         }) - llvm::seq(tokens.size()).begin();
+  const size_t literal =
+      llvm::find_if(llvm::seq(tokens.size()),
+                    [&](size_t at) {
+                      return tokens[at].is(tok::string_literal) &&
+                             sources.isInSLocAddrSpace(fault.place, tokens[at].getLocation(),
+                                                       tokens[at].getLength());
+                    }) -
+      llvm::seq(tokens.size()).begin();
   size_t text = literal;
   while (tokens[text - 1].is(tok::string_literal)) --text;
   if (tokens[text - 1].isNot(tok::l_paren) || !mender.isInDeviceCode(tokens[text].getLocation()))

@@ -37,9 +37,9 @@ void promoteFloatsOf(Mender &mender, const VarDecl &variable) {
       !value->isEvaluatable(mender.sema.Context))
     return;
   if (variable.getType()->isRealFloatingType())
-    mender.propose("'" + variable.getName() + "' is a constant",
-                   {{Edit::After, mender.indexOf(definition->getLocation()),
-                     "[[__cuweft::__constant]]"}});
+    mender.propose(
+        "'" + variable.getName() + "' is a constant",
+        {{Edit::After, mender.indexOf(definition->getLocation()), "[[__cuweft::__constant]]"}});
   promoteFloatsIn(mender, *value);
 }
 
@@ -107,8 +107,8 @@ void defineSizedShared(Mender &mender, const Fault &fault) {
   const VarDecl *variable = nearestVariable(mender, mender.indexOf(fault.place), 1);
   if (!variable) return;
   const Tokens &tokens = mender.tokens;
-  const size_t keyword = tokens.find(mender.indexOf(variable->getInnerLocStart()),
-                                     {tok::kw_extern, tok::semi});
+  const size_t keyword =
+      tokens.find(mender.indexOf(variable->getInnerLocStart()), {tok::kw_extern, tok::semi});
   if (tokens[keyword].is(tok::kw_extern))
     mender.propose("this defines '" + variable->getName() + "'", {{Edit::Replace, keyword}});
 }
@@ -158,7 +158,8 @@ void fillVariableArray(Mender &mender, const Fault &fault) {
   if (!type) return;
   // If every size is computed from constants, the other remedy makes an ordinary array of it.
   bool isVariable = false;
-  for (const ArrayType *level = type; level; level = context.getAsArrayType(level->getElementType()))
+  for (const ArrayType *level = type; level;
+       level = context.getAsArrayType(level->getElementType()))
     if (const auto *variable = dyn_cast<VariableArrayType>(level))
       isVariable |= !variable->getSizeExpr()->isEvaluatable(context);
   if (!isVariable) return;

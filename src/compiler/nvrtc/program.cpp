@@ -37,8 +37,8 @@ std::string withEscapedCommas(std::string_view value) {
 // Most of NVRTC's options are nvcc's too.
 Settings parseSettings(const Words &arguments) {
   Settings settings;
-  Words common = {"-D__CUDACC_RTC__=1", "-D__CUDACC_RTC_INT128__=1", "-D__NV_BUILTIN_MOVE_FORWARD=1",
-                  "-D__NV_BUILTIN_INITIALIZER_LIST=1"};
+  Words common = {"-D__CUDACC_RTC__=1", "-D__CUDACC_RTC_INT128__=1",
+                  "-D__NV_BUILTIN_MOVE_FORWARD=1", "-D__NV_BUILTIN_INITIALIZER_LIST=1"};
   for (const std::string &argument : arguments) {
     const std::string_view name = std::string_view(argument).substr(
         std::min(argument.find_first_not_of('-'), argument.size()));

@@ -64,11 +64,10 @@ void lowerFloatCast(IntrinsicInst &conversion) {
   Type *from = value->getType(), *to = conversion.getType();
   if (!(from->isFloatTy() || from->isDoubleTy()) || to->getIntegerBitWidth() > 64) return;
   const bool isWide = to->getIntegerBitWidth() > 32;
-  const std::string name =
-      (Twine("llvm.nvvm.") + (from->isFloatTy() ? "f2" : "d2") +
-       (conversion.getIntrinsicID() == Intrinsic::fptoui_sat ? "u" : "") + (isWide ? "ll" : "i") +
-       ".rz")
-          .str();
+  const std::string name = (Twine("llvm.nvvm.") + (from->isFloatTy() ? "f2" : "d2") +
+                            (conversion.getIntrinsicID() == Intrinsic::fptoui_sat ? "u" : "") +
+                            (isWide ? "ll" : "i") + ".rz")
+                               .str();
   IRBuilder<> builder(&conversion);
   const FunctionCallee instruction =
       conversion.getModule()->getOrInsertFunction(name, builder.getIntNTy(isWide ? 64 : 32), from);

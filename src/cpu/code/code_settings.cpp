@@ -46,7 +46,8 @@ void choose(Choice &choice, setting::Setting variable,
   if (const auto *found = std::ranges::find(names, *name); found != names.end())
     choice = Choice(found - names.begin());
   else
-    error = fmt::format("{} must be one of {}, not {}", variable.name, fmt::join(names, ", "), *name);
+    error =
+        fmt::format("{} must be one of {}, not {}", variable.name, fmt::join(names, ", "), *name);
 }
 
 CodeSettings readCodeSettings() {

@@ -66,8 +66,12 @@ VariantCode *findOrObtain(const Kernel &kernel, abi::Variant variant) {
 
 VariantCode *codeFor(const Launch &launch, const View &view, abi::EventSet observed,
                      bool forDebugger) {
-  abi::Variant variant{launch.block,     codeSettings().executor, launch.cluster.has_value(),
-                       view.hostPages.entries != nullptr, launch.stackBytes,       observed};
+  abi::Variant variant{launch.block,
+                       codeSettings().executor,
+                       launch.cluster.has_value(),
+                       view.hostPages.entries != nullptr,
+                       launch.stackBytes,
+                       observed};
   // That code finds everything at run time, so one serves all launches.
   if (forDebugger)
     variant = {.executor = ExecutorChoice::Debug, .hasClusters = launch.cluster.has_value()};

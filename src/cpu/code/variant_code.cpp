@@ -32,9 +32,9 @@ std::string keyOf(const Kernel &kernel, abi::Variant variant) {
   const CodeSettings &settings = codeSettings();
   const std::string &ptx = kernel.program->ptx();
   const bool isPlain = variant.executor <= abi::ExecutorChoice::Warp && !variant.observedEvents;
-  return digestOf(abi::packFields({abi::asBytes(variant), settings.cpu,
-                                   settings.disabledOptimisations, settings.machine, jitIdentity(),
-                                   kernel.name, digestOf(isPlain ? kernel.reach.fingerprint(ptx) : ptx)}));
+  return digestOf(abi::packFields(
+      {abi::asBytes(variant), settings.cpu, settings.disabledOptimisations, settings.machine,
+       jitIdentity(), kernel.name, digestOf(isPlain ? kernel.reach.fingerprint(ptx) : ptx)}));
 }
 
 bool takeFromAllowance(VariantCode::Duration time) {
@@ -170,7 +170,8 @@ void VariantCode::addTimeInFirstTier(Duration added) {
       Duration(recorded) < optimisingTime() &&
       timeOnRecord_.compare_exchange_strong(recorded, time.count()))
     codeSettings().cache->record(
-        key_, std::string(std::min(time - Duration(recorded), optimisingTime()) / 1ms, kMillisecond));
+        key_,
+        std::string(std::min(time - Duration(recorded), optimisingTime()) / 1ms, kMillisecond));
 }
 
 void VariantCode::queue(bool isUrgent) {

@@ -109,8 +109,8 @@ bool Scheduler::runReadyGroups(unsigned index) {
     }
     const auto twin = std::find_if(&ready[0], &ready[readyCount], [&](const Group &other) {
       return other.point == group.point &&
-             !std::memcmp(scalarsOf(index, other.lanes, group.point), scalarsOf(index, group.lanes, group.point),
-                          group.scalarBytes);
+             !std::memcmp(scalarsOf(index, other.lanes, group.point),
+                          scalarsOf(index, group.lanes, group.point), group.scalarBytes);
     });
     if (twin == &ready[readyCount])
       ready[readyCount++] = group;
@@ -238,7 +238,8 @@ void Scheduler::makeReady(unsigned index, LaneMask lanes) {
     if (!going) continue;
     if (staying) {
       const LaneMask withoutSlot = lowestLane(going) > lowestLane(staying) ? going : staying;
-      std::memcpy(scalarsOf(index, withoutSlot, group.point), scalarsOf(index, group.lanes, group.point), group.scalarBytes);
+      std::memcpy(scalarsOf(index, withoutSlot, group.point),
+                  scalarsOf(index, group.lanes, group.point), group.scalarBytes);
       Group &rest = warp.groups[warp.groupCount++] = group;
       rest.lanes = staying;
     }

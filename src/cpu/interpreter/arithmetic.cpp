@@ -9,9 +9,11 @@ namespace {
 using abi::bytecode::Instruction;
 using abi::bytecode::kElements;
 
-template <class T> concept Number = Integer<T> || Float<T>;
+template <class T>
+concept Number = Integer<T> || Float<T>;
 // Those that an operation takes if the sign makes no difference to it.
-template <class T> concept Plain = Unsigned<T> || Float<T>;
+template <class T>
+concept Plain = Unsigned<T> || Float<T>;
 
 template <class T> constexpr unsigned kBits = 8 * sizeof(T);
 template <Integer T> constexpr T kLeast = Signed<T> ? T(T(1) << (kBits<T> - 1)) : T(0);
@@ -61,7 +63,8 @@ template <class Result, class T, unsigned kCount, class Function> struct Map {
   }
 };
 
-template <class T> using Vector [[clang::ext_vector_type(kElements), gnu::may_alias, gnu::aligned(1)]] = T;
+template <class T>
+using Vector [[clang::ext_vector_type(kElements), gnu::may_alias, gnu::aligned(1)]] = T;
 using Truths [[clang::ext_vector_type(kElements)]] = bool;
 
 template <class T, class Function> struct CompareVectors {
@@ -81,8 +84,7 @@ template <class T, class Function> struct CompareVectors {
 
 template <class T, unsigned kCount> struct Choose {
   static void perform(const Step &step, std::byte *frame) {
-    const uint32_t mask =
-        kCount == 1 ? *at<uint8_t>(frame, step.a) : *at<uint32_t>(frame, step.a);
+    const uint32_t mask = kCount == 1 ? *at<uint8_t>(frame, step.a) : *at<uint32_t>(frame, step.a);
     loop(at<T>(frame, step.result), mask, at<T>(frame, step.b), at<T>(frame, step.c));
   }
 
@@ -115,7 +117,8 @@ template <class Function> Step::Routine *elementwise(const Instruction &code, Fu
   });
 }
 
-template <bool kHasSign, class Function> Step::Routine *comparison(const Instruction &code, Function) {
+template <bool kHasSign, class Function>
+Step::Routine *comparison(const Instruction &code, Function) {
   return withType(code.type, [&]<class T>() -> Step::Routine * {
     if constexpr (kHasSign ? Number<T> : Plain<T>)
       return code.isVector ? vectorRoutine<CompareVectors<T, Function>>()
@@ -133,7 +136,7 @@ Step::Routine *conversion(const Instruction &code) {
     return withType(code.from, [&]<class From>() -> Step::Routine * {
       constexpr bool kOfIntegers = Unsigned<To> && Integer<From>;
       constexpr bool kExists =
-          kOfIntegers ? sizeof(To) > sizeof(From) || (sizeof(To) < sizeof(From) && Unsigned<From>)
+          kOfIntegers   ? sizeof(To) > sizeof(From) || (sizeof(To) < sizeof(From) && Unsigned<From>)
           : Integer<To> ? Float<From>
                         : !std::same_as<To, From> && (Float<To> || Float<From>);
       if constexpr (kExists) return mapping<To, From, Converter<To>>(code.isVector);

@@ -160,8 +160,7 @@ Step::Routine *find(const Instruction &code) {
     return defineAndGoOn<[](const Step &step, std::byte *, Interpreter &interpreter) {
       return &interpreter.code.program.data[step.immediate];
     }>;
-  case StackAddress:
-    return defineAndGoOn<[](auto &...) { return __builtin_frame_address(0); }>;
+  case StackAddress: return defineAndGoOn<[](auto &...) { return __builtin_frame_address(0); }>;
   case Call:
     return defineAndGoOn<[](const Step &step, std::byte *frame, Interpreter &interpreter) {
       return interpreter.call(step.immediate, outgoing(frame));
@@ -177,7 +176,8 @@ Step::Routine *find(const Instruction &code) {
   case Jump: return jump;
   case Branch: return branch;
   case Loop: return beginTrip;
-  case Unreachable: return [](const Step *, std::byte *, Interpreter &) -> uint64_t { std::abort(); };
+  case Unreachable:
+    return [](const Step *, std::byte *, Interpreter &) -> uint64_t { std::abort(); };
   default: return arithmeticRoutineFor(code);
   }
 }

@@ -21,7 +21,8 @@ template <class T> Aliased<T> *at(std::byte *frame, uint32_t offset) {
 
 // An Action has `static void perform(const Step &, std::byte *frame)`.
 template <class Action>
-[[gnu::flatten]] uint64_t performAndGoOn(const Step *step, std::byte *frame, Interpreter &interpreter) {
+[[gnu::flatten]] uint64_t performAndGoOn(const Step *step, std::byte *frame,
+                                         Interpreter &interpreter) {
   Action::perform(*step, frame);
   [[clang::musttail]] return step[1].routine(step + 1, frame, interpreter);
 }
@@ -65,9 +66,13 @@ template <class Visit> Step::Routine *withType(abi::bytecode::Type type, Visit v
 }
 
 // The standard's traits leave out the 128-bit integers.
-template <class T> concept Integer = T(0.5) == T(0);
-template <class T> concept Unsigned = Integer<T> && T(-1) > T(0);
-template <class T> concept Signed = Integer<T> && !Unsigned<T>;
-template <class T> concept Float = std::same_as<T, float> || std::same_as<T, double>;
+template <class T>
+concept Integer = T(0.5) == T(0);
+template <class T>
+concept Unsigned = Integer<T> && T(-1) > T(0);
+template <class T>
+concept Signed = Integer<T> && !Unsigned<T>;
+template <class T>
+concept Float = std::same_as<T, float> || std::same_as<T, double>;
 
 } // namespace cuweft::cpu

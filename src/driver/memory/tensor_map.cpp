@@ -29,12 +29,15 @@ struct TensorRequest {
 // The later types and swizzles are for compute capability 10.0.
 TensorElement tensorElementOf(CUtensorMapDataType type) {
   using enum TensorElement;
-  constexpr TensorElement kByType[] = {U8, U16, U32, S32, U64, S64, F16, F32, F64, BF16, F32Ftz, TF32, TF32Ftz};
+  constexpr TensorElement kByType[] = {U8,  U16, U32,  S32,    U64,  S64,    F16,
+                                       F32, F64, BF16, F32Ftz, TF32, TF32Ftz};
   require(size_t(type) < std::size(kByType));
   return kByType[type];
 }
 
-unsigned alignmentOf(const TensorMap &map) { return map.interleave == CU_TENSOR_MAP_INTERLEAVE_32B ? 32 : 16; }
+unsigned alignmentOf(const TensorMap &map) {
+  return map.interleave == CU_TENSOR_MAP_INTERLEAVE_32B ? 32 : 16;
+}
 
 void setTensorAddress(TensorMap &map, void *address) {
   map.address = reinterpret_cast<uint64_t>(address);
@@ -45,7 +48,8 @@ TensorMap describeTensor(const TensorRequest &request) {
   Context::current();
   require(request.rank >= (request.interleave ? 3 : 1) && request.rank <= abi::kMaxTensorRank);
   require(request.sizes && request.strides && request.steps);
-  require(unsigned(request.interleave) <= CU_TENSOR_MAP_INTERLEAVE_32B && unsigned(request.swizzle) <= CU_TENSOR_MAP_SWIZZLE_128B &&
+  require(unsigned(request.interleave) <= CU_TENSOR_MAP_INTERLEAVE_32B &&
+          unsigned(request.swizzle) <= CU_TENSOR_MAP_SWIZZLE_128B &&
           unsigned(request.promotion) <= CU_TENSOR_MAP_L2_PROMOTION_L2_256B);
   require(unsigned(request.fill) <= (request.type >= CU_TENSOR_MAP_DATA_TYPE_FLOAT16));
   TensorMap map{.lastAxis = uint8_t(request.rank - 1),
@@ -85,22 +89,26 @@ void storeMap(CUtensorMap *to, const TensorMap &map) {
 
 } // namespace
 
-void api::cuTensorMapEncodeTiled(CUtensorMap *result, CUtensorMapDataType type, cuuint32_t rank, void *address,
-                                 const cuuint64_t *sizes, const cuuint64_t *strides, const cuuint32_t *box,
-                                 const cuuint32_t *steps, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+void api::cuTensorMapEncodeTiled(CUtensorMap *result, CUtensorMapDataType type, cuuint32_t rank,
+                                 void *address, const cuuint64_t *sizes, const cuuint64_t *strides,
+                                 const cuuint32_t *box, const cuuint32_t *steps,
+                                 CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
                                  CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
-  TensorMap map = describeTensor({type, rank, address, sizes, strides, steps, interleave, swizzle, promotion, fill});
+  TensorMap map = describeTensor(
+      {type, rank, address, sizes, strides, steps, interleave, swizzle, promotion, fill});
   require(box);
   for (unsigned axis = 0; axis < rank; ++axis) setBox(map, axis, box[axis], 256);
   storeMap(result, map);
 }
 
-void api::cuTensorMapEncodeIm2col(CUtensorMap *result, CUtensorMapDataType type, cuuint32_t rank, void *address,
-                                  const cuuint64_t *sizes, const cuuint64_t *strides, const int *lowerCorner,
-                                  const int *upperCorner, cuuint32_t channels, cuuint32_t pixels, const cuuint32_t *steps,
+void api::cuTensorMapEncodeIm2col(CUtensorMap *result, CUtensorMapDataType type, cuuint32_t rank,
+                                  void *address, const cuuint64_t *sizes, const cuuint64_t *strides,
+                                  const int *lowerCorner, const int *upperCorner,
+                                  cuuint32_t channels, cuuint32_t pixels, const cuuint32_t *steps,
                                   CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
                                   CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
-  TensorMap map = describeTensor({type, rank, address, sizes, strides, steps, interleave, swizzle, promotion, fill});
+  TensorMap map = describeTensor(
+      {type, rank, address, sizes, strides, steps, interleave, swizzle, promotion, fill});
   require(rank >= 3 && lowerCorner && upperCorner);
   map.isIm2col = true;
   setBox(map, 0, channels, 256);
@@ -108,7 +116,8 @@ void api::cuTensorMapEncodeIm2col(CUtensorMap *result, CUtensorMapDataType type,
   // The coordinates of a corner share 16 bits.
   const int limit = 1 << (16 / (rank - 2) - 1);
   for (unsigned i = 0; i < rank - 2; ++i) {
-    for (const int corner : {lowerCorner[i], upperCorner[i]}) require(corner >= -limit && corner < limit);
+    for (const int corner : {lowerCorner[i], upperCorner[i]})
+      require(corner >= -limit && corner < limit);
     require(int64_t(sizes[i + !interleave]) + upperCorner[i] > lowerCorner[i]);
     map.lowerCorner[i] = int16_t(lowerCorner[i]);
     map.upperCorner[i] = int16_t(upperCorner[i]);

@@ -28,7 +28,8 @@ std::vector<Interval> intervalsOf(const VirtualCode &code) {
   auto edges = code.backEdges;
   std::ranges::sort(edges, {}, &VirtualCode::BackEdge::to);
   for (Interval &interval : intervals)
-    for (auto edge = std::ranges::upper_bound(edges, interval.first, {}, &VirtualCode::BackEdge::to);
+    for (auto edge =
+             std::ranges::upper_bound(edges, interval.first, {}, &VirtualCode::BackEdge::to);
          edge != edges.end() && edge->to <= interval.last; ++edge)
       interval.last = std::max(interval.last, edge->from);
   return intervals;

@@ -36,8 +36,8 @@ Value *loadFromFrame(IRBuilder<> &builder, Type *type, Value *pointer) {
   return builder.CreateTrunc(builder.CreateAlignedLoad(held, pointer, Align(8)), type);
 }
 
-// Makes a copy of the function with a new entry, which takes what is live at the header from the interpreter's
-// frame. Its variables stay where they are, as their addresses are such values.
+// Makes a copy of the function with a new entry, which takes what is live at the header from the
+// interpreter's frame. Its variables stay where they are, as their addresses are such values.
 Function &enterAt(Function &old, BasicBlock *header, const VirtualCode &code) {
   IRBuilder<> builder(old.getContext());
   // Only a definition that dominates the header can be live there.
@@ -94,14 +94,15 @@ Function &enterAt(Function &old, BasicBlock *header, const VirtualCode &code) {
 void generateBytecode(Function &entry, abi::bytecode::Program &program) {
   ModuleTables tables;
   forEachCode(*entry.getParent(), tables, [&](Function &, const VirtualCode &code) {
-    program.functions.push_back({uint32_t(program.instructions.size()),
-                                 uint32_t(code.instructions.size()),
-                                 uint32_t(program.constants.size()),
-                                 uint32_t(code.constants.size()), code.frameBytes});
+    program.functions.push_back(
+        {uint32_t(program.instructions.size()), uint32_t(code.instructions.size()),
+         uint32_t(program.constants.size()), uint32_t(code.constants.size()), code.frameBytes});
     program.constants += code.constants;
     for (auto [instruction, result, a, b, c] : code.instructions) {
       for (const auto &[field, place] : {std::pair(&instruction.result, result),
-                                         {&instruction.a, a}, {&instruction.b, b}, {&instruction.c, c}})
+                                         {&instruction.a, a},
+                                         {&instruction.b, b},
+                                         {&instruction.c, c}})
         if (place.index != VirtualCode::kNone) *field = code.offsetOf(place);
       program.instructions.push_back(instruction);
     }
@@ -134,8 +135,9 @@ std::string disassemble(const abi::bytecode::Program &program) {
   std::string text;
   for (const auto &[index, function] : enumerate(program.functions)) {
     text += fmt::format("function {}, with a frame of {} bytes\n", index, function.frameBytes);
-    for (const auto &[position, code] : enumerate(
-             ArrayRef(program.instructions).slice(function.firstInstruction, function.instructions)))
+    for (const auto &[position, code] :
+         enumerate(ArrayRef(program.instructions)
+                       .slice(function.firstInstruction, function.instructions)))
       text += fmt::format("{:6}  {} = {}.{}{} {}, {}, {}; immediate {}, {} bytes\n", position,
                           code.result, kOperations[unsigned(code.operation)],
                           kTypes[unsigned(code.type)], code.isVector ? ".vector" : "", code.a,

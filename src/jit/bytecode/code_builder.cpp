@@ -23,8 +23,9 @@ unsigned elementBits(const Type *type) {
 
 unsigned registerBytes(Type *type) {
   const unsigned length = CodeBuilder::lengthOf(type);
-  const unsigned bytes = !type->isVectorTy()         ? CodeBuilder::elementBytes(type)
-                         : CodeBuilder::isMask(type) ? alignTo(length, kElements) / 8
+  const unsigned bytes = !type->isVectorTy() ? CodeBuilder::elementBytes(type)
+                         : CodeBuilder::isMask(type)
+                             ? alignTo(length, kElements) / 8
                              : alignTo(length, kElements) * CodeBuilder::elementBytes(type);
   return alignTo(bytes, abi::bytecode::kArgumentBytes);
 }
@@ -132,7 +133,8 @@ CodeBuilder::Place CodeBuilder::placeOf(Value *value) {
   if (const auto *table = dyn_cast<GlobalVariable>(value)) return addressOf(*table);
   Place place;
   if (auto *known = dyn_cast<Constant>(value)) {
-    place = placeOfConstant(isa<ConstantExpr>(known) ? *ConstantFoldConstant(known, layout) : *known);
+    place =
+        placeOfConstant(isa<ConstantExpr>(known) ? *ConstantFoldConstant(known, layout) : *known);
   } else if (const auto *argument = dyn_cast<Argument>(value)) {
     using namespace abi::bytecode;
     place = temporary(value->getType());

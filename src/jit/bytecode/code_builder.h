@@ -29,7 +29,8 @@ public:
   // 1 for a scalar.
   static unsigned lengthOf(const llvm::Type *type);
   static bool isMask(const llvm::Type *type);
-  // The bytes of a register that hold the value. A vector has room for whole multiples of kElements.
+  // The bytes of a register that hold the value. A vector has room for whole multiples of
+  // kElements.
   static unsigned bytesOf(llvm::Type *type);
 
   Place placeOf(llvm::Value *value);

@@ -34,8 +34,9 @@ Type *promoted(Type *type) {
 class Legaliser : IRBuilder<ConstantFolder, IRBuilderCallbackInserter> {
 public:
   explicit Legaliser(Function &function)
-      : IRBuilder(function.getContext(), ConstantFolder(),
-                  IRBuilderCallbackInserter([this](Instruction *added) { work_.push_back(added); })),
+      : IRBuilder(
+            function.getContext(), ConstantFolder(),
+            IRBuilderCallbackInserter([this](Instruction *added) { work_.push_back(added); })),
         work_(make_pointer_range(instructions(function))) {}
 
   void run() {
@@ -90,8 +91,7 @@ private:
     if (!hasOddWidth(type) || operation.isBitwiseLogicOp()) return std::nullopt;
     if (const auto *comparison = dyn_cast<ICmpInst>(&operation)) return comparison->isSigned();
     if (const auto *extreme = dyn_cast<MinMaxIntrinsic>(&operation)) return extreme->isSigned();
-    if (const auto *call = dyn_cast<IntrinsicInst>(&operation))
-      switch (call->getIntrinsicID()) {
+    if (const auto *call = dyn_cast<IntrinsicInst>(&operation)) switch (call->getIntrinsicID()) {
       case Intrinsic::abs: return true;
       case Intrinsic::ctpop:
       case Intrinsic::usub_sat: return false;
@@ -173,9 +173,9 @@ private:
     seen->setAtomic(AtomicOrdering::Monotonic);
     Value *old = CreateBitCast(seen, type);
     Value *changed = buildAtomicRMWValue(update.getOperation(), *this, old, update.getValOperand());
-    Value *swap = CreateAtomicCmpXchg(update.getPointerOperand(), seen, CreateBitCast(changed, bits),
-                                      update.getAlign(), update.getOrdering(),
-                                      AtomicOrdering::Monotonic);
+    Value *swap =
+        CreateAtomicCmpXchg(update.getPointerOperand(), seen, CreateBitCast(changed, bits),
+                            update.getAlign(), update.getOrdering(), AtomicOrdering::Monotonic);
     CreateCondBr(CreateExtractValue(swap, 1), done, attempt);
     return old;
   }
@@ -200,7 +200,8 @@ private:
       return CreateIntCast(value, type->getWithNewBitWidth(2 * type->getScalarSizeInBits()),
                            checked->isSigned());
     };
-    return CreateICmpNE(exact(result), CreateBinOp(checked->getBinaryOp(), exact(left), exact(right)));
+    return CreateICmpNE(exact(result),
+                        CreateBinOp(checked->getBinaryOp(), exact(left), exact(right)));
   }
 
   Value *compareFloats(FCmpInst &comparison) {
@@ -210,7 +211,8 @@ private:
     case CmpInst::FCMP_ORD:
     case CmpInst::FCMP_UNO: {
       Value *unordered = CreateFCmpUNE(a, a);
-      if (const auto *constant = dyn_cast<Constant>(b); b != a && !(constant && constant->isNullValue()))
+      if (const auto *constant = dyn_cast<Constant>(b);
+          b != a && !(constant && constant->isNullValue()))
         unordered = CreateOr(unordered, CreateFCmpUNE(b, b));
       return comparison.getPredicate() == CmpInst::FCMP_UNO ? unordered : CreateNot(unordered);
     }

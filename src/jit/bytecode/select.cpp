@@ -183,7 +183,8 @@ private:
       code.result = kOutgoing + index * kArgumentBytes;
       code.bytes = bytesOf(argument->getType());
     }
-    const Place result = call.use_empty() ? temporary(llvm::Type::getInt64Ty(context_)) : placeOf(&call);
+    const Place result =
+        call.use_empty() ? temporary(llvm::Type::getInt64Ty(context_)) : placeOf(&call);
     if (callee)
       emit({Operation::Call}, result).immediate = tables.functions.at(callee);
     else

@@ -241,7 +241,8 @@ private:
   bool insert() {
     // The splat then reads the scalar itself, so no value is left out at the head of a loop.
     if (all_of(instruction_.users(), [&](const User *user) {
-          return splattedBy(user) && cast<Instruction>(user)->getParent() == instruction_.getParent();
+          return splattedBy(user) &&
+                 cast<Instruction>(user)->getParent() == instruction_.getParent();
         }))
       return true;
     const auto *index = dyn_cast<ConstantInt>(instruction_.getOperand(2));

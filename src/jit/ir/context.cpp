@@ -54,8 +54,9 @@ void exportFunctions(ArrayRef<Function *> functions) {
     return ConstantPointerNull::get(pointer);
   });
   Constant *table = ConstantArray::get(ArrayType::get(pointer, entries.size()), entries);
-  functions.front()->getParent()->insertGlobalVariable(new GlobalVariable(
-      table->getType(), true, GlobalValue::ExternalLinkage, table, abi::bytecode::kFunctionsSymbol));
+  functions.front()->getParent()->insertGlobalVariable(
+      new GlobalVariable(table->getType(), true, GlobalValue::ExternalLinkage, table,
+                         abi::bytecode::kFunctionsSymbol));
 }
 
 std::optional<Rendezvous> rendezvousOf(const Instruction &instruction) {
@@ -185,8 +186,8 @@ void ContextBuilder::callBackSavingRegisters(size_t callbackOffset, ArrayRef<Val
 
 void ContextBuilder::park(Value *warp, Value *lanes, Wait wait, Value *point,
                           unsigned scalarBytes) {
-  callBack(offsetof(Callbacks, park), {context(), warp, lanes, getInt32(unsigned(wait)),
-                                       point, getInt32(scalarBytes)});
+  callBack(offsetof(Callbacks, park),
+           {context(), warp, lanes, getInt32(unsigned(wait)), point, getInt32(scalarBytes)});
 }
 
 void ContextBuilder::serve(Value *warp, Value *lanes, Value *service) {

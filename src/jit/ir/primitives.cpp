@@ -69,7 +69,8 @@ Function *declare(Module &module, Primitive primitive, ArrayRef<Value *> argumen
   SmallVector<Type *> parameters;
   if (!variadic)
     for (Value *argument : arguments) parameters.push_back(argument->getType());
-  if (!result) result = resultBits ? Type::getIntNTy(context, resultBits) : Type::getVoidTy(context);
+  if (!result)
+    result = resultBits ? Type::getIntNTy(context, resultBits) : Type::getVoidTy(context);
   Function *function = Function::Create(FunctionType::get(result, parameters, variadic),
                                         Function::ExternalLinkage, name, module);
   function->setDoesNotThrow();
@@ -86,7 +87,8 @@ Function *declare(Module &module, Primitive primitive, ArrayRef<Value *> argumen
 
 } // namespace
 
-CallInst *callPrimitive(IRBuilderBase &builder, Primitive primitive, ArrayRef<Value *> arguments, Type *type) {
+CallInst *callPrimitive(IRBuilderBase &builder, Primitive primitive, ArrayRef<Value *> arguments,
+                        Type *type) {
   Module &module = *builder.GetInsertBlock()->getModule();
   return builder.CreateCall(declare(module, primitive, arguments, type), arguments);
 }

@@ -66,8 +66,9 @@ void passValuesOf(Function &old, bool recurses) {
   builder.SetInsertPointPastAllocas(function);
   for (Argument &argument : old.args())
     if (!argument.use_empty())
-      argument.replaceAllUsesWith(callPrimitive(
-          builder, Primitive::Parameter, builder.getInt32(argument.getArgNo()), argument.getType()));
+      argument.replaceAllUsesWith(callPrimitive(builder, Primitive::Parameter,
+                                                builder.getInt32(argument.getArgNo()),
+                                                argument.getType()));
   mergeReturns(*function, old.getReturnType());
   for (User *call : make_early_inc_range(old.users())) redirect(*cast<CallInst>(call), *function);
   old.eraseFromParent();

@@ -129,10 +129,10 @@ void placeStack(ArrayRef<Function *> cycle, Area &memory, const Options &options
     builder.SetInsertPoint(address->getNextNode());
     nextFrames[function] = builder.CreateAdd(
         address, builder.getInt32(alignTo(std::max<uint64_t>(variables.end, 1), alignment)));
-    require(builder,
-            builder.CreateICmpULE(nextFrames[function],
-                                  builder.getInt32(bottom + stackBytes(options))),
-            abi::Fault::StackOverflow);
+    require(
+        builder,
+        builder.CreateICmpULE(nextFrames[function], builder.getInt32(bottom + stackBytes(options))),
+        abi::Fault::StackOverflow);
   }
   for (Function *function : cycle)
     for (User *user : function->users())
@@ -175,7 +175,9 @@ uint32_t placeLocalVariables(Function &kernel, const Options &options) {
   return memory.end == kMargin ? 0 : alignTo(memory.end + kMargin, memory.alignment);
 }
 
-uint32_t recursionLimit(const Options &options) { return stackBytes(options) / kLeastFrameBytes + 1; }
+uint32_t recursionLimit(const Options &options) {
+  return stackBytes(options) / kLeastFrameBytes + 1;
+}
 
 void layOutLocalMemory(Module &module, std::optional<uint32_t> threadBytes,
                        const Options &options) {

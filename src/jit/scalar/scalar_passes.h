@@ -35,8 +35,8 @@ void markWaitingFunctions(llvm::Module &module);
 // Puts what the variant knows in place of primitives, and derives thread indexes from the rank.
 void specialise(llvm::Function &function, const Options &options);
 
-// Has SymbolAddress take a variable's place in this list of module indexes, so that the code does not
-// depend on the variables of other kernels.
+// Has SymbolAddress take a variable's place in this list of module indexes, so that the code does
+// not depend on the variables of other kernels.
 void renumberSymbols(llvm::Module &module, std::span<const uint32_t> variables);
 
 // --- simplify.cpp

@@ -77,7 +77,8 @@ void renumberSymbols(Module &module, std::span<const uint32_t> variables) {
     for (Instruction *call : callsOf(function, Primitive::SymbolAddress)) {
       const auto place = std::ranges::lower_bound(variables, constantArgument(*call, 0));
       assert(place != variables.end() && *place == constantArgument(*call, 0));
-      call->setOperand(0, ConstantInt::get(call->getOperand(0)->getType(), place - variables.begin()));
+      call->setOperand(0,
+                       ConstantInt::get(call->getOperand(0)->getType(), place - variables.begin()));
     }
 }
 

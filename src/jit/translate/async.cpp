@@ -12,15 +12,28 @@ using abi::TensorElement;
 
 Reduction bulkReductionOf(const Translator &t) {
   using enum Reduction;
-  return t.choose<Reduction>({{"add", Add}, {"min", Min}, {"max", Max}, {"inc", Increment}, {"dec", Decrement},
-                              {"and", And}, {"or", Or}, {"xor", Xor}});
+  return t.choose<Reduction>({{"add", Add},
+                              {"min", Min},
+                              {"max", Max},
+                              {"inc", Increment},
+                              {"dec", Decrement},
+                              {"and", And},
+                              {"or", Or},
+                              {"xor", Xor}});
 }
 
 // As in atom.add, subnormal floats are flushed.
 TensorElement reducedElementOf(const Translator &t) {
   using enum TensorElement;
-  return t.choose({{"s32", S32}, {"b64", U64}, {"u64", U64}, {"s64", S64}, {"f16", F16}, {"bf16", BF16},
-                   {"f32", F32Ftz}, {"f64", F64}}, U32);
+  return t.choose({{"s32", S32},
+                   {"b64", U64},
+                   {"u64", U64},
+                   {"s64", S64},
+                   {"f16", F16},
+                   {"bf16", BF16},
+                   {"f32", F32Ftz},
+                   {"f64", F64}},
+                  U32);
 }
 
 AsyncQueue queueOf(const Translator &t) {
@@ -31,8 +44,9 @@ AsyncQueue queueOf(const Translator &t) {
 
 bool isAsync(const ptx::Instruction &instruction) {
   using enum ptx::Operation;
-  return llvm::is_contained({AsyncCopy, ArriveAfterCopies, BulkCopy, TensorLoad, TensorStore, WarpgroupProduct},
-                            instruction.mnemonic->operation);
+  return llvm::is_contained(
+      {AsyncCopy, ArriveAfterCopies, BulkCopy, TensorLoad, TensorStore, WarpgroupProduct},
+      instruction.mnemonic->operation);
 }
 
 Expr asyncSites(const Translator &t, const AsyncAccesses &accesses) {
@@ -60,16 +74,21 @@ Expr asyncSites(const Translator &t, const AsyncAccesses &accesses) {
   add(AsyncSites::kLoadByte, writes, access(EventKind::Load, accesses.from, 1));
   add(AsyncSites::kStore, writes, access(write, accesses.to, accesses.bytes));
   add(AsyncSites::kStoreByte, writes, access(write, accesses.to, 1));
-  add(AsyncSites::kSourceRead, accesses.to == Space::Global, {.kind = EventKind::AsyncSourceRead, .words = 1});
+  add(AsyncSites::kSourceRead, accesses.to == Space::Global,
+      {.kind = EventKind::AsyncSourceRead, .words = 1});
   add(AsyncSites::kCompletion, reads, {.kind = EventKind::AsyncCompletion, .words = 2});
   add(AsyncSites::kSignal, accesses.signals,
-      {.kind = EventKind::Atomic, .space = abi::MemorySpace::Shared, .order = Order::AcquireRelease,
-       .bytes = sizeof(uint64_t), .words = 1});
+      {.kind = EventKind::Atomic,
+       .space = abi::MemorySpace::Shared,
+       .order = Order::AcquireRelease,
+       .bytes = sizeof(uint64_t),
+       .words = 1});
   return t.constant(Type::U64, std::bit_cast<uint64_t>(sites));
 }
 
 Expr sharedAddress(Translator &t, size_t operand) {
-  const Address address = t.address(operand, t.mnemonic().spaces.empty() ? Space::Generic : Space::Shared);
+  const Address address =
+      t.address(operand, t.mnemonic().spaces.empty() ? Space::Generic : Space::Shared);
   if (address.space == Space::Shared) return address.value;
   return t.fromGeneric(Space::Shared, address.value).to(Type::U32);
 }
@@ -79,7 +98,10 @@ void issueBulkCopy(Translator &t, abi::BulkCopy copy, const Exprs &arguments) {
   copy.fromShared = t.space(1) == Space::Shared;
   copy.isMulticast = t.has("multicast::cluster");
   copy.reduction = bulkReductionOf(t);
-  Exprs words{asyncSites(t, {.from = t.space(1), .to = t.space(0), .reduces = t.has("reduce"), .signals = copy.toShared}),
+  Exprs words{asyncSites(t, {.from = t.space(1),
+                             .to = t.space(0),
+                             .reduces = t.has("reduce"),
+                             .signals = copy.toShared}),
               std::bit_cast<uint64_t>(copy)};
   llvm::append_range(words, arguments);
   t.service(Service::IssueBulkCopy, words);
@@ -98,19 +120,23 @@ void translateAsyncCopy(Translator &t) {
   // A lone operand after the size is the cache policy, if there is to be one.
   if (t.isGiven(t.has("L2::cache_hint") ? 4 : 3)) {
     const Expr limit = t.input(3);
-    available = limit.type() == Type::Pred ? select(limit, 0, bytes) : min(resize(limit, Type::U32), bytes);
+    available =
+        limit.type() == Type::Pred ? select(limit, 0, bytes) : min(resize(limit, Type::U32), bytes);
   }
-  t.service(Service::IssueCopy, {asyncSites(t, {Space::Global, Space::Shared, unsigned(bytes)}), sharedAddress(t, 0),
-                                 t.address(1, Space::Global).value, available, bytes});
+  t.service(Service::IssueCopy,
+            {asyncSites(t, {Space::Global, Space::Shared, unsigned(bytes)}), sharedAddress(t, 0),
+             t.address(1, Space::Global).value, available, bytes});
 }
 
 void translateBulkCopy(Translator &t) {
   const bool takesIntegers = bulkReductionOf(t) > Reduction::Max;
-  if (t.has("reduce") && !isInteger(t.type()) && (takesIntegers || (isFloat(t.type()) && !t.has("add"))))
+  if (t.has("reduce") && !isInteger(t.type()) &&
+      (takesIntegers || (isFloat(t.type()) && !t.has("add"))))
     t.fail("this operation needs an integer type");
   issueBulkCopy(t, {.element = reducedElementOf(t)},
                 {t.address(0, t.space(0)).value, t.address(1, t.space(1)).value,
-                 t.has("bulk_group") ? 0 : sharedAddress(t, 3), t.has("multicast::cluster") ? t.input(4) : 0, t.input(2)});
+                 t.has("bulk_group") ? 0 : sharedAddress(t, 3),
+                 t.has("multicast::cluster") ? t.input(4) : 0, t.input(2)});
 }
 
 void translateCommitCopies(Translator &t) {

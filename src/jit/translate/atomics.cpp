@@ -7,8 +7,15 @@ namespace {
 
 AtomicOperation operationOf(const Translator &t) {
   using enum AtomicOperation;
-  return t.choose({{"add", Add}, {"min", Min}, {"max", Max}, {"and", And}, {"or", Or}, {"xor", Xor},
-                   {"inc", Increment}, {"dec", Decrement}}, Exchange);
+  return t.choose({{"add", Add},
+                   {"min", Min},
+                   {"max", Max},
+                   {"and", And},
+                   {"or", Or},
+                   {"xor", Xor},
+                   {"inc", Increment},
+                   {"dec", Decrement}},
+                  Exchange);
 }
 
 // Outside shared memory, a GPU's float addition flushes subnormals. They are so rare that we add

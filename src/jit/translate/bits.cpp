@@ -123,10 +123,12 @@ void translateExtendField(Translator &t) { t.output(0, lowField(t.input(1), wrap
 
 void translatePermuteBytes(Translator &t) {
   // Each mode is four ordinary selectors, of which the operand's low bits choose one.
-  const auto choices = t.choose<uint64_t>({
-      {"f4e", 0x6543'5432'4321'3210}, {"b4e", 0x0123'7012'6701'5670},
-      {"rc8", 0x3333'2222'1111'0000}, {"ecl", 0x3333'3222'3211'3210},
-      {"ecr", 0x3210'2210'1110'0000}, {"rc16", 0x3232'1010'3232'1010}});
+  const auto choices = t.choose<uint64_t>({{"f4e", 0x6543'5432'4321'3210},
+                                           {"b4e", 0x0123'7012'6701'5670},
+                                           {"rc8", 0x3333'2222'1111'0000},
+                                           {"ecl", 0x3333'3222'3211'3210},
+                                           {"ecr", 0x3210'2210'1110'0000},
+                                           {"rc16", 0x3232'1010'3232'1010}});
   const Expr low = t.input(1), high = t.input(2);
   Expr selectors = t.input(3);
   if (choices) selectors = (t.constant(Type::B64, choices) >> (selectors & 3) * 16).to(Type::B32);

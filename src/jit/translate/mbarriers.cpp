@@ -51,8 +51,10 @@ void translateArriveAtBarrier(Translator &t) {
 // Without .noinc, the arrival only makes up for raising the count.
 void translateArriveAfterCopies(Translator &t) {
   if (!t.has("noinc"))
-    t.atomic(AtomicOperation::Add, t.address(0), t.constant(Type::U64, 1) << kPending, {Order::Relaxed});
-  t.service(abi::Service::ArriveAfterCopies, {asyncSites(t, {.signals = true}), sharedAddress(t, 0)});
+    t.atomic(AtomicOperation::Add, t.address(0), t.constant(Type::U64, 1) << kPending,
+             {Order::Relaxed});
+  t.service(abi::Service::ArriveAfterCopies,
+            {asyncSites(t, {.signals = true}), sharedAddress(t, 0)});
 }
 
 void translateCountTransactions(Translator &t) {

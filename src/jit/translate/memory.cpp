@@ -48,8 +48,14 @@ Address accessed(Translator &t, size_t operand) {
 
 Order orderOf(const Translator &t, Order byDefault) {
   using enum Order;
-  return t.choose({{"volatile", Volatile}, {"cv", Volatile}, {"relaxed", Relaxed}, {"acquire", Acquire},
-                   {"release", Release}, {"acq_rel", AcquireRelease}, {"sc", Sequential}}, byDefault);
+  return t.choose({{"volatile", Volatile},
+                   {"cv", Volatile},
+                   {"relaxed", Relaxed},
+                   {"acquire", Acquire},
+                   {"release", Release},
+                   {"acq_rel", AcquireRelease},
+                   {"sc", Sequential}},
+                  byDefault);
 }
 
 Exprs loadVector(const Emitter &t, const Address &address, Type type, size_t count, Order order) {

@@ -11,7 +11,8 @@ unsigned tensorRankOf(const Translator &t) {
 }
 
 // `tensor` and `tile` are operands, and the rest are as abi::BulkWord lists them.
-void copyTensor(Translator &t, size_t tensor, size_t tile, Expr barrier, Expr blocks, const Exprs &offsets) {
+void copyTensor(Translator &t, size_t tensor, size_t tile, Expr barrier, Expr blocks,
+                const Exprs &offsets) {
   const unsigned rank = tensorRankOf(t);
   const std::vector<ptx::Operand> &parts = t.operand(tensor).elements;
   Exprs coordinates = parts.size() == 2 ? t.readAll(parts[1]) : Exprs();
@@ -23,7 +24,8 @@ void copyTensor(Translator &t, size_t tensor, size_t tile, Expr barrier, Expr bl
   if (!offsets.empty()) coordinates.resize(abi::kMaxTensorRank, 0);
   llvm::append_range(arguments, coordinates);
   llvm::append_range(arguments, offsets);
-  issueBulkCopy(t, {.rank = uint8_t(rank), .isIm2col = t.has("im2col") || t.has("im2col_no_offs")}, arguments);
+  issueBulkCopy(t, {.rank = uint8_t(rank), .isIm2col = t.has("im2col") || t.has("im2col_no_offs")},
+                arguments);
 }
 
 struct MapField {
@@ -32,7 +34,8 @@ struct MapField {
 };
 
 MapField replacedField(const Translator &t) {
-#define FIELD(name) offsetof(TensorMap, name), sizeof(std::remove_extent_t<decltype(TensorMap::name)>)
+#define FIELD(name)                                                                                \
+  offsetof(TensorMap, name), sizeof(std::remove_extent_t<decltype(TensorMap::name)>)
   return t.choose<MapField>({{"global_address", {FIELD(address)}},
                              {"global_stride", {FIELD(strides)}},
                              {"global_dim", {FIELD(sizes)}},
@@ -53,11 +56,13 @@ void translateTensorLoad(Translator &t) {
   const Exprs offsets = isIm2col ? t.inputs(3) : Exprs();
   if (isIm2col && offsets.size() != tensorRankOf(t) - 2)
     t.fail("expected " + std::to_string(tensorRankOf(t) - 2) + " offsets");
-  copyTensor(t, 1, 0, sharedAddress(t, 2), t.has("multicast::cluster") ? t.input(3 + isIm2col) : 0, offsets);
+  copyTensor(t, 1, 0, sharedAddress(t, 2), t.has("multicast::cluster") ? t.input(3 + isIm2col) : 0,
+             offsets);
 }
 
 void translateTensorStore(Translator &t) {
-  if (t.has("im2col_no_offs") && tensorRankOf(t) < 3) t.fail("im2col needs three dimensions or more");
+  if (t.has("im2col_no_offs") && tensorRankOf(t) < 3)
+    t.fail("im2col needs three dimensions or more");
   copyTensor(t, 0, 1, 0, 0, {});
 }
 
@@ -68,7 +73,8 @@ void translateReplaceInTensorMap(Translator &t) {
   if (axis >= abi::kMaxTensorRank) t.fail("a tensor has at most five dimensions");
   if (uint64_t(t.operand(last).value) > field.mostConstant)
     t.fail("compute capability 9.0 has no such value of this field");
-  t.store(t.address(0) + (field.offset + axis * field.bytes), t.input(last).to(ptx::bitsType(8 * field.bytes)));
+  t.store(t.address(0) + (field.offset + axis * field.bytes),
+          t.input(last).to(ptx::bitsType(8 * field.bytes)));
 }
 
 // Each lane copies a word.
@@ -76,7 +82,8 @@ void translatePublishTensorMap(Translator &t) {
   if (t.operand(2).value != abi::kTensorMapBytes) t.fail("the size must be 128");
   const Expr offset = t.lane() * 4;
   t.meetWarp();
-  t.store(t.address(0, Space::Global) + offset, t.load(t.address(1, Space::Shared) + offset, Type::B32));
+  t.store(t.address(0, Space::Global) + offset,
+          t.load(t.address(1, Space::Shared) + offset, Type::B32));
   t.meetWarp();
   t.fence(Order::Release, !t.has("cta") && !t.has("cluster"));
 }

@@ -19,7 +19,8 @@ void readOptions(const Translator &t, size_t next, abi::WarpgroupProduct &form) 
     if (!t.isGiven(next)) t.fail("it must say of both factors whether they are transposed");
     const int64_t value = t.operand(next++).value;
     if (value != no && value != yes)
-      t.fail("operand " + std::to_string(next) + " must be " + std::to_string(no) + " or " + std::to_string(yes));
+      t.fail("operand " + std::to_string(next) + " must be " + std::to_string(no) + " or " +
+             std::to_string(yes));
     return value == yes;
   };
   if (t.type() == Type::S32) return;
@@ -35,16 +36,20 @@ abi::WarpgroupProduct warpgroupProductOf(const Translator &t) {
   using abi::MatrixProduct;
   if (!hasValidWidth(t)) t.fail("no product has this many columns");
   const bool isSparse = t.has("sp");
-  MatrixProduct slice = shapeOf(t, isSparse ? MatrixProduct::Family::Sparse : MatrixProduct::Family::Mma);
+  MatrixProduct slice =
+      shapeOf(t, isSparse ? MatrixProduct::Family::Sparse : MatrixProduct::Family::Mma);
   slice.logRows = 4;
   slice.logColumns = 3;
   slice.c = slice.d = matrixElement(t, t.type(0));
   slice.a = matrixElement(t, t.type(1));
   slice.b = matrixElement(t, t.type(2));
-  slice.variant = t.choose<unsigned>({{"satfinite", MatrixProduct::kSaturates}, {"and", MatrixProduct::kUsesAnd}});
-  if (isSparse && uint64_t(t.operand(4).value) > (bitsOf(t.type(1)) > 8)) t.fail("there is no such sparsity selector");
+  slice.variant = t.choose<unsigned>(
+      {{"satfinite", MatrixProduct::kSaturates}, {"and", MatrixProduct::kUsesAnd}});
+  if (isSparse && uint64_t(t.operand(4).value) > (bitsOf(t.type(1)) > 8))
+    t.fail("there is no such sparsity selector");
   if (isSparse) slice.selector = t.operand(4).value;
-  abi::WarpgroupProduct form{slice, t.mnemonic().shape().columns, t.operand(1).kind == ptx::Operand::Kind::List};
+  abi::WarpgroupProduct form{slice, t.mnemonic().shape().columns,
+                             t.operand(1).kind == ptx::Operand::Kind::List};
   readOptions(t, isSparse ? 6 : 4, form);
   return form;
 }
@@ -65,10 +70,11 @@ void nameSums(Translator &t, size_t count) {
 void translateWarpgroupProduct(Translator &t) {
   const abi::WarpgroupProduct form = warpgroupProductOf(t);
   const Exprs a = t.inputs(1);
-  if (form.hasAInRegisters && (a.size() != 4 || llvm::any_of(a, [](Expr word) { return word.bits() != 32; })))
+  if (form.hasAInRegisters &&
+      (a.size() != 4 || llvm::any_of(a, [](Expr word) { return word.bits() != 32; })))
     t.fail("operand 2 must be a descriptor, or 4 registers of 32 bits");
-  Exprs arguments{asyncSites(t, {.from = Space::Shared}), std::bit_cast<uint64_t>(form), t.input(t.has("sp") ? 5 : 3),
-                  t.has("sp") ? t.input(3) : 0, t.input(2)};
+  Exprs arguments{asyncSites(t, {.from = Space::Shared}), std::bit_cast<uint64_t>(form),
+                  t.input(t.has("sp") ? 5 : 3), t.has("sp") ? t.input(3) : 0, t.input(2)};
   llvm::append_range(arguments, a);
   nameSums(t, size_t{form.columns} * bitsOf(t.type()) / 64);
   t.service(Service::IssueProduct, arguments);
@@ -80,8 +86,9 @@ void translateWarpgroupProduct(Translator &t) {
 void translateCommitProducts(Translator &t) {
   constexpr unsigned kThreads = abi::kWarpgroupWarps * abi::kWarpSize;
   t.service(Service::CommitGroup, {unsigned(abi::AsyncQueue::Products)});
-  t.primitive(Primitive::Barrier, {t.primitive(Primitive::ThreadRank) / kThreads + abi::kNamedBarriers, kThreads,
-                                   t.constant(Type::Pred, false)});
+  t.primitive(Primitive::Barrier,
+              {t.primitive(Primitive::ThreadRank) / kThreads + abi::kNamedBarriers, kThreads,
+               t.constant(Type::Pred, false)});
 }
 
 void translateAwaitProducts(Translator &t) { awaitGroups(t, abi::AsyncQueue::Products); }
@@ -89,7 +96,8 @@ void translateAwaitProducts(Translator &t) { awaitGroups(t, abi::AsyncQueue::Pro
 // The CPU's threads share no file of registers.
 void translateSetRegisterCount(Translator &t) {
   const int64_t count = t.operand(0).value;
-  if (count < 24 || count > 256 || count % 8) t.fail("the count must be a multiple of 8 from 24 to 256");
+  if (count < 24 || count > 256 || count % 8)
+    t.fail("the count must be a multiple of 8 from 24 to 256");
 }
 
 } // namespace cuweft::jit

@@ -12,7 +12,8 @@ using namespace llvm;
 
 namespace cuweft::jit {
 
-Divergence::Divergence(Function &function, const LoopInfo &loops, ArrayRef<Shape> parameters, const Options &options)
+Divergence::Divergence(Function &function, const LoopInfo &loops, ArrayRef<Shape> parameters,
+                       const Options &options)
     : options_(options),
       mostGroups_(options.allows(Optimisation::LaneGroups) ? Shape::kMostGroups : 1),
       parameters_(parameters), flow_(function, loops) {
@@ -75,8 +76,7 @@ Shape Divergence::infer(Instruction &instruction) const {
 Shape Divergence::inferPhi(const PHINode &phi) const {
   if (divergentJoins_.contains(phi.getParent())) return Shape::varying();
   Shape shape;
-  for (const Value *incoming : phi.incoming_values())
-    shape = meet(shape, shapeOf(incoming));
+  for (const Value *incoming : phi.incoming_values()) shape = meet(shape, shapeOf(incoming));
   return shape;
 }
 

@@ -173,8 +173,8 @@ uint32_t Frames::forEachSaved(WarpBuilder &builder, BasicBlock *park,
     if (isGroupScalar(value))
       for (Type *type : storedTypes(value)) {
         if (!scalars)
-          scalars = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), warpMemory.slotBytes), slots_,
-                                      builder.lowestActiveLane());
+          scalars = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), warpMemory.slotBytes),
+                                      slots_, builder.lowestActiveLane());
         pointers.push_back(builder.offset(scalars, scalarBytes));
         scalarBytes += bytesOf(type);
       }

@@ -343,7 +343,8 @@ private:
     }
   }
 
-  // mem2reg would walk the rest of the function for each variable, though most live for a few blocks.
+  // mem2reg would walk the rest of the function for each variable, though most live for a few
+  // blocks.
   void promoteVariables() {
     EliminateUnreachableBlocks(step_);
     SmallVector<AllocaInst *> setOnce;

@@ -74,11 +74,13 @@ void AsyncUnit::awaitGroups(const Caller &caller, BlockState &block) {
   Warp &warp = block.warps[caller.warp];
   switch (AsyncQueue(caller.argument(0))) {
   case AsyncQueue::Copies: return warp.copies.awaitGroups(memory_, caller.lanes, mostPending);
-  case AsyncQueue::BulkCopies: return bulkCopies_.awaitGroups(memory_, caller, mostPending, caller.argument(2));
+  case AsyncQueue::BulkCopies:
+    return bulkCopies_.awaitGroups(memory_, caller, mostPending, caller.argument(2));
   case AsyncQueue::Products:
     // The warps have met to commit each of these groups, and the wait of one serves for all.
     const uint64_t due = std::max(warp.products.committed(), mostPending) - mostPending;
-    const auto warpgroup = std::span(block.warps).subspan(caller.warp - caller.warp % abi::kWarpgroupWarps);
+    const auto warpgroup =
+        std::span(block.warps).subspan(caller.warp - caller.warp % abi::kWarpgroupWarps);
     for (Warp &member : warpgroup.first(std::min<size_t>(warpgroup.size(), abi::kWarpgroupWarps)))
       hasWorked_ |= member.products.completeGroups(memory_, due);
   }
@@ -90,12 +92,15 @@ void AsyncUnit::awaitPhase(const Caller &caller, BlockState &block) {
   for (const unsigned lane : Lanes{caller.lanes}) {
     const uint64_t barrier = caller.argument(0, lane);
     // The test that follows gives the error of a bad address.
-    if ((count && barrier == barriers[count - 1]) || barrier % sizeof(uint64_t) || !memory_.isInShared(barrier, sizeof(uint64_t)))
+    if ((count && barrier == barriers[count - 1]) || barrier % sizeof(uint64_t) ||
+        !memory_.isInShared(barrier, sizeof(uint64_t)))
       continue;
-    if ((memory_.barrierAt(barrier) >> abi::mbarrier::kPhase & 1) == caller.argument(1, lane)) barriers[count++] = barrier;
+    if ((memory_.barrierAt(barrier) >> abi::mbarrier::kPhase & 1) == caller.argument(1, lane))
+      barriers[count++] = barrier;
   }
   for (const uint32_t barrier : std::span(barriers, count)) {
-    for (Warp &warp : block.warps) hasWorked_ |= !warp.copies.isEmpty() && warp.copies.awaitBarrier(memory_, barrier);
+    for (Warp &warp : block.warps)
+      hasWorked_ |= !warp.copies.isEmpty() && warp.copies.awaitBarrier(memory_, barrier);
     caller.deliverEvents();
     hasWorked_ |= bulkCopies_.awaitBarrier(memory_, barrier);
   }

@@ -36,26 +36,32 @@ void BulkCopies::issue(const AsyncMemory &memory, const Caller &caller, uint64_t
     }
     for (const unsigned rank : Lanes{LaneMask(arguments[abi::kBulkBlocks])}) {
       for (const unsigned word : {abi::kBulkTo, abi::kBulkBarrier})
-        arguments[word] = arguments[word] % abi::kSharedStride + uint64_t{rank} * abi::kSharedStride;
+        arguments[word] =
+            arguments[word] % abi::kSharedStride + uint64_t{rank} * abi::kSharedStride;
       issueOne(memory, issuer, arguments, nextNumber++);
     }
   }
 }
 
-void BulkCopies::issueOne(const AsyncMemory &memory, const Caller &issuer, const Arguments &arguments, uint64_t number) {
+void BulkCopies::issueOne(const AsyncMemory &memory, const Caller &issuer,
+                          const Arguments &arguments, uint64_t number) {
   if (pending_.size() > kMostBulkCopies) completeAll(memory, issuer.block);
-  Copy &copy = pending_.emplace_back(issuer, std::bit_cast<abi::BulkCopy>(arguments[abi::kBulkCopy]), number,
-                                     arguments[abi::kBulkBarrier]);
+  Copy &copy =
+      pending_.emplace_back(issuer, std::bit_cast<abi::BulkCopy>(arguments[abi::kBulkCopy]), number,
+                            arguments[abi::kBulkBarrier]);
   const uint64_t to = arguments[abi::kBulkTo], from = arguments[abi::kBulkFrom];
   if (copy.form.rank) {
     const abi::TensorMap map = readTensorMap(memory.at(false, copy.form.toShared ? from : to));
     copy.form.element = map.element;
     copy.fillsWithNan = map.fillsWithNan;
-    listPieces(map, copy.form, copy.form.toShared ? to : from, &arguments[abi::kBulkCoordinates], copy.pieces);
+    listPieces(map, copy.form, copy.form.toShared ? to : from, &arguments[abi::kBulkCoordinates],
+               copy.pieces);
   } else {
     const uint32_t bytes = arguments[abi::kBulkBytes];
-    if (bytes % kBulkUnit) refuseCopy(abi::Fault::IllegalInstruction, "its size is no multiple of 16 bytes");
-    if ((to | from) % kBulkUnit) refuseCopy(abi::Fault::MisalignedAddress, "an address is no multiple of 16");
+    if (bytes % kBulkUnit)
+      refuseCopy(abi::Fault::IllegalInstruction, "its size is no multiple of 16 bytes");
+    if ((to | from) % kBulkUnit)
+      refuseCopy(abi::Fault::MisalignedAddress, "an address is no multiple of 16");
     copy.pieces.push_back({to, from, bytes});
   }
   if (!canReduce(copy.form.reduction, copy.form.element))
@@ -69,12 +75,15 @@ void BulkCopies::announceAccesses(const AsyncMemory &memory, const Copy &copy) {
   for (const Piece &piece : copy.pieces) {
     if (!piece.isFill())
       forEachAccess(piece.from, piece.bytes, [&](uint32_t offset, uint32_t bytes) {
-        issuer.announce(bytes == 1 ? AsyncSites::kLoadByte : AsyncSites::kLoad, {piece.from + offset});
+        issuer.announce(bytes == 1 ? AsyncSites::kLoadByte : AsyncSites::kLoad,
+                        {piece.from + offset});
       });
     forEachAccess(piece.to, piece.bytes, [&](uint32_t offset, uint32_t bytes) {
       uint64_t value[2] = {};
-      if (!piece.isFill()) std::memcpy(value, memory.at(copy.form.fromShared, piece.from + offset), bytes);
-      issuer.announce(bytes == 1 ? AsyncSites::kStoreByte : AsyncSites::kStore, {piece.to + offset, value[0], value[1]});
+      if (!piece.isFill())
+        std::memcpy(value, memory.at(copy.form.fromShared, piece.from + offset), bytes);
+      issuer.announce(bytes == 1 ? AsyncSites::kStoreByte : AsyncSites::kStore,
+                      {piece.to + offset, value[0], value[1]});
     });
   }
 }
@@ -92,7 +101,8 @@ void BulkCopies::complete(const AsyncMemory &memory, const Copy &copy, Cause cau
   uint64_t done = 0;
   for (const Piece &piece : copy.pieces) {
     const std::span to(memory.at(form.toShared, piece.to), piece.bytes);
-    const std::byte *const from = copy.source.empty() ? memory.at(form.fromShared, piece.from) : &copy.source[done];
+    const std::byte *const from =
+        copy.source.empty() ? memory.at(form.fromShared, piece.from) : &copy.source[done];
     done += piece.bytes;
     if (piece.isFill())
       fillOutside(to, copy.fillsWithNan);
@@ -111,7 +121,8 @@ void BulkCopies::complete(const AsyncMemory &memory, const Copy &copy, Cause cau
   if (copy.issuer.sites.wanted) copy.issuer.deliverEvents();
 }
 
-template <class Predicate> bool BulkCopies::completeIf(const AsyncMemory &memory, Cause cause, Predicate isDue) {
+template <class Predicate>
+bool BulkCopies::completeIf(const AsyncMemory &memory, Cause cause, Predicate isDue) {
   for (const Copy &copy : pending_)
     if (isDue(copy)) complete(memory, copy, cause);
   return std::erase_if(pending_, isDue);
@@ -121,8 +132,11 @@ void BulkCopies::commit(const Caller &caller) {
   for (Copy &copy : pending_) copy.laterCommits += copy.belongsTo(caller);
 }
 
-void BulkCopies::awaitGroups(const AsyncMemory &memory, const Caller &caller, uint64_t mostPending, bool onlySources) {
-  const auto isDue = [&](const Copy &copy) { return copy.belongsTo(caller) && copy.laterCommits > mostPending; };
+void BulkCopies::awaitGroups(const AsyncMemory &memory, const Caller &caller, uint64_t mostPending,
+                             bool onlySources) {
+  const auto isDue = [&](const Copy &copy) {
+    return copy.belongsTo(caller) && copy.laterCommits > mostPending;
+  };
   if (!onlySources) return void(completeIf(memory, kAwaited, isDue));
   size_t bytesRead = 0;
   for (Copy &copy : pending_) {
@@ -135,7 +149,9 @@ void BulkCopies::awaitGroups(const AsyncMemory &memory, const Caller &caller, ui
 }
 
 bool BulkCopies::awaitBarrier(const AsyncMemory &memory, uint32_t barrier) {
-  return completeIf(memory, kAwaited, [&](const Copy &copy) { return copy.form.toShared && copy.barrier == barrier; });
+  return completeIf(memory, kAwaited, [&](const Copy &copy) {
+    return copy.form.toShared && copy.barrier == barrier;
+  });
 }
 
 void BulkCopies::completeAll(const AsyncMemory &memory, const abi::BlockContext *block) {

@@ -15,7 +15,8 @@ public:
   void issue(const AsyncMemory &memory, const Caller &caller, uint64_t &nextNumber);
 
   void commit(const Caller &caller);
-  void awaitGroups(const AsyncMemory &memory, const Caller &caller, uint64_t mostPending, bool onlySources);
+  void awaitGroups(const AsyncMemory &memory, const Caller &caller, uint64_t mostPending,
+                   bool onlySources);
   // Completes the copies that signal that barrier. Returns whether there are any.
   bool awaitBarrier(const AsyncMemory &memory, uint32_t barrier);
   // Those that the block has issued.
@@ -33,17 +34,20 @@ private:
     bool fillsWithNan = false;
 
     bool belongsTo(const Caller &caller) const {
-      return !form.toShared && issuer.block == caller.block && issuer.warp == caller.warp && issuer.lanes & caller.lanes;
+      return !form.toShared && issuer.block == caller.block && issuer.warp == caller.warp &&
+             issuer.lanes & caller.lanes;
     }
   };
 
   using Arguments = std::array<uint64_t, abi::kServiceWords>;
 
-  void issueOne(const AsyncMemory &memory, const Caller &issuer, const Arguments &arguments, uint64_t number);
+  void issueOne(const AsyncMemory &memory, const Caller &issuer, const Arguments &arguments,
+                uint64_t number);
   static void announceAccesses(const AsyncMemory &memory, const Copy &copy);
   static void readSource(const AsyncMemory &memory, Copy &copy);
   static void complete(const AsyncMemory &memory, const Copy &copy, Cause cause);
-  template <class Predicate> bool completeIf(const AsyncMemory &memory, Cause cause, Predicate isDue);
+  template <class Predicate>
+  bool completeIf(const AsyncMemory &memory, Cause cause, Predicate isDue);
 
   std::vector<Copy> pending_;
 };

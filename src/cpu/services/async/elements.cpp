@@ -18,11 +18,13 @@ template <class T> void combineEach(std::span<std::byte> to, const std::byte *fr
     std::memcpy(&operand, from + i, sizeof operand);
     const std::atomic_ref target(*reinterpret_cast<T *>(&to[i]));
     T old = target.load(std::memory_order_relaxed);
-    while (!target.compare_exchange_weak(old, combine(old, operand), std::memory_order_relaxed)) {}
+    while (!target.compare_exchange_weak(old, combine(old, operand), std::memory_order_relaxed)) {
+    }
   }
 }
 
-template <class T> void reduceIntegers(Reduction reduction, std::span<std::byte> to, const std::byte *from) {
+template <class T>
+void reduceIntegers(Reduction reduction, std::span<std::byte> to, const std::byte *from) {
   using Unsigned = std::make_unsigned_t<T>;
   combineEach<T>(to, from, [=](T old, T operand) -> T {
     switch (reduction) {
@@ -39,7 +41,8 @@ template <class T> void reduceIntegers(Reduction reduction, std::span<std::byte>
 }
 
 // -0 is below +0, and a number wins over a NaN.
-template <class Format> void reduceNarrowFloats(Reduction reduction, std::span<std::byte> to, const std::byte *from) {
+template <class Format>
+void reduceNarrowFloats(Reduction reduction, std::span<std::byte> to, const std::byte *from) {
   combineEach<uint16_t>(to, from, [=](uint16_t old, uint16_t operand) -> uint16_t {
     const double a = Format::decode(old), b = Format::decode(operand);
     if (reduction == Reduction::Add) return Format::encode(a + b);
@@ -60,13 +63,15 @@ void addFloats(bool flushes, std::span<std::byte> to, const std::byte *from) {
 } // namespace
 
 void fillOutside(std::span<std::byte> to, bool withNan) {
-  for (size_t i = 0; i < to.size(); ++i) to[i] = std::byte(withNan ? abi::kOutOfBoundsNan >> i % 2 * 8 : 0);
+  for (size_t i = 0; i < to.size(); ++i)
+    to[i] = std::byte(withNan ? abi::kOutOfBoundsNan >> i % 2 * 8 : 0);
 }
 
 void loadElements(TensorElement element, std::span<std::byte> to, const std::byte *from) {
   std::memmove(to.data(), from, to.size());
   if (element != TensorElement::TF32 && element != TensorElement::TF32Ftz) return;
-  for (uint32_t &bits : std::span(reinterpret_cast<uint32_t *>(to.data()), to.size() / sizeof(uint32_t))) {
+  for (uint32_t &bits :
+       std::span(reinterpret_cast<uint32_t *>(to.data()), to.size() / sizeof(uint32_t))) {
     const bool isNan = std::isnan(std::bit_cast<float>(bits));
     bits = (isNan ? 0x7fffffff : bits + 0xfff + (bits >> 13 & 1)) & ~0x1fffU;
   }
@@ -83,7 +88,8 @@ bool canReduce(Reduction reduction, TensorElement element) {
   }
 }
 
-void reduceElements(Reduction reduction, TensorElement element, std::span<std::byte> to, const std::byte *from) {
+void reduceElements(Reduction reduction, TensorElement element, std::span<std::byte> to,
+                    const std::byte *from) {
   using enum TensorElement;
   switch (element) {
   case U32: return reduceIntegers<uint32_t>(reduction, to, from);

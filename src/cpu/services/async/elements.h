@@ -15,6 +15,7 @@ void loadElements(abi::TensorElement element, std::span<std::byte> to, const std
 
 bool canReduce(abi::Reduction reduction, abi::TensorElement element);
 // Each element changes atomically.
-void reduceElements(abi::Reduction reduction, abi::TensorElement element, std::span<std::byte> to, const std::byte *from);
+void reduceElements(abi::Reduction reduction, abi::TensorElement element, std::span<std::byte> to,
+                    const std::byte *from);
 
 } // namespace cuweft::cpu

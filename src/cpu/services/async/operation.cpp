@@ -19,8 +19,10 @@ void AsyncMemory::changeBarrier(uint32_t address, uint64_t change) const {
 void Caller::announce(abi::AsyncSites::Role role, std::initializer_list<uint64_t> words) const {
   if (!sites.has(role) || !lanes) return;
   for (const uint64_t &word : words)
-    for (const unsigned lane : Lanes{lanes}) block->serviceWords[&word - words.begin()][lane] = word;
-  block->callbacks.serve(block, warp, lanes, abi::Service(abi::kFirstSiteService + sites.indexOf(role)));
+    for (const unsigned lane : Lanes{lanes})
+      block->serviceWords[&word - words.begin()][lane] = word;
+  block->callbacks.serve(block, warp, lanes,
+                         abi::Service(abi::kFirstSiteService + sites.indexOf(role)));
 }
 
 } // namespace cuweft::cpu

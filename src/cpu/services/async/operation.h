@@ -21,7 +21,8 @@ struct AsyncMemory {
     return isShared ? shared + int32_t(address) : view.resolve<std::byte>(address);
   }
   bool isInShared(uint64_t address, uint64_t bytes) const {
-    return address / abi::kSharedStride < blocks && address % abi::kSharedStride + bytes <= sharedEnd;
+    return address / abi::kSharedStride < blocks &&
+           address % abi::kSharedStride + bytes <= sharedEnd;
   }
 
   uint64_t &barrierAt(uint32_t address) const;
@@ -37,9 +38,13 @@ struct Caller {
   abi::AsyncSites sites;
 
   // Of the service that is being called. An event overwrites them.
-  uint64_t argument(unsigned index, unsigned lane) const { return block->serviceWords[index][lane]; }
+  uint64_t argument(unsigned index, unsigned lane) const {
+    return block->serviceWords[index][lane];
+  }
   uint64_t argument(unsigned index) const { return argument(index, lowestLane(lanes)); }
-  unsigned rank() const { return block->values[size_t(abi::BlockValue::SharedOrigin)] / abi::kSharedStride; }
+  unsigned rank() const {
+    return block->values[size_t(abi::BlockValue::SharedOrigin)] / abi::kSharedStride;
+  }
 
   Caller with(LaneMask others) const { return {block, warp, others, sites}; }
 

@@ -25,7 +25,8 @@ void Products::issue(const AsyncMemory &memory, const Caller &caller, uint64_t n
   WarpgroupOperands &operands = next_.operands;
   for (const unsigned lane : Lanes{caller.lanes}) {
     operands.metadata[lane] = caller.argument(abi::kProductMetadata, lane);
-    for (unsigned i = 0; i < operands.a.size(); ++i) operands.a[i][lane] = caller.argument(abi::kProductA + i, lane);
+    for (unsigned i = 0; i < operands.a.size(); ++i)
+      operands.a[i][lane] = caller.argument(abi::kProductA + i, lane);
   }
   next_.issuer = caller.with(next_.issuer.lanes | caller.lanes);
   if (next_.issuer.lanes != abi::kAllLanes) return;
@@ -41,7 +42,8 @@ void Products::issue(const AsyncMemory &memory, const Caller &caller, uint64_t n
   constexpr size_t kMostPending = 1024;
   if (pending_.size() > kMostPending) completeAll(memory);
   pending_.push_back(next_);
-  for (const uint32_t sum : std::span(next_.sums).first(next_.sumCount)) accumulator(sum).lastWriter = number;
+  for (const uint32_t sum : std::span(next_.sums).first(next_.sumCount))
+    accumulator(sum).lastWriter = number;
   next_.issuer.lanes = next_.sumCount = 0;
   if (caller.sites.wanted) announceAccesses(pending_.back());
 }
@@ -54,7 +56,8 @@ void Products::announceAccesses(const Entry &entry) const {
   for (size_t first = 0; first < offsets.size(); first += abi::kWarpSize) {
     const unsigned count = std::min<size_t>(offsets.size() - first, abi::kWarpSize);
     for (unsigned lane = 0; lane < count; ++lane)
-      issuer.block->serviceWords[0][lane] = issuer.rank() * abi::kSharedStride + offsets[first + lane];
+      issuer.block->serviceWords[0][lane] =
+          issuer.rank() * abi::kSharedStride + offsets[first + lane];
     issuer.with(abi::kAllLanes >> (abi::kWarpSize - count)).announce(AsyncSites::kLoad);
   }
 }
@@ -90,7 +93,8 @@ void Products::completeThrough(const AsyncMemory &memory, uint64_t number, Cause
   for (; entry != pending_.end() && entry->number <= number; ++entry) {
     std::array<WarpRegister *, kMaxWarpgroupSums> sums;
     for (unsigned i = 0; i < entry->sumCount; ++i) sums[i] = &accumulators_[entry->sums[i]].value;
-    multiplyForWarpgroup(entry->operands, memory.at(true, uint64_t{entry->issuer.rank()} * abi::kSharedStride),
+    multiplyForWarpgroup(entry->operands,
+                         memory.at(true, uint64_t{entry->issuer.rank()} * abi::kSharedStride),
                          std::span(sums).first(entry->sumCount));
     entry->issuer.announce(AsyncSites::kCompletion, {entry->number, cause});
   }

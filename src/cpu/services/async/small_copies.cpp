@@ -10,7 +10,8 @@ namespace cuweft::cpu {
 using abi::AsyncSites;
 
 SmallCopies::Entry &SmallCopies::append(const Caller &caller, uint64_t number, unsigned bytes) {
-  Entry &entry = pending_.emplace_back(Entry{.issuer = caller, .number = number, .bytes = bytes, .group = committed_});
+  Entry &entry = pending_.emplace_back(
+      Entry{.issuer = caller, .number = number, .bytes = bytes, .group = committed_});
   for (unsigned lane = 0; lane < abi::kWarpSize; ++lane) entry.to[lane] = caller.argument(1, lane);
   return entry;
 }

@@ -19,7 +19,8 @@ public:
 
   void commit(LaneMask lanes);
   void awaitGroups(const AsyncMemory &memory, LaneMask lanes, uint64_t mostPending);
-  // Completes the arrivals at that barrier, and what they come after. Returns whether there are any.
+  // Completes the arrivals at that barrier, and what they come after. Returns whether there are
+  // any.
   bool awaitBarrier(const AsyncMemory &memory, uint32_t barrier);
   void completeAll(const AsyncMemory &memory);
 

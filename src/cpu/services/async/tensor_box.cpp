@@ -21,7 +21,8 @@ constexpr unsigned kTileAlignment = 128;
 // Walks a box row by row. A row runs along axis 0.
 class BoxWalker {
 public:
-  BoxWalker(const TensorMap &map, abi::BulkCopy copy, uint32_t tile, const uint64_t *position, std::vector<Piece> &pieces)
+  BoxWalker(const TensorMap &map, abi::BulkCopy copy, uint32_t tile, const uint64_t *position,
+            std::vector<Piece> &pieces)
       : map_(map), copy_(copy), pieces_(pieces), next_(tile),
         unitBytes_(map.interleave ? 8 << map.interleave : bytesOf(map.element)) {
     for (unsigned axis = 0; axis < copy.rank; ++axis) at_[axis] = int32_t(position[axis]);
@@ -66,7 +67,8 @@ private:
       row += index * map_.strides[axis - 1];
     }
     const int64_t first = at_[0], end = first + map_.box[0];
-    const int64_t low = isInside ? std::clamp<int64_t>(0, first, end) : end, high = std::clamp(sizeOf(0), low, end);
+    const int64_t low = isInside ? std::clamp<int64_t>(0, first, end) : end,
+                  high = std::clamp(sizeOf(0), low, end);
     add(Piece::kOutside, (low - first) * unitBytes_);
     add(row + low * unitBytes_, (high - low) * unitBytes_);
     add(Piece::kOutside, (end - high) * unitBytes_);
@@ -99,18 +101,20 @@ private:
 
 void refuseCopy(Fault fault, std::string_view cause) {
   static std::atomic<const char *> lastCause;
-  if (lastCause.exchange(cause.data()) != cause.data()) printHint("a bulk copy failed: " + std::string(cause));
+  if (lastCause.exchange(cause.data()) != cause.data())
+    printHint("a bulk copy failed: " + std::string(cause));
   raiseFault(fault);
 }
 
 TensorMap readTensorMap(const std::byte *bytes) {
   TensorMap map;
   std::memcpy(&map, bytes, sizeof map);
-  bool isValid = map.lastAxis < kMaxTensorRank && map.element <= abi::TensorElement::TF32Ftz && map.interleave <= 2 &&
-                 map.swizzle <= 3 && map.address % kBulkUnit == 0;
+  bool isValid = map.lastAxis < kMaxTensorRank && map.element <= abi::TensorElement::TF32Ftz &&
+                 map.interleave <= 2 && map.swizzle <= 3 && map.address % kBulkUnit == 0;
   uint64_t elements = 1;
   for (unsigned axis = 0; isValid && axis <= map.lastAxis; ++axis) {
-    isValid = map.steps[axis] && (map.box[axis] || map.isIm2col) && (axis == 0 || map.strides[axis - 1] % kBulkUnit == 0);
+    isValid = map.steps[axis] && (map.box[axis] || map.isIm2col) &&
+              (axis == 0 || map.strides[axis - 1] % kBulkUnit == 0);
     if (isValid && map.box[axis]) elements *= divideRoundingUp(map.box[axis], map.steps[axis]);
     isValid &= elements <= abi::kSharedStride;
   }
@@ -118,12 +122,14 @@ TensorMap readTensorMap(const std::byte *bytes) {
   return map;
 }
 
-void listPieces(const TensorMap &map, abi::BulkCopy copy, uint32_t tile, const uint64_t *position, std::vector<Piece> &pieces) {
+void listPieces(const TensorMap &map, abi::BulkCopy copy, uint32_t tile, const uint64_t *position,
+                std::vector<Piece> &pieces) {
   if (copy.rank != map.lastAxis + 1)
     refuseCopy(Fault::IllegalInstruction, "its tensor map has another number of dimensions");
   if (copy.isIm2col != bool(map.isIm2col))
     refuseCopy(Fault::IllegalInstruction, "only one of it and its tensor map is for im2col");
-  if (tile % kTileAlignment) refuseCopy(Fault::MisalignedAddress, "its shared address is no multiple of 128");
+  if (tile % kTileAlignment)
+    refuseCopy(Fault::MisalignedAddress, "its shared address is no multiple of 128");
   BoxWalker walker(map, copy, tile, position, pieces);
   copy.isIm2col ? walker.walkPixels() : walker.walkTile(map.lastAxis);
 }

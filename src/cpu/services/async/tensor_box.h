@@ -27,7 +27,7 @@ struct Piece {
 abi::TensorMap readTensorMap(const std::byte *bytes);
 
 // `tile` is a shared address. `position` has the coordinates and offsets, as abi::BulkWord lists.
-void listPieces(const abi::TensorMap &map, abi::BulkCopy copy, uint32_t tile, const uint64_t *position,
-                std::vector<Piece> &pieces);
+void listPieces(const abi::TensorMap &map, abi::BulkCopy copy, uint32_t tile,
+                const uint64_t *position, std::vector<Piece> &pieces);
 
 } // namespace cuweft::cpu

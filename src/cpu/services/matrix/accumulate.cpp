@@ -38,7 +38,9 @@ CUWEFT_VECTORISED Floats decodeHalves(Bits codes) {
 // As a half, its bits stand for a number 256 times too small. Its only special value is a NaN.
 CUWEFT_VECTORISED Floats decodeE4m3(Bits codes) {
   const Bits magnitudes = codes & 0x7f;
-  return decodeHalves(magnitudes == 0x7f ? HalfFormat::kNan : magnitudes << 7 | (codes & 0x80) << 8) * 256.0f;
+  return decodeHalves(magnitudes == 0x7f ? HalfFormat::kNan
+                                         : magnitudes << 7 | (codes & 0x80) << 8) *
+         256.0f;
 }
 
 // Adding a large number rounds to the half's last place, and leaves the count of those places.
@@ -124,7 +126,8 @@ template <class Patch>
 [[gnu::cold]] void stepInDoubles(const Patch &patch, unsigned strip, Terms terms,
                                  const Ints &largest, Precision precision, Floats &sums) {
   for (unsigned i = 0; i < kStrip; ++i) {
-    const double unit = std::ldexp(1.0, std::clamp(largest[i], kLowestAlignment, 256) - precision.places);
+    const double unit =
+        std::ldexp(1.0, std::clamp(largest[i], kLowestAlignment, 256) - precision.places);
     double total = std::trunc(sums[i] / unit) * unit;
     for (const unsigned term : terms)
       total +=
@@ -135,7 +138,8 @@ template <class Patch>
     else if (std::abs(total) < 0x1p-126)
       total = std::trunc(total * 0x1p149) * 0x1p-149;
     else
-      total = bit_cast<double>(bit_cast<uint64_t>(total) >> precision.lostBits << precision.lostBits);
+      total =
+          bit_cast<double>(bit_cast<uint64_t>(total) >> precision.lostBits << precision.lostBits);
     sums[i] = float(total) + 0.0f;
   }
 }
@@ -190,13 +194,15 @@ CUWEFT_VECTORISED void step(const Patch &patch, const Exponents &exponents, Term
           Ints);
 #pragma GCC unroll 4
   for (unsigned s = 0; s < kAbreast; ++s)
-    sums[s] = totalOf(units[s], __builtin_convertvector(sums[s] * scales[s], Ints), alignments[s], precision);
+    sums[s] = totalOf(units[s], __builtin_convertvector(sums[s] * scales[s], Ints), alignments[s],
+                      precision);
 }
 
 // The order in which an H100 takes the terms of an instruction, and how many it takes in a step.
 struct Schedule {
   Schedule(MatrixProduct product, Issuer issuer)
-      : count(product.storedDepth()), inStep(count), addsSumsLast(bitsOf(product.a) == 8 && issuer == Issuer::Warp) {
+      : count(product.storedDepth()), inStep(count),
+        addsSumsLast(bitsOf(product.a) == 8 && issuer == Issuer::Warp) {
     if (addsSumsLast || (product.family == Family::Wmma && product.a == Element::TF32)) inStep /= 2;
     // Bytes become halves: the low two of each four for one step, and the rest for another.
     for (unsigned i = 0; i < count; ++i)
@@ -225,7 +231,8 @@ int lowestExponentOf(Element element, bool isOnNarrowPath) {
 }
 
 template <bool kIsSparse>
-CUWEFT_VECTORISED void accumulateFloats(MatrixProduct product, Matrices<uint32_t> &matrices, Issuer issuer) {
+CUWEFT_VECTORISED void accumulateFloats(MatrixProduct product, Matrices<uint32_t> &matrices,
+                                        Issuer issuer) {
   const unsigned rows = matrices.rows, columns = matrices.columns;
   const std::span a(matrices.a, rows * matrices.terms), b(matrices.b, product.depth() * columns);
   widen(product.a, a);

@@ -22,7 +22,8 @@ inline constexpr unsigned kMaxPanelColumns = 32;
 enum class Issuer { Warp, Warpgroup };
 
 // These may overwrite the factors.
-void accumulate(abi::MatrixProduct product, Matrices<uint32_t> &matrices, Issuer issuer = Issuer::Warp);
+void accumulate(abi::MatrixProduct product, Matrices<uint32_t> &matrices,
+                Issuer issuer = Issuer::Warp);
 void accumulate(abi::MatrixProduct product, Matrices<uint64_t> &matrices);
 
 } // namespace cuweft::cpu

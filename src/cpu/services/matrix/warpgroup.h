@@ -24,7 +24,8 @@ struct WarpgroupOperands {
 };
 
 // `shared` is where the block's shared address 0 is.
-void multiplyForWarpgroup(const WarpgroupOperands &operands, const std::byte *shared, std::span<WarpRegister *const> sums);
+void multiplyForWarpgroup(const WarpgroupOperands &operands, const std::byte *shared,
+                          std::span<WarpRegister *const> sums);
 
 // The shared addresses of the pieces of 16 bytes that it reads.
 std::vector<uint32_t> unitsReadBy(const WarpgroupOperands &operands);
