@@ -1,11 +1,11 @@
 add_library(cuweft_cpu STATIC
-  control_group.cpp
-  device_clock.cpp
-  faults.cpp
-  identity.cpp
   launch.cpp
-  program.cpp
-  usage.cpp
+  base/control_group.cpp
+  base/debug_session.cpp
+  base/device_clock.cpp
+  base/faults.cpp
+  base/identity.cpp
+  base/worker_pool.cpp
   code/background.cpp
   code/code_cache.cpp
   code/code_settings.cpp
@@ -15,8 +15,6 @@ add_library(cuweft_cpu STATIC
   code/variant_code.cpp
   debug/debugged_block.cpp
   debug/debugged_grid.cpp
-  debug/memory_window.cpp
-  debug/session.cpp
   executor/block.cpp
   executor/block_memory.cpp
   executor/cluster.cpp
@@ -27,7 +25,9 @@ add_library(cuweft_cpu STATIC
   executor/runner.cpp
   executor/scheduler.cpp
   executor/warp_operations.cpp
-  executor/worker_pool.cpp)
+  memory/memory_window.cpp
+  memory/usage.cpp
+  program/program.cpp)
 target_link_libraries(cuweft_cpu PUBLIC cuweft_ptx cuweft_support Threads::Threads ${CMAKE_DL_LIBS})
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "abi/library_work.h"
+#include "cpu/executor/observer.h"
 #include "cpu/launch.h"
-#include "cpu/observer.h"
 
 #include <string_view>
 

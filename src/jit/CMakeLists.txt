@@ -1,11 +1,10 @@
 add_library(cuweft_jit_ir STATIC
-  ir/call_graph.cpp ir/context.cpp ir/events.cpp ir/passes.cpp ir/primitives.cpp)
+  ir/call_graph.cpp ir/context.cpp ir/events.cpp ir/options.cpp ir/passes.cpp ir/primitives.cpp)
 target_link_libraries(cuweft_jit_ir PUBLIC cuweft_llvm cuweft_support)
 
 add_subdirectory(translate)
 
 add_library(cuweft_jit STATIC
-  options.cpp
   pipeline.cpp
   bytecode/allocate_frame.cpp
   bytecode/bytecode.cpp

@@ -1,7 +1,7 @@
 // From a kernel's PTX to the code of its two tiers.
 #pragma once
 
-#include "jit/options.h"
+#include "jit/ir/options.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #include "smi/fields.h"
 
-#include "cpu/identity.h"
+#include "cpu/base/identity.h"
 #include "cpu/memory/capacity.h"
 #include "support/alignment.h"
 

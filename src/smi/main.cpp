@@ -1,7 +1,7 @@
 // nvidia-smi for the CPU devices. Where NVIDIA's finds a GPU, that runs in our place.
 #include "command/error.h"
 #include "command/process.h"
-#include "cpu/identity.h"
+#include "cpu/base/identity.h"
 #include "cpu/memory/capacity.h"
 #include "smi/fields.h"
 #include "support/settings.h"

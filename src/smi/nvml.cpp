@@ -1,7 +1,7 @@
 // libnvidia-ml: answers for the CPU devices, or passes every call on to NVIDIA's library.
 #include <nvml.h>
 
-#include "cpu/identity.h"
+#include "cpu/base/identity.h"
 #include "cpu/memory/capacity.h"
 #include "smi/readings.h"
 #include "support/settings.h"

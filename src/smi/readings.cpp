@@ -1,6 +1,6 @@
 #include "smi/readings.h"
 
-#include "cpu/usage.h"
+#include "cpu/memory/usage.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -4,7 +4,7 @@
 #include "abi/observation.h"
 #include "check/base/finding.h"
 #include "check/base/range.h"
-#include "cpu/program.h"
+#include "cpu/program/program.h"
 
 #include <bit>
 #include <memory>

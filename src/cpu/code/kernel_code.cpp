@@ -1,7 +1,7 @@
 #include "cpu/code/kernel_code.h"
 
+#include "cpu/base/device_clock.h"
 #include "cpu/code/code_settings.h"
-#include "cpu/device_clock.h"
 #include "support/demangle.h"
 #include "support/environment.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/code/variant_code.h"
-#include "cpu/launch.h"
 #include "cpu/memory/view.h"
+#include "cpu/program/launch.h"
 
 namespace cuweft::cpu {
 

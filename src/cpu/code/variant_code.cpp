@@ -1,8 +1,8 @@
 #include "cpu/code/variant_code.h"
 
+#include "cpu/base/device_clock.h"
 #include "cpu/code/background.h"
 #include "cpu/code/code_settings.h"
-#include "cpu/device_clock.h"
 #include "support/demangle.h"
 #include "support/environment.h"
 

@@ -7,7 +7,7 @@
 #include "cpu/code/jit_client.h"
 #include "cpu/code/native_code.h"
 #include "cpu/interpreter/interpreter.h"
-#include "cpu/program.h"
+#include "cpu/program/program.h"
 
 #include <atomic>
 #include <condition_variable>

@@ -2,8 +2,8 @@
 // at a breakpoint all its active lanes stand before the same statement.
 #pragma once
 
+#include "cpu/base/debug_session.h"
 #include "cpu/debug/debugged_thread.h"
-#include "cpu/debug/session.h"
 #include "cpu/executor/scheduler.h"
 
 #include <span>

@@ -1,5 +1,6 @@
 #include "cpu/debug/debugged_grid.h"
 
+#include "cpu/base/worker_pool.h"
 #include "support/alignment.h"
 #include "support/demangle.h"
 #include "support/environment.h"

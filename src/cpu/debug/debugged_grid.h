@@ -5,11 +5,11 @@
 // no help, and work through gdb's machine interface too.
 #pragma once
 
+#include "cpu/base/faults.h"
 #include "cpu/debug/debugged_block.h"
-#include "cpu/debug/memory_window.h"
-#include "cpu/faults.h"
-#include "cpu/launch.h"
+#include "cpu/memory/memory_window.h"
 #include "cpu/memory/view.h"
+#include "cpu/program/launch.h"
 
 #include <deque>
 

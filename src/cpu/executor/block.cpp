@@ -1,9 +1,10 @@
 #include "cpu/executor/block.h"
 
+#include "cpu/base/faults.h"
+#include "cpu/base/worker_pool.h"
 #include "cpu/debug/debugged_grid.h"
 #include "cpu/executor/runner.h"
 #include "cpu/executor/warp_operations.h"
-#include "cpu/faults.h"
 #include "cpu/services/async/async_unit.h"
 #include "cpu/services/services.h"
 #include "cpu/services/texture/sampler.h"

@@ -5,10 +5,10 @@
 #include "cpu/executor/block_memory.h"
 #include "cpu/executor/event_log.h"
 #include "cpu/executor/fiber.h"
+#include "cpu/executor/observer.h"
 #include "cpu/executor/scheduler.h"
-#include "cpu/launch.h"
 #include "cpu/memory/view.h"
-#include "cpu/observer.h"
+#include "cpu/program/launch.h"
 
 #include <vector>
 

@@ -1,6 +1,7 @@
 #include "cpu/executor/cluster.h"
 
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
+#include "cpu/base/worker_pool.h"
 #include "support/demangle.h"
 #include "support/environment.h"
 

@@ -1,6 +1,6 @@
 #include "cpu/executor/deadline.h"
 
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 #include "support/settings.h"
 
 #include <fmt/format.h>

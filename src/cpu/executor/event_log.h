@@ -2,8 +2,8 @@
 #pragma once
 
 #include "abi/kernel.h"
-#include "cpu/launch.h"
-#include "cpu/observer.h"
+#include "cpu/executor/observer.h"
+#include "cpu/program/launch.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #include "cpu/executor/runner.h"
 
+#include "cpu/base/faults.h"
 #include "cpu/code/code_settings.h"
-#include "cpu/faults.h"
 
 #include <random>
 #include <utility>

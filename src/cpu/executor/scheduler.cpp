@@ -1,7 +1,7 @@
 #include "cpu/executor/scheduler.h"
 
+#include "cpu/base/faults.h"
 #include "cpu/executor/warp_operations.h"
-#include "cpu/faults.h"
 #include "support/alignment.h"
 
 #include <algorithm>

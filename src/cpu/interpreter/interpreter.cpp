@@ -1,6 +1,6 @@
 #include "cpu/interpreter/interpreter.h"
 
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 #include "cpu/interpreter/routines.h"
 
 #include <new>

@@ -1,8 +1,8 @@
 #include "cpu/memory/capacity.h"
 
-#include "cpu/control_group.h"
+#include "cpu/base/control_group.h"
 #include "cpu/memory/address_space.h"
-#include "cpu/usage.h"
+#include "cpu/memory/usage.h"
 #include "support/immortal.h"
 #include "support/settings.h"
 #include "support/size.h"

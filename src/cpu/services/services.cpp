@@ -1,6 +1,6 @@
 #include "cpu/services/services.h"
 
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 #include "cpu/services/format.h"
 #include "cpu/services/texture/sampler.h"
 #include "support/environment.h"

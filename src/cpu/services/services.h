@@ -2,8 +2,8 @@
 #pragma once
 
 #include "abi/services.h"
-#include "cpu/launch.h"
 #include "cpu/memory/view.h"
+#include "cpu/program/launch.h"
 #include "cpu/services/device_heap.h"
 
 #include <atomic>

@@ -1,7 +1,7 @@
 // A kernel as loaded in one context.
 #pragma once
 
-#include "cpu/program.h"
+#include "cpu/program/program.h"
 #include "driver/core/context.h"
 
 #include <array>

@@ -1,7 +1,7 @@
 // From the images that programs give us to loaded PTX, and the logs that say what was wrong.
 #pragma once
 
-#include "cpu/program.h"
+#include "cpu/program/program.h"
 #include "driver/core/errors.h"
 
 #include <chrono>

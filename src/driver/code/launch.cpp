@@ -1,6 +1,6 @@
 #include "driver/code/launch.h"
 
-#include "cpu/debug/session.h"
+#include "cpu/base/debug_session.h"
 #include "cpu/memory/heap.h"
 #include "driver/api.h"
 #include "driver/code/occupancy.h"

@@ -1,6 +1,6 @@
 #include "driver/core/active_tool.h"
 
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 #include "cpu/memory/heap.h"
 #include "driver/core/errors.h"
 #include "support/settings.h"

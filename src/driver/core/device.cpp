@@ -1,9 +1,9 @@
 #include "driver/core/device.h"
 
-#include "cpu/debug/session.h"
-#include "cpu/identity.h"
+#include "cpu/base/debug_session.h"
+#include "cpu/base/identity.h"
 #include "cpu/memory/capacity.h"
-#include "cpu/usage.h"
+#include "cpu/memory/usage.h"
 #include "driver/api.h"
 #include "driver/core/active_tool.h"
 #include "support/settings.h"

@@ -1,5 +1,5 @@
 #include "abi/device.h"
-#include "cpu/identity.h"
+#include "cpu/base/identity.h"
 #include "cpu/launch.h"
 #include "driver/api.h"
 #include "driver/core/device.h"

@@ -1,6 +1,6 @@
 #include "driver/streams/scheduler.h"
 
-#include "cpu/device_clock.h"
+#include "cpu/base/device_clock.h"
 #include "cpu/launch.h"
 #include "driver/core/active_tool.h"
 #include "driver/core/lock.h"

@@ -1,6 +1,6 @@
 #include "jit/native/link.h"
 
-#include "jit/options.h"
+#include "jit/ir/options.h"
 #include "support/settings.h"
 
 #include <lld/Common/Driver.h>

@@ -1,8 +1,8 @@
 #include "jit/native/target.h"
 
+#include "jit/ir/options.h"
 #include "jit/ir/passes.h"
 #include "jit/native/link.h"
-#include "jit/options.h"
 #include "support/settings.h"
 
 #include <llvm/IR/LegacyPassManager.h>

@@ -1,7 +1,7 @@
 // Passes that turn the scalar IR into simpler scalar IR. pipeline.cpp gives their order.
 #pragma once
 
-#include "jit/options.h"
+#include "jit/ir/options.h"
 
 #include <optional>
 #include <span>

@@ -2,7 +2,7 @@
 // each warp in turn takes a step, until all have exited.
 #pragma once
 
-#include "jit/options.h"
+#include "jit/ir/options.h"
 
 namespace llvm {
 class Function;

@@ -1,7 +1,7 @@
 // The shape of every value and the flow of lanes, which depend on each other.
 #pragma once
 
-#include "jit/options.h"
+#include "jit/ir/options.h"
 #include "jit/warp/flow.h"
 #include "jit/warp/shape.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "abi/kernel.h"
+#include "jit/ir/options.h"
 #include "jit/native/target.h"
-#include "jit/options.h"
 
 namespace llvm {
 class Function;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "abi/observation.h"
-#include "cpu/program.h"
+#include "cpu/program/program.h"
 #include "prof/model/instruction_cost.h"
 
 #include <optional>

@@ -1,8 +1,8 @@
 // Counts what one launch does, and records its profile when it ends.
 #pragma once
 
+#include "cpu/executor/observer.h"
 #include "cpu/launch.h"
-#include "cpu/observer.h"
 
 namespace cuweft::prof {
 

@@ -2,7 +2,7 @@
 // wait shows: when a thread waits for it, when its block ends, or when nothing else can go on.
 #pragma once
 
-#include "cpu/launch.h"
+#include "cpu/program/launch.h"
 #include "cpu/services/async/bulk_copies.h"
 #include "cpu/services/async/products.h"
 #include "cpu/services/async/small_copies.h"

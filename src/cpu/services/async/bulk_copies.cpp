@@ -1,6 +1,6 @@
 #include "cpu/services/async/bulk_copies.h"
 
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 #include "cpu/services/async/elements.h"
 
 #include <cstring>

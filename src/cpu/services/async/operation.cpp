@@ -1,7 +1,7 @@
 #include "cpu/services/async/operation.h"
 
 #include "abi/observation.h"
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 
 namespace cuweft::cpu {
 

@@ -1,6 +1,6 @@
 #include "cpu/services/async/small_copies.h"
 
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 
 #include <cstring>
 #include <ranges>

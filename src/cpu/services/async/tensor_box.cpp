@@ -1,6 +1,6 @@
 #include "cpu/services/async/tensor_box.h"
 
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 #include "support/alignment.h"
 #include "support/environment.h"
 

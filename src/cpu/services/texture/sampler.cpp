@@ -1,6 +1,6 @@
 #include "cpu/services/texture/sampler.h"
 
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 #include "cpu/services/texture/cube.h"
 #include "cpu/services/texture/filter.h"
 #include "support/lanes.h"

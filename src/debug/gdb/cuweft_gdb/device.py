@@ -1,4 +1,4 @@
-"""The CPU device's records in the debugged program. src/cpu/debug/session.h declares them."""
+"""The CPU device's records in the debugged program. src/cpu/base/debug_session.h declares them."""
 
 import struct
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-#include "cpu/control_group.h"
+#include "cpu/base/control_group.h"
 
 #include "support/alignment.h"
 

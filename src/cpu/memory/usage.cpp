@@ -1,4 +1,4 @@
-#include "cpu/usage.h"
+#include "cpu/memory/usage.h"
 
 #include "support/descriptor.h"
 #include "support/settings.h"

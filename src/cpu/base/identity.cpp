@@ -1,4 +1,4 @@
-#include "cpu/identity.h"
+#include "cpu/base/identity.h"
 
 #include <fmt/format.h>
 

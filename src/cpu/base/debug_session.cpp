@@ -1,7 +1,7 @@
-#include "cpu/debug/session.h"
+#include "cpu/base/debug_session.h"
 
-#include "cpu/identity.h"
-#include "cpu/launch.h"
+#include "cpu/base/identity.h"
+#include "cpu/base/worker_pool.h"
 
 #include <mutex>
 

@@ -1,4 +1,4 @@
-#include "cpu/faults.h"
+#include "cpu/base/faults.h"
 
 #include <atomic>
 #include <csetjmp>

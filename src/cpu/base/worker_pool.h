@@ -2,8 +2,15 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 
 namespace cuweft::cpu {
+
+// How many threads run blocks, the caller among them: CUWEFT_THREADS, or the cores we may use.
+unsigned workerCount();
+
+// Calls work(context, i) for each i below count, on the caller and the pool's idle workers.
+void runInParallel(size_t count, void (*work)(void *context, size_t index), void *context);
 
 // Work that any number of threads can do together. Its owner calls work() too, then dismiss().
 class SharedWork {

@@ -1,4 +1,4 @@
-#include "jit/options.h"
+#include "jit/ir/options.h"
 
 #include <fmt/format.h>
 

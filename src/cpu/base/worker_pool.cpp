@@ -1,7 +1,6 @@
-#include "cpu/executor/worker_pool.h"
+#include "cpu/base/worker_pool.h"
 
-#include "cpu/control_group.h"
-#include "cpu/launch.h"
+#include "cpu/base/control_group.h"
 #include "support/rank.h"
 #include "support/settings.h"
 

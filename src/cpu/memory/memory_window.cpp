@@ -1,6 +1,6 @@
-#include "cpu/debug/memory_window.h"
+#include "cpu/memory/memory_window.h"
 
-#include "cpu/debug/session.h"
+#include "cpu/base/debug_session.h"
 #include "cpu/memory/capacity.h"
 
 #include <array>

@@ -1,4 +1,4 @@
-#include "cpu/device_clock.h"
+#include "cpu/base/device_clock.h"
 
 #include <atomic>
 #include <mutex>
