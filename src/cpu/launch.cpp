@@ -3,7 +3,6 @@
 #include "cpu/base/device_clock.h"
 #include "cpu/base/faults.h"
 #include "cpu/code/kernel_code.h"
-#include "cpu/debug/debugged_grid.h"
 #include "cpu/executor/cluster.h"
 #include "cpu/executor/large_stack.h"
 #include "cpu/executor/runner.h"
@@ -44,7 +43,7 @@ public:
 
   abi::Fault run() {
     // The last launch predicts whether this one is too small to share. claim() corrects a mistake.
-    if (count_ > 1 || kernelTimeLimit()) started_ = Clock::now();
+    if (count_ > 1 || grid_.timeLimit) started_ = Clock::now();
     if (count_ > 1 && compiled_.nanosecondsPerCluster * count_ >= double(kWorthSharing / 1ns))
       share();
     work();
@@ -68,8 +67,7 @@ private:
 
   void share() {
     shared_ = true;
-    if (grid_.debugged) return;
-    invite(std::min<uint64_t>(count_ - 1, workerCount()));
+    if (grid_.mostWorkers > 1) invite(std::min<uint64_t>(count_, grid_.mostWorkers) - 1);
   }
 
   void work() override {
@@ -83,8 +81,7 @@ private:
 
   void workAbove(std::byte *stackLimit) {
     std::optional<Clock::duration> timeLimit;
-    if (const auto limit = kernelTimeLimit(); limit && !grid_.debugged)
-      timeLimit = std::chrono::duration_cast<Clock::duration>(*limit);
+    if (grid_.timeLimit) timeLimit = std::chrono::duration_cast<Clock::duration>(*grid_.timeLimit);
     Runner runner(compiled_, timeLimit, started_);
     Worker worker{*this, {workers_++ % workerCount(), runner, stackLimit}, {}};
     const auto body = [](void *context) {
@@ -96,7 +93,7 @@ private:
     };
     abi::Fault fault = abi::Fault::None;
     try {
-      fault = runCatchingFaults(body, &worker, grid_.debugged);
+      fault = runCatchingFaults(body, &worker, grid_.stepper);
     } catch (const std::bad_alloc &) {
       fault = lackOfMemory();
     }
@@ -118,7 +115,7 @@ private:
 
   void reportTimeout(abi::Dim3 block) const {
     printMessage(fmt::format("{} was stopped after {} s (CUWEFT_TIMEOUT), in block ({},{},{})",
-                             kernelName(grid_.launch.kernel->name), kernelTimeLimit()->count(),
+                             kernelName(grid_.launch.kernel->name), grid_.timeLimit->count(),
                              block.x, block.y, block.z));
   }
 
@@ -153,7 +150,7 @@ private:
     constexpr auto kPatience = 100us, kLongWait = 50000us;
     const size_t limit = residentBlockLimit(grid_.launch);
     auto &clusters = worker.clusters;
-    const size_t fewest = grid_.debugged ? grid_.debugged->residentClusters() : 1;
+    const size_t fewest = grid_.fewestResidentClusters;
     size_t resident = 0, wanted = fewest;
     std::optional<Clock::time_point> stuckSince;
     while (fault_ == abi::Fault::None) {
@@ -161,8 +158,6 @@ private:
         if (resident && grid_.observer && !grid_.observer->hasRoom()) break;
         const Range range = claim(1);
         if (!range.end) break;
-        // The debugger's one worker stands for all multiprocessors.
-        if (grid_.debugged) worker.seat.multiprocessor = resident % workerCount();
         if (resident == clusters.size()) clusters.push_back(Cluster::acquire(grid_, worker.seat));
         clusters[resident]->start(range.first);
       }
@@ -203,20 +198,17 @@ abi::Fault run(const Launch &launch, GridObserver *observer) {
   static std::atomic<uint64_t> gridCount = 0;
   const RunningKernel running(launch.device);
   const View view = viewOf(launch.device);
-  const bool isDebugged = !observer && runsUnderDebugger(*launch.kernel);
-  VariantCode *compiled =
-      codeFor(launch, view, observer ? observer->wantedEvents() : 0, isDebugged);
+  Stepper *stepper = observer ? observer->stepper() : nullptr;
+  VariantCode *compiled = codeFor(launch, view, observer ? observer->wantedEvents() : 0, stepper);
   if (!compiled) return abi::Fault::NotCompiled;
   const DeviceWork work;
   installFaultHandlers();
   GridServices services(launch);
   Grid grid{launch, compiled->info(), view, services, ++gridCount, observer, compiled->sites()};
-  std::unique_ptr<DebuggedGrid> debugged;
-  if (isDebugged) {
-    debugged = std::make_unique<DebuggedGrid>(launch, grid.code, grid.id, view);
-    grid.debugged = debugged.get();
-    grid.view = debugged->viewOfBlocks();
-  }
+  grid.timeLimit = kernelTimeLimit();
+  grid.mostWorkers = workerCount();
+  grid.stepper = stepper;
+  if (stepper) stepper->adopt(grid);
   if (observer) observer->start(grid.sites);
   const abi::Fault fault = GridRun(grid, *compiled).run();
   if (observer) observer->finish(fault);

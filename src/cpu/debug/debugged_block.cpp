@@ -58,7 +58,7 @@ DebuggedBlock::DebuggedBlock(DebuggedGrid &grid, abi::BlockContext &context, Sch
   record = {nullptr, value(BlockValue::Multiprocessor), threads_.data(), sizeof(DebuggedThread)};
 }
 
-void DebuggedBlock::start(abi::Dim3 index) {
+void DebuggedBlock::blockStarted(abi::Dim3 index) {
   const auto body = [](void *argument) {
     const DebuggedThread &thread = *static_cast<DebuggedThread *>(argument);
     thread.block->grid_.entry()(&thread.block->context_, thread.rank);

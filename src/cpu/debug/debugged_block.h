@@ -17,7 +17,7 @@ public:
   DebuggedBlock(DebuggedGrid &grid, abi::BlockContext &context, Scheduler &scheduler);
 
   // Brings every thread to its first pause, where its arguments can be seen.
-  void start(abi::Dim3 index);
+  void blockStarted(abi::Dim3 index) override;
 
   BlockRecord record;
   std::span<DebuggedThread> threads() { return threads_; }

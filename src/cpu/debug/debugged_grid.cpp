@@ -1,6 +1,7 @@
 #include "cpu/debug/debugged_grid.h"
 
 #include "cpu/base/worker_pool.h"
+#include "cpu/debug/debugger.h"
 #include "support/alignment.h"
 #include "support/demangle.h"
 #include "support/environment.h"
@@ -24,26 +25,34 @@ bool isForDebugging(std::string_view ptx) {
   return target.substr(0, target.find('\n')).find("debug") != std::string_view::npos;
 }
 
+// As many as the multiprocessors of a GPU would hold, so that the focus can move between them, up
+// to a number whose stacks stay small.
+size_t residentClusters(const Launch &launch) {
+  constexpr uint64_t kMostMultiprocessors = 4, kBlocks = 32, kWarps = 64;
+  const uint64_t warps = divideRoundingUp(launch.block.volume(), abi::kWarpSize);
+  const uint64_t blocks =
+      std::min<uint64_t>(workerCount(), kMostMultiprocessors) * std::min(kBlocks, kWarps / warps);
+  return divideRoundingUp(blocks, launch.cluster.value_or(abi::Dim3{}).volume());
+}
+
 } // namespace
 
-bool runsUnderDebugger(const Kernel &kernel) {
-  if (!isUnderDebugger()) return false;
-  if (isForDebugging(kernel.program->ptx())) return true;
+std::unique_ptr<GridObserver> debuggerFor(const Launch &launch) {
+  if (!isUnderDebugger()) return nullptr;
+  const Kernel &kernel = *launch.kernel;
+  if (isForDebugging(kernel.program->ptx())) return std::make_unique<DebuggedGrid>(launch);
   static std::mutex mutex;
   static auto *named = new std::set<std::string>;
   if (const std::scoped_lock lock(mutex); named->insert(kernel.name).second)
     printMessage(kernelName(kernel.name) + " has no debug information, so the debugger cannot "
                                            "stop in it; build it with -g -G");
-  return false;
+  return nullptr;
 }
 
-DebuggedGrid::DebuggedGrid(const Launch &launch, const abi::KernelInfo &code, uint64_t id,
-                           View view)
-    : launch_(launch), entry_(reinterpret_cast<abi::ThreadsEntry *>(code.entry)), view_(view),
-      record_{.id = id,
-              .device = uint64_t(launch.device),
-              .systemThread = uint64_t(gettid()),
-              .kernel = launch.kernel->name.c_str()} {
+DebuggedGrid::DebuggedGrid(const Launch &launch)
+    : launch_(launch), record_{.device = uint64_t(launch.device),
+                               .systemThread = uint64_t(gettid()),
+                               .kernel = launch.kernel->name.c_str()} {
   if (cuweftDebugSession.stopsAtLaunch) due_ = DebugEvent::Launch;
 }
 
@@ -52,22 +61,24 @@ DebuggedGrid::~DebuggedGrid() {
   if (ours(cuweftDebugSession.wanted)) cuweftDebugSession.wanted = nullptr;
 }
 
-View DebuggedGrid::viewOfBlocks() const {
-  View view = view_;
-  view.reachesHost = true; // For their own memory. DebuggedBlock::resolve admits no more than that.
-  return view;
+void DebuggedGrid::adopt(Grid &grid) {
+  entry_ = reinterpret_cast<abi::ThreadsEntry *>(grid.code.entry);
+  view_ = grid.view;
+  record_.id = grid.id;
+  listed_.emplace(record_);
+  // For the blocks' own memory. DebuggedBlock::resolve admits no more than that.
+  grid.view.reachesHost = true;
+  grid.timeLimit.reset();
+  grid.mostWorkers = 1;
+  grid.fewestResidentClusters = residentClusters(launch_);
 }
 
-// As many as the multiprocessors of a GPU would hold, up to a number whose stacks stay small.
-size_t DebuggedGrid::residentClusters() const {
-  constexpr uint64_t kMostMultiprocessors = 4, kBlocks = 32, kWarps = 64;
-  const uint64_t warps = divideRoundingUp(launch_.block.volume(), abi::kWarpSize);
-  const uint64_t blocks =
-      std::min<uint64_t>(workerCount(), kMostMultiprocessors) * std::min(kBlocks, kWarps / warps);
-  return divideRoundingUp(blocks, launch_.cluster.value_or(abi::Dim3{}).volume());
-}
-
-DebuggedBlock &DebuggedGrid::addBlock(abi::BlockContext &context, Scheduler &scheduler) {
+LaneRunner &DebuggedGrid::addBlock(abi::BlockContext &context, Scheduler &scheduler) {
+  // Descriptions of variables go by their indexes in the module.
+  context.symbols = launch_.kernel->program->symbolAddresses().data();
+  // The one worker stands for all multiprocessors.
+  context.values[size_t(abi::BlockValue::Multiprocessor)] =
+      blocks_.size() / launch_.cluster.value_or(abi::Dim3{}).volume() % workerCount();
   const BlockRecord **link = blocks_.empty() ? &record_.firstBlock : &blocks_.back().record.next;
   DebuggedBlock &block = blocks_.emplace_back(*this, context, scheduler);
   *link = &block.record;

@@ -5,8 +5,8 @@
 // no help, and work through gdb's machine interface too.
 #pragma once
 
-#include "cpu/base/faults.h"
 #include "cpu/debug/debugged_block.h"
+#include "cpu/executor/grid.h"
 #include "cpu/memory/memory_window.h"
 #include "cpu/memory/view.h"
 #include "cpu/program/launch.h"
@@ -15,21 +15,12 @@
 
 namespace cuweft::cpu {
 
-// Whether a launch is to run that way. Tells the user, once, of a kernel that cannot.
-bool runsUnderDebugger(const Kernel &kernel);
-
-class DebuggedGrid final : public FaultListener {
+class DebuggedGrid final : public GridObserver, Stepper {
 public:
-  DebuggedGrid(const Launch &launch, const abi::KernelInfo &code, uint64_t id, View view);
-  ~DebuggedGrid();
+  explicit DebuggedGrid(const Launch &launch);
+  ~DebuggedGrid() override;
 
-  // The view for the blocks' contexts and for services.
-  View viewOfBlocks() const;
-  // How many clusters to start at once, so that the focus can move between them.
-  size_t residentClusters() const;
-  DebuggedBlock &addBlock(abi::BlockContext &context, Scheduler &scheduler);
-
-  // The rest is for its blocks.
+  // For its blocks.
   const Launch &launch() const { return launch_; }
   abi::ThreadsEntry *entry() const { return entry_; }
   const DebuggedThread *steppingThread() const { return ours(cuweftDebugSession.stepping); }
@@ -49,6 +40,14 @@ public:
   bool somebodyPolls = false;
 
 private:
+  abi::EventSet wantedEvents() const override { return 0; }
+  Stepper *stepper() override { return this; }
+  void start(std::span<const abi::Site>) override {}
+  void finish(abi::Fault) override {}
+  std::unique_ptr<ClusterObserver> observeCluster() override { return nullptr; }
+  void adopt(Grid &grid) override;
+  LaneRunner &addBlock(abi::BlockContext &context, Scheduler &scheduler) override;
+
   DebuggedThread *ours(DebuggedThread *thread) const;
   void show(DebuggedThread &thread, DebugEvent event);
   void showWanted();
@@ -60,14 +59,14 @@ private:
   void beforeEnd(abi::Fault fault) override;
 
   const Launch &launch_;
-  abi::ThreadsEntry *entry_;
+  abi::ThreadsEntry *entry_ = nullptr;
   View view_;
   GridRecord record_;
   std::deque<DebuggedBlock> blocks_;
   DebugEvent due_ = DebugEvent::None;
   bool isOnFiber_ = false;
   std::optional<MemoryWindow> window_;
-  ListedGrid listed_{record_};
+  std::optional<ListedGrid> listed_;
 };
 
 } // namespace cuweft::cpu

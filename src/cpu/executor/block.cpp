@@ -2,7 +2,6 @@
 
 #include "cpu/base/faults.h"
 #include "cpu/base/worker_pool.h"
-#include "cpu/debug/debugged_grid.h"
 #include "cpu/executor/runner.h"
 #include "cpu/executor/warp_operations.h"
 #include "cpu/services/async/async_unit.h"
@@ -83,8 +82,7 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, const
   localStride_ = onFibers ? threadStackBytes(grid) : grid.code.localBytes;
 
   parameters = launch.parameters.data();
-  symbols = grid.debugged ? launch.kernel->program->symbolAddresses().data()
-                          : launch.kernel->symbolAddresses.data();
+  symbols = launch.kernel->symbolAddresses.data();
   stackLimit = seat.stackLimit;
   shared = sharedMemory;
   local = localMemory_.atLeast(warps * kWarpSize * localStride_);
@@ -108,7 +106,7 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, const
   set(BlockValue::HostPageEntries, grid.view.pointerTo(grid.view.hostPages.entries));
   set(BlockValue::HostPageMask, grid.view.hostPages.pageMask);
   set(BlockValue::GridWorkspace, launch.gridWorkspace);
-  debugged_ = grid.debugged ? &grid.debugged->addBlock(*this, scheduler_) : nullptr;
+  lanes_ = grid.stepper ? &grid.stepper->addBlock(*this, scheduler_) : this;
 }
 
 void Block::set(BlockValue x, abi::Dim3 value) {
@@ -127,9 +125,8 @@ void Block::runRow(abi::Dim3 first, uint32_t count) {
 
 void Block::start(abi::Dim3 index) {
   set(BlockValue::BlockIndexX, index);
-  LaneRunner &runner = debugged_ ? static_cast<LaneRunner &>(*debugged_) : *this;
-  scheduler_.start(runner, *this, grid_->code, grid_->launch.block.volume());
-  if (debugged_) debugged_->start(index);
+  scheduler_.start(*lanes_, *this, grid_->code, grid_->launch.block.volume());
+  lanes_->blockStarted(index);
 }
 
 void Block::run(unsigned warp, uint32_t point, LaneMask lanes) {

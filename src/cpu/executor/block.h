@@ -5,6 +5,7 @@
 #include "cpu/executor/block_memory.h"
 #include "cpu/executor/event_log.h"
 #include "cpu/executor/fiber.h"
+#include "cpu/executor/grid.h"
 #include "cpu/executor/observer.h"
 #include "cpu/executor/scheduler.h"
 #include "cpu/memory/view.h"
@@ -15,22 +16,7 @@
 namespace cuweft::cpu {
 
 class AsyncUnit;
-class DebuggedBlock;
-class DebuggedGrid;
-class GridServices;
 class Runner;
-
-// What all blocks of a launch have in common.
-struct Grid {
-  const Launch &launch;
-  const abi::KernelInfo &code;
-  View view;
-  GridServices &services;
-  uint64_t id;
-  GridObserver *observer; // Usually null.
-  std::span<const abi::Site> sites;
-  DebuggedGrid *debugged = nullptr;
-};
 
 // What a block has of the worker that runs it.
 struct Seat {
@@ -86,7 +72,7 @@ private:
   Runner *runner_ = nullptr;
   ClusterObserver *observer_ = nullptr;
   AsyncUnit *async_ = nullptr;
-  DebuggedBlock *debugged_ = nullptr; // Runs the lanes in our place.
+  LaneRunner *lanes_ = this; // A stepper has its own.
   unsigned rank_ = 0;
   size_t localStride_ = 0;
   GuardedBuffer localMemory_{Use::IndexedByKernels}, frameMemory_{Use::Internal};

@@ -3,11 +3,20 @@
 
 #include "abi/device.h"
 #include "abi/observation.h"
+#include "cpu/base/faults.h"
 
 #include <memory>
 #include <span>
 
+namespace cuweft::abi {
+struct BlockContext;
+}
+
 namespace cuweft::cpu {
+
+struct Grid;
+class LaneRunner;
+class Scheduler;
 
 // A batch of one block's events, in order, for `for (const abi::Event &event : events)`.
 struct Events {
@@ -42,13 +51,26 @@ public:
   virtual bool pollsInVain() { return false; }
 };
 
+// The part of an observer that decides when each thread runs, as a debugger does. Its kernel is
+// compiled to pause before each statement.
+class Stepper : public FaultListener {
+public:
+  virtual void adopt(Grid &grid) = 0;
+  // Returns what runs the lanes of the blocks that take that place. The context is filled in.
+  virtual LaneRunner &addBlock(abi::BlockContext &context, Scheduler &scheduler) = 0;
+
+protected:
+  ~Stepper() = default;
+};
+
 // Watches one launch. All of the grid's workers call it.
 class GridObserver {
 public:
   virtual ~GridObserver() = default;
 
-  // Not empty.
+  // Empty only if there is a stepper.
   virtual abi::EventSet wantedEvents() const = 0;
+  virtual Stepper *stepper() { return nullptr; }
   // Once the kernel is compiled. The sites last as long as the kernel does.
   virtual void start(std::span<const abi::Site> sites) = 0;
   // After the last ClusterObserver has been destroyed.

@@ -11,6 +11,7 @@ namespace cuweft::cpu {
 // What an executor does for the scheduler.
 class LaneRunner {
 public:
+  virtual void blockStarted(abi::Dim3 /*index*/) {}
   // Runs the lanes from that point, where 0 is the start, until each has parked or exited.
   virtual void run(unsigned warp, uint32_t point, LaneMask lanes) = 0;
   virtual void barrierCompleted(unsigned id) = 0;

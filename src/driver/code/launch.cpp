@@ -1,6 +1,7 @@
 #include "driver/code/launch.h"
 
 #include "cpu/base/debug_session.h"
+#include "cpu/debug/debugger.h"
 #include "cpu/memory/heap.h"
 #include "driver/api.h"
 #include "driver/code/occupancy.h"
@@ -176,8 +177,9 @@ CUDA_KERNEL_NODE_PARAMS KernelLaunch::parameters() const {
 }
 
 void KernelLaunch::run(const Lane &) const {
-  const auto observer = observerOfRunningTask() ? observerOfRunningTask()->observeGrid() : nullptr;
   cpu::Launch launch = launch_;
+  auto observer = observerOfRunningTask() ? observerOfRunningTask()->observeGrid() : nullptr;
+  if (!observer) observer = cpu::debuggerFor(launch);
   // The grid-wide barrier in PTX from NVIDIA's compiler counts blocks there.
   std::optional<cpu::Memory> workspace;
   if (isCooperative()) {
