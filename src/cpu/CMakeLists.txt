@@ -25,8 +25,6 @@ add_library(cuweft_cpu STATIC
   executor/runner.cpp
   executor/scheduler.cpp
   executor/warp_operations.cpp
-  memory/memory_window.cpp
-  memory/usage.cpp
   program/program.cpp)
 target_link_libraries(cuweft_cpu PUBLIC cuweft_ptx cuweft_support Threads::Threads ${CMAKE_DL_LIBS})
 

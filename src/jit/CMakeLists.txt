@@ -4,14 +4,17 @@ target_link_libraries(cuweft_jit_ir PUBLIC cuweft_llvm cuweft_support)
 
 add_subdirectory(translate)
 
-add_library(cuweft_jit STATIC
-  pipeline.cpp
+add_library(cuweft_jit_bytecode STATIC
   bytecode/allocate_frame.cpp
   bytecode/bytecode.cpp
   bytecode/code_builder.cpp
   bytecode/legalise.cpp
   bytecode/select.cpp
-  bytecode/select_arithmetic.cpp
+  bytecode/select_arithmetic.cpp)
+target_link_libraries(cuweft_jit_bytecode PUBLIC cuweft_jit_ir)
+
+add_library(cuweft_jit STATIC
+  pipeline.cpp
   debug/debug_kernel.cpp
   debug/locals.cpp
   debug/pauses.cpp
@@ -45,7 +48,8 @@ add_library(cuweft_jit STATIC
   warp/step.cpp
   warp/warp_builder.cpp
   warp/widen.cpp)
-target_link_libraries(cuweft_jit PUBLIC cuweft_jit_translate cuweft_jit_ir cuweft_dwarf ${CMAKE_DL_LIBS})
+target_link_libraries(cuweft_jit PUBLIC cuweft_jit_translate cuweft_jit_bytecode cuweft_dwarf
+  ${CMAKE_DL_LIBS})
 # Two thirds of each file's compile time would go into reading these.
 target_precompile_headers(cuweft_jit PRIVATE
   <llvm/Analysis/LoopInfo.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>
@@ -63,4 +67,4 @@ target_link_libraries(cuweft-jit PRIVATE cuweft_jit)
 target_link_options(cuweft-jit PRIVATE LINKER:--build-id)
 set_target_properties(cuweft-jit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})
 
-cuweft_compile_in_batches(cuweft_jit_ir cuweft_jit)
+cuweft_compile_in_batches(cuweft_jit_ir cuweft_jit_bytecode cuweft_jit)

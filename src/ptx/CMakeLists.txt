@@ -16,5 +16,6 @@ add_library(cuweft_ptx STATIC
   reach.cpp
   register_pressure.cpp
   scopes.cpp)
+target_link_libraries(cuweft_ptx PRIVATE fmt::fmt-header-only)
 
 cuweft_compile_in_batches(cuweft_ptx)

@@ -5,7 +5,9 @@ add_library(cuweft_memory OBJECT
   free_ranges.cpp
   heap.cpp
   host_pages.cpp
-  shared_pages.cpp)
+  memory_window.cpp
+  shared_pages.cpp
+  usage.cpp)
 target_link_libraries(cuweft_memory PRIVATE cuweft_support)
 cuweft_compile_in_batches(cuweft_memory)
 target_sources(cuweft_cpu PRIVATE $<TARGET_OBJECTS:cuweft_memory>)
