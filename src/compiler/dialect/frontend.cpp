@@ -1,4 +1,5 @@
 // Where each part of nvcc's dialect hooks into Clang's front end.
+#include <clang/Basic/Builtins.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Sema/SemaConsumer.h>
@@ -64,6 +65,9 @@ public:
     if (compiler.getLangOpts().CUDAIsDevice) {
       hostCalls_ = llvm::makeIntrusiveRefCnt<HostCalls>();
       compiler.getASTContext().setExternalSource(hostCalls_);
+      // Clang would take the source for a precompiled header, which brings its own.
+      preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
+                                                       compiler.getLangOpts());
     }
     readRemedies();
   }
