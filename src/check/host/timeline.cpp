@@ -217,7 +217,30 @@ bool Task::awaited() {
   const std::scoped_lock lock(timeline.mutex_);
   if (Task *parent = parentTask()) return parent->clock.join(clock), true;
   --timeline.waitingThreads;
-  timeline.hostLearns(clock);
+  const bool isOnlyStaged = facts.from.isPageable && std::exchange(awaitsStagedCopy, false);
+  timeline.hostLearns(isOnlyStaged ? before_ : clock);
+  return !isOnlyStaged;
+}
+
+void Timeline::expectStagedCopy() { awaitsStagedCopy = true; }
+
+bool Timeline::drain() {
+  using namespace std::chrono_literals;
+  // A kernel that polls may be waiting for the host, and one that computes may never end either.
+  constexpr auto kStep = 1ms, kPatience = 2000ms, kPatienceWithWork = 60000ms;
+  size_t left = 0;
+  for (auto idle = 0ms, waited = 0ms; idle < kPatience && waited < kPatienceWithWork;) {
+    {
+      const std::scoped_lock lock(mutex_);
+      if (unended_.empty()) return true;
+      if (running) return false; // A host function has called exit().
+      if (std::exchange(left, unended_.size()) != left) idle = waited = 0ms;
+    }
+    std::this_thread::sleep_for(kStep);
+    waited += kStep;
+    idle = computingKernels_ ? 0ms : idle + kStep;
+  }
+  return false;
 }
 
 std::shared_ptr<Task>
