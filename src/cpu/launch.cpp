@@ -1,6 +1,7 @@
 #include "cpu/launch.h"
 
 #include "cpu/base/device_clock.h"
+#include "cpu/base/device_model.h"
 #include "cpu/base/faults.h"
 #include "cpu/code/kernel_code.h"
 #include "cpu/executor/cluster.h"
@@ -30,9 +31,8 @@ constexpr auto kWorthSharing = 10us;
 
 // As many blocks as an H100 could hold at once: programs that finish there must finish here.
 uint64_t residentBlockLimit(const Launch &launch) {
-  constexpr uint64_t kMultiprocessors = 132, kBlocks = 32, kWarps = 64;
-  const uint64_t warps = divideRoundingUp(launch.block.volume(), abi::kWarpSize);
-  return std::max<uint64_t>(kMultiprocessors, workerCount()) * std::min(kBlocks, kWarps / warps);
+  return std::max<uint64_t>(kH100Multiprocessors, workerCount()) *
+         Occupancy(launch.block.volume()).blocks();
 }
 
 // Hands out a grid's clusters, in order, to the threads that run it.

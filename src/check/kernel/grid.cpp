@@ -1,6 +1,7 @@
 #include "check/kernel/grid.h"
 
 #include "check/kernel/cluster.h"
+#include "cpu/base/device_model.h"
 
 #include <fmt/core.h>
 
@@ -21,13 +22,9 @@ ThreadNumbering numberingOf(const cpu::Launch &launch) {
 
 // How many of the launch's clusters an H100 holds at once, if registers allow.
 uint64_t capacityFor(const cpu::Launch &launch) {
-  constexpr uint64_t kMultiprocessors = 132, kBlocks = 32, kWarps = 64;
-  const uint64_t warps = (launch.block.volume() + abi::kWarpSize - 1) / abi::kWarpSize;
-  const uint64_t sharedBytes =
-      abi::kSharedStart + launch.kernel->staticSharedBytes + launch.dynamicSharedBytes;
-  const uint64_t blocks =
-      std::min({kBlocks, kWarps / warps, (abi::kSharedStart + abi::kMaxSharedBytes) / sharedBytes});
-  return kMultiprocessors * std::max<uint64_t>(blocks, 1) /
+  const cpu::Occupancy occupancy(launch.block.volume(), 1,
+                                 launch.kernel->staticSharedBytes + launch.dynamicSharedBytes);
+  return cpu::kH100Multiprocessors * std::max<uint64_t>(occupancy.blocks(), 1) /
          launch.cluster.value_or(abi::Dim3{}).volume();
 }
 

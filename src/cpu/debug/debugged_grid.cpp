@@ -1,6 +1,6 @@
 #include "cpu/debug/debugged_grid.h"
 
-#include "cpu/base/worker_pool.h"
+#include "cpu/base/device_model.h"
 #include "cpu/debug/debugger.h"
 #include "support/alignment.h"
 #include "support/demangle.h"
@@ -28,10 +28,9 @@ bool isForDebugging(std::string_view ptx) {
 // As many as the multiprocessors of a GPU would hold, so that the focus can move between them, up
 // to a number whose stacks stay small.
 size_t residentClusters(const Launch &launch) {
-  constexpr uint64_t kMostMultiprocessors = 4, kBlocks = 32, kWarps = 64;
-  const uint64_t warps = divideRoundingUp(launch.block.volume(), abi::kWarpSize);
-  const uint64_t blocks =
-      std::min<uint64_t>(workerCount(), kMostMultiprocessors) * std::min(kBlocks, kWarps / warps);
+  constexpr uint64_t kMostMultiprocessors = 4;
+  const uint64_t blocks = std::min<uint64_t>(workerCount(), kMostMultiprocessors) *
+                          Occupancy(launch.block.volume()).blocks();
   return divideRoundingUp(blocks, launch.cluster.value_or(abi::Dim3{}).volume());
 }
 

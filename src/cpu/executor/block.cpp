@@ -1,7 +1,7 @@
 #include "cpu/executor/block.h"
 
+#include "cpu/base/device_model.h"
 #include "cpu/base/faults.h"
-#include "cpu/base/worker_pool.h"
 #include "cpu/executor/runner.h"
 #include "cpu/executor/warp_operations.h"
 #include "cpu/services/async/async_unit.h"
@@ -96,7 +96,7 @@ void Block::bind(const Grid &grid, unsigned rank, std::byte *sharedMemory, const
   set(BlockValue::DynamicSharedBytes, launch.dynamicSharedBytes);
   set(BlockValue::GridId, grid.id);
   set(BlockValue::Multiprocessor, seat.multiprocessor);
-  set(BlockValue::MultiprocessorCount, workerCount());
+  set(BlockValue::MultiprocessorCount, multiprocessorCount());
   set(BlockValue::SharedOrigin, rank * abi::kSharedStride);
   set(BlockValue::SharedWindow, grid.view.pointerTo(shared));
   set(BlockValue::ParameterWindow, grid.view.pointerTo(parameters));

@@ -1,6 +1,6 @@
 #include "driver/code/occupancy.h"
 
-#include "cpu/occupancy.h"
+#include "cpu/base/device_model.h"
 #include "driver/api.h"
 #include "driver/code/launch.h"
 #include "driver/core/lock.h"

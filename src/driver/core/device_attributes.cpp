@@ -1,6 +1,6 @@
 #include "abi/device.h"
+#include "cpu/base/device_model.h"
 #include "cpu/base/identity.h"
-#include "cpu/launch.h"
 #include "driver/api.h"
 #include "driver/core/device.h"
 
@@ -40,7 +40,7 @@ constexpr std::pair<CUdevice_attribute, int> kFixedAttributes[] = {
     {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS, 2048},
     {CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT, 512},
     {CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS, 1},
-    {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 2048},
+    {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, cpu::Occupancy::kWarps * abi::kWarpSize},
     {CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT, 3},
     {CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 1},
     {CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH, 32768},
@@ -80,8 +80,8 @@ constexpr std::pair<CUdevice_attribute, int> kFixedAttributes[] = {
     {CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED, 1},
     {CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED, 1},
     {CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED, 1},
-    {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 233472},
-    {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, 65536},
+    {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, cpu::Occupancy::kSharedBytes},
+    {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, cpu::Occupancy::kRegisters},
     {CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 1},
     {CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, 2},
     {CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 1},
@@ -92,7 +92,7 @@ constexpr std::pair<CUdevice_attribute, int> kFixedAttributes[] = {
     {CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED, 1},
     {CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED, 1},
     {CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, 1},
-    {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, 32},
+    {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, cpu::Occupancy::kBlocks},
     {CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED, 1},
     {CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE, 134217728},
     {CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK, abi::kSharedStart},
@@ -112,10 +112,6 @@ constexpr std::pair<CUdevice_attribute, int> kFixedAttributes[] = {
     {CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, 1},
 };
 
-// Enough that the cooperative grids of common programs fit, and few enough that a grid sized to
-// fill the device stays light. How many blocks really run at once does not depend on it.
-constexpr int kFewestMultiprocessors = 16;
-
 using Attributes = std::array<int, CU_DEVICE_ATTRIBUTE_MAX>;
 
 int lastCacheBytes() {
@@ -127,8 +123,7 @@ int lastCacheBytes() {
 Attributes collectAttributes() {
   Attributes values = {};
   for (const auto &[attribute, value] : kFixedAttributes) values[attribute] = value;
-  values[CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] =
-      std::max(int(cpu::workerCount()), kFewestMultiprocessors);
+  values[CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = cpu::multiprocessorCount();
   // In kilohertz: a kernel's clock counts nanoseconds.
   values[CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 1'000'000;
   values[CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = cpu::kMemoryMegahertz * 1000;

@@ -2,12 +2,12 @@
 // rates of the units are from NVIDIA's documentation.
 #pragma once
 
-#include <cstdint>
+#include "cpu/base/device_model.h"
 
 namespace cuweft::prof::h100 {
 
 inline constexpr unsigned kSectorBytes = 32, kLineBytes = 128, kBanks = 32, kBankBytes = 4;
-inline constexpr unsigned kMultiprocessors = 132, kSchedulers = 4;
+inline constexpr unsigned kMultiprocessors = cpu::kH100Multiprocessors, kSchedulers = 4;
 inline constexpr double kCyclesPerNanosecond = 1.98;
 
 // Its two halves keep copies of each other's lines, so less than the 50 MB is of use.

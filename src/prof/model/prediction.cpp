@@ -1,6 +1,5 @@
 #include "prof/model/prediction.h"
 
-#include "cpu/occupancy.h"
 #include "prof/model/hardware.h"
 
 namespace cuweft::prof {

@@ -1,7 +1,7 @@
 // What every form of the report derives from a profile.
 #pragma once
 
-#include "cpu/occupancy.h"
+#include "cpu/base/device_model.h"
 #include "prof/data/profile.h"
 #include "support/demangle.h"
 
