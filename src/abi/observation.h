@@ -15,15 +15,19 @@ enum class EventKind : uint32_t {
   Atomic, // (address)
   Fence,
   Barrier, // (id, threads or 0 for all). Also where the lanes only arrive.
+  ClusterArrival,
   ClusterWait,
-  WarpArrival,   // (members, the lane to read or the lane's own)
-  WarpDeparture, // (members), after the warp operation
-  Malloc,        // (address, bytes), after the call
-  Free,          // (address)
-  LocalVariable, // (address), as its function begins
-  Reached,       // The first instruction of a basic block.
-  Guard,         // An instruction with a predicate, for the lanes in which that holds.
-  StoredValue,   // No event of its own.
+  BarrierState,   // (the mbarrier's word), after a test of it
+  DependencyWait, // griddepcontrol.wait
+  Call,           // Of a function that the module defines.
+  WarpArrival,    // (members, the lane to read or the lane's own)
+  WarpDeparture,  // (members), after the warp operation
+  Malloc,         // (address, bytes), after the call
+  Free,           // (address)
+  LocalVariable,  // (address), as its function begins
+  Reached,        // The first instruction of a basic block.
+  Guard,          // An instruction with a predicate, for the lanes in which that holds.
+  StoredValue,    // No event of its own.
 
   // cp.async, bulk and tensor copies, their reductions and wgmma give these, in this order:
   //  1. AsyncIssue, with a number that no other operation of the running cluster has. A warp's

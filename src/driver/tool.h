@@ -60,6 +60,7 @@ struct TaskFacts {
   const abi::LibraryWork *library = nullptr; // So does this.
   Box to, from;
   uint64_t rowBytes = 0, rows = 1, slices = 1;
+  bool mayStartEarly = false; // A programmatic dependent launch: it may overlap the kernel before.
 };
 
 // Watches one task. Work that follows a fault begins and ends without doing anything.

@@ -57,6 +57,10 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
   case EventKind::Malloc: return accesses_.allocate(event);
   case EventKind::Free: return accesses_.free(event, warp);
   case EventKind::LocalVariable: return accesses_.beginLocalVariable(event, warp);
+  case EventKind::ClusterArrival:
+  case EventKind::BarrierState:
+  case EventKind::DependencyWait:
+  case EventKind::Call:
   case EventKind::Reached:
   case EventKind::Guard:
   case EventKind::StoredValue:

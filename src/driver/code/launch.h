@@ -23,7 +23,10 @@ public:
   CUDA_KERNEL_NODE_PARAMS parameters() const;
 
   TaskFacts describe() const override {
-    return {.kind = TaskFacts::Kind::Kernel, .launch = &launch_};
+    return {.kind = TaskFacts::Kind::Kernel,
+            .launch = &launch_,
+            .mayStartEarly = attributes_.get(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
+                                 .programmaticStreamSerializationAllowed != 0};
   }
   void run(const Lane &lane) const override;
 

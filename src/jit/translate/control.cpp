@@ -32,6 +32,7 @@ void call(Translator &t, const ptx::Function &callee) {
   const std::vector<Type> resultTypes = piecesOf(t.kernel().module, callee.results);
   Exprs results;
   if (callee.isDefined) {
+    t.announce(EventKind::Call);
     results = callDefined(t, callee, arguments, resultTypes);
   } else if (const auto system = callee.systemCall();
              system && arguments.size() == callee.parameters.size() && resultTypes.size() <= 1) {
@@ -88,7 +89,10 @@ void translateReturn(Translator &t) {
 
 void translateTrap(Translator &t) { t.raise(abi::Fault::Trap); }
 void translateSleep(Translator &t) { t.primitive(Primitive::Pause); }
-void translateNothing(Translator &) {}
+// Launches never overlap here, so only a tool cares where one would wait for the last.
+void translateNothing(Translator &t) {
+  if (t.has("griddepcontrol") && t.has("wait")) t.announce(EventKind::DependencyWait);
+}
 
 Expr callPrintf(Translator &t, const Exprs &arguments) {
   return t.service(abi::Service::Printf, arguments);

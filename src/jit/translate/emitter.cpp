@@ -138,6 +138,7 @@ Expr Emitter::primitive(Primitive which, std::span<const Expr> arguments) const 
              {arguments[0], which == Primitive::WarpRead ? arguments[2] : lane()});
   if (which == Primitive::Barrier || which == Primitive::BarrierArrive)
     announce(EventKind::Barrier, {arguments[0], arguments[1]});
+  if (which == Primitive::ClusterArrive) announce(EventKind::ClusterArrival);
   if (which == Primitive::ClusterWait) announce(EventKind::ClusterWait);
   llvm::Value *const result = callPrimitive(builder_, which, values);
   if (isWarpOperation) announce(EventKind::WarpDeparture, {arguments[0]});

@@ -65,7 +65,9 @@ void translateCountTransactions(Translator &t) {
 void translateTestBarrier(Translator &t) {
   const Expr parity = (t.has("parity") ? t.input(2) : t.input(2) >> kPhase) & 1;
   if (t.kernel().isAsync) t.service(abi::Service::AwaitPhase, {sharedAddress(t, 1), parity});
-  t.output(0, (t.load(t.address(1), Type::U64, {Order::Acquire}) >> kPhase & 1) != parity);
+  const Expr state = t.load(t.address(1), Type::U64, {Order::Acquire});
+  t.announce(EventKind::BarrierState, {state});
+  t.output(0, (state >> kPhase & 1) != parity);
 }
 
 void translatePendingCount(Translator &t) { t.output(0, t.input(1) >> kPending & kCountMask); }
