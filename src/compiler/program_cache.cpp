@@ -2,7 +2,6 @@
 // files that went into it. Both are renamed into place under a lock, the manifest last.
 #include "compiler/program_cache.h"
 
-#include <algorithm>
 #include <fcntl.h>
 #include <set>
 #include <sys/file.h>
@@ -13,6 +12,7 @@
 #include "command/error.h"
 #include "command/toolkit.h"
 #include "compiler/build.h"
+#include "support/cache_folder.h"
 #include "support/environment.h"
 #include "support/toolkit_layout.h"
 
@@ -43,7 +43,7 @@ std::string stampOf(const Path &file) {
   if (stat(file.c_str(), &status)) return "absent";
   const bool hashed = status.st_size <= kMaxHashedBytes && !file.string().starts_with("/usr/") &&
                       S_ISREG(status.st_mode) && access(file.c_str(), R_OK) == 0;
-  if (hashed) return fmt::format("{:x}", std::hash<std::string>()(readFile(file)));
+  if (hashed) return digestOf(readFile(file));
   return fmt::format("{}:{}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
@@ -87,39 +87,30 @@ std::string entryName(const Words &arguments) {
   std::string request = joinWords(Words{toolkitRoot(), fs::current_path()} + arguments);
   for (const char *variable : kBuildVariables)
     request += fmt::format("\n{}", environmentValue(variable).value_or(""));
-  return fmt::format("{:016x}", std::hash<std::string>()(request));
+  return digestOf(request);
 }
 
-// We run what we find there, so nobody else may be able to write to it.
 std::optional<Path> openCache() {
   const auto root = cacheRoot();
-  if (!root) return std::nullopt;
-  Path folder = fs::absolute(*root / "programs");
-  std::error_code ignored;
-  fs::create_directories(folder.parent_path().parent_path(), ignored);
-  for (const Path &level : {folder.parent_path(), folder}) {
-    mkdir(level.c_str(), S_IRWXU);
-    struct stat status;
-    if (stat(level.c_str(), &status) || status.st_uid != geteuid() ||
-        (status.st_mode & (S_IWGRP | S_IWOTH)) || access(level.c_str(), W_OK))
-      return std::nullopt;
-  }
+  auto folder = root && openCacheFolder(*root) ? openCacheFolder(*root / "programs") : std::nullopt;
   struct statvfs disk{};
-  if (statvfs(folder.c_str(), &disk) || disk.f_flag & ST_NOEXEC ||
-      (disk.f_blocks && disk.f_bavail * disk.f_frsize < kLeastFreeBytes))
+  if (!folder || access(folder->c_str(), W_OK) || statvfs(folder->c_str(), &disk) ||
+      disk.f_flag & ST_NOEXEC || (disk.f_blocks && disk.f_bavail * disk.f_frsize < kLeastFreeBytes))
     return std::nullopt;
   return folder;
 }
 
-void evictOldest(const Path &cache) {
+void trim(const Path &cache) {
   std::error_code ignored;
-  std::vector<std::pair<fs::file_time_type, Path>> entries;
+  std::vector<CacheEntry> idle;
+  size_t room = kMaxEntries;
   for (const auto &entry : fs::directory_iterator(cache, ignored))
-    entries.emplace_back(entry.last_write_time(ignored), entry.path());
-  std::ranges::sort(entries, std::greater());
-  for (size_t at = kMaxEntries; at < entries.size(); ++at)
-    if (entries[at].first < fs::file_time_type::clock::now() - kInUse)
-      fs::remove_all(entries[at].second, ignored);
+    if (const auto used = entry.last_write_time(ignored);
+        used < fs::file_time_type::clock::now() - kInUse)
+      idle.push_back({used, 1, entry});
+    else
+      room -= room > 0;
+  evictOldest(std::move(idle), room);
 }
 
 class FolderLock {
@@ -179,7 +170,7 @@ CachedProgram::CachedProgram(const Words &arguments) {
   }
   const Path entry = *cache / entryName(arguments);
   path_ = entry / name;
-  if (fs::create_directory(entry)) evictOldest(*cache);
+  if (fs::create_directory(entry)) trim(*cache);
   const FolderLock lock(entry);
   fs::last_write_time(entry, fs::file_time_type::clock::now());
   if (!isCurrent(entry / kManifestName)) buildEntry(options, path_);

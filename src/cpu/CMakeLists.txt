@@ -28,9 +28,6 @@ add_library(cuweft_cpu STATIC
   program/program.cpp)
 target_link_libraries(cuweft_cpu PUBLIC cuweft_ptx cuweft_support Threads::Threads ${CMAKE_DL_LIBS})
 
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-target_include_directories(cuweft_cpu SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-
 set_source_files_properties(code/jit_client.cpp PROPERTIES COMPILE_DEFINITIONS
   CUWEFT_LLVM_LIBRARY="${LLVM_INSTALL_PREFIX}/lib/$<TARGET_FILE_NAME:LLVM>")
 

@@ -1,5 +1,7 @@
 #include "loader/driver_choice.h"
 
+#include "ptx/error.h"
+#include "ptx/header.h"
 #include "support/immortal.h"
 #include "support/settings.h"
 #include "support/toolkit_layout.h"
@@ -7,9 +9,9 @@
 #include <cuda.h>
 
 #include <algorithm>
-#include <charconv>
 #include <dlfcn.h>
 #include <mutex>
+#include <sstream>
 #include <string>
 #include <unistd.h>
 #include <vector>
@@ -27,7 +29,7 @@ constexpr int kOldestDriver = 12000;
 
 // The most that any of the program's device code asks for.
 struct Needs {
-  int driverVersion = 0;
+  int driverVersion = kOldestDriver;
   int architecture = 0; // 90 for sm_90.
   bool exactArchitecture = false;
 };
@@ -38,26 +40,21 @@ struct Program {
   std::vector<path> roots;
 };
 
-// Reads a number from the start of the text, and drops it. 0 if there is none.
-int takeNumber(std::string_view &text) {
-  int number = 0;
-  text.remove_prefix(std::from_chars(text.begin(), text.end(), number).ptr - text.begin());
-  return number;
-}
-
-std::string_view after(std::string_view text, std::string_view marker) {
-  const size_t start = text.find(marker);
-  return start == text.npos ? "" : text.substr(start + marker.size());
-}
-
 // PTX M.m came with CUDA M+4.m, except that CUDA 12.6 brought none.
-int driverVersionFor(std::string_view ptx) {
-  std::string_view version = after(ptx, ".version ");
-  const int major = takeNumber(version);
-  version = after(version, ".");
-  const int minor = takeNumber(version);
+int driverVersionFor(unsigned ptxVersion) {
+  const int major = int(ptxVersion / 10), minor = int(ptxVersion % 10);
   const int skipped = major == 8 && minor >= 6;
   return std::max(kOldestDriver, 1000 * (major + 4) + 10 * (minor + skipped));
+}
+
+void addNeedsOf(std::string_view code, Needs &needs) try {
+  ptx::Lexer lexer(code);
+  needs.driverVersion = std::max(needs.driverVersion, driverVersionFor(ptx::parseVersion(lexer)));
+  const ptx::Target target = ptx::parseTarget(lexer);
+  const int architecture = int(target.architecture);
+  if (architecture > needs.architecture) needs = {needs.driverVersion, architecture};
+  if (architecture == needs.architecture) needs.exactArchitecture |= target.name.ends_with('a');
+} catch (const ptx::Error &) { // NOLINT(bugprone-empty-catch): loading the code reports it.
 }
 
 std::string versionText(int version) {
@@ -104,9 +101,9 @@ std::optional<std::string> obstacle(const Gpu &gpu, const Needs &needs) {
 }
 
 std::optional<path> rootOnSearchPath() {
-  std::string_view folders = environmentValue("PATH").value_or("");
-  for (; !folders.empty(); folders = after(folders, ":")) {
-    const path folder = folders.substr(0, folders.find(':'));
+  std::istringstream folders(std::string(environmentValue("PATH").value_or("")));
+  for (std::string name; std::getline(folders, name, ':');) {
+    const path folder = name;
     std::error_code missing;
     const path program = std::filesystem::canonical(folder / "cuweft", missing);
     if (folder.is_absolute() && !missing) return program.parent_path().parent_path();
@@ -201,13 +198,7 @@ void announceDeviceCode(std::string_view root, std::string_view ptx) {
   const std::lock_guard lock(program.mutex);
   if (!root.empty() && !std::ranges::count(program.roots, path(root)))
     program.roots.emplace_back(root);
-
-  Needs &needs = program.needs;
-  needs.driverVersion = std::max(needs.driverVersion, driverVersionFor(ptx));
-  std::string_view target = after(ptx, ".target sm_");
-  const int architecture = takeNumber(target);
-  if (architecture > needs.architecture) needs = {needs.driverVersion, architecture};
-  if (architecture == needs.architecture) needs.exactArchitecture |= target.starts_with('a');
+  if (!ptx.empty()) addNeedsOf(ptx, program.needs);
 }
 
 bool someDriverIsOpen() { return openDriver(kDriverName, RTLD_NOLOAD) != nullptr; }

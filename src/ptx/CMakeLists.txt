@@ -3,6 +3,7 @@ add_library(cuweft_ptx STATIC
   constants.cpp
   contraction.cpp
   error.cpp
+  header.cpp
   isa.cpp
   layout.cpp
   lexer.cpp
@@ -19,3 +20,5 @@ add_library(cuweft_ptx STATIC
 target_link_libraries(cuweft_ptx PRIVATE fmt::fmt-header-only)
 
 cuweft_compile_in_batches(cuweft_ptx)
+# The loader holds these too, and a program may link both.
+set_source_files_properties(error.cpp header.cpp lexer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,19 +1,14 @@
 // The statements of a module, and the signatures of its functions.
 #include "ptx/parser.h"
 
+#include "ptx/header.h"
+
 #include <algorithm>
-#include <charconv>
 
 namespace cuweft::ptx {
 namespace {
 
 using Kind = Operand::Kind;
-
-unsigned leadingNumber(std::string_view text) {
-  uint16_t number = 0;
-  std::from_chars(text.begin(), text.end(), number);
-  return number;
-}
 
 abi::Dim3 parseDimensions(Lexer &lexer) {
   abi::Dim3 size;
@@ -52,32 +47,16 @@ Module Parser::parseModule() {
 }
 
 void Parser::parseHeader() {
-  lexer_.expect(".version");
-  const std::string_view version = lexer_.expect(Token::Kind::Number, "a version");
-  std::string_view minor = version;
-  const std::string_view major = takeUntil(minor, '.');
-  module_.version = 10 * leadingNumber(major) + leadingNumber(minor);
-  if (minor.empty() || module_.version < 10) lexer_.fail(quote(version) + " is not a version");
+  module_.version = parseVersion(lexer_);
   if (module_.version > kNewestVersion)
     throw Error(lexer_.line(),
-                "PTX version " + quote(version) + " is newer than " + versionName(kNewestVersion),
+                "PTX version " + quote(versionName(module_.version)) + " is newer than " +
+                    versionName(kNewestVersion),
                 Error::Kind::NewerVersion);
-
-  lexer_.expect(".target");
-  do {
-    const std::string_view word = lexer_.expect(Token::Kind::Word, "a target");
-    if (word.starts_with("sm_") || word.starts_with("compute_")) {
-      module_.target = word;
-      module_.architecture = leadingNumber(word.substr(word.find('_') + 1));
-    } else if (word == "debug") {
-      module_.isForDebugging = true;
-    } else if (word != "texmode_unified" && word != "texmode_independent" &&
-               word != "map_f64_to_f32") { // The last was for GPUs without doubles.
-      lexer_.fail("unknown target " + quote(word));
-    }
-  } while (lexer_.accept(","));
-  if (module_.architecture == 0) lexer_.fail(".target names no architecture");
-
+  const Target target = parseTarget(lexer_);
+  module_.target = target.name;
+  module_.architecture = target.architecture;
+  module_.isForDebugging = target.isForDebugging;
   if (lexer_.accept(".address_size") && parseCount(lexer_) != 64)
     lexer_.fail("only .address_size 64 is supported");
 }

@@ -47,14 +47,13 @@ void runUnseen(std::function<void()> work) {
 
 Spawn::Spawn(std::vector<std::string> command) : command_(std::move(command)) {
   posix_spawn_file_actions_init(&actions_);
+  pthread_sigmask(SIG_SETMASK, nullptr, &blocked_);
 }
 
 Spawn::Result Spawn::run(const std::function<void(pid_t)> &started) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  sigset_t mask;
-  pthread_sigmask(SIG_SETMASK, nullptr, &mask);
-  posix_spawnattr_setsigmask(&attributes, &mask);
+  posix_spawnattr_setsigmask(&attributes, &blocked_);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   const std::vector<char *> arguments = argumentVector(command_);
 

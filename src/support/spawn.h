@@ -1,6 +1,7 @@
 // Starting a program from inside one that is not ours, whose handling of SIGCHLD may be anything.
 #pragma once
 
+#include <csignal>
 #include <functional>
 #include <spawn.h>
 #include <string>
@@ -18,6 +19,9 @@ public:
   // What becomes of its descriptors.
   posix_spawn_file_actions_t *actions() { return &actions_; }
 
+  // It starts with every signal blocked, rather than with those that this thread blocks.
+  void blockSignals() { sigfillset(&blocked_); }
+
   struct Result {
     int error;  // Why it did not start, as in errno.
     int status; // As waitpid gives it.
@@ -30,6 +34,7 @@ public:
 private:
   std::vector<std::string> command_;
   posix_spawn_file_actions_t actions_;
+  sigset_t blocked_;
 };
 
 // The words as exec takes them.

@@ -4,8 +4,6 @@
 #include "support/size.h"
 
 #include <fmt/format.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include <algorithm>
 #include <fcntl.h>
@@ -23,7 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr uint64_t kDefaultMaxBytes = uint64_t{1} << 30;
 // A draft this old was left by a process that was killed.
-constexpr time_t kAbandonedSeconds = 60;
+constexpr std::chrono::minutes kDraftLifetime{1};
 
 // In the order of CodeCache::Entry.
 constexpr std::string_view kSuffixes[] = {".so", ".bytecode", ".history"};
@@ -49,24 +47,7 @@ std::string trailerOf(std::string_view key, std::string_view contents) {
   return fmt::format("cuweft-code 1 {} {}\n", key, digestOf(contents));
 }
 
-bool onlyWeCanWrite(const fs::path &path) {
-  struct stat file{};
-  return stat(path.c_str(), &file) == 0 && file.st_uid == geteuid() &&
-         !(file.st_mode & (S_IWGRP | S_IWOTH));
-}
-
-void createPrivateFolders(const fs::path &folder) {
-  if (mkdir(folder.c_str(), S_IRWXU) == 0 || errno != ENOENT || !folder.has_relative_path()) return;
-  createPrivateFolders(folder.parent_path());
-  mkdir(folder.c_str(), S_IRWXU);
-}
-
 } // namespace
-
-std::string digestOf(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
 
 std::optional<CodeCache> CodeCache::fromEnvironment() {
   if (setting::kCacheDisable.value() == "1") return std::nullopt;
@@ -83,14 +64,9 @@ std::optional<CodeCache> CodeCache::fromEnvironment() {
   return root ? open(*root / "kernels", maxBytes) : std::nullopt;
 }
 
-std::optional<CodeCache> CodeCache::open(const fs::path &relativeFolder, uint64_t maxBytes) {
-  std::error_code error;
-  const fs::path folder = fs::absolute(relativeFolder, error);
-  createPrivateFolders(folder);
-  if (!fs::is_directory(folder, error)) return std::nullopt;
-  if (onlyWeCanWrite(folder)) return CodeCache(folder, maxBytes);
-  printMessage(fmt::format("not using the cache {}: others can write to it", folder.string()));
-  return std::nullopt;
+std::optional<CodeCache> CodeCache::open(const fs::path &folder, uint64_t maxBytes) {
+  const auto opened = openCacheFolder(folder);
+  return opened ? std::optional(CodeCache(*opened, maxBytes)) : std::nullopt;
 }
 
 fs::path CodeCache::pathOf(std::string_view key, Entry kind) const {
@@ -142,35 +118,22 @@ std::optional<fs::path> CodeCache::store(std::string_view key, std::string_view 
 }
 
 void CodeCache::trim() const {
-  struct File {
-    std::pair<time_t, long> used;
-    uint64_t bytes;
-    fs::path path;
-  };
-  std::vector<File> entries;
-  uint64_t total = 0;
+  std::vector<CacheEntry> entries;
   std::error_code error;
   for (fs::directory_iterator next(folder_, error); next != fs::directory_iterator();
        next.increment(error)) {
     // CUDA_CACHE_PATH may lead to a folder that has the user's own files too.
     const std::string name = next->path().filename();
-    const bool isDraft = isEntryAnd(name, ".??????");
-    struct stat file{};
-    if (!(isDraft || isEntryAnd(name, "")) || stat(next->path().c_str(), &file)) continue;
-    if (isDraft) {
-      if (file.st_mtime < time(nullptr) - kAbandonedSeconds) unlink(next->path().c_str());
-      continue;
+    std::error_code gone;
+    if (isEntryAnd(name, "")) {
+      CacheEntry entry = {next->last_write_time(gone), next->file_size(gone), *next};
+      if (!gone) entries.push_back(std::move(entry));
+    } else if (isEntryAnd(name, ".??????") &&
+               next->last_write_time(gone) < fs::file_time_type::clock::now() - kDraftLifetime) {
+      fs::remove(*next, gone);
     }
-    entries.push_back({{file.st_mtim.tv_sec, file.st_mtim.tv_nsec}, uint64_t(file.st_size), *next});
-    total += file.st_size;
   }
-  if (total <= maxBytes_) return;
-  std::ranges::sort(entries, {}, &File::used);
-  for (const File &entry : entries) {
-    if (total <= maxBytes_) break;
-    fs::remove(entry.path, error);
-    total -= entry.bytes;
-  }
+  evictOldest(std::move(entries), maxBytes_);
 }
 
 } // namespace cuweft::cpu

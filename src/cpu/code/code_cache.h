@@ -1,15 +1,9 @@
 // Compiled kernels on disk, shared by all of the user's processes.
 #pragma once
 
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <string_view>
+#include "support/cache_folder.h"
 
 namespace cuweft::cpu {
-
-// 32 hexadecimal digits.
-std::string digestOf(std::string_view bytes);
 
 class CodeCache {
 public:

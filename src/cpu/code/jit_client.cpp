@@ -1,33 +1,24 @@
 #include "cpu/code/jit_client.h"
 
-#include "cpu/code/code_cache.h"
+#include "support/cache_folder.h"
 #include "support/demangle.h"
 #include "support/descriptor.h"
 #include "support/environment.h"
+#include "support/spawn.h"
 #include "support/toolkit_layout.h"
-#include "support/valgrind.h"
 
 #include <fmt/format.h>
 
-#include <csignal>
 #include <cstring>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <filesystem>
 #include <fstream>
-#include <functional>
 #include <mutex>
 #include <poll.h>
-#include <sched.h>
-#include <spawn.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 #include <utility>
-#include <vector>
-
-// clone, under the name that sanitizers do not take for a fork.
-extern "C" decltype(clone) __clone;
 
 namespace cuweft::cpu {
 namespace {
@@ -43,28 +34,6 @@ const std::string &jitPath() {
     return new std::string(folder / fs::path(toolkit::kJitProgram).filename());
   }();
   return *path;
-}
-
-int reap(pid_t child) {
-  int status = 0;
-  while (waitpid(child, &status, __WALL) < 0 && errno == EINTR) {
-  }
-  return WEXITSTATUS(status);
-}
-
-// Runs the work in a child that has no exit signal. Neither it nor its own children can then be
-// seen by the program's SIGCHLD handler, or be reaped by a wait() that is meant for another.
-int runUnseen(std::function<int()> work) {
-  // Valgrind would check the child for leaks, and might change its status.
-  if (isUnderValgrind()) return work();
-  std::vector<std::max_align_t> stack(4096);
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  const auto enter = [](void *function) { return (*static_cast<decltype(work) *>(function))(); };
-  const pid_t child = __clone(enter, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &work);
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  return child < 0 ? work() : reap(child); // Emulators have no such children.
 }
 
 std::string adviceOnCrash() {
@@ -120,22 +89,14 @@ private:
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) fail(errno);
     for (int &end : ends) end = movedPastStandardStreams(end);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    Spawn jit({jitPath(), "--serve"});
+    jit.blockSignals();
+    posix_spawn_file_actions_adddup2(jit.actions(), ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_addopen(jit.actions(), STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     if (fcntl(STDERR_FILENO, F_GETFD) < 0)
-      posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    const char *arguments[] = {jitPath().c_str(), "--serve", nullptr};
-    const int error = runUnseen([&] {
-      pid_t child = 0;
-      const int failure = posix_spawn(&child, arguments[0], &actions, nullptr,
-                                      const_cast<char **>(arguments), environ);
-      if (!failure) reap(child); // It forks and ends at once.
-      return failure;
-    });
-    posix_spawn_file_actions_destroy(&actions);
+      posix_spawn_file_actions_adddup2(jit.actions(), STDOUT_FILENO, STDERR_FILENO);
+    posix_spawn_file_actions_addclosefrom_np(jit.actions(), STDERR_FILENO + 1);
+    const int error = jit.run().error; // It forks and ends at once.
     close(ends[1]);
     socket_ = ends[0];
     if (error) fail(error);

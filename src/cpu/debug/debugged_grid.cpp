@@ -2,6 +2,7 @@
 
 #include "cpu/base/device_model.h"
 #include "cpu/debug/debugger.h"
+#include "ptx/header.h"
 #include "support/alignment.h"
 #include "support/demangle.h"
 #include "support/environment.h"
@@ -19,10 +20,10 @@ using State = DebuggedThread::State;
 
 namespace {
 
-// Whether its .target directive says so.
-bool isForDebugging(std::string_view ptx) {
-  const std::string_view target = ptx.substr(std::min(ptx.find("\n.target"), ptx.size() - 1) + 1);
-  return target.substr(0, target.find('\n')).find("debug") != std::string_view::npos;
+bool isForDebugging(std::string_view text) {
+  ptx::Lexer lexer(text);
+  ptx::parseVersion(lexer);
+  return ptx::parseTarget(lexer).isForDebugging;
 }
 
 // As many as the multiprocessors of a GPU would hold, so that the focus can move between them, up
