@@ -4,10 +4,10 @@
 #include "check/host/interceptors.h"
 #include "check/host/quarantine.h"
 #include "check/kernel/progress.h"
+#include "platform/mapped_pages.h"
 #include "support/immortal.h"
 #include "support/journal.h"
 #include "support/launch_filter.h"
-#include "support/mapped_pages.h"
 
 #include <fmt/core.h>
 

@@ -6,14 +6,14 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "command/error.h"
+#include "platform/descriptor.h"
+#include "platform/spawn.h"
 #include "support/environment.h"
-#include "support/spawn.h"
 
 namespace cuweft {
 namespace {
@@ -60,7 +60,7 @@ Process::Process(const Words &command) : name_(command.front()) {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) throw cannotRun(name_, errno);
   const Descriptor theirs{ends[0]};
   input_.number = ends[1];
-  output_.number = memfd_create("output", MFD_CLOEXEC);
+  output_.number = createMemoryFile("output");
   if (output_.number < 0) throw cannotRun(name_, errno);
   running_ = start(command, {{theirs.number, STDIN_FILENO},
                              {output_.number, STDOUT_FILENO},

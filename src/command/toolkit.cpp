@@ -4,6 +4,7 @@
 
 #include "command/error.h"
 #include "command/process.h"
+#include "platform/process.h"
 #include "support/settings.h"
 #include "support/toolkit_layout.h"
 
@@ -16,7 +17,7 @@ Path thisBinary() {
   if (dladdr(reinterpret_cast<void *>(&thisBinary), &self) &&
       Path(self.dli_fname).filename().string().find(".so") != std::string::npos)
     return std::filesystem::canonical(self.dli_fname);
-  return std::filesystem::canonical("/proc/self/exe");
+  return std::filesystem::canonical(kOwnExecutable);
 }
 
 Path llvmRoot() { return setting::kLlvm.value().value_or(CUWEFT_LLVM_ROOT); }

@@ -12,6 +12,7 @@
 #include "command/error.h"
 #include "command/toolkit.h"
 #include "compiler/build.h"
+#include "platform/process.h"
 #include "support/cache_folder.h"
 #include "support/environment.h"
 #include "support/toolkit_layout.h"
@@ -70,7 +71,7 @@ bool isCurrent(const Path &manifest) {
 // What goes into a program besides the files that the compilers and the linker read. A library that
 // is absent counts too, since it would be found before the one that was.
 std::vector<Path> toolsAndLibraries(const Options &options) {
-  std::vector<Path> files = {fs::canonical("/proc/self/exe"), llvmTool("clang++"),
+  std::vector<Path> files = {fs::canonical(kOwnExecutable), llvmTool("clang++"),
                              toolkitPath(toolkit::kCompilerPasses),
                              toolkitPath(toolkit::kLibdevice)};
   Words folders = pathList("LIBRARY_PATH");

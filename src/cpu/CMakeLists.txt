@@ -1,6 +1,5 @@
 add_library(cuweft_cpu STATIC
   launch.cpp
-  base/control_group.cpp
   base/debug_session.cpp
   base/device_clock.cpp
   base/faults.cpp

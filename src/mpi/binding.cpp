@@ -23,14 +23,13 @@ constexpr const char *kPlacements[] = {"OMPI_MCA_hwloc_base_binding_policy",
 
 void liftDefaultBinding() {
   const auto rank = thisRank();
-  cpu_set_t own;
+  const Cores own = coresOf();
   if (!rank || !environmentValue("OMPI_MCA_orte_bound_at_launch") ||
       std::ranges::any_of(kPlacements, [](auto name) { return bool(environmentValue(name)); }) ||
-      sched_getaffinity(0, sizeof own, &own))
+      own.none())
     return;
-  const cpu_set_t all = coresOfJob();
-  if (unsigned(CPU_COUNT(&own)) < rank->shareOf(CPU_COUNT(&all)))
-    sched_setaffinity(0, sizeof all, &all);
+  const Cores all = coresOfJob();
+  if (own.count() < rank->shareOf(all.count())) bindThisThreadTo(all);
 }
 
 } // namespace cuweft::mpi

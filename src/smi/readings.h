@@ -2,6 +2,8 @@
 // is left empty.
 #pragma once
 
+#include "platform/machine.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,15 +28,7 @@ struct Memory {
 };
 Memory memoryOf(int device);
 
-// The percentage of the time that a kernel is running. This and power take 50 ms to measure.
+// The percentage of the time that a kernel is running. It takes 50 ms to measure.
 unsigned utilisationOf(int device);
-
-// These are the processor's, and so the same for every device.
-using Reading = std::optional<unsigned>;
-Reading celsius();
-Reading milliwatts();
-Reading milliwattLimit();
-Reading megahertz();
-Reading highestMegahertz();
 
 } // namespace cuweft::smi

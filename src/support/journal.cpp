@@ -1,6 +1,6 @@
 #include "support/journal.h"
 
-#include "support/descriptor.h"
+#include "platform/descriptor.h"
 #include "support/immortal.h"
 #include "support/rank_files.h"
 #include "support/settings.h"

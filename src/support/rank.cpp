@@ -1,10 +1,10 @@
 #include "support/rank.h"
 
+#include "platform/process.h"
 #include "support/environment.h"
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 #include <span>
 #include <string>
 #include <unistd.h>
@@ -28,23 +28,11 @@ bool readNumber(const char *variable, unsigned &number) {
   return text && std::from_chars(text->begin(), text->end(), number).ptr == text->end();
 }
 
-std::string fileOf(pid_t process, const char *name) {
-  return "/proc/" + std::to_string(process) + '/' + name;
-}
-
 bool isRank(pid_t process) {
-  std::ifstream environment(fileOf(process, "environ"));
-  for (std::string entry; std::getline(environment, entry, '\0');)
+  for (const std::string &entry : environmentOf(process))
     for (const Launcher &launcher : kLaunchers)
       if (launcher.localCount && entry.starts_with(std::string(launcher.number) + '=')) return true;
   return false;
-}
-
-pid_t parentOf(pid_t process) {
-  std::ifstream status(fileOf(process, "status"));
-  for (std::string line; std::getline(status, line);)
-    if (line.starts_with("PPid:")) return std::stoi(line.substr(sizeof "PPid:"));
-  return 0;
 }
 
 } // namespace
@@ -69,15 +57,11 @@ std::optional<Rank> thisRank() {
   return std::nullopt;
 }
 
-cpu_set_t coresOfJob() {
+Cores coresOfJob() {
   // A rank may be started through a script, or one of our own tools.
   pid_t launcher = getppid();
   while (launcher && isRank(launcher)) launcher = parentOf(launcher);
-  cpu_set_t own{}, launchers{};
-  sched_getaffinity(0, sizeof own, &own);
-  sched_getaffinity(launcher, sizeof launchers, &launchers);
-  CPU_OR(&own, &own, &launchers);
-  return own;
+  return coresOf() | coresOf(launcher);
 }
 
 } // namespace cuweft

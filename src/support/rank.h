@@ -1,8 +1,9 @@
 // This process as one of the ranks that mpirun or srun has started.
 #pragma once
 
+#include "platform/threads.h"
+
 #include <optional>
-#include <sched.h>
 
 namespace cuweft {
 
@@ -17,6 +18,6 @@ struct Rank {
 std::optional<Rank> thisRank();
 
 // The cores that this thread may use, and those that mpirun had before it bound its ranks.
-cpu_set_t coresOfJob();
+Cores coresOfJob();
 
 } // namespace cuweft

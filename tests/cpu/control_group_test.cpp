@@ -1,4 +1,4 @@
-#include "cpu/base/control_group.h"
+#include "platform/control_group.h"
 
 #include <gtest/gtest.h>
 

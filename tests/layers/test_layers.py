@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = {folder.name for folder in (ROOT / "src").iterdir() if folder.is_dir()}
-USED_BY_ALL = {"abi", "support"}
+USED_BY_ALL = {"abi", "platform", "support"}
 
 
 def documented() -> dict[str, set[str]]:

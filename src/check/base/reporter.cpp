@@ -1,5 +1,6 @@
 #include "check/base/reporter.h"
 
+#include "platform/process.h"
 #include "support/journal.h"
 
 #include <fmt/core.h>
@@ -55,7 +56,7 @@ Location HostStack::at(std::string label) const {
     if (!dladdr1(address, &symbol, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP)) continue;
     std::error_code ignored;
     location.stack.push_back(
-        {std::filesystem::canonical(*object->l_name ? object->l_name : "/proc/self/exe", ignored),
+        {std::filesystem::canonical(*object->l_name ? object->l_name : kOwnExecutable, ignored),
          reinterpret_cast<uintptr_t>(address) - object->l_addr});
   }
   return location;

@@ -3,7 +3,7 @@
 #include "check/host/interceptors.h"
 
 #include "check/base/range.h"
-#include "support/mapped_pages.h"
+#include "platform/mapped_pages.h"
 
 #include <cstdio>
 #include <link.h>

@@ -1,6 +1,6 @@
 #include "check/host/page_guard.h"
 
-#include "support/mapped_pages.h"
+#include "platform/mapped_pages.h"
 
 #include <sys/mman.h>
 

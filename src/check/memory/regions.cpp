@@ -1,8 +1,8 @@
 #include "check/memory/regions.h"
 
+#include "platform/mapped_pages.h"
 #include "support/alignment.h"
 #include "support/demangle.h"
-#include "support/mapped_pages.h"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,13 @@
 #include "cpu/base/faults.h"
 
+#include "platform/threads.h"
+
 #include <atomic>
 #include <csetjmp>
 #include <csignal>
 #include <cstdlib>
 #include <mutex>
 #include <optional>
-#include <ucontext.h>
 #include <utility>
 
 namespace cuweft::cpu {
@@ -77,19 +78,6 @@ private:
   std::optional<sigset_t> before_;
 };
 
-bool wasWrite(const ucontext_t &context) {
-#if defined(__x86_64__)
-  constexpr int kWriteBit = 2;
-  return context.uc_mcontext.gregs[REG_ERR] & kWriteBit;
-#else
-  constexpr uint64_t kWriteBit = 1 << 6;
-  auto *record = reinterpret_cast<const _aarch64_ctx *>(context.uc_mcontext.__reserved);
-  while (record->magic && record->magic != ESR_MAGIC)
-    record = reinterpret_cast<const _aarch64_ctx *>(uintptr_t(record) + record->size);
-  return record->magic && reinterpret_cast<const esr_context *>(record)->esr & kWriteBit;
-#endif
-}
-
 void dieOf(int number) {
   std::signal(number, SIG_DFL);
   std::raise(number);
@@ -120,7 +108,7 @@ void handleSignal(int number, siginfo_t *info, void *context) {
       return;
     if (runningKernel) raiseFault(abi::Fault::IllegalAddress);
     for (const auto mend : {hostFaultWatcher.load(), explainHostFault.load()})
-      if (mend && mend(info->si_addr, wasWrite(*static_cast<ucontext_t *>(context)))) return;
+      if (mend && mend(info->si_addr, faultWasWrite(context))) return;
   }
   for (Signal &signal : signals)
     if (signal.number == number) passToProgram(signal, info, context);

@@ -1,18 +1,16 @@
 #include "cpu/base/identity.h"
 
+#include "platform/machine.h"
+
 #include <fmt/format.h>
 
-#include <fstream>
 #include <vector>
 
 namespace cuweft::cpu {
 
 std::string deviceName() {
-  std::ifstream processors("/proc/cpuinfo");
-  for (std::string line; std::getline(processors, line);)
-    if (const size_t colon = line.find(": "); line.starts_with("model name") && colon < line.size())
-      return "cuweft CPU (" + line.substr(colon + 2, line.find_last_not_of(' ') - colon - 1) + ")";
-  return "cuweft CPU";
+  const std::optional<std::string> processor = processorName();
+  return processor ? "cuweft CPU (" + *processor + ")" : "cuweft CPU";
 }
 
 std::array<char, 16> uuidOf(int device) {

@@ -1,6 +1,7 @@
 #include "cpu/base/worker_pool.h"
 
-#include "cpu/base/control_group.h"
+#include "platform/control_group.h"
+#include "platform/threads.h"
 #include "support/rank.h"
 #include "support/settings.h"
 
@@ -10,10 +11,7 @@
 #include <charconv>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <mutex>
-#include <sched.h>
-#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -42,15 +40,11 @@ unsigned chooseWorkerCount() {
     printMessage(fmt::format("ignoring CUWEFT_THREADS={}: expected a number from 1 to {}", *text,
                              kMaxWorkers));
   }
-  cpu_set_t allowed;
-  const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                             ? CPU_COUNT(&allowed)
-                             : std::thread::hardware_concurrency();
+  const Cores allowed = coresOf();
+  const unsigned cores = allowed.any() ? allowed.count() : std::thread::hardware_concurrency();
   unsigned most = std::min<uint64_t>(readControlGroupLimits().cores, kMaxWorkers);
-  if (const auto rank = thisRank()) {
-    const cpu_set_t shared = coresOfJob();
-    most = rank->shareOf(std::min<unsigned>(most, CPU_COUNT(&shared)));
-  }
+  if (const auto rank = thisRank())
+    most = rank->shareOf(std::min<unsigned>(most, coresOfJob().count()));
   return std::max(1U, std::min(cores, most));
 }
 
@@ -94,17 +88,8 @@ private:
   }
 
   void startWorker() {
-    // The program's signals should reach the program's threads.
-    sigset_t blocked, previous;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    try {
-      std::thread([this] { serve(); }).detach();
-    } catch (const std::system_error &error) {
-      printMessage(fmt::format("going on with fewer worker threads: {}", error.what()));
-    }
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    if (!startThread("cuweft worker", [this] { serve(); }))
+      printMessage("going on with fewer worker threads, as the system grants no more");
   }
 
   SharedWork &awaitWork() {
@@ -120,7 +105,6 @@ private:
   }
 
   [[noreturn]] void serve() {
-    pthread_setname_np(pthread_self(), "cuweft worker");
     for (;;) {
       SharedWork &work = awaitWork();
       work.work();

@@ -1,7 +1,8 @@
 #include "cpu/code/background.h"
 
+#include "platform/threads.h"
+
 #include <condition_variable>
-#include <csignal>
 #include <deque>
 #include <mutex>
 #include <pthread.h>
@@ -13,7 +14,10 @@ class JobQueue {
 public:
   bool add(std::function<void()> job, bool isUrgent) {
     const std::scoped_lock lock(mutex_);
-    if (!hasThread_) hasThread_ = startThread();
+    if (!hasThread_)
+      hasThread_ = startThread("cuweft optimise", [this] {
+        for (;;) take()();
+      });
     if (!hasThread_) return false;
     jobs_.insert(isUrgent ? jobs_.begin() : jobs_.end(), std::move(job));
     jobArrived_.notify_one();
@@ -21,23 +25,6 @@ public:
   }
 
 private:
-  bool startThread() {
-    // The program's signals should reach the program's threads.
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pthread_t thread = {};
-    const bool hasStarted = pthread_create(&thread, nullptr, serve, this) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-    if (hasStarted) pthread_detach(thread);
-    return hasStarted;
-  }
-
-  static void *serve(void *queue) {
-    pthread_setname_np(pthread_self(), "cuweft optimise");
-    for (;;) static_cast<JobQueue *>(queue)->take()();
-  }
-
   std::function<void()> take() {
     std::unique_lock lock(mutex_);
     jobArrived_.wait(lock, [&] { return !jobs_.empty(); });

@@ -1,12 +1,12 @@
 #include "cpu/code/code_settings.h"
 
+#include "platform/machine.h"
 #include "support/settings.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
-#include <sys/auxv.h>
 #if defined(__x86_64__)
 #include <cpuid.h>
 #endif
@@ -27,7 +27,7 @@ std::string_view defaultCpu() {
 }
 
 std::string machineIdentity() {
-  std::string identity = fmt::format("{:x} {:x}", getauxval(AT_HWCAP), getauxval(AT_HWCAP2));
+  std::string identity = processorCapabilities();
 #if defined(__x86_64__)
   unsigned model = 0, unused = 0, features[4] = {};
   __cpuid(1, model, unused, features[0], unused);

@@ -1,10 +1,10 @@
 #include "cpu/code/jit_client.h"
 
+#include "platform/descriptor.h"
+#include "platform/spawn.h"
 #include "support/cache_folder.h"
 #include "support/demangle.h"
-#include "support/descriptor.h"
 #include "support/environment.h"
-#include "support/spawn.h"
 #include "support/toolkit_layout.h"
 
 #include <fmt/format.h>

@@ -2,13 +2,13 @@
 
 #include "abi/bytecode.h"
 #include "cpu/code/jit_client.h"
-#include "support/descriptor.h"
+#include "platform/descriptor.h"
+#include "platform/process.h"
 
 #include <fmt/format.h>
 
 #include <atomic>
 #include <dlfcn.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace cuweft::cpu {
@@ -17,7 +17,7 @@ namespace {
 // The loader knows a library by its path, and descriptors' numbers are used again. So each path
 // spells a serial number in binary, in steps that lead nowhere.
 std::string uniquePathOf(int file, uint64_t serial) {
-  std::string path = fmt::format("/proc/{}/fd", getpid());
+  std::string path = descriptorFolderOf(getpid());
   for (; serial; serial /= 2) path += serial % 2 ? "/." : "//.";
   return fmt::format("{}/{}", path, file);
 }
@@ -40,7 +40,7 @@ std::unique_ptr<NativeCode> NativeCode::load(const std::string &path, int descri
 
 std::unique_ptr<NativeCode> NativeCode::loadFromMemory(std::string_view object) {
   static std::atomic<uint64_t> loaded = 0;
-  const int file = movedPastStandardStreams(memfd_create("cuweft-kernel", MFD_CLOEXEC));
+  const int file = createMemoryFile("cuweft-kernel");
   if (file < 0 || write(file, object.data(), object.size()) != ssize_t(object.size())) {
     const int error = errno;
     close(file);

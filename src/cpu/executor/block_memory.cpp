@@ -2,8 +2,8 @@
 
 #include "abi/kernel.h"
 #include "cpu/memory/address_space.h"
+#include "platform/valgrind.h"
 #include "support/alignment.h"
-#include "support/valgrind.h"
 
 #include <atomic>
 #include <new>

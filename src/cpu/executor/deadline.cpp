@@ -1,14 +1,13 @@
 #include "cpu/executor/deadline.h"
 
 #include "cpu/base/faults.h"
+#include "platform/threads.h"
 #include "support/settings.h"
 
 #include <fmt/format.h>
 
 #include <charconv>
 #include <dlfcn.h>
-#include <ucontext.h>
-#include <unistd.h>
 
 namespace cuweft::cpu {
 namespace {
@@ -60,12 +59,7 @@ void Deadline::watch(Code kind, void *address) {
 // Only the kernel's own code can be left at any point: ours may hold a lock. The timer repeats
 // until it finds the thread there.
 void Deadline::interrupt(int, siginfo_t *info, void *context) {
-  const mcontext_t &registers = static_cast<ucontext_t *>(context)->uc_mcontext;
-#if defined(__x86_64__)
-  const link_map *const place = objectAt(reinterpret_cast<void *>(registers.gregs[REG_RIP]));
-#else
-  const link_map *const place = objectAt(reinterpret_cast<void *>(registers.pc));
-#endif
+  const link_map *const place = objectAt(interruptedInstruction(context));
   if (info->si_code != SI_TIMER || !place) return;
   for (void *const code : static_cast<Deadline *>(info->si_value.sival_ptr)->watched_)
     if (place == objectAt(code)) raiseFault(abi::Fault::Timeout);
@@ -82,12 +76,7 @@ void Deadline::startTimer() {
   sigaddset(&ours, timerSignal());
   pthread_sigmask(SIG_UNBLOCK, &ours, &blockedBefore_.emplace());
 
-  sigevent event{};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = timerSignal();
-  event.sigev_value.sival_ptr = this;
-  event._sigev_un._tid = gettid();
-  if (timer_t timer{}; timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_ = timer;
+  timer_ = createThreadTimer(timerSignal(), this);
   const auto sinceBoot = end_->time_since_epoch();
   const itimerspec schedule{.it_interval = {0, 1ms / 1ns},
                             .it_value = {sinceBoot / 1s, sinceBoot % 1s / 1ns}};

@@ -6,7 +6,6 @@ add_library(cuweft_memory OBJECT
   heap.cpp
   host_pages.cpp
   memory_window.cpp
-  shared_pages.cpp
   usage.cpp)
 target_link_libraries(cuweft_memory PRIVATE cuweft_support)
 cuweft_compile_in_batches(cuweft_memory)

@@ -7,20 +7,19 @@
 #include "cpu/memory/host_pages.h"
 #include "cpu/memory/memory_window.h"
 #include "cpu/memory/view.h"
+#include "platform/machine.h"
+#include "platform/mapped_pages.h"
 #include "support/alignment.h"
 #include "support/environment.h"
 
 #include <fmt/format.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <bit>
 #include <mutex>
 #include <tuple>
-#include <vector>
 
 namespace cuweft::cpu {
 namespace {
@@ -28,8 +27,7 @@ namespace {
 // Linux puts the program and its heap in the sixth eighth of the address space, and libraries and
 // stacks in the last. It leaves the third and fourth empty, and so does AddressSanitizer.
 struct Layout {
-  // Arm systems have 39 or 42 bits as well as 48. The first stack lies at the end.
-  const int bits = std::clamp<int>(std::bit_width(getauxval(AT_RANDOM)), 39, 47);
+  const int bits = std::clamp(widthOfAddresses(), 39, 47);
   const uint64_t eighth = uint64_t{1} << (bits - 3);
   const uint64_t arenaStart = 3 * eighth;
   const uint64_t arenaBytes = std::min(eighth / 2, uint64_t{1} << 40);
@@ -87,8 +85,8 @@ void mapOver(void *address, uint64_t bytes, int protection, int flags, int descr
   if (mmap(address, bytes, protection, flags | MAP_FIXED, descriptor, 0) == MAP_FAILED)
     throw std::bad_alloc();
   // A forked child cannot use CUDA, and its writes to shared pages would reach the parent.
-  madvise(address, bytes, MADV_DONTFORK);
-  madvise(address, bytes, MADV_HUGEPAGE);
+  keepFromChildren(address, bytes);
+  preferHugePages(address, bytes);
 }
 
 // On a GPU the driver's own memory lies before a program's first allocation, and stencils that read
@@ -197,13 +195,6 @@ void unmap(uint64_t pointer, uint64_t bytes) {
   // If this fails, the pages stay until something else is mapped over them.
   for (int viewer = kHost; viewer < endOfViewers(); ++viewer)
     std::ignore = mmap(addressIn(viewer, pointer), bytes, PROT_NONE, kUnbacked | MAP_FIXED, -1, 0);
-}
-
-uint64_t residentBytes(std::byte *start, uint64_t bytes) {
-  const uint64_t pageBytes = sysconf(_SC_PAGESIZE);
-  std::vector<unsigned char> pages(bytes / pageBytes);
-  if (mincore(start, bytes, pages.data())) return 0;
-  return std::ranges::count_if(pages, [](unsigned char page) { return page & 1; }) * pageBytes;
 }
 
 std::byte *addressIn(int viewer, uint64_t pointer) {

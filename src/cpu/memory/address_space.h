@@ -6,7 +6,7 @@
 // all, and such mistakes go unnoticed.
 #pragma once
 
-#include "cpu/memory/shared_pages.h"
+#include "platform/shared_pages.h"
 
 namespace cuweft::cpu {
 
@@ -46,9 +46,6 @@ void mapShared(uint64_t pointer, uint64_t bytes, const SharedPages &pages);
 void setAccess(uint64_t pointer, uint64_t bytes, int viewer, Access access);
 
 void unmap(uint64_t pointer, uint64_t bytes);
-
-// How many of these mapped bytes are in memory now.
-uint64_t residentBytes(std::byte *start, uint64_t bytes);
 
 // Where the host or a device sees the pointer's memory.
 std::byte *addressIn(int viewer, uint64_t pointer);

@@ -1,8 +1,9 @@
 #include "cpu/memory/capacity.h"
 
-#include "cpu/base/control_group.h"
 #include "cpu/memory/address_space.h"
 #include "cpu/memory/usage.h"
+#include "platform/control_group.h"
+#include "platform/machine.h"
 #include "support/immortal.h"
 #include "support/settings.h"
 #include "support/size.h"
@@ -13,7 +14,6 @@
 #include <algorithm>
 #include <charconv>
 #include <chrono>
-#include <fstream>
 #include <mutex>
 #include <unordered_map>
 
@@ -33,10 +33,7 @@ std::optional<uint64_t> statedDeviceBytes() {
 }
 
 int64_t availableBytes() {
-  uint64_t bytes = hostMemoryBytes(), kilobytes = 0;
-  std::ifstream figures("/proc/meminfo");
-  for (std::string name, unit; figures >> name >> kilobytes && std::getline(figures, unit);)
-    if (name == "MemAvailable:") bytes = kilobytes << 10;
+  const uint64_t bytes = availableMemoryBytes().value_or(hostMemoryBytes());
   return int64_t(std::min(bytes, readControlGroupLimits().freeMemoryBytes));
 }
 

@@ -1,5 +1,6 @@
 #include "cpu/memory/heap.h"
 
+#include "platform/mapped_pages.h"
 #include "support/alignment.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "cpu/memory/host_pages.h"
 
 #include "cpu/memory/address_space.h"
+#include "platform/mapped_pages.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -24,7 +25,7 @@ uint32_t *entries() {
     void *start =
         mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc();
-    madvise(start, bytes, MADV_DONTDUMP);
+    keepFromCoreDumps(start, bytes);
     return static_cast<uint32_t *>(start);
   }();
   return table;

@@ -1,6 +1,6 @@
 #include "cpu/memory/usage.h"
 
-#include "support/descriptor.h"
+#include "platform/descriptor.h"
 #include "support/settings.h"
 
 #include <fcntl.h>

@@ -3,8 +3,7 @@
 #include "cpu/base/identity.h"
 #include "driver/api.h"
 #include "driver/core/device.h"
-
-#include <unistd.h>
+#include "platform/machine.h"
 
 #include <algorithm>
 #include <array>
@@ -114,12 +113,6 @@ constexpr std::pair<CUdevice_attribute, int> kFixedAttributes[] = {
 
 using Attributes = std::array<int, CU_DEVICE_ATTRIBUTE_MAX>;
 
-int lastCacheBytes() {
-  constexpr long kIfUnknown = 8 << 20;
-  const long bytes = std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE));
-  return int(bytes > 0 ? std::min(bytes, long{1} << 30) : kIfUnknown);
-}
-
 Attributes collectAttributes() {
   Attributes values = {};
   for (const auto &[attribute, value] : kFixedAttributes) values[attribute] = value;
@@ -128,8 +121,9 @@ Attributes collectAttributes() {
   values[CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 1'000'000;
   values[CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = cpu::kMemoryMegahertz * 1000;
   values[CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH] = cpu::kMemoryBusBits;
-  values[CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = lastCacheBytes();
-  values[CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE] = lastCacheBytes() / 8 * 5;
+  const int cacheBytes = int(std::min<uint64_t>(lastCacheBytes().value_or(8 << 20), 1 << 30));
+  values[CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = cacheBytes;
+  values[CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE] = cacheBytes / 8 * 5;
   return values;
 }
 

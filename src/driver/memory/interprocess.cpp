@@ -18,7 +18,7 @@ struct Ticket {
 
   uint32_t version = kVersion;
   Kind kind;
-  cpu::SharedPages::Name pages;
+  SharedPages::Name pages;
   uint64_t offset = 0, bytes = 0;
 
   template <class Handle> Handle as() const {
@@ -36,8 +36,8 @@ struct Ticket {
     return ticket;
   }
 
-  cpu::SharedPages open() const {
-    std::optional<cpu::SharedPages> opened = cpu::SharedPages::open(pages);
+  SharedPages open() const {
+    std::optional<SharedPages> opened = SharedPages::open(pages);
     require(opened.has_value(), CUDA_ERROR_INVALID_HANDLE);
     return std::move(*opened);
   }
@@ -71,7 +71,7 @@ Ticket ticketFor(const Allocation &allocation) {
 }
 
 std::shared_ptr<Import> mapImport(Context &context, const Ticket &ticket) {
-  const cpu::SharedPages pages = ticket.open();
+  const SharedPages pages = ticket.open();
   require(ticket.offset < pages.size() && ticket.bytes <= pages.size() - ticket.offset);
   auto range = std::make_unique<cpu::AddressRange>(cpu::AddressRange::Zone::Device, pages.size());
   cpu::mapShared(range->start(), range->size(), pages);
@@ -112,7 +112,7 @@ void api::cuIpcCloseMemHandle(CUdeviceptr pointer) {
 }
 
 void api::cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event) {
-  const cpu::SharedPages *pages = Event::resolve(event)->pages();
+  const SharedPages *pages = Event::resolve(event)->pages();
   require(pages, CUDA_ERROR_INVALID_HANDLE);
   required(handle) =
       Ticket{.kind = Ticket::Kind::Event, .pages = pages->name()}.as<CUipcEventHandle>();
@@ -130,7 +130,7 @@ void api::cuMemPoolExportToShareableHandle(void *shareable, CUmemoryPool pool,
                                            CUmemAllocationHandleType type,
                                            unsigned long long flags) {
   require(shareable && flags == 0 && type && type == Pool::from(pool).properties().handleTypes);
-  const int descriptor = fcntl(cpu::SharedPages(0).descriptor(), F_DUPFD_CLOEXEC, 0);
+  const int descriptor = fcntl(SharedPages(0).descriptor(), F_DUPFD_CLOEXEC, 0);
   require(descriptor >= 0, CUDA_ERROR_OPERATING_SYSTEM);
   *static_cast<int *>(shareable) = descriptor;
 }
@@ -139,7 +139,7 @@ void api::cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *shareable
                                              CUmemAllocationHandleType type,
                                              unsigned long long flags) {
   require(pool && flags == 0 && type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
-  require(cpu::SharedPages::duplicate(int(asPointer(shareable))).has_value());
+  require(SharedPages::duplicate(int(asPointer(shareable))).has_value());
   const auto imported = std::make_shared<Pool>(CUmemPoolProps{
       CU_MEM_ALLOCATION_TYPE_PINNED, type, cuweftLocationOf(Context::current().device())});
   imported->isImported = true;

@@ -33,7 +33,7 @@ public:
     if (place == CU_DEVICE_CPU) properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
   }
   // Of another process, which pays for it.
-  Chunk(int device, cpu::SharedPages imported)
+  Chunk(int device, SharedPages imported)
       : properties{CU_MEM_ALLOCATION_TYPE_PINNED, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
                    cuweftLocationOf(device)},
         place(device), pages(std::move(imported)), charge(device, 0) {}
@@ -50,7 +50,7 @@ public:
 
   CUmemAllocationProp properties;
   const int place;
-  const cpu::SharedPages pages;
+  const SharedPages pages;
   const cpu::Charge charge;
 
 private:
@@ -215,7 +215,7 @@ void api::cuMemExportToShareableHandle(void *shareable, CUmemGenericAllocationHa
 void api::cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *shareable,
                                          CUmemAllocationHandleType type) {
   require(handle && type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
-  std::optional<cpu::SharedPages> pages = cpu::SharedPages::duplicate(int(asPointer(shareable)));
+  std::optional<SharedPages> pages = SharedPages::duplicate(int(asPointer(shareable)));
   require(pages.has_value());
   const Context *context = Context::currentIfAny();
   *handle = std::make_shared<Chunk>(context ? context->device() : 0, std::move(*pages))->retain();

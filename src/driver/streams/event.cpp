@@ -64,16 +64,16 @@ Event::Event(Context &context, unsigned flags) : context_(context.share()), flag
   requireFlags(flags, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS);
   if (!(flags & CU_EVENT_INTERPROCESS)) return;
   require(flags & CU_EVENT_DISABLE_TIMING);
-  attach(cpu::SharedPages(sizeof(Counters)));
+  attach(SharedPages(sizeof(Counters)));
 }
 
-Event::Event(Context &context, cpu::SharedPages pages)
+Event::Event(Context &context, SharedPages pages)
     : context_(context.share()), flags_(CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING) {
   require(pages.size() == sizeof(Counters));
   attach(std::move(pages));
 }
 
-void Event::attach(cpu::SharedPages pages) {
+void Event::attach(SharedPages pages) {
   counters_ = std::reinterpret_pointer_cast<Counters>(pages.map());
   pages_ = std::move(pages);
 }

@@ -1,9 +1,9 @@
 // An event: a point in a stream that the host and other streams can wait for.
 #pragma once
 
-#include "cpu/memory/shared_pages.h"
 #include "driver/core/context.h"
 #include "driver/graphs/graph.h"
+#include "platform/shared_pages.h"
 
 namespace cuweft::driver {
 
@@ -13,14 +13,14 @@ class Event final : public Handled<Event, CUevent> {
 public:
   Event(Context &context, unsigned flags);
   // Stands for an event of another process.
-  Event(Context &context, cpu::SharedPages pages);
+  Event(Context &context, SharedPages pages);
 
   // Fails if the event's context is not usable.
   static std::shared_ptr<Event> resolve(CUevent handle);
 
   Context &context() const { return *context_; }
   // Null unless it is an interprocess event.
-  const cpu::SharedPages *pages() const { return pages_ ? &*pages_ : nullptr; }
+  const SharedPages *pages() const { return pages_ ? &*pages_ : nullptr; }
 
   TaskPtr record(const LanePtr &lane, Predecessors after);
   // A task that finishes once the latest record has been reached.
@@ -36,12 +36,12 @@ public:
 
 private:
   struct Counters;
-  void attach(cpu::SharedPages pages);
+  void attach(SharedPages pages);
 
   const std::shared_ptr<Context> context_;
   const unsigned flags_;
   TaskPtr record_;
-  std::optional<cpu::SharedPages> pages_;
+  std::optional<SharedPages> pages_;
   std::shared_ptr<Counters> counters_; // In those pages.
 };
 

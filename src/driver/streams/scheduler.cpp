@@ -5,13 +5,11 @@
 #include "driver/core/active_tool.h"
 #include "driver/core/lock.h"
 #include "driver/core/object.h"
+#include "platform/threads.h"
 #include "support/environment.h"
-
-#include <pthread.h>
 
 #include <algorithm>
 #include <condition_variable>
-#include <csignal>
 #include <deque>
 #include <thread>
 #include <unordered_set>
@@ -221,25 +219,13 @@ private:
   }
 
   bool startRunner() {
-    // The program's handlers must run on its own threads. Faults are the exception.
-    sigset_t blocked, previous;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    pthread_t thread = {};
-    const bool hasStarted = pthread_create(&thread, nullptr, serve, this) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-    if (hasStarted)
-      pthread_detach(thread);
-    else if (!std::exchange(hasComplained_, true))
+    const bool hasStarted = startThread("cuweft-stream", [this] {
+      const Locked locked;
+      for (;;) takeTurnAsWatcher();
+    });
+    if (!hasStarted && !std::exchange(hasComplained_, true))
       printMessage("cannot start a thread, so some work runs only when the program waits for it");
     return hasStarted;
-  }
-
-  static void *serve(void *scheduler) {
-    pthread_setname_np(pthread_self(), "cuweft-stream");
-    const Locked locked;
-    for (;;) static_cast<Scheduler *>(scheduler)->takeTurnAsWatcher();
   }
 
   void takeTurnAsWatcher() {

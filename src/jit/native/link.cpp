@@ -1,6 +1,8 @@
 #include "jit/native/link.h"
 
 #include "jit/ir/options.h"
+#include "platform/descriptor.h"
+#include "platform/process.h"
 #include "support/settings.h"
 
 #include <lld/Common/Driver.h>
@@ -9,7 +11,6 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
@@ -22,7 +23,7 @@ namespace {
 // The linker reads only files, and writes only to a folder or to standard output.
 class MemoryFile {
 public:
-  explicit MemoryFile(std::string_view contents = {}) : descriptor_(memfd_create("cuweft", 0)) {
+  explicit MemoryFile(std::string_view contents = {}) : descriptor_(createMemoryFile("cuweft")) {
     if (descriptor_ < 0 ||
         write(descriptor_, contents.data(), contents.size()) != ssize_t(contents.size()))
       throw Refusal("no memory is left to link it");
@@ -31,7 +32,7 @@ public:
   ~MemoryFile() { close(descriptor_); }
 
   int descriptor() const { return descriptor_; }
-  std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+  std::string path() const { return descriptorFolderOf(getpid()) / std::to_string(descriptor_); }
   std::string contents() const {
     const auto buffer = MemoryBuffer::getFile(path(), false, false, true);
     return buffer ? (*buffer)->getBuffer().str() : "";

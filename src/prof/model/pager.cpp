@@ -3,7 +3,7 @@
 // whether it has been mapped again.
 #include "prof/model/pager.h"
 
-#include "support/mapped_pages.h"
+#include "platform/mapped_pages.h"
 
 #include <cuda.h>
 

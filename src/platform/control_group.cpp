@@ -1,12 +1,10 @@
-#include "cpu/base/control_group.h"
-
-#include "support/alignment.h"
+#include "platform/control_group.h"
 
 #include <algorithm>
 #include <fstream>
 #include <string>
 
-namespace cuweft::cpu {
+namespace cuweft {
 namespace {
 
 using std::filesystem::path;
@@ -30,7 +28,7 @@ uint64_t cachedBytesOf(const path &group) {
 
 void tighten(ControlGroupLimits &limits, const path &group) {
   const auto limitCores = [&](uint64_t quota, uint64_t period) {
-    if (quota && period) limits.cores = std::min(limits.cores, divideRoundingUp(quota, period));
+    if (quota && period) limits.cores = std::min(limits.cores, (quota + period - 1) / period);
   };
   if (uint64_t quota = 0, period = 0; std::ifstream(group / "cpu.max") >> quota >> period)
     limitCores(quota, period);
@@ -62,4 +60,4 @@ ControlGroupLimits readControlGroupLimits(const path &root) {
   return limits;
 }
 
-} // namespace cuweft::cpu
+} // namespace cuweft

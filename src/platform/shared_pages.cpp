@@ -1,15 +1,15 @@
-#include "cpu/memory/shared_pages.h"
+#include "platform/shared_pages.h"
 
-#include "support/descriptor.h"
+#include "platform/descriptor.h"
+#include "platform/process.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace cuweft::cpu {
+namespace cuweft {
 namespace {
 
 // A mapping of a file that shrank would raise SIGBUS. The seals also tell our files from others.
@@ -27,7 +27,7 @@ SharedPages::SharedPages(uint64_t bytes) : SharedPages() {
   // Going beyond this limit would end the process with SIGXFSZ.
   if (rlimit limit = {}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > limit.rlim_cur)
     throw std::bad_alloc();
-  descriptor_ = movedPastStandardStreams(memfd_create("cuweft", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  descriptor_ = createMemoryFile("cuweft");
   if (descriptor_ < 0 || ftruncate(descriptor_, bytes) || fcntl(descriptor_, F_ADD_SEALS, kSeals))
     throw std::bad_alloc();
 }
@@ -45,7 +45,7 @@ std::optional<SharedPages> SharedPages::adopt(int descriptor) {
 }
 
 std::optional<SharedPages> SharedPages::open(const Name &name) {
-  const std::string path = fmt::format("/proc/{}/fd/{}", name.process, name.descriptor);
+  const std::string path = descriptorFolderOf(name.process) / std::to_string(name.descriptor);
   // The descriptor may by now stand for something else, which opening could disturb.
   struct stat status = {};
   if (stat(path.c_str(), &status) || !S_ISREG(status.st_mode) || status.st_ino != name.inode)
@@ -72,4 +72,4 @@ std::shared_ptr<std::byte> SharedPages::map() const {
   return {static_cast<std::byte *>(start), [bytes](std::byte *mapped) { munmap(mapped, bytes); }};
 }
 
-} // namespace cuweft::cpu
+} // namespace cuweft

@@ -1,6 +1,6 @@
-#include "support/spawn.h"
+#include "platform/spawn.h"
 
-#include "support/valgrind.h"
+#include "platform/valgrind.h"
 
 #include <cerrno>
 #include <csignal>

@@ -8,7 +8,7 @@
 #include <optional>
 #include <utility>
 
-namespace cuweft::cpu {
+namespace cuweft {
 
 class SharedPages {
 public:
@@ -46,4 +46,4 @@ private:
   int descriptor_ = -1;
 };
 
-} // namespace cuweft::cpu
+} // namespace cuweft

@@ -1,8 +1,8 @@
-#include "support/mapped_pages.h"
+#include "platform/mapped_pages.h"
 
-#include "support/alignment.h"
-#include "support/descriptor.h"
+#include "platform/descriptor.h"
 
+#include <algorithm>
 #include <sys/mman.h>
 
 namespace cuweft {
@@ -10,7 +10,7 @@ namespace {
 
 std::vector<bool> readTable(int table, uint64_t start, uint64_t end) {
   const uint64_t first = start / pageBytes();
-  std::vector<uint64_t> entries(divideRoundingUp(end, pageBytes()) - first);
+  std::vector<uint64_t> entries((end + pageBytes() - 1) / pageBytes() - first);
   const ssize_t bytes = entries.size() * sizeof(uint64_t);
   if (pread(table, entries.data(), bytes, first * sizeof(uint64_t)) != bytes) return {};
   std::vector<bool> areMapped;
@@ -42,5 +42,15 @@ void dropMappedPages(uint64_t start, uint64_t end) {
   start -= start % pageBytes();
   madvise(reinterpret_cast<void *>(start), end - start, MADV_DONTNEED);
 }
+
+uint64_t residentBytes(void *start, uint64_t bytes) {
+  std::vector<unsigned char> pages(bytes / pageBytes());
+  if (mincore(start, bytes, pages.data())) return 0;
+  return std::ranges::count_if(pages, [](unsigned char page) { return page & 1; }) * pageBytes();
+}
+
+void preferHugePages(void *start, uint64_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
+void keepFromChildren(void *start, uint64_t bytes) { madvise(start, bytes, MADV_DONTFORK); }
+void keepFromCoreDumps(void *start, uint64_t bytes) { madvise(start, bytes, MADV_DONTDUMP); }
 
 } // namespace cuweft

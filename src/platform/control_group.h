@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 
-namespace cuweft::cpu {
+namespace cuweft {
 
 // The tightest of the limits of the process's groups and their ancestors.
 struct ControlGroupLimits {
@@ -16,4 +16,4 @@ struct ControlGroupLimits {
 // Reads cgroups of version 1 and 2, from `proc` and `sys` under `root`.
 ControlGroupLimits readControlGroupLimits(const std::filesystem::path &root = "/");
 
-} // namespace cuweft::cpu
+} // namespace cuweft

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace cuweft {
@@ -12,6 +13,11 @@ inline int movedPastStandardStreams(int descriptor) {
   const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   close(descriptor);
   return moved;
+}
+
+// A file in memory, with no place in any folder, or -1. The name is only for debugging.
+inline int createMemoryFile(const char *name) {
+  return movedPastStandardStreams(memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING));
 }
 
 } // namespace cuweft
