@@ -1,59 +1,67 @@
 add_library(cuweft_driver OBJECT
-  code/function.cpp
-  code/image.cpp
-  code/image_format.cpp
-  code/launch.cpp
-  code/launch_attributes.cpp
-  code/library.cpp
-  code/linker.cpp
-  code/module.cpp
-  code/occupancy.cpp
-  code/staged_launch.cpp
   core/active_tool.cpp
   core/context.cpp
-  core/context_calls.cpp
   core/device.cpp
   core/device_attributes.cpp
   core/errors.cpp
   core/exit_hints.cpp
   core/host_thread.cpp
+  core/launch_attributes.cpp
   core/lock.cpp
   core/object.cpp
-  entry/exports.cpp
-  entry/other_forms.cpp
-  graphics/opengl.cpp
-  graphics/resources.cpp
-  graphs/executable.cpp
-  graphs/graph.cpp
-  graphs/graph_calls.cpp
-  graphs/graph_memory.cpp
-  graphs/node_calls.cpp
-  graphs/plan.cpp
-  graphs/update.cpp
-  graphs/user_object.cpp
-  graphs/validation.cpp
+  core/scheduler.cpp
   memory/allocation.cpp
-  memory/allocation_calls.cpp
   memory/array.cpp
-  memory/interprocess.cpp
-  memory/managed.cpp
-  memory/pointer_attributes.cpp
+  memory/opengl.cpp
   memory/pool.cpp
-  memory/tensor_map.cpp
-  memory/transfer_calls.cpp
+  memory/texture.cpp
   memory/transfers.cpp
-  memory/virtual_memory.cpp
+  code/function.cpp
+  code/image.cpp
+  code/image_format.cpp
+  code/launch.cpp
+  code/library.cpp
+  code/module.cpp
+  code/occupancy.cpp
+  graphs/graph.cpp
+  graphs/graph_memory.cpp
+  graphs/snapshot.cpp
+  graphs/update.cpp
+  graphs/validation.cpp
   streams/capture.cpp
   streams/event.cpp
   streams/host_call.cpp
   streams/library_work.cpp
-  streams/scheduler.cpp
   streams/stream.cpp
-  streams/stream_calls.cpp
   streams/value_operations.cpp
-  textures/description.cpp
-  textures/objects.cpp
-  textures/references.cpp)
+  api/allocations.cpp
+  api/arrays.cpp
+  api/capture.cpp
+  api/contexts.cpp
+  api/devices.cpp
+  api/events.cpp
+  api/executable_graphs.cpp
+  api/graph_nodes.cpp
+  api/graphics.cpp
+  api/graphs.cpp
+  api/interprocess.cpp
+  api/launches.cpp
+  api/linking.cpp
+  api/managed_memory.cpp
+  api/modules.cpp
+  api/occupancy.cpp
+  api/pointer_attributes.cpp
+  api/pools.cpp
+  api/staged_launches.cpp
+  api/streams.cpp
+  api/tensor_maps.cpp
+  api/texture_objects.cpp
+  api/texture_references.cpp
+  api/transfers.cpp
+  api/user_objects.cpp
+  api/virtual_memory.cpp
+  entry/exports.cpp
+  entry/other_forms.cpp)
 target_link_libraries(cuweft_driver PUBLIC cuweft_cpu cuweft_headers)
 
 # The CPU device's driver.

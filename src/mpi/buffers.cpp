@@ -85,7 +85,7 @@ std::byte *locate(const Allocation &allocation, uintptr_t pointer, uint64_t byte
 
 void exposeBuffers(const std::string &call, const Signature &signature, const TypeQueries &types,
                    Arguments &arguments) {
-  if (!driver::isInitialized() || driver::isForkedChild()) return;
+  if (driver::theDriver().phase != driver::Driver::Phase::Initialized) return;
   for (const auto &[parameter, name] : signature.hostPointers)
     if (const auto allocation = allocationOf(arguments[parameter]);
         allocation && !allocation->isHostVisible())

@@ -1,7 +1,5 @@
 #include "driver/code/function.h"
 
-#include "driver/api.h"
-#include "driver/code/image.h"
 #include "driver/code/library.h"
 #include "support/demangle.h"
 #include "support/environment.h"
@@ -17,7 +15,7 @@ namespace {
 
 // Of the threads that a kernel allows, as many as a GPU could have registers for.
 unsigned threadsWithRegisters(const cpu::Kernel &kernel) {
-  if (!kernel.leastRegisters || programLimitsRegisters) return kernel.maxThreads;
+  if (!kernel.leastRegisters || theDriver().programLimitsRegisters) return kernel.maxThreads;
   const unsigned fitting =
       attributeOf(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK) / kernel.leastRegisters;
   return std::min(kernel.maxThreads, fitting - fitting % abi::kWarpSize);
@@ -107,43 +105,5 @@ void describeParameter(std::span<const cpu::Kernel::Parameter> parameters, size_
   required(offset) = parameters[index].offset;
   setOptional(bytes, parameters[index].bytes);
 }
-
-void api::cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
-  required(value) = Function::resolve(function).attributes.get(attribute);
-}
-
-void api::cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
-  Function::resolve(function).attributes.set(attribute, value);
-}
-
-void api::cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config) {
-  Function::resolve(function);
-  require(unsigned(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
-}
-
-void api::cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config) {
-  Function::resolve(function);
-  api::cuCtxSetSharedMemConfig(config);
-}
-
-void api::cuFuncGetModule(CUmodule *module, CUfunction function) {
-  required(module) = Function::resolve(function).module();
-}
-
-void api::cuFuncGetName(const char **name, CUfunction function) {
-  required(name) = Function::resolve(function).kernel().name.c_str();
-}
-
-void api::cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *bytes) {
-  describeParameter(Function::resolve(function).kernel().parameters, index, offset, bytes);
-}
-
-void api::cuFuncIsLoaded(CUfunctionLoadingState *state, CUfunction function) {
-  Function::resolve(function);
-  required(state) = CU_FUNCTION_LOADING_STATE_LOADED;
-}
-
-// Native code depends on the block size, so it waits for the first launch.
-void api::cuFuncLoad(CUfunction function) { Function::resolve(function); }
 
 } // namespace cuweft::driver

@@ -39,6 +39,13 @@ public:
   void checkRegistersFor(uint64_t blockThreads);
 
   FunctionAttributes attributes;
+  // What cuParamSetv and its kin have said of the next launch.
+  struct Staged {
+    abi::Dim3 block{1, 1, 1};
+    unsigned sharedBytes = 0;
+    size_t argumentBytes = 0;
+    std::vector<std::byte> arguments;
+  } staged;
 
 private:
   std::shared_ptr<Context> context_;

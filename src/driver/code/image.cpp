@@ -39,7 +39,7 @@ JitOptions::JitOptions(unsigned count, const CUjit_option *options, void **value
       errorLogLength_ = &value;
       break;
     case CU_JIT_MAX_REGISTERS:
-    case CU_JIT_THREADS_PER_BLOCK: programLimitsRegisters |= value != nullptr; break;
+    case CU_JIT_THREADS_PER_BLOCK: theDriver().programLimitsRegisters |= value != nullptr; break;
     case CU_JIT_WALL_TIME: wallTime_ = &value; break;
     case CU_JIT_GLOBAL_SYMBOL_COUNT:
       if (value) refuse("binding device symbols to host addresses");

@@ -9,9 +9,6 @@
 
 namespace cuweft::driver {
 
-// Once a load or a link has asked for that, the PTX no longer tells what a GPU would need.
-inline bool programLimitsRegisters = false;
-
 // The options of a load or a link. Those that tune NVIDIA's compiler are accepted and ignored.
 class JitOptions {
 public:

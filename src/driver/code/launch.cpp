@@ -3,14 +3,11 @@
 #include "cpu/base/debug_session.h"
 #include "cpu/debug/debugger.h"
 #include "cpu/memory/heap.h"
-#include "driver/api.h"
 #include "driver/code/occupancy.h"
 #include "driver/core/active_tool.h"
 #include "driver/core/exit_hints.h"
-#include "driver/streams/stream.h"
 #include "support/alignment.h"
 #include "support/demangle.h"
-#include "support/settings.h"
 
 #include <algorithm>
 #include <cstring>
@@ -65,11 +62,6 @@ std::span<const std::byte> bufferIn(void **extra) {
       fail(CUDA_ERROR_INVALID_VALUE);
   }
   return {buffer, buffer ? required(bytes) : 0};
-}
-
-bool launchesBlock() {
-  static const bool blocks = setting::kLaunchBlocking.value() == "1";
-  return blocks || cpu::cuweftDebugSession.blocksLaunches;
 }
 
 } // namespace
@@ -176,7 +168,7 @@ CUDA_KERNEL_NODE_PARAMS KernelLaunch::parameters() const {
           function_->context().handle()};
 }
 
-void KernelLaunch::run(const Lane &) const {
+void KernelLaunch::run(const Queue &) const {
   cpu::Launch launch = launch_;
   auto observer = observerOfRunningTask() ? observerOfRunningTask()->observeGrid() : nullptr;
   if (!observer) observer = cpu::debuggerFor(launch);
@@ -195,46 +187,6 @@ void KernelLaunch::run(const Lane &) const {
   else if (!isExplained(fault))
     noteFault(kernel.name, resultOf(fault));
   fail(resultOf(fault));
-}
-
-void api::cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,
-                           void **extra) {
-  const CUlaunchConfig &c = required(config);
-  const std::shared_ptr<Stream> stream = Stream::resolve(c.hStream);
-  Function &launched = Function::resolve(function, &stream->context());
-  require(&launched.context() == &stream->context(), CUDA_ERROR_INVALID_HANDLE);
-  stream->submit(std::make_shared<KernelLaunch>(
-      launched,
-      CUDA_KERNEL_NODE_PARAMS{function, c.gridDimX, c.gridDimY, c.gridDimZ, c.blockDimX,
-                              c.blockDimY, c.blockDimZ, c.sharedMemBytes, arguments, extra},
-      LaunchAttributes(c)));
-
-  // A GPU may trigger these events before the kernel has ended, but need not.
-  for (const CUlaunchAttribute &attribute : std::span(c.attrs, c.numAttrs))
-    if (attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT)
-      api::cuEventRecord(attribute.value.programmaticEvent.event, c.hStream);
-    else if (attribute.id == CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT)
-      api::cuEventRecord(attribute.value.launchCompletionEvent.event, c.hStream);
-
-  if (launchesBlock() && !stream->capture) stream->synchronize();
-}
-
-void api::cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
-                         unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
-                         CUstream stream, void **arguments, void **extra) {
-  const CUlaunchConfig config = {gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream};
-  api::cuLaunchKernelEx(&config, function, arguments, extra);
-}
-
-void api::cuLaunchCooperativeKernel(CUfunction function, unsigned gridX, unsigned gridY,
-                                    unsigned gridZ, unsigned blockX, unsigned blockY,
-                                    unsigned blockZ, unsigned sharedBytes, CUstream stream,
-                                    void **arguments) {
-  CUlaunchAttribute cooperative = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
-                                   .value = {.cooperative = 1}};
-  const CUlaunchConfig config = {gridX,  gridY,       gridZ,  blockX,       blockY,
-                                 blockZ, sharedBytes, stream, &cooperative, 1};
-  api::cuLaunchKernelEx(&config, function, arguments, nullptr);
 }
 
 } // namespace cuweft::driver

@@ -3,8 +3,8 @@
 
 #include "cpu/launch.h"
 #include "driver/code/function.h"
-#include "driver/code/launch_attributes.h"
-#include "driver/streams/operation.h"
+#include "driver/core/launch_attributes.h"
+#include "driver/core/operation.h"
 
 namespace cuweft::driver {
 
@@ -28,7 +28,7 @@ public:
             .mayStartEarly = attributes_.get(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
                                  .programmaticStreamSerializationAllowed != 0};
   }
-  void run(const Lane &lane) const override;
+  void run(const Queue &queue) const override;
 
 private:
   void checkShape() const;

@@ -49,15 +49,4 @@ inline bool isManaged(const cpu::Variable &variable) {
   return variable.memory->kind() == cpu::MemoryKind::Managed;
 }
 
-// What cuModuleGetGlobal and its like do once they have looked for the variable.
-void describeVariable(const cpu::Variable *variable, CUdeviceptr *pointer, size_t *bytes);
-
-// What cuModuleEnumerateFunctions and its like do.
-template <class Handle, class Objects>
-void listHandles(Handle *handles, unsigned capacity, const Objects &objects) {
-  require(handles);
-  for (size_t index = 0; index < std::min<size_t>(capacity, objects.size()); ++index)
-    handles[index] = objects[index]->handle();
-}
-
 } // namespace cuweft::driver

@@ -3,21 +3,10 @@
 #include "cpu/memory/heap.h"
 #include "cpu/services/services.h"
 #include "driver/core/host_thread.h"
-#include "driver/memory/allocation.h"
-#include "driver/streams/capture.h"
-#include "driver/streams/stream.h"
 
 #include <algorithm>
 
 namespace cuweft::driver {
-namespace {
-
-std::vector<Context *> &activeContexts() {
-  static auto &contexts = *new std::vector<Context *>;
-  return contexts;
-}
-
-} // namespace
 
 Context *Context::currentIfAny() {
   const auto &contexts = thisThread().contexts;
@@ -59,37 +48,30 @@ void Context::activate() {
       {CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 64},
       {CU_LIMIT_PERSISTING_L2_CACHE_SIZE, 0},
   };
-  state_->legacyStream = std::make_shared<Stream>(*this, CU_STREAM_DEFAULT, 0);
-  activeContexts().push_back(this);
+  theDriver().activeContexts.push_back(this);
 }
 
 void Context::deactivate() {
-  const std::shared_ptr<Context> self = share();
-  if (isActive()) drain();
-  if (!isActive()) return;
 
-  for (Context *other : activeContexts())
+  for (Context *other : theDriver().activeContexts)
     if (std::erase(other->state_->peers, this)) other->updateAccessTo(device());
-  std::erase(activeContexts(), this);
+  std::erase(theDriver().activeContexts, this);
   for (const Context *peer : state_->peers) updateAccessTo(peer->device());
 
-  Capture::abandonAllIn(*this);
   withdrawAllOf(*this);
-  removeAllocationsOf(*this);
   state_.reset();
 }
 
 std::vector<TaskPtr> Context::pendingWork() const {
   std::vector<TaskPtr> tasks = {state().barrier};
-  for (const std::shared_ptr<Stream> &stream : state_->busyStreams)
-    tasks.push_back(stream->lastTask());
+  for (const std::shared_ptr<StreamTail> &tail : state_->busyStreams) tasks.push_back(tail->task);
   std::erase_if(tasks, isSettled);
   return tasks;
 }
 
 void Context::follow(const TaskPtr &task) {
   TaskPtr &barrier = state().barrier;
-  barrier = isSettled(barrier) ? task : addTask(newLane(), std::array{barrier, task}, nullptr);
+  barrier = isSettled(barrier) ? task : addTask(newQueue(), std::array{barrier, task}, nullptr);
 }
 
 void Context::drain() {
@@ -122,10 +104,11 @@ void Context::disablePeer(Context &peer) {
 
 // The contexts of a device share its view of memory, so it has the access that any of them has.
 void Context::updateAccessTo(int owner) const {
-  const bool isEnabled = std::ranges::any_of(activeContexts(), [&](const Context *context) {
-    return context->device() == device() &&
-           std::ranges::count(context->state_->peers, owner, &Context::device) > 0;
-  });
+  const bool isEnabled =
+      std::ranges::any_of(theDriver().activeContexts, [&](const Context *context) {
+        return context->device() == device() &&
+               std::ranges::count(context->state_->peers, owner, &Context::device) > 0;
+      });
   cpu::Heap::standard(cpu::MemoryKind::Device, owner)
       ->setPeerAccess(device(), isEnabled ? cpu::Access::ReadWrite : cpu::Access::None);
 }

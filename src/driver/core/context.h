@@ -3,7 +3,7 @@
 
 #include "driver/core/device.h"
 #include "driver/core/object.h"
-#include "driver/streams/scheduler.h"
+#include "driver/core/scheduler.h"
 
 #include <map>
 #include <vector>
@@ -16,6 +16,12 @@ namespace cuweft::driver {
 
 class Stream;
 
+// The last task of a stream, which outlives the stream while that task is unfinished.
+struct StreamTail {
+  const bool isBlocking;
+  TaskPtr task;
+};
+
 class Context final : public Handled<Context, CUcontext, CUDA_ERROR_INVALID_CONTEXT> {
 public:
   // All that a context starts afresh with when it becomes active.
@@ -23,9 +29,9 @@ public:
     const unsigned long long id = newId();
     const std::shared_ptr<StickyError> stickyError = std::make_shared<StickyError>();
     std::shared_ptr<cpu::ContextServices> services;
-    std::shared_ptr<Stream> legacyStream;
+    std::shared_ptr<Stream> legacyStream; // Null until it is first used.
     // Includes every stream with unfinished work, destroyed or not.
-    std::vector<std::shared_ptr<Stream>> busyStreams;
+    std::vector<std::shared_ptr<StreamTail>> busyStreams;
     // What all later work waits for, in whatever stream.
     TaskPtr barrier;
     // The last copy or fill of a call without a stream, which may return before it is done.
@@ -56,7 +62,7 @@ public:
   void requireUsable() const;
 
   void activate();
-  // Waits for the context's work, and destroys all that it owns.
+  // Destroys the objects that it owns. It must be active, and have no work left.
   void deactivate();
 
   // The tasks after which all that is queued now has ended.
@@ -64,7 +70,7 @@ public:
   // Makes all later work wait for the task.
   void follow(const TaskPtr &task);
   // For tasks that belong to no stream.
-  LanePtr newLane() const { return std::make_shared<Lane>(Lane{state().stickyError}); }
+  QueuePtr newQueue() const { return std::make_shared<Queue>(Queue{state().stickyError}); }
 
   // Waits for all work that is queued now, and prints what its kernels wrote.
   void drain();
@@ -75,6 +81,7 @@ public:
   void disablePeer(Context &peer);
 
   unsigned flags = 0;
+  unsigned attachments = 0; // By cuCtxAttach.
 
 private:
   void updateAccessTo(int owner) const;

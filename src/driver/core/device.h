@@ -1,30 +1,10 @@
-// The CPU devices that CUDA_VISIBLE_DEVICES leaves, each with the limits of an H100.
+// What devices have in common: the limits of an H100.
 #pragma once
 
+#include "driver/core/driver.h"
 #include "driver/core/errors.h"
 
-#include <memory>
-
 namespace cuweft::driver {
-
-class Context;
-
-struct Device {
-  // Fails unless there is such a device.
-  static Device &from(CUdevice ordinal);
-  static int count();
-
-  int ordinal = 0;
-  // Which one it is, whatever is visible.
-  int slot = 0;
-  std::shared_ptr<Context> primaryContext;
-  unsigned primaryRetains = 0;
-};
-
-// Whether cuInit has succeeded in this very process: a forked child has none of our threads.
-// Needs no lock.
-bool isInitialized();
-bool isForkedChild();
 
 // For attributes that all devices have in common.
 int attributeOf(CUdevice_attribute attribute);

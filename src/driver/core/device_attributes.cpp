@@ -1,7 +1,6 @@
 #include "abi/device.h"
 #include "cpu/base/device_model.h"
 #include "cpu/base/identity.h"
-#include "driver/api.h"
 #include "driver/core/device.h"
 #include "platform/machine.h"
 
@@ -132,37 +131,6 @@ Attributes collectAttributes() {
 int attributeOf(CUdevice_attribute attribute) {
   static const Attributes values = collectAttributes();
   return values[attribute];
-}
-
-void api::cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-  const int slot = Device::from(device).slot;
-  require(attribute > 0 && attribute < CU_DEVICE_ATTRIBUTE_MAX);
-  required(value) = attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID ? slot : attributeOf(attribute);
-}
-
-void api::cuDeviceComputeCapability(int *major, int *minor, CUdevice device) {
-  api::cuDeviceGetAttribute(major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
-  api::cuDeviceGetAttribute(minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
-}
-
-void api::cuDeviceGetProperties(CUdevprop *properties, CUdevice device) {
-  Device::from(device);
-  required(properties) = {
-      attributeOf(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-      {attributeOf(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
-       attributeOf(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
-       attributeOf(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
-      {attributeOf(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
-       attributeOf(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
-       attributeOf(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
-      attributeOf(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
-      attributeOf(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
-      attributeOf(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
-      attributeOf(CU_DEVICE_ATTRIBUTE_MAX_PITCH),
-      attributeOf(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK),
-      attributeOf(CU_DEVICE_ATTRIBUTE_CLOCK_RATE),
-      attributeOf(CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT),
-  };
 }
 
 } // namespace cuweft::driver

@@ -1,5 +1,4 @@
-#include "driver/api.h"
-#include "driver/core/exit_hints.h"
+#include "driver/core/errors.h"
 #include "support/environment.h"
 
 #include <string>
@@ -38,18 +37,6 @@ CUresult resultOfException() {
     printMessage(error.what());
     return CUDA_ERROR_UNKNOWN;
   }
-}
-
-void api::cuGetErrorName(CUresult error, const char **name) {
-  required(name) = nullptr;
-  *name = textOf(error).name;
-  noteErrorRead(error);
-}
-
-void api::cuGetErrorString(CUresult error, const char **description) {
-  required(description) = nullptr;
-  *description = textOf(error).description;
-  noteErrorRead(error);
 }
 
 } // namespace cuweft::driver

@@ -2,7 +2,7 @@
 
 #include "driver/core/device.h"
 #include "driver/core/lock.h"
-#include "driver/streams/scheduler.h"
+#include "driver/core/scheduler.h"
 #include "support/demangle.h"
 #include "support/environment.h"
 
@@ -13,26 +13,16 @@
 namespace cuweft::driver {
 namespace {
 
-struct UnreadFault {
-  std::string kernel;
-  CUresult error = CUDA_SUCCESS;
-};
-
-UnreadFault &unreadFault() {
-  static auto &fault = *new UnreadFault;
-  return fault;
-}
-
 // This runs after the program's static destructors, which may still wait for its kernels.
 [[gnu::destructor]] void printExitHints() {
-  if (!isInitialized()) return;
+  if (theDriver().phase != Driver::Phase::Initialized) return;
   // The program may be exiting from a signal handler that interrupted a call.
-  std::unique_lock lock(driverMutex(), std::defer_lock);
+  std::unique_lock lock(theDriver().mutex, std::defer_lock);
   for (int tries = 0; !lock.try_lock(); ++tries) {
     if (tries == 100) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  if (const auto &[kernel, error] = unreadFault(); error)
+  if (const auto &[kernel, error] = theDriver().unreadFault; error)
     printHint(
         fmt::format("{} failed ({}), and the program never read the error; pass the result of "
                     "cudaDeviceSynchronize() to cudaGetErrorString(), or run cuweft check",
@@ -47,11 +37,11 @@ UnreadFault &unreadFault() {
 
 void noteFault(const std::string &kernel, CUresult error) {
   const Locked locked;
-  if (!unreadFault().error) unreadFault() = {kernel, error};
+  if (!theDriver().unreadFault.error) theDriver().unreadFault = {kernel, error};
 }
 
 void noteErrorRead(CUresult error) {
-  if (unreadFault().error == error) unreadFault() = {};
+  if (theDriver().unreadFault.error == error) theDriver().unreadFault = {};
 }
 
 } // namespace cuweft::driver

@@ -1,9 +1,8 @@
 #include "driver/core/lock.h"
+#include "driver/core/driver.h"
 
 namespace cuweft::driver {
 namespace {
-
-constinit std::mutex mutex;
 
 // The holder is likely to be done in less time than it takes to sleep and wake.
 constexpr int kTriesBeforeSleeping = 32;
@@ -12,6 +11,7 @@ constexpr int kPausesBetweenTries = 8;
 } // namespace
 
 void lockDriver() {
+  std::mutex &mutex = theDriver().mutex;
   for (int tries = 0; tries < kTriesBeforeSleeping; ++tries) {
     if (mutex.try_lock()) return;
     for (int pauses = 0; pauses < kPausesBetweenTries; ++pauses) relaxProcessor();
@@ -19,8 +19,6 @@ void lockDriver() {
   mutex.lock();
 }
 
-void unlockDriver() { mutex.unlock(); }
-
-std::mutex &driverMutex() { return mutex; }
+void unlockDriver() { theDriver().mutex.unlock(); }
 
 } // namespace cuweft::driver

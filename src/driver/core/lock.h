@@ -2,14 +2,10 @@
 // work, to parse PTX or to call the program, so nobody holds it for long.
 #pragma once
 
-#include <mutex>
-
 namespace cuweft::driver {
 
 void lockDriver();
 void unlockDriver();
-// For condition variables.
-std::mutex &driverMutex();
 
 // Tells the processor that this thread is polling.
 inline void relaxProcessor() {
@@ -32,5 +28,11 @@ struct Unlocked {
   Unlocked(const Unlocked &) = delete;
   ~Unlocked() { lockDriver(); }
 };
+
+// For shares of memory, as unmapping a gigabyte takes tens of milliseconds.
+template <class Shares> void releaseUnlocked(Shares &shares) {
+  const Unlocked unlocked;
+  shares = Shares();
+}
 
 } // namespace cuweft::driver

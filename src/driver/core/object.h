@@ -2,14 +2,13 @@
 // stale one is an error.
 #pragma once
 
+#include "driver/core/driver.h"
 #include "driver/core/errors.h"
 
 #include <bit>
 #include <memory>
 
 namespace cuweft::driver {
-
-class Context;
 
 // Always held by shared_ptr. Its handle is valid until it ends or is withdrawn; queued work may
 // keep it alive beyond that.

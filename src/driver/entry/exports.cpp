@@ -1,5 +1,5 @@
 // The symbols of libcuda.so.1, and cuGetProcAddress, all made from the tables of calls.
-#include "driver/api.h"
+#include "driver/api/api.h"
 #include "driver/core/active_tool.h"
 #include "driver/core/device.h"
 #include "driver/core/host_thread.h"
@@ -33,7 +33,9 @@ constexpr bool hasOlderPlainForm(std::string_view wanted) {
 [[gnu::noinline]] CUresult enter(const char *name, bool needsInit, void (*run)(const void *),
                                  const void *closure) {
   // Another thread may have held the lock at the fork.
-  if (isForkedChild() || (needsInit && !isInitialized())) return CUDA_ERROR_NOT_INITIALIZED;
+  const Driver::Phase phase = theDriver().phase;
+  if (needsInit ? phase != Driver::Phase::Initialized : phase == Driver::Phase::ForkedChild)
+    return CUDA_ERROR_NOT_INITIALIZED;
   if (needsInit && thisThread().isInCallback) return CUDA_ERROR_NOT_PERMITTED;
   const Locked locked;
   try {

@@ -1,6 +1,6 @@
 #include "driver/entry/other_forms.h"
 
-#include "driver/api.h"
+#include "driver/api/api.h"
 #include "driver/core/context.h"
 #include "driver/streams/capture.h"
 

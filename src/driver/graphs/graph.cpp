@@ -7,14 +7,6 @@
 #include <unordered_set>
 
 namespace cuweft::driver {
-namespace {
-
-std::map<CUgraphConditionalHandle, std::weak_ptr<Condition>> &conditionsByHandle() {
-  static auto &conditions = *new std::map<CUgraphConditionalHandle, std::weak_ptr<Condition>>;
-  return conditions;
-}
-
-} // namespace
 
 Condition::Condition(int device, unsigned initialValue, bool resetsAtLaunch)
     : device(device), word_(newMemory(cpu::MemoryKind::Device, device, sizeof(unsigned))),
@@ -22,17 +14,17 @@ Condition::Condition(int device, unsigned initialValue, bool resetsAtLaunch)
   value() = initialValue;
 }
 
-Condition::~Condition() { conditionsByHandle().erase(handle()); }
+Condition::~Condition() { theDriver().conditions.erase(handle()); }
 
 std::shared_ptr<Condition> Condition::from(CUgraphConditionalHandle handle) {
-  require(conditionsByHandle().contains(handle));
-  return conditionsByHandle()[handle].lock();
+  require(theDriver().conditions.contains(handle));
+  return theDriver().conditions[handle].lock();
 }
 
 std::shared_ptr<Condition> Condition::create(int device, unsigned initialValue,
                                              bool resetsAtLaunch) {
   auto condition = std::make_shared<Condition>(device, initialValue, resetsAtLaunch);
-  conditionsByHandle()[condition->handle()] = condition;
+  theDriver().conditions[condition->handle()] = condition;
   return condition;
 }
 

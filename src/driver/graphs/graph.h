@@ -1,8 +1,8 @@
-// A graph as the program builds it. Instantiating it makes a Plan, which is what runs.
+// A graph as the program builds it. Instantiating it makes a Snapshot, which is what runs.
 #pragma once
 
 #include "driver/core/object.h"
-#include "driver/streams/operation.h"
+#include "driver/core/operation.h"
 
 #include <map>
 #include <optional>
@@ -105,7 +105,7 @@ private:
 };
 
 // The graphs inside a node: a child graph, or the bodies of a conditional node. The program may
-// still change them, so this runs only once a Plan has copied it.
+// still change them, so this runs only once a Snapshot has copied it.
 class Nest final : public Operation {
 public:
   struct Choice {

@@ -1,6 +1,5 @@
 #include "driver/graphs/graph_memory.h"
 
-#include "driver/api.h"
 #include "driver/graphs/graph.h"
 #include "driver/memory/pool.h"
 
@@ -8,29 +7,13 @@
 #include <utility>
 
 namespace cuweft::driver {
-namespace {
 
-struct GraphHeap {
-  std::shared_ptr<cpu::Heap> heap;
-  uint64_t usedHigh = 0, reservedHigh = 0;
-};
-
-GraphHeap &graphHeapOf(CUdevice device) {
-  static auto &heaps = *new std::map<int, GraphHeap>;
-  GraphHeap &found = heaps[Device::from(device).ordinal];
-  if (!found.heap)
-    found.heap =
-        std::make_shared<cpu::Heap>(cpu::MemoryKind::Device, device, cpu::Heap::Spares::Released);
-  return found;
+cpu::Heap &graphHeapOf(Device &device) {
+  if (!device.graphHeap)
+    device.graphHeap = std::make_shared<cpu::Heap>(cpu::MemoryKind::Device, device.ordinal,
+                                                   cpu::Heap::Spares::Released);
+  return *device.graphHeap;
 }
-
-uint64_t *highMarkOf(GraphHeap &heap, CUgraphMem_attribute attribute) {
-  require(unsigned(attribute) <= CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH);
-  if (attribute == CU_GRAPH_MEM_ATTR_USED_MEM_HIGH) return &heap.usedHigh;
-  return attribute == CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH ? &heap.reservedHigh : nullptr;
-}
-
-} // namespace
 
 // It stays registered while it is live, or while its node could make it so again.
 class GraphAllocation final : public Allocation {
@@ -38,7 +21,7 @@ public:
   GraphAllocation(int device, std::shared_ptr<cpu::Memory> memory)
       : Allocation(Origin::Graph, nullptr, device, std::move(memory)) {}
 
-  void free(const Stream *) override {
+  void free(StreamId) override {
     require(isLive);
     endLife();
   }
@@ -69,20 +52,20 @@ AllocationNode::AllocationNode(const CUDA_MEM_ALLOC_NODE_PARAMS &parameters)
   require(pool.allocType == CU_MEM_ALLOCATION_TYPE_PINNED && parameters.bytesize &&
           !pool.handleTypes && pool.location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
           (parameters.accessDescs || !parameters.accessDescCount));
-  const int device = pool.location.id;
-  GraphHeap &source = graphHeapOf(device);
+  Device &device = Device::from(pool.location.id);
+  cpu::Heap &heap = graphHeapOf(device);
   access_.assign(parameters.accessDescs, parameters.accessDescs + parameters.accessDescCount);
   // As on a GPU, a peer may gain access to more than this allocation.
   for (const auto &[location, flags] : access_)
     if (flags)
-      source.heap->setPeerAccess(Device::from(ordinalOf(location)).ordinal, cpu::Access::ReadWrite);
+      heap.setPeerAccess(Device::from(ordinalOf(location)).ordinal, cpu::Access::ReadWrite);
 
-  allocation_ =
-      std::make_shared<GraphAllocation>(device, newMemory(source.heap, parameters.bytesize));
+  allocation_ = std::make_shared<GraphAllocation>(device.ordinal,
+                                                  newMemory(device.graphHeap, parameters.bytesize));
   parameters_.accessDescs = access_.data();
   parameters_.dptr = addAllocation(allocation_);
-  for (uint64_t *mark : {&source.usedHigh, &source.reservedHigh})
-    *mark = std::max(*mark, source.heap->reservedBytes());
+  for (uint64_t *mark : {&device.graphUsedHigh, &device.graphReservedHigh})
+    *mark = std::max(*mark, heap.reservedBytes());
 }
 
 AllocationNode::~AllocationNode() {
@@ -99,10 +82,10 @@ void AllocationNode::joinGraph(const Graph &graph) const {
   allocation_->allocatingGraph = graph.handle();
 }
 
-TaskPtr AllocationNode::schedule(const LanePtr &lane, Predecessors after) const {
+TaskPtr AllocationNode::schedule(const QueuePtr &queue, Predecessors after) const {
   allocation_->isLive = true;
   allocation_->showToTool();
-  return Operation::schedule(lane, after);
+  return Operation::schedule(queue, after);
 }
 
 FreeNode::FreeNode(CUdeviceptr pointer)
@@ -121,24 +104,9 @@ void FreeNode::joinGraph(const Graph &graph) const {
   allocation_->freeingGraph = graph.handle();
 }
 
-TaskPtr FreeNode::schedule(const LanePtr &lane, Predecessors after) const {
+TaskPtr FreeNode::schedule(const QueuePtr &queue, Predecessors after) const {
   if (allocation_->isLive) allocation_->endLife();
-  return Operation::schedule(lane, after);
-}
-
-void api::cuDeviceGraphMemTrim(CUdevice device) { graphHeapOf(device).heap->trim(0); }
-
-void api::cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
-                                       void *value) {
-  GraphHeap &asked = graphHeapOf(device);
-  const uint64_t *mark = highMarkOf(asked, attribute);
-  required(static_cast<uint64_t *>(value)) = mark ? *mark : asked.heap->reservedBytes();
-}
-
-void api::cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attribute,
-                                       void *value) {
-  require(required(static_cast<uint64_t *>(value)) == 0);
-  required(highMarkOf(graphHeapOf(device), attribute)) = 0;
+  return Operation::schedule(queue, after);
 }
 
 } // namespace cuweft::driver

@@ -2,13 +2,16 @@
 // address never changes; launches only mark it as live or not.
 #pragma once
 
-#include "driver/streams/operation.h"
+#include "driver/core/driver.h"
+#include "driver/core/operation.h"
 
 #include <vector>
 
 namespace cuweft::driver {
 
 class GraphAllocation;
+
+cpu::Heap &graphHeapOf(Device &device);
 
 class AllocationNode final : public OperationOf<CU_GRAPH_NODE_TYPE_MEM_ALLOC> {
 public:
@@ -19,7 +22,7 @@ public:
   // An earlier launch has allocated it, and nothing has freed it since.
   bool isLive() const;
   void joinGraph(const Graph &graph) const override;
-  TaskPtr schedule(const LanePtr &lane, Predecessors after) const override;
+  TaskPtr schedule(const QueuePtr &queue, Predecessors after) const override;
 
 private:
   CUDA_MEM_ALLOC_NODE_PARAMS parameters_;
@@ -34,7 +37,7 @@ public:
   CUdeviceptr pointer() const;
   bool isLive() const;
   void joinGraph(const Graph &graph) const override;
-  TaskPtr schedule(const LanePtr &lane, Predecessors after) const override;
+  TaskPtr schedule(const QueuePtr &queue, Predecessors after) const override;
 
 private:
   std::shared_ptr<GraphAllocation> allocation_;

@@ -1,7 +1,7 @@
 // Which changes of a node an executable graph can take, as an H100 decides it.
 #pragma once
 
-#include "driver/streams/operation.h"
+#include "driver/core/operation.h"
 
 namespace cuweft::driver {
 

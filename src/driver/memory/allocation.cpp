@@ -5,15 +5,10 @@
 namespace cuweft::driver {
 namespace {
 
-std::map<CUdeviceptr, std::shared_ptr<Allocation>> &allocationsByStart() {
-  static auto &allocations = *new std::map<CUdeviceptr, std::shared_ptr<Allocation>>;
-  return allocations;
-}
-
 // The last allocation that starts at or before the pointer.
 Allocation *allocationUpTo(CUdeviceptr pointer) {
-  auto next = allocationsByStart().upper_bound(pointer);
-  return next == allocationsByStart().begin() ? nullptr : (--next)->second.get();
+  auto next = theDriver().allocations.upper_bound(pointer);
+  return next == theDriver().allocations.begin() ? nullptr : (--next)->second.get();
 }
 
 AllocationFacts factsOf(const Allocation &allocation) {
@@ -43,30 +38,35 @@ std::byte *Allocation::locate(CUdeviceptr pointer, size_t count, cpu::Access) co
   return data + (pointer - start);
 }
 
-void Allocation::free(const Stream *stream) {
+void Allocation::free(StreamId stream) {
   require(origin == Origin::Plain || origin == Origin::Managed);
   require(!stream || origin == Origin::Plain, CUDA_ERROR_NOT_SUPPORTED);
   removeAllocation(*this);
 }
 
 CUdeviceptr addAllocation(const std::shared_ptr<Allocation> &allocation) {
-  allocationsByStart()[allocation->start] = allocation;
+  theDriver().allocations[allocation->start] = allocation;
   if (activeTool) activeTool->allocated(factsOf(*allocation));
   return allocation->start;
 }
 
 void removeAllocation(const Allocation &allocation) {
-  const auto entry = allocationsByStart().find(allocation.start);
-  if (entry == allocationsByStart().end() || entry->second.get() != &allocation) return;
+  const auto entry = theDriver().allocations.find(allocation.start);
+  if (entry == theDriver().allocations.end() || entry->second.get() != &allocation) return;
   if (activeTool) activeTool->freed(factsOf(allocation));
-  allocationsByStart().extract(entry);
+  theDriver().allocations.extract(entry);
 }
 
-void removeAllocationsOf(const Context &context) {
+std::vector<std::shared_ptr<cpu::Memory>> removeAllocationsOf(const Context &context) {
   std::vector<std::shared_ptr<Allocation>> owned;
-  for (const auto &[start, allocation] : allocationsByStart())
+  for (const auto &[start, allocation] : theDriver().allocations)
     if (allocation->context == &context) owned.push_back(allocation);
-  for (const std::shared_ptr<Allocation> &allocation : owned) removeAllocation(*allocation);
+  std::vector<std::shared_ptr<cpu::Memory>> memory;
+  for (const std::shared_ptr<Allocation> &allocation : owned) {
+    memory.push_back(allocation->memory);
+    removeAllocation(*allocation);
+  }
+  return memory;
 }
 
 Allocation *findAllocation(CUdeviceptr pointer) {
@@ -86,7 +86,7 @@ TaskFacts::Box Reach::describe(size_t rowPitch, size_t slicePitch) const {
 }
 
 std::map<CUdeviceptr, std::weak_ptr<const Allocation>> listAllocations() {
-  return {allocationsByStart().begin(), allocationsByStart().end()};
+  return {theDriver().allocations.begin(), theDriver().allocations.end()};
 }
 
 Reach reach(CUdeviceptr pointer, size_t bytes, cpu::Access access) {

@@ -16,6 +16,9 @@ struct PageAdvice {
   uint32_t accessors = 0;
 };
 
+// A stream by its id. No stream has 0.
+using StreamId = unsigned long long;
+
 class Allocation : public std::enable_shared_from_this<Allocation> {
 public:
   using Origin = MemoryOrigin;
@@ -37,7 +40,7 @@ public:
   virtual std::byte *locate(CUdeviceptr pointer, size_t count, cpu::Access access) const;
 
   // What cuMemFree does, or with a stream cuMemFreeAsync. The memory stays while it is held.
-  virtual void free(const Stream *stream);
+  virtual void free(StreamId stream);
 
   const Origin origin;
   Context *const context;
@@ -55,9 +58,10 @@ public:
 
 // Returns its start.
 CUdeviceptr addAllocation(const std::shared_ptr<Allocation> &allocation);
-// These may end the allocation.
+// This may end the allocation.
 void removeAllocation(const Allocation &allocation);
-void removeAllocationsOf(const Context &context);
+// Returns their memory.
+std::vector<std::shared_ptr<cpu::Memory>> removeAllocationsOf(const Context &context);
 
 // The allocation that holds this address, if any.
 Allocation *findAllocation(CUdeviceptr pointer);

@@ -1,19 +1,9 @@
 #include "driver/memory/pool.h"
 
-#include "driver/api.h"
-#include "driver/graphs/graph_memory.h"
-#include "driver/streams/capture.h"
-#include "driver/streams/stream.h"
-
 #include <algorithm>
 
 namespace cuweft::driver {
 namespace {
-
-std::vector<Pool *> &allPools() {
-  static auto &pools = *new std::vector<Pool *>;
-  return pools;
-}
 
 int checkedPlaceOf(const CUmemPoolProps &properties) {
   require(properties.allocType == CU_MEM_ALLOCATION_TYPE_PINNED ||
@@ -34,26 +24,6 @@ cpu::MemoryKind kindOf(const CUmemPoolProps &properties) {
                                                                  : cpu::MemoryKind::Pinned;
 }
 
-// The three policies of reuse are ints, and the other attributes have 64 bits.
-bool isPolicy(CUmemPool_attribute attribute) {
-  require(attribute >= CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES &&
-          attribute <= CU_MEMPOOL_ATTR_USED_MEM_HIGH);
-  return attribute < CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
-}
-
-// Keeps the memory until its stream has come to the free.
-class QueuedFree final : public OperationOf<CU_GRAPH_NODE_TYPE_EMPTY> {
-public:
-  explicit QueuedFree(std::shared_ptr<Allocation> freed) : freed_(std::move(freed)) {}
-
-  TaskFacts describe() const override {
-    return {.kind = TaskFacts::Kind::Free, .to = {freed_->start}, .rowBytes = freed_->bytes};
-  }
-
-private:
-  std::shared_ptr<Allocation> freed_;
-};
-
 } // namespace
 
 class Pool::Block final : public Allocation {
@@ -64,10 +34,10 @@ public:
     shareableHandleTypes = pool.properties().handleTypes;
   }
 
-  void free(const Stream *stream) override {
+  void free(StreamId stream) override {
     pool->attributes_[CU_MEMPOOL_ATTR_USED_MEM_CURRENT] -= bytes;
     if (stream && !(activeTool && activeTool->isolatesAllocations()))
-      pool->pendingFrees_.push_back({stream->id(), memory});
+      pool->pendingFrees_.push_back({stream, memory});
     removeAllocation(*this);
   }
 
@@ -79,15 +49,14 @@ Pool::Pool(const CUmemPoolProps &properties)
       heap_(std::make_shared<cpu::Heap>(kindOf(properties), std::max(place_, 0),
                                         cpu::Heap::Spares::KeptUntilTrimmed)) {
   std::fill(attributes_, attributes_ + CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, 1);
-  allPools().push_back(this);
+  theDriver().pools.push_back(this);
 }
 
-Pool::~Pool() { std::erase(allPools(), this); }
+Pool::~Pool() { std::erase(theDriver().pools, this); }
 
-Pool::Choice &Pool::choiceFor(const CUmemLocation &location, CUmemAllocationType type) {
-  static auto &choices = *new std::map<std::array<int, 3>, Choice>;
+PoolChoice &Pool::choiceFor(const CUmemLocation &location, CUmemAllocationType type) {
   const CUmemPoolProps properties = {.allocType = type, .location = location};
-  Choice &choice = choices[{type, location.type, checkedPlaceOf(properties)}];
+  PoolChoice &choice = theDriver().poolChoices[{type, location.type, checkedPlaceOf(properties)}];
   if (!choice.standard) choice.current = choice.standard = std::make_shared<Pool>(properties);
   return choice;
 }
@@ -98,11 +67,11 @@ Pool *Pool::of(const Allocation &allocation) {
 }
 
 void Pool::trimAllToThreshold() {
-  for (const Pool *pool : allPools())
+  for (const Pool *pool : theDriver().pools)
     pool->heap_->trim(pool->attributes_[CU_MEMPOOL_ATTR_RELEASE_THRESHOLD]);
 }
 
-CUdeviceptr Pool::allocate(size_t bytes, const Stream &stream) {
+CUdeviceptr Pool::allocate(size_t bytes, StreamId stream) {
   uint64_t &used = attributes_[CU_MEMPOOL_ATTR_USED_MEM_CURRENT];
   require(!isImported);
   require(!properties_.maxSize || bytes <= properties_.maxSize - used, CUDA_ERROR_OUT_OF_MEMORY);
@@ -123,11 +92,11 @@ CUdeviceptr Pool::allocate(size_t bytes, const Stream &stream) {
 }
 
 // Without this, a loop that allocates and frees would fill the device by running ahead of it.
-std::shared_ptr<cpu::Memory> Pool::reusePendingFree(size_t bytes, const Stream &stream) {
+std::shared_ptr<cpu::Memory> Pool::reusePendingFree(size_t bytes, StreamId stream) {
   std::erase_if(pendingFrees_, [](const PendingFree &free) { return free.memory.expired(); });
   for (auto free = pendingFrees_.begin(); free != pendingFrees_.end(); ++free) {
     std::shared_ptr<cpu::Memory> memory = free->memory.lock();
-    if (free->streamId == stream.id() && bytes <= memory->size() && bytes > memory->size() / 2) {
+    if (free->stream == stream && bytes <= memory->size() && bytes > memory->size() / 2) {
       pendingFrees_.erase(free);
       return memory;
     }
@@ -160,120 +129,6 @@ CUmemAccess_flags flagsOf(cpu::Access access) {
   if (access == cpu::Access::ReadWrite) return CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
   return access == cpu::Access::Read ? CU_MEM_ACCESS_FLAGS_PROT_READ
                                      : CU_MEM_ACCESS_FLAGS_PROT_NONE;
-}
-
-void api::cuMemAllocAsync(CUdeviceptr *pointer, size_t bytes, CUstream stream) {
-  CUmemoryPool pool = nullptr;
-  api::cuDeviceGetMemPool(&pool, Stream::resolve(stream)->context().device());
-  api::cuMemAllocFromPoolAsync(pointer, bytes, pool, stream);
-}
-
-void api::cuMemAllocFromPoolAsync(CUdeviceptr *pointer, size_t bytes, CUmemoryPool pool,
-                                  CUstream stream) {
-  const std::shared_ptr<Stream> target = Stream::resolve(stream);
-  Pool &source = Pool::from(pool);
-  required(pointer) = 0;
-  if (!bytes) return;
-  if (!target->capture) {
-    Capture::forbidUnsafeCall();
-    *pointer = source.allocate(bytes, *target);
-    return;
-  }
-  const auto node = std::make_shared<AllocationNode>(
-      CUDA_MEM_ALLOC_NODE_PARAMS{.poolProps = source.properties(), .bytesize = bytes});
-  target->submit(node);
-  *pointer = node->parameters().dptr;
-}
-
-void api::cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
-  const std::shared_ptr<Stream> target = Stream::resolve(stream);
-  if (!pointer) return;
-  if (target->capture) return target->submit(std::make_shared<FreeNode>(pointer));
-  Capture::forbidUnsafeCall();
-  const std::shared_ptr<Allocation> allocation = allocationAt(pointer).shared_from_this();
-  allocation->free(target.get());
-  target->submit(std::make_shared<QueuedFree>(allocation));
-}
-
-void api::cuMemGetDefaultMemPool(CUmemoryPool *pool, CUmemLocation *location,
-                                 CUmemAllocationType type) {
-  required(pool) = Pool::choiceFor(required(location), type).standard->handle();
-}
-
-void api::cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllocationType type) {
-  required(pool) = Pool::choiceFor(required(location), type).current->handle();
-}
-
-void api::cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool) {
-  Pool &chosen = Pool::from(pool);
-  require(&chosen.choice() == &Pool::choiceFor(required(location), type) && !chosen.isImported);
-  chosen.choice().current = chosen.share();
-}
-
-void api::cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) {
-  CUmemLocation location = {CU_MEM_LOCATION_TYPE_DEVICE, device};
-  api::cuMemGetDefaultMemPool(pool, &location, CU_MEM_ALLOCATION_TYPE_PINNED);
-}
-
-void api::cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device) {
-  CUmemLocation location = {CU_MEM_LOCATION_TYPE_DEVICE, device};
-  api::cuMemGetMemPool(pool, &location, CU_MEM_ALLOCATION_TYPE_PINNED);
-}
-
-void api::cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool) {
-  CUmemLocation location = {CU_MEM_LOCATION_TYPE_DEVICE, device};
-  api::cuMemSetMemPool(&location, CU_MEM_ALLOCATION_TYPE_PINNED, pool);
-}
-
-void api::cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
-  require(pool);
-  *pool = std::make_shared<Pool>(required(properties))->publish();
-}
-
-void api::cuMemPoolDestroy(CUmemoryPool pool) {
-  Pool &destroyed = Pool::from(pool);
-  auto &[standard, current] = destroyed.choice();
-  require(standard.get() != &destroyed);
-  if (current.get() == &destroyed) current = standard;
-  destroyed.withdraw();
-}
-
-void api::cuMemPoolTrimTo(CUmemoryPool pool, size_t bytesToKeep) {
-  Pool::from(pool).heap().trim(bytesToKeep);
-}
-
-void api::cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
-  require(value);
-  Pool::from(pool).setAttribute(attribute, isPolicy(attribute) ? *static_cast<int *>(value) != 0
-                                                               : *static_cast<uint64_t *>(value));
-}
-
-void api::cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
-  require(value);
-  if (isPolicy(attribute))
-    *static_cast<int *>(value) = int(Pool::from(pool).attribute(attribute));
-  else
-    *static_cast<uint64_t *>(value) = Pool::from(pool).attribute(attribute);
-}
-
-void api::cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *access, size_t count) {
-  const Pool &changed = Pool::from(pool);
-  require(access || !count);
-  for (const auto &[location, flags] : std::span(access, count)) {
-    const int place = ordinalOf(location);
-    if (place == changed.place())
-      require(flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE, CUDA_ERROR_INVALID_DEVICE);
-    else
-      changed.heap().setPeerAccess(Device::from(place).ordinal, accessFrom(flags));
-  }
-}
-
-void api::cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location) {
-  const Pool &asked = Pool::from(pool);
-  const int place = ordinalOf(required(location));
-  required(flags) = place == asked.place()   ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE
-                    : place == CU_DEVICE_CPU ? CU_MEM_ACCESS_FLAGS_PROT_NONE
-                                             : flagsOf(asked.heap().peerAccess(place));
 }
 
 } // namespace cuweft::driver

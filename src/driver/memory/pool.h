@@ -11,24 +11,19 @@ public:
   explicit Pool(const CUmemPoolProps &properties);
   ~Pool() override;
 
-  // The pools of a location, for one type of allocation.
-  struct Choice {
-    std::shared_ptr<Pool> standard, current;
-  };
-
-  static Choice &choiceFor(const CUmemLocation &location, CUmemAllocationType type);
+  static PoolChoice &choiceFor(const CUmemLocation &location, CUmemAllocationType type);
   // The pool that an allocation came from, if any.
   static Pool *of(const Allocation &allocation);
   // A GPU does this at every synchronisation. We do it when the difference would show.
   static void trimAllToThreshold();
 
-  Choice &choice() const { return choiceFor(properties_.location, properties_.allocType); }
+  PoolChoice &choice() const { return choiceFor(properties_.location, properties_.allocType); }
   const CUmemPoolProps &properties() const { return properties_; }
   // A device's ordinal, or CU_DEVICE_CPU.
   int place() const { return place_; }
   cpu::Heap &heap() const { return *heap_; }
 
-  CUdeviceptr allocate(size_t bytes, const Stream &stream);
+  CUdeviceptr allocate(size_t bytes, StreamId stream);
 
   uint64_t attribute(CUmemPool_attribute attribute);
   void setAttribute(CUmemPool_attribute attribute, uint64_t value);
@@ -40,11 +35,11 @@ private:
   class Block;
   // Memory that a stream will have finished with by the time it reaches new work.
   struct PendingFree {
-    unsigned long long streamId;
+    StreamId stream;
     std::weak_ptr<cpu::Memory> memory;
   };
 
-  std::shared_ptr<cpu::Memory> reusePendingFree(size_t bytes, const Stream &stream);
+  std::shared_ptr<cpu::Memory> reusePendingFree(size_t bytes, StreamId stream);
 
   const CUmemPoolProps properties_;
   const int place_;

@@ -123,7 +123,7 @@ TaskFacts Copy::describe() const {
           .slices = parameters_.Depth};
 }
 
-void Copy::run(const Lane &) const {
+void Copy::run(const Queue &) const {
   if (bytes()) move(destination_, source_);
 }
 
@@ -168,7 +168,7 @@ TaskFacts Fill::describe() const {
           .rows = parameters_.height};
 }
 
-void Fill::run(const Lane &) const {
+void Fill::run(const Queue &) const {
   if (isEmpty()) return;
   const CUDA_MEMSET_NODE_PARAMS &fill = parameters_;
   forEachPiece(fill.height, fill.width * fill.elementSize,

@@ -1,8 +1,8 @@
 // Copies and fills, of boxes of bytes in general.
 #pragma once
 
+#include "driver/core/operation.h"
 #include "driver/memory/allocation.h"
-#include "driver/streams/operation.h"
 
 namespace cuweft::driver {
 
@@ -19,7 +19,7 @@ public:
   void stageSource();
 
   TaskFacts describe() const override;
-  void run(const Lane &lane) const override;
+  void run(const Queue &queue) const override;
 
   struct Box {
     Reach start;
@@ -47,7 +47,7 @@ public:
   const Reach &destination() const { return destination_; }
 
   TaskFacts describe() const override;
-  void run(const Lane &lane) const override;
+  void run(const Queue &queue) const override;
 
 private:
   CUDA_MEMSET_NODE_PARAMS parameters_;

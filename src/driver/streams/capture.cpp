@@ -1,6 +1,5 @@
 #include "driver/streams/capture.h"
 
-#include "driver/api.h"
 #include "driver/core/host_thread.h"
 #include "driver/streams/stream.h"
 
@@ -9,22 +8,9 @@
 #include <utility>
 
 namespace cuweft::driver {
-namespace {
-
-std::vector<Capture *> &ongoingCaptures() {
-  static auto &captures = *new std::vector<Capture *>;
-  return captures;
-}
-
-CUstreamCaptureMode checked(CUstreamCaptureMode mode) {
-  require(unsigned(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED);
-  return mode;
-}
-
-} // namespace
 
 Capture::Capture(Stream &origin, std::shared_ptr<Graph> graph, CUstreamCaptureMode mode)
-    : origin_(&origin), thread_(&thisThread()), mode_(checked(mode)), graph_(std::move(graph)) {}
+    : origin_(&origin), thread_(&thisThread()), mode_(mode), graph_(std::move(graph)) {}
 
 void Capture::begin(Stream &origin, std::shared_ptr<Graph> graph, std::vector<Dependency> frontier,
                     CUstreamCaptureMode mode) {
@@ -33,7 +19,7 @@ void Capture::begin(Stream &origin, std::shared_ptr<Graph> graph, std::vector<De
   origin.capture = std::make_shared<Capture>(origin, std::move(graph), mode);
   origin.capture->members_[&origin] = {origin.share(), std::move(frontier)};
   ++origin.capture->graph_->captures;
-  ongoingCaptures().push_back(origin.capture.get());
+  theDriver().captures.push_back(origin.capture.get());
 }
 
 std::shared_ptr<Graph> Capture::end(const Stream &stream) {
@@ -53,13 +39,13 @@ void Capture::abandonIfBegunIn(const Stream &stream) {
 }
 
 void Capture::abandonAllIn(const Context &context) {
-  for (Capture *capture : std::vector(ongoingCaptures()))
+  for (Capture *capture : std::vector(theDriver().captures))
     if (capture->hasStreamIn(context, false)) capture->dissolve();
 }
 
 std::shared_ptr<Graph> Capture::dissolve() {
   const std::shared_ptr<Capture> self = shared_from_this();
-  std::erase(ongoingCaptures(), this);
+  std::erase(theDriver().captures, this);
   for (const auto &[stream, member] : std::exchange(members_, {})) member.stream->capture.reset();
   --graph_->captures;
   return std::move(graph_);
@@ -124,7 +110,7 @@ void Capture::spoil(CUresult result) {
 
 template <class Predicate> void Capture::spoilAll(CUresult result, Predicate isDisturbed) {
   bool isAnyDisturbed = false;
-  for (Capture *capture : ongoingCaptures())
+  for (Capture *capture : theDriver().captures)
     if (isDisturbed(*capture)) isAnyDisturbed = capture->isSpoiled_ = true;
   require(!isAnyDisturbed, result);
 }
@@ -146,7 +132,7 @@ void Capture::forbidLegacyStreamOf(const Context &context) {
 }
 
 bool Capture::blocksLegacyStreamOf(const Context &context) {
-  return std::ranges::any_of(ongoingCaptures(), [&](const Capture *capture) {
+  return std::ranges::any_of(theDriver().captures, [&](const Capture *capture) {
     return capture->hasStreamIn(context, true);
   });
 }
@@ -158,67 +144,6 @@ void Capture::forbidUnsafeCall() {
     return laxer == CU_STREAM_CAPTURE_MODE_GLOBAL ||
            (laxer == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL && capture.thread_ == &thread);
   });
-}
-
-void api::cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
-  Capture::begin(*Stream::resolve(stream), std::make_shared<Graph>(), {}, mode);
-}
-
-void api::cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph,
-                                      const CUgraphNode *dependencies, const CUgraphEdgeData *edges,
-                                      size_t count, CUstreamCaptureMode mode) {
-  Graph &target = Graph::from(graph);
-  Capture::begin(*Stream::resolve(stream), target.share(),
-                 target.dependenciesFrom(dependencies, edges, count), mode);
-}
-
-void api::cuStreamEndCapture(CUstream stream, CUgraph *graph) {
-  const std::shared_ptr<Stream> origin = Stream::resolve(stream);
-  setOptional(graph, nullptr);
-  require(origin->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
-  const std::shared_ptr<Graph> captured = origin->capture->end(*origin);
-  if (graph)
-    *graph = captured->owner == Graph::Owner::Program ? captured->publish() : captured->handle();
-}
-
-void api::cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status) {
-  api::cuStreamGetCaptureInfo(stream, status, nullptr, nullptr, nullptr, nullptr, nullptr);
-}
-
-void api::cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id,
-                                 CUgraph *graph, const CUgraphNode **dependencies,
-                                 const CUgraphEdgeData **edges, size_t *count) {
-  const std::shared_ptr<Stream> asked = Stream::resolve(stream);
-  require(!asked->isLegacy() || !Capture::blocksLegacyStreamOf(asked->context()),
-          CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
-  Capture *capture = asked->capture.get();
-  required(status) = !capture               ? CU_STREAM_CAPTURE_STATUS_NONE
-                     : capture->isSpoiled() ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
-                                            : CU_STREAM_CAPTURE_STATUS_ACTIVE;
-  if (*status != CU_STREAM_CAPTURE_STATUS_ACTIVE) return;
-  setOptional(id, capture->id());
-  setOptional(graph, capture->graph().handle());
-  const Capture::Report &report = capture->reportOn(*asked);
-  setOptional(dependencies, report.nodes.data());
-  setOptional(edges, report.edges.data());
-  setOptional(count, report.nodes.size());
-}
-
-void api::cuStreamUpdateCaptureDependencies(CUstream stream, CUgraphNode *dependencies,
-                                            const CUgraphEdgeData *edges, size_t count,
-                                            unsigned flags) {
-  const std::shared_ptr<Stream> member = Stream::resolve(stream);
-  requireFlags(flags, CU_STREAM_SET_CAPTURE_DEPENDENCIES);
-  require(member->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
-  Capture &capture = *member->capture;
-  const std::vector<Dependency> nodes =
-      capture.graph().dependenciesFrom(dependencies, edges, count);
-  if (flags == CU_STREAM_SET_CAPTURE_DEPENDENCIES) capture.frontierOf(*member).clear();
-  capture.join(*member, nodes);
-}
-
-void api::cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
-  *mode = std::exchange(thisThread().captureMode, checked(required(mode)));
 }
 
 } // namespace cuweft::driver

@@ -22,7 +22,7 @@ public:
   // Null unless it is an interprocess event.
   const SharedPages *pages() const { return pages_ ? &*pages_ : nullptr; }
 
-  TaskPtr record(const LanePtr &lane, Predecessors after);
+  TaskPtr record(const QueuePtr &queue, Predecessors after);
   // A task that finishes once the latest record has been reached.
   TaskPtr completion() const;
   bool isComplete() const;
@@ -53,7 +53,7 @@ public:
 
   CUgraphNodeType type() const override { return type_; }
   CUevent event() const { return event_->handle(); }
-  TaskPtr schedule(const LanePtr &lane, Predecessors after) const override;
+  TaskPtr schedule(const QueuePtr &queue, Predecessors after) const override;
 
 private:
   CUgraphNodeType type_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/core/context.h"
-#include "driver/streams/operation.h"
+#include "driver/core/operation.h"
 
 #include <functional>
 
@@ -16,7 +16,7 @@ public:
   HostCall(const Context *context, std::function<void(CUresult)> callback);
 
   const CUDA_HOST_NODE_PARAMS &parameters() const { return parameters_; }
-  void run(const Lane &lane) const override;
+  void run(const Queue &queue) const override;
 
 private:
   std::shared_ptr<cpu::ContextServices> services_;

@@ -48,7 +48,7 @@ public:
     return {.kind = TaskFacts::Kind::Library, .library = &work_};
   }
 
-  void run(const Lane &) const override try {
+  void run(const Queue &) const override try {
     if (unreachable_) fault(*unreachable_);
     work_.run(*this);
   } catch (const abi::BadIndex &index) {

@@ -18,14 +18,20 @@ constexpr unsigned kBacklog = 4096;
 
 Stream::Stream(Context &context, unsigned flags, int priority)
     : context_(context.share()), contextId_(context.state().id), flags_(flags),
-      lane_(std::make_shared<Lane>(Lane{context.state().stickyError})) {
+      queue_(std::make_shared<Queue>(Queue{context.state().stickyError})),
+      tail_(std::make_shared<StreamTail>(StreamTail{!(flags & CU_STREAM_NON_BLOCKING)})) {
   setPriority(priority);
 }
 
 std::shared_ptr<Stream> Stream::resolve(CUstream handle) {
   if (!handle)
     handle = thisThread().nullStreamIsPerThread ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
-  if (handle == CU_STREAM_LEGACY) return Context::current().state().legacyStream;
+  if (handle == CU_STREAM_LEGACY) {
+    Context &context = Context::current();
+    std::shared_ptr<Stream> &legacy = context.state().legacyStream;
+    if (!legacy) legacy = std::make_shared<Stream>(context, CU_STREAM_DEFAULT, 0);
+    return legacy;
+  }
   if (handle != CU_STREAM_PER_THREAD) {
     Stream &stream = from(handle);
     stream.context().requireUsable();
@@ -42,7 +48,7 @@ std::shared_ptr<Stream> Stream::resolve(CUstream handle) {
 }
 
 void Stream::setPriority(int priority) {
-  lane_->priority = std::clamp(priority, kGreatestPriority, kLeastPriority);
+  queue_->priority = std::clamp(priority, kGreatestPriority, kLeastPriority);
 }
 
 void Stream::submit(const OperationPtr &operation, Predecessors also) {
@@ -50,8 +56,8 @@ void Stream::submit(const OperationPtr &operation, Predecessors also) {
   if (isLegacy()) Capture::forbidLegacyStreamOf(*context_);
   std::vector<TaskPtr> after = predecessors();
   after.insert(after.end(), also.begin(), also.end());
-  const bool wasBusy = !isSettled(lastTask_);
-  lastTask_ = operation->schedule(lane_, after);
+  const bool wasBusy = !isSettled(tail_->task);
+  tail_->task = operation->schedule(queue_, after);
   if (!wasBusy) markBusy();
   limitBacklog();
 }
@@ -62,30 +68,30 @@ void Stream::synchronize() {
   if (isLegacy())
     for (const TaskPtr &task : predecessors()) waitFor(task);
   else
-    waitFor(lastTask_);
+    waitFor(tail_->task);
   services->flushOutput();
   context_->requireUsable();
 }
 
 bool Stream::isIdle() {
   forbidCapture();
-  return isLegacy() ? std::ranges::all_of(predecessors(), isFinished) : isFinished(lastTask_);
+  return isLegacy() ? std::ranges::all_of(predecessors(), isFinished) : isFinished(tail_->task);
 }
 
 std::vector<TaskPtr> Stream::predecessors() const {
   std::vector<TaskPtr> tasks;
-  const auto follow = [&](const Stream &stream) {
-    if (!isSettled(stream.lastTask_)) tasks.push_back(stream.lastTask_);
+  const auto follow = [&](const TaskPtr &task) {
+    if (!isSettled(task)) tasks.push_back(task);
   };
+  const Context::State &state = context_->state();
   if (isLegacy()) {
-    for (const std::shared_ptr<Stream> &other : context_->state().busyStreams)
-      if (other.get() != this && other->isBlocking()) follow(*other);
-  } else if (isBlocking()) {
-    follow(*context_->state().legacyStream);
+    for (const std::shared_ptr<StreamTail> &other : state.busyStreams)
+      if (other != tail_ && other->isBlocking) follow(other->task);
+  } else if (isBlocking() && state.legacyStream) {
+    follow(state.legacyStream->lastTask());
   }
-  follow(*this);
-  if (const TaskPtr &barrier = context_->state().barrier; !isSettled(barrier))
-    tasks.push_back(barrier);
+  follow(lastTask());
+  follow(state.barrier);
   return tasks;
 }
 
@@ -96,15 +102,13 @@ void Stream::forbidCapture() const {
 
 void Stream::markBusy() {
   auto &busy = context_->state().busyStreams;
-  if (!busy.empty() && busy.back().get() == this) return;
-  std::erase_if(busy, [&](const std::shared_ptr<Stream> &stream) {
-    return stream.get() == this || isSettled(stream->lastTask_);
-  });
-  busy.push_back(share());
+  if (!busy.empty() && busy.back() == tail_) return;
+  std::erase_if(busy, [&](const auto &tail) { return tail == tail_ || isSettled(tail->task); });
+  busy.push_back(tail_);
 }
 
 void Stream::limitBacklog() {
-  if (++submissions_ % kBacklog == 0) waitFor(std::exchange(milestone_, lastTask_));
+  if (++submissions_ % kBacklog == 0) waitFor(std::exchange(milestone_, tail_->task));
 }
 
 } // namespace cuweft::driver

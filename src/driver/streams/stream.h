@@ -1,9 +1,9 @@
 // A stream: work in order. All work reaches the device through Stream::submit.
 #pragma once
 
-#include "driver/code/launch_attributes.h"
 #include "driver/core/context.h"
-#include "driver/streams/operation.h"
+#include "driver/core/launch_attributes.h"
+#include "driver/core/operation.h"
 
 namespace cuweft::driver {
 
@@ -21,15 +21,15 @@ public:
   Context &context() const { return *context_; }
   unsigned long long id() const { return id_; }
   unsigned flags() const { return flags_; }
-  int priority() const { return lane_->priority; }
+  int priority() const { return queue_->priority; }
   void setPriority(int priority);
   bool isLegacy() const { return context_->state().legacyStream.get() == this; }
   // Whether it and the legacy stream wait for each other.
-  bool isBlocking() const { return !(flags_ & CU_STREAM_NON_BLOCKING); }
+  bool isBlocking() const { return tail_->isBlocking; }
 
   // Queues the operation, or adds it to the graph that is being captured.
   void submit(const OperationPtr &operation, Predecessors also = {});
-  const TaskPtr &lastTask() const { return lastTask_; }
+  const TaskPtr &lastTask() const { return tail_->task; }
 
   // These fail during capture, and report a fault.
   void synchronize();
@@ -49,8 +49,9 @@ private:
   const std::shared_ptr<Context> context_;
   const unsigned long long id_ = newId(), contextId_;
   const unsigned flags_;
-  std::shared_ptr<Lane> lane_;
-  TaskPtr lastTask_, milestone_;
+  std::shared_ptr<Queue> queue_;
+  const std::shared_ptr<StreamTail> tail_;
+  TaskPtr milestone_;
   unsigned submissions_ = 0;
 };
 

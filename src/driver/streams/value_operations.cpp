@@ -1,8 +1,5 @@
 #include "driver/streams/value_operations.h"
 
-#include "driver/api.h"
-#include "driver/streams/stream.h"
-
 namespace cuweft::driver {
 namespace {
 
@@ -41,20 +38,9 @@ template <class Word> bool satisfies(Word found, Word value, unsigned condition)
 }
 
 template <class Word>
-void await(const Reach &word, Word value, unsigned condition, const Lane &lane) {
-  while (!satisfies(wordAt<Word>(word).load(), value, condition) && pauseWhilePolling(lane)) {
+void await(const Reach &word, Word value, unsigned condition, const Queue &queue) {
+  while (!satisfies(wordAt<Word>(word).load(), value, condition) && pauseWhilePolling(queue)) {
   }
-}
-
-template <class Word>
-void submitOne(CUstream stream, CUstreamBatchMemOpType type, CUdeviceptr pointer, Word value,
-               unsigned flags) {
-  CUstreamBatchMemOpParams step = {.waitValue = {type, pointer, {}, flags}};
-  if constexpr (sizeof(Word) == 4)
-    step.waitValue.value = value;
-  else
-    step.waitValue.value64 = value;
-  api::cuStreamBatchMemOp(stream, 1, &step, 0);
 }
 
 } // namespace
@@ -67,45 +53,18 @@ ValueOperations::ValueOperations(const CUDA_BATCH_MEM_OP_NODE_PARAMS &parameters
   for (const CUstreamBatchMemOpParams &step : steps_) words_.push_back(wordOf(step));
 }
 
-void ValueOperations::run(const Lane &lane) const {
+void ValueOperations::run(const Queue &queue) const {
   for (size_t index = 0; index < steps_.size(); ++index) {
     const auto &step = steps_[index].waitValue;
     const Reach &word = words_[index];
     switch (step.operation) {
-    case CU_STREAM_MEM_OP_WAIT_VALUE_32: await(word, step.value, step.flags, lane); break;
-    case CU_STREAM_MEM_OP_WAIT_VALUE_64: await(word, step.value64, step.flags, lane); break;
+    case CU_STREAM_MEM_OP_WAIT_VALUE_32: await(word, step.value, step.flags, queue); break;
+    case CU_STREAM_MEM_OP_WAIT_VALUE_64: await(word, step.value64, step.flags, queue); break;
     case CU_STREAM_MEM_OP_WRITE_VALUE_32: wordAt<uint32_t>(word) = step.value; break;
     case CU_STREAM_MEM_OP_WRITE_VALUE_64: wordAt<uint64_t>(word) = step.value64; break;
     default: break; // The accesses are sequentially consistent, so a barrier adds nothing.
     }
   }
-}
-
-void api::cuStreamBatchMemOp(CUstream stream, unsigned count, CUstreamBatchMemOpParams *operations,
-                             unsigned flags) {
-  const std::shared_ptr<Stream> target = Stream::resolve(stream);
-  target->submit(std::make_shared<ValueOperations>(
-      CUDA_BATCH_MEM_OP_NODE_PARAMS{target->context().handle(), count, operations, flags}));
-}
-
-void api::cuStreamWaitValue32(CUstream stream, CUdeviceptr pointer, cuuint32_t value,
-                              unsigned flags) {
-  submitOne(stream, CU_STREAM_MEM_OP_WAIT_VALUE_32, pointer, value, flags);
-}
-
-void api::cuStreamWaitValue64(CUstream stream, CUdeviceptr pointer, cuuint64_t value,
-                              unsigned flags) {
-  submitOne(stream, CU_STREAM_MEM_OP_WAIT_VALUE_64, pointer, value, flags);
-}
-
-void api::cuStreamWriteValue32(CUstream stream, CUdeviceptr pointer, cuuint32_t value,
-                               unsigned flags) {
-  submitOne(stream, CU_STREAM_MEM_OP_WRITE_VALUE_32, pointer, value, flags);
-}
-
-void api::cuStreamWriteValue64(CUstream stream, CUdeviceptr pointer, cuuint64_t value,
-                               unsigned flags) {
-  submitOne(stream, CU_STREAM_MEM_OP_WRITE_VALUE_64, pointer, value, flags);
 }
 
 } // namespace cuweft::driver

@@ -1,8 +1,8 @@
 // Streams that write a word of memory, or wait for one.
 #pragma once
 
+#include "driver/core/operation.h"
 #include "driver/memory/allocation.h"
-#include "driver/streams/operation.h"
 
 #include <vector>
 
@@ -14,7 +14,7 @@ public:
   explicit ValueOperations(const CUDA_BATCH_MEM_OP_NODE_PARAMS &parameters);
 
   const CUDA_BATCH_MEM_OP_NODE_PARAMS &parameters() const { return parameters_; }
-  void run(const Lane &lane) const override;
+  void run(const Queue &queue) const override;
 
 private:
   CUDA_BATCH_MEM_OP_NODE_PARAMS parameters_;
