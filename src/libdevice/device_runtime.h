@@ -85,7 +85,8 @@ inline cudaError_t enqueue(const void *kernel, const void *arguments, dim3 grid,
             block,
             sharedBytes,
             argumentsAt,
-            stream == cudaStreamTailLaunch};
+            stream == cudaStreamTailLaunch,
+            0};
   // The child may start at once, and must see all that this thread has written.
   __nvvm_membar_sys();
   __atomic_store_n(&launch.parent, unsigned(__nvvm_read_ptx_sreg_gridid()) | 1u << 31,

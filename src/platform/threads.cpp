@@ -33,6 +33,8 @@ bool startThread(const char *name, std::function<void()> work) {
   return hasStarted;
 }
 
+uint64_t systemThreadId() { return gettid(); }
+
 Cores coresOf(pid_t process) {
   Cores cores;
   if (cpu_set_t set; sched_getaffinity(process, sizeof set, &set) == 0)

@@ -3,6 +3,7 @@
 
 #include <bitset>
 #include <csignal>
+#include <cstdint>
 #include <ctime>
 #include <functional>
 #include <optional>
@@ -12,6 +13,9 @@ namespace cuweft {
 // Starts a thread that nobody joins, if the system grants one. It takes no signals but its own
 // faults, as a program's handlers must run on the program's threads.
 bool startThread(const char *name, std::function<void()> work);
+
+// The number by which the system and debuggers know the calling thread.
+uint64_t systemThreadId();
 
 using Cores = std::bitset<1024>;
 

@@ -2,6 +2,7 @@
 
 #include "cpu/base/device_model.h"
 #include "cpu/debug/debugger.h"
+#include "platform/threads.h"
 #include "ptx/header.h"
 #include "support/alignment.h"
 #include "support/demangle.h"
@@ -51,7 +52,7 @@ std::unique_ptr<GridObserver> debuggerFor(const Launch &launch) {
 
 DebuggedGrid::DebuggedGrid(const Launch &launch)
     : launch_(launch), record_{.device = uint64_t(launch.device),
-                               .systemThread = uint64_t(gettid()),
+                               .systemThread = systemThreadId(),
                                .kernel = launch.kernel->name.c_str()} {
   if (cuweftDebugSession.stopsAtLaunch) due_ = DebugEvent::Launch;
 }

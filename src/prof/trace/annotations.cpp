@@ -1,6 +1,7 @@
 // Records a program's NVTX marks and ranges.
 #include <nvtx3/nvToolsExt.h>
 
+#include "platform/threads.h"
 #include "prof/data/journal.h"
 #include "prof/trace/device_timer.h"
 
@@ -38,12 +39,12 @@ public:
     switch (what) {
     case cuweftAnnotationMark: end(begin(Span::Kind::Mark, subject, text)); break;
     case cuweftAnnotationPush: {
-      std::vector<Span> &stack = stacks_[{gettid(), subject}];
+      std::vector<Span> &stack = stacks_[{systemThreadId(), subject}];
       stack.push_back(begin(Span::Kind::Range, subject, text));
       return stack.size() - 1;
     }
     case cuweftAnnotationPop: {
-      std::vector<Span> &stack = stacks_[{gettid(), subject}];
+      std::vector<Span> &stack = stacks_[{systemThreadId(), subject}];
       if (stack.empty()) return -1;
       end(stack.back());
       stack.pop_back();
@@ -65,7 +66,7 @@ private:
   static Span begin(Span::Kind kind, uint64_t domain, const std::string &text) {
     const std::string prefix =
         domain ? reinterpret_cast<const char *>(domain) + std::string(":") : "";
-    return {kind, prefix + text, nanosecondsNow(), 0, uint64_t(gettid())};
+    return {kind, prefix + text, nanosecondsNow(), 0, systemThreadId()};
   }
 
   static void end(Span span) {
@@ -74,7 +75,7 @@ private:
   }
 
   std::mutex mutex_;
-  std::map<std::pair<pid_t, uint64_t>, std::vector<Span>> stacks_; // By thread and domain.
+  std::map<std::pair<uint64_t, uint64_t>, std::vector<Span>> stacks_; // By thread and domain.
   std::map<uint64_t, Span> started_;
   uint64_t lastId_ = 0;
   std::set<std::string> registered_;

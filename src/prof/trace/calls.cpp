@@ -1,5 +1,6 @@
 // Records a program's calls of the runtime and of the driver.
 #include "abi/tracer.h"
+#include "platform/threads.h"
 #include "prof/data/journal.h"
 #include "prof/trace/device_timer.h"
 
@@ -19,7 +20,7 @@ void enter() {
 
 void leave(const char *call) {
   if (--depth == 0 && isRecording())
-    record(Span{Span::Kind::Call, call, enteredAt, nanosecondsNow(), uint64_t(gettid())});
+    record(Span{Span::Kind::Call, call, enteredAt, nanosecondsNow(), systemThreadId()});
 }
 
 struct Wrapper {
