@@ -30,7 +30,7 @@ template <class T> inline cudaChannelFormatDesc cudaCreateChannelDesc() {
   __CUWEFT_CHANNELS(vector##4, 4, cudaChannelFormatKind##kind)
 
 __CUWEFT_CHANNELS(char, 1,
-                  CHAR_MIN < 0 ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)
+                  char(-1) < 0 ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)
 __CUWEFT_FORMATS(signed char, char, Signed)
 __CUWEFT_FORMATS(unsigned char, uchar, Unsigned)
 __CUWEFT_FORMATS(short, short, Signed)

@@ -336,8 +336,7 @@ cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc *resource,
 
 /* Texture and surface references, which CUDA 12 removed */
 cudaError_t cudaBindTexture(size_t *offset, const textureReference *texture, const void *memory,
-                            const cudaChannelFormatDesc *format,
-                            size_t bytes __CUWEFT_OR(UINT_MAX));
+                            const cudaChannelFormatDesc *format, size_t bytes __CUWEFT_OR(~0U));
 cudaError_t cudaBindTexture2D(size_t *offset, const textureReference *texture, const void *memory,
                               const cudaChannelFormatDesc *format, size_t width, size_t height,
                               size_t pitch);

@@ -13,8 +13,8 @@ namespace {
 Words llvmOption(const std::string &option) { return {"-mllvm", option}; }
 Words frontEndOption(const std::string &option) { return {"-Xclang", option}; }
 
-// What nvcc and GCC accept in silence.
-constexpr const char *kTolerated[] = {
+// What nvcc and GCC accept in silence. These follow the user's flags, since -Wall would undo some.
+const Words kTolerated = {
     "-Wno-c++11-narrowing",
     "-Wno-register",
     "-Wno-reserved-user-defined-literal",
@@ -30,6 +30,26 @@ constexpr const char *kTolerated[] = {
     "-Wno-unknown-warning-option",
     "-Wno-ignored-optimization-argument",
     "-Wno-unused-command-line-argument",
+    // Clang's -Wall and -Wextra have these, and GCC's do not.
+    "-Wno-unused-private-field",
+    "-Wno-unused-const-variable",
+    "-Wno-unused-lambda-capture",
+    "-Wno-unneeded-internal-declaration",
+    "-Wno-mismatched-tags",
+    "-Wno-missing-braces",
+    "-Wno-overloaded-virtual",
+    "-Wno-self-assign",
+    "-Wno-braced-scalar-init",
+    "-Wno-inconsistent-missing-override",
+    "-Wno-gnu-folding-constant",
+    // Of these they only warn.
+    "-Wno-error=parentheses", // 0 <= i < n
+    "-Wno-error=literal-conversion",
+    "-Wno-error=absolute-value",
+    "-Wno-error=invalid-gnu-asm-cast",
+    "-Wno-error=elaborated-enum-class",
+    "-Wno-error=extraneous-template-head",
+    "-Wno-error=gnu-array-member-paren-init",
     "-Wno-error=non-pod-varargs",
     "-Wno-error=address-of-temporary",
     "-Wno-error=dynamic-exception-spec",
@@ -58,11 +78,11 @@ Words bothSides(const Options &options, const std::string &unit) {
   // Our headers need C++11, and nvcc allows GCC's extensions under every standard.
   const bool ancient = options.standard == "c++98" || options.standard == "c++03";
   command += {"-std=gnu" + (ancient ? "++11" : options.standard.substr(1))};
+  command += {"-fno-cxx-modules"};
   // Programs that nvcc builds as their authors meant must not be emptied for undefined behaviour.
   command += {"-fno-strict-return", "-fno-strict-aliasing", "-fno-finite-loops",
               "-fno-delete-null-pointer-checks"};
   command += frontEndOption("-no-enable-noundef-analysis");
-  command.insert(command.end(), std::begin(kTolerated), std::end(kTolerated));
 
   command += {"-D__CUDACC__"};
   if (options.device.relocatable) command += {"-fgpu-rdc", "-D__CUDACC_RDC__"};
@@ -178,7 +198,7 @@ Words deviceCommand(const Options &options, const std::string &unit) {
              llvmOption("-cuweft-libdevice=" + libdevice);
   if (!device.relocatable && !device.keepFunctions) command += llvmOption("-cuweft-whole-program");
   if (options.goal == Goal::Ptx) command += llvmOption("-cuweft-no-host-code");
-  return command + arithmeticArguments(device) + optimisationArguments(device) +
+  return command + kTolerated + arithmeticArguments(device) + optimisationArguments(device) +
          device.clangArguments;
 }
 
@@ -199,7 +219,7 @@ Words hostCommand(const Options &options, const std::string &unit) {
     command += {"-gline-tables-only", "-fno-optimize-sibling-calls"};
   for (const std::string &flag : options.hostArguments)
     if (!tunesGcc(flag)) command.push_back(flag);
-  return command;
+  return command + kTolerated;
 }
 
 } // namespace cuweft::compiler

@@ -88,7 +88,7 @@ std::optional<PtxFault> DeviceCode::findFault() const {
     try {
       if (function.isKernel && function.isDefined) ptx::layOut(module_, function);
     } catch (const ptx::Error &error) {
-      return PtxFault{fmt::format("in '{}': {}", demangled(function.name), reasonOf(error))};
+      return PtxFault{fmt::format("{}, in '{}'", reasonOf(error), demangled(function.name))};
     }
   }
   return std::nullopt;

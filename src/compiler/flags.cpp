@@ -103,7 +103,12 @@ void addLinkerArguments(Request &r, Text value) {
 }
 
 void makeWarningAnError(Request &r, Text kind) {
-  if (kind == "all-warnings") r.cudaArguments.emplace_back("-Werror");
+  // Only of what nvcc warns too, or a source that it finds clean would not build.
+  if (kind == "all-warnings")
+    for (const char *group : {"return-type", "return-stack-address", "uninitialized", "format",
+                              "deprecated-declarations", "division-by-zero", "array-bounds",
+                              "shift-count-overflow", "unused-variable", "writable-strings"})
+      r.cudaArguments.push_back(std::string("-Werror=") + group);
   if (kind == "reorder" || kind == "deprecated-declarations")
     r.cudaArguments.push_back("-Werror=" + kind);
 }

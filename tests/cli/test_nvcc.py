@@ -209,7 +209,7 @@ class Mistakes(Workspace):
         self.write("a.cu", "__global__ void k(int i) { __shared__ volatile char s[BYTES]; s[i] = 1; }")
         self.output(NVCC, "-c", "-DBYTES=49152", "a.cu")
         self.assertRegex(self.error(NVCC, "-cubin", "-DBYTES=49153", "a.cu"),
-                         r"a\.cu: error: in 'k\(int\)': .*static shared memory: 49153, .* 49152")
+                         r"a\.cu: error: too many .* shared memory: 49153, .* 49152, in 'k\(int\)'")
 
     def test_bad_inputs_are_named(self) -> None:
         self.write("a.cu", "")

@@ -50,11 +50,34 @@ template <class _Type> __CUWEFT_HOST_DEVICE const _Type &addressOrNumber(const _
   return number;
 }
 
+// A pointer to void, on which + and - count bytes.
+template <class _Pointer> struct Bytes {
+  _Pointer &&pointer;
+
+  using Result = __remove_cvref(_Pointer);
+  __CUWEFT_HOST_DEVICE_INLINE Result operator+(long n) const { return (char *)pointer + n; }
+  __CUWEFT_HOST_DEVICE_INLINE Result operator-(long n) const { return (char *)pointer - n; }
+  __CUWEFT_HOST_DEVICE_INLINE _Pointer operator+=(long n) const { return pointer = *this + n; }
+  __CUWEFT_HOST_DEVICE_INLINE _Pointer operator-=(long n) const { return pointer = *this - n; }
+  friend __CUWEFT_HOST_DEVICE_INLINE Result operator+(long n, const Bytes &b) { return b + n; }
+};
+template <class _Pointer> __CUWEFT_HOST_DEVICE Bytes<_Pointer> bytes(_Pointer &&pointer) {
+  return {static_cast<_Pointer &&>(pointer)};
+}
+
+// ceil, for constant expressions.
+template <class _Real> constexpr _Real ceiling(_Real x) {
+  return !(__builtin_fabs(x) < 1e18)
+             ? x
+             : __builtin_copysign(_Real((long long)x + (_Real((long long)x) < x)), x);
+}
+
 // These initialise a variable-length array. Their result suits any pointer.
 struct NoValues {};
 template <class _Type>
 inline decltype(nullptr) fill(_Type *array, __SIZE_TYPE__ bytes, NoValues = {}) {
-  static_assert(__is_trivial(_Type), "a variable-length array of these may have no initialiser");
+  static_assert(__is_trivially_copyable(_Type),
+                "a variable-length array of these may have no initialiser");
   for (__SIZE_TYPE__ at = 0; at < bytes; at += sizeof(_Type)) {
     const _Type zero = {};
     __builtin_memcpy((char *)array + at, (const void *)&zero, sizeof zero);

@@ -57,6 +57,22 @@ void markTemplateStub(Decl &declaration) {
         SectionAttr::CreateImplicit(declaration.getASTContext(), kStaticStubSection));
 }
 
+void warnOfAbsentInstances(const Decl &declaration) {
+  if (!declaration.hasAttr<CUDAGlobalAttr>() || !declaration.isFirstDecl()) return;
+  const auto *pattern = cast<FunctionDecl>(declaration).getDescribedFunctionTemplate();
+  if (!pattern) return;
+  DiagnosticsEngine &engine = declaration.getASTContext().getDiagnostics();
+  for (const FunctionDecl *instance : pattern->specializations())
+    if (instance->isUsed() && !instance->isDefined())
+      engine.Report(
+          instance->getPointOfInstantiation(),
+          engine.getCustomDiagID(DiagnosticsEngine::Warning,
+                                 "this file does not define the kernel %0; to use another "
+                                 "file's, build both with -rdc=true or "
+                                 "-static-global-template-stub=false"))
+          << instance;
+}
+
 void checkDeviceName(const Decl &declaration) {
   const auto *named = dyn_cast<NamedDecl>(&declaration);
   if (named && named->getIdentifier() && !llvm::isASCII(named->getName()) &&

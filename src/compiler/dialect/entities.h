@@ -13,6 +13,9 @@ void hideDefinition(clang::Decl &declaration);
 // file's variables. A pass makes the marked stubs static.
 void markTemplateStub(clang::Decl &declaration);
 
+// Such a stub cannot come from another file, and the linker would not say why.
+void warnOfAbsentInstances(const clang::Decl &declaration);
+
 // PTX has only ASCII names.
 void checkDeviceName(const clang::Decl &declaration);
 

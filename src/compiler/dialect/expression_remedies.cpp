@@ -33,6 +33,14 @@ void compareWithNull(Mender &mender, const Fault &fault) {
                   {Edit::After, mender.indexOf(zero.getEnd()), ")"}});
 }
 
+// p + n and p += n, where p points to void.
+void stepByBytes(Mender &mender, const Fault &fault) {
+  if (fault.ranges.size() != 1 || fault.isInInstantiation) return;
+  mender.propose("void has the size of a byte",
+                 {{Edit::Before, mender.indexOf(fault.ranges[0].getBegin()), "::__cuweft::bytes("},
+                  {Edit::After, mender.indexOf(fault.ranges[0].getEnd()), ")"}});
+}
+
 // printf("%d", threadIdx): Clang packs only scalars for printf, but anything for other functions.
 // Its error comes from the code generator, and has no ID.
 void passStructuresToPrintf(Mender &mender) {
@@ -42,11 +50,8 @@ void passStructuresToPrintf(Mender &mender) {
         llvm::none_of(call->arguments(),
                       [](const Expr *argument) { return argument->getType()->isRecordType(); }))
       continue;
-    std::vector<Edit> edits = {
-        {Edit::Replace, mender.indexOf(callee->getLocation()), "::__cuweft::printStructures"}};
-    for (size_t at = mender.indexOf(callee->getBeginLoc()); at < edits[0].token; ++at)
-      edits.push_back({Edit::Replace, at});
-    mender.propose("printf gets the bytes of the structure", edits);
+    mender.replace("printf gets the bytes of the structure", callee->getSourceRange(),
+                   "::__cuweft::printStructures");
   }
 }
 

@@ -29,6 +29,9 @@ Fault faultOf(const Diagnostic &diagnostic) {
     case DiagnosticsEngine::ak_std_string:
       fault.texts.push_back(diagnostic.getArgStdStr(at));
       break;
+    case DiagnosticsEngine::ak_identifierinfo:
+      fault.texts.push_back(diagnostic.getArgIdentifier(at)->getName().str());
+      break;
     default: break;
     }
   }
@@ -40,8 +43,9 @@ bool holdsDeviceCodeAt(const DeclContext &scope, SourceLocation place) {
   return llvm::any_of(scope.decls(), [&](const Decl *member) {
     member = withoutTemplate(member);
     const auto *inner = dyn_cast<DeclContext>(member);
-    // A namespace that is still open has no end yet.
-    if (!isa<NamespaceDecl, LinkageSpecDecl>(member)) {
+    // A namespace that is still open has no end yet, and a lambda's closure never has one.
+    const auto *type = dyn_cast<CXXRecordDecl>(member);
+    if (!isa<NamespaceDecl, LinkageSpecDecl>(member) && !(type && type->isLambda())) {
       const CharSourceRange range = sources.getExpansionRange(member->getSourceRange());
       if (range.isInvalid() || !sources.isWrittenInSameFile(range.getBegin(), place) ||
           !sources.isPointWithin(place, range.getBegin(), range.getEnd()))
@@ -68,7 +72,7 @@ FaultLog::FaultLog(DiagnosticsEngine &engine, const Tokens &tokens)
 }
 
 bool FaultLog::holdsBack(const Diagnostic &diagnostic) const {
-  if (!sema_) return false;
+  if (!sema_ || diagnostic.getID() >= diag::DIAG_UPPER_LIMIT) return false; // One of our own.
   if (diagnostic.getID() == diag::err_switch_into_protected_scope)
     return tokens_.isForgiven(diagnostic.getLocation());
   // nvcc gives the host's compiler no device code, so that compiler's flags say nothing about it.

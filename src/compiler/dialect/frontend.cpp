@@ -1,5 +1,4 @@
 // Where each part of nvcc's dialect hooks into Clang's front end.
-#include <clang/Basic/Builtins.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Sema/SemaConsumer.h>
@@ -62,19 +61,16 @@ public:
     preprocessor.addPPCallbacks(std::make_unique<WideFileCheck>(preprocessor));
     for (const char *name : kIgnoredPragmas)
       preprocessor.AddPragmaHandler(new EmptyPragmaHandler(name));
-    if (compiler.getLangOpts().CUDAIsDevice) {
-      hostCalls_ = llvm::makeIntrusiveRefCnt<HostCalls>();
-      compiler.getASTContext().setExternalSource(hostCalls_);
-      // Clang would take the source for a precompiled header, which brings its own.
-      preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
-                                                       compiler.getLangOpts());
-    }
     readRemedies();
   }
 
   void InitializeSema(Sema &sema) override {
     faults_->attach(sema_ = &sema);
-    if (hostCalls_) sema.addExternalSource(hostCalls_);
+    if (!sema.getLangOpts().CUDAIsDevice) return;
+    // Any earlier, Clang would take it for a precompiled header, and set up no builtins.
+    hostCalls_ = llvm::makeIntrusiveRefCnt<HostCalls>(sema);
+    sema.Context.setExternalSource(hostCalls_);
+    sema.addExternalSource(hostCalls_);
   }
 
   ASTMutationListener *GetASTMutationListener() override { return &lambdas_; }
@@ -98,6 +94,8 @@ public:
         checkDeviceName(declaration);
         if (isNvrtc) refuseHostEntity(declaration);
       });
+    } else if (staticStubs) {
+      forEachDeclaration(context.getTranslationUnitDecl(), warnOfAbsentInstances);
     }
     faults_->attach(nullptr);
   }

@@ -1,4 +1,5 @@
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Basic/DiagnosticSema.h>
 
 #include "compiler/dialect/declarations.h"
 #include "compiler/dialect/mender.h"
@@ -117,12 +118,14 @@ void mendRedeclarations(Mender &mender) {
 }
 
 // nvcc reads the body of a template when it first instantiates it. By then a type may be complete,
-// and the mistakes of a template that is never used go unseen.
+// and the mistakes of a template that is never used go unseen. GCC, which reads the host's
+// templates, forgives only the first.
 void deferTemplate(Mender &mender, const Fault &fault) {
   if (fault.isInInstantiation) return;
   for (const FunctionDecl *function : mender.nodes().functions) {
     if (!function->isTemplated() || !function->isDefinedOutsideFunctionOrMethod() ||
-        !saysAnyDeviceSpace(*function) || !function->doesThisDeclarationHaveABody() ||
+        !function->doesThisDeclarationHaveABody() ||
+        !(saysAnyDeviceSpace(*function) || fault.id == diag::err_incomplete_member_access) ||
         !mender.contains(*function, fault.place))
       continue;
     mender.propose("the template is parsed when it is instantiated",

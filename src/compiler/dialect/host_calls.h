@@ -12,7 +12,7 @@ namespace cuweft::compiler {
 
 class HostCalls : public clang::ExternalSemaSource {
 public:
-  void InitializeSema(clang::Sema &sema) override { sema_ = &sema; }
+  explicit HostCalls(clang::Sema &sema) : sema_(&sema) {}
   void ForgetSema() override { sema_ = nullptr; }
 
   // Clang defers the errors of a function that it takes to be defined elsewhere too.
@@ -25,7 +25,7 @@ public:
   void markCallers();
 
 private:
-  clang::Sema *sema_ = nullptr;
+  clang::Sema *sema_;
   size_t marked_ = 0;
 };
 

@@ -27,6 +27,7 @@ constexpr Remedy kRemedies[] = {
     {diag::err_typename_missing, addTypename},
     {diag::err_template_kw_refers_to_type_template, addTypename},
     {diag::err_missing_dependent_template_keyword, addTemplateKeyword},
+    {diag::err_template_kw_missing, callMemberTemplate},
 
     {diag::err_shared_var_init, skipSharedConstructor},
     {diag::err_ovl_no_viable_function_in_init, skipSharedConstructor},
@@ -41,12 +42,14 @@ constexpr Remedy kRemedies[] = {
     {diag::err_typecheck_field_variable_size, promoteFloatsInSize},
     {diag::err_ovl_no_viable_function_in_call, promoteFloatsInSize},
     {diag::err_ovl_no_viable_member_function_in_call, promoteFloatsInSize},
+    {diag::err_ref_bad_target, promoteNamedFloats},
     {diag::err_variable_object_no_init, fillVariableArray},
     {diag::err_init_conversion_failed, castToVariableRows},
     {diag::err_switch_into_protected_scope, allowJumpToCase},
 
     {diag::err_bad_reinterpret_cast_small_int, castThroughAddress},
     {diag::err_typecheck_ordered_comparison_of_pointer_and_zero, compareWithNull},
+    {diag::err_typecheck_pointer_arith_void_type, stepByBytes},
 };
 
 struct NodeFinder : DynamicRecursiveASTVisitor {
@@ -93,7 +96,10 @@ std::string Mender::findRemedies() {
   for (const Fault &fault : faults) {
     for (const auto &[error, mend] : kRemedies)
       if (error == fault.id) mend(*this, fault);
-    promoteNotedFloats(*this, fault);
+    for (const Fault &note : fault.notes)
+      if (note.id == diag::note_constexpr_ltor_non_constexpr ||
+          note.id == diag::note_constexpr_var_init_non_constant)
+        promoteNamedFloats(*this, note);
   }
   passStructuresToPrintf(*this);
   if (lines_.empty())
@@ -144,6 +150,14 @@ void Mender::propose(const Twine &what, const std::vector<Edit> &edits) {
   bool isNew = false;
   for (const Edit &edit : edits) isNew |= add(kEditLine, tokens.serialise(edit));
   if (isNew) note(tokens[edits.front().token].getLocation(), what);
+}
+
+void Mender::replace(const Twine &what, SourceRange range, const std::string &text) {
+  const size_t first = indexOf(range.getBegin()), last = indexOf(range.getEnd());
+  if (last == Tokens::kNone) return;
+  std::vector<Edit> edits = {{Edit::Replace, first, text}};
+  for (size_t at = first + 1; at <= last; ++at) edits.push_back({Edit::Replace, at});
+  propose(what, edits);
 }
 
 bool Mender::add(std::string_view kind, const Twine &text) {

@@ -44,6 +44,7 @@ public:
 
   // All of the edits, or none if one has no token. `what` is shown under -v.
   void propose(const llvm::Twine &what, const std::vector<Edit> &edits);
+  void replace(const llvm::Twine &what, clang::SourceRange range, const std::string &text);
 
 private:
   bool add(std::string_view kind, const llvm::Twine &text);
@@ -64,6 +65,7 @@ void escapeAsmPercents(Mender &mender, const Fault &fault);
 void typeMain(Mender &mender, const Fault &fault);
 void addTypename(Mender &mender, const Fault &fault);
 void addTemplateKeyword(Mender &mender, const Fault &fault);
+void callMemberTemplate(Mender &mender, const Fault &fault);
 
 // function_remedies.cpp
 void mendRedeclarations(Mender &mender);
@@ -76,7 +78,7 @@ void defineSizedShared(Mender &mender, const Fault &fault);
 void dropNeedlessSpace(Mender &mender, const Fault &fault);
 void yieldWarpSize(Mender &mender, const Fault &fault);
 void promoteFloatsInSize(Mender &mender, const Fault &fault);
-void promoteNotedFloats(Mender &mender, const Fault &fault);
+void promoteNamedFloats(Mender &mender, const Fault &fault);
 void fillVariableArray(Mender &mender, const Fault &fault);
 void castToVariableRows(Mender &mender, const Fault &fault);
 void allowJumpToCase(Mender &mender, const Fault &fault);
@@ -84,6 +86,7 @@ void allowJumpToCase(Mender &mender, const Fault &fault);
 // expression_remedies.cpp
 void castThroughAddress(Mender &mender, const Fault &fault);
 void compareWithNull(Mender &mender, const Fault &fault);
+void stepByBytes(Mender &mender, const Fault &fault);
 void passStructuresToPrintf(Mender &mender);
 
 } // namespace cuweft::compiler

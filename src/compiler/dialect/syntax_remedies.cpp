@@ -91,10 +91,12 @@ size_t startOfQualifiedName(const Tokens &tokens, size_t at) {
   while (tokens[at - 1].is(tok::coloncolon)) {
     size_t part = at - 2;
     for (int depth = int(closingAngles(tokens[part])); depth > 0 && part < tokens.size();) {
-      --part;
+      if (tokens[--part].is(tok::r_paren)) part = tokens.openingParenthesis(part);
       depth += int(closingAngles(tokens[part])) - int(tokens[part].is(tok::less));
       if (depth == 0) --part;
     }
+    if (const size_t open = tokens.openingParenthesis(part); tokens[open - 1].is(tok::kw_decltype))
+      return open - 1;
     if (tokens[part].isNot(tok::identifier)) return at - 1;
     at = part - tokens[part - 1].is(tok::kw_template);
   }
@@ -203,6 +205,16 @@ void addTemplateKeyword(Mender &mender, const Fault &fault) {
   const size_t name = mender.indexOf(fault.place);
   if (mender.tokens[startOfQualifiedName(mender.tokens, name) - 1].is(tok::kw_typename))
     mender.propose("the name is that of a template", {{Edit::Before, name, "template"}});
+}
+
+// tile.get<3>(x), which reads as two comparisons until the type is known. nvcc then reads it again.
+void callMemberTemplate(Mender &mender, const Fault &fault) {
+  const Tokens &tokens = mender.tokens;
+  if (fault.texts.empty()) return;
+  for (size_t at = mender.indexOf(fault.place); !tokens[at].isOneOf(tok::semi, tok::eof); ++at)
+    if (tokens[at - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon) &&
+        tokens[at + 1].is(tok::less) && tokens.spelling(at) == fault.texts.back())
+      return mender.propose("the name is that of a template", {{Edit::Before, at, "template"}});
 }
 
 } // namespace cuweft::compiler

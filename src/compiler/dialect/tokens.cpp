@@ -47,6 +47,15 @@ size_t Tokens::find(size_t from, std::initializer_list<tok::TokenKind> kinds) co
   return kNone;
 }
 
+size_t Tokens::openingParenthesis(size_t close) const {
+  if ((*this)[close].isNot(tok::r_paren)) return kNone;
+  for (int depth = 0; close < size(); --close) {
+    depth += int(seen_[close].is(tok::r_paren)) - int(seen_[close].is(tok::l_paren));
+    if (depth == 0) return close;
+  }
+  return kNone;
+}
+
 void Tokens::watch(Token &token) {
   seen_.push_back(token);
   if (edits_.empty() || token.getLocation().isInvalid()) return;
@@ -79,8 +88,10 @@ void Tokens::apply(const std::vector<Edit> &edits, Token &token) {
     preprocessor_.ReplacePreviousCachedToken(ArrayRef(all).take_front());
   if (all.empty()) return preprocessor_.Lex(token);
   token = all.front();
-  for (const Token &next : llvm::reverse(llvm::drop_begin(all)))
-    preprocessor_.EnterToken(next, /*IsReinject=*/true);
+  // EnterToken would put them before a token that the parser is only peeking at.
+  if (all.size() > 1)
+    preprocessor_.EnterTokenStream(ArrayRef(all).drop_front().copy(inserted_),
+                                   /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
 }
 
 // Each token gets a place of its own, as if a macro at the anchor had made it.

@@ -52,6 +52,7 @@ public:
   // bracket that closes an earlier one.
   size_t find(size_t from, std::initializer_list<clang::tok::TokenKind> kinds) const;
   size_t closingParenthesis(size_t open) const { return find(open + 1, {clang::tok::r_paren}); }
+  size_t openingParenthesis(size_t close) const;
 
 private:
   void watch(clang::Token &token);
@@ -64,6 +65,7 @@ private:
   clang::LangOptions &language_;
   clang::Token end_;
   std::vector<clang::Token> seen_;
+  llvm::BumpPtrAllocator inserted_;
   size_t indexed_ = 0;
   llvm::DenseMap<clang::SourceLocation, size_t> indexes_;
   llvm::DenseMap<clang::SourceLocation, uint64_t> fingerprints_;

@@ -1,4 +1,3 @@
-#include <clang/Basic/DiagnosticAST.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -26,16 +25,46 @@ struct ConstantAttribute : ParsedAttrInfo {
 
 const ParsedAttrInfoRegistry::Add<ConstantAttribute> kConstantAttribute("cuweft-constant", "");
 
+// Clang's own attributes for this refuse a local variable that does not say static.
+struct RawAttribute : ParsedAttrInfo {
+  RawAttribute() {
+    static constexpr Spelling kSpelling = {ParsedAttr::AS_CXX11, "__cuweft::__raw"};
+    Spellings = kSpelling;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &sema, Decl *variable, const ParsedAttr &) const override {
+    variable->addAttr(LoaderUninitializedAttr::CreateImplicit(sema.Context));
+    variable->addAttr(NoDestroyAttr::CreateImplicit(sema.Context));
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<RawAttribute> kRawAttribute("cuweft-raw", "");
+
 void promoteFloatsIn(Mender &mender, const Stmt &expression);
+
+// nvcc computes ceil of a constant, though not floor or any other function of the library.
+void foldCeilings(Mender &mender, const Stmt &expression) {
+  for (const Stmt *part : expression.children())
+    if (part) foldCeilings(mender, *part);
+  const auto *call = dyn_cast<CallExpr>(&expression);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  if (!callee || !callee->getIdentifier() || callee->getName() != "ceil" ||
+      !isInSystemHeader(*callee) || !call->getArg(0)->isEvaluatable(mender.sema.Context))
+    return;
+  mender.replace("ceil is computed when compiling", call->getCallee()->getSourceRange(),
+                 "::__cuweft::ceiling<" + call->getType().getCanonicalType().getAsString() + ">");
+  promoteFloatsIn(mender, *call->getArg(0));
+}
 
 // To nvcc, a const float with a constant value is a constant, as a const int is.
 void promoteFloatsOf(Mender &mender, const VarDecl &variable) {
   const VarDecl *definition = nullptr;
   const Expr *value = variable.getAnyInitializer(definition);
   if (!value || variable.isConstexpr() || !variable.getType().isConstQualified() ||
-      isa<ParmVarDecl>(variable) || value->isValueDependent() ||
-      !value->isEvaluatable(mender.sema.Context))
+      isa<ParmVarDecl>(variable) || value->isValueDependent())
     return;
+  if (!value->isEvaluatable(mender.sema.Context)) return foldCeilings(mender, *value);
   if (variable.getType()->isRealFloatingType())
     mender.propose(
         "'" + variable.getName() + "' is a constant",
@@ -72,12 +101,34 @@ size_t afterSizes(const Tokens &tokens, size_t name) {
   return name + 1;
 }
 
-bool holdsOnlyZeros(const Tokens &tokens, size_t open, size_t close) {
-  return llvm::all_of(llvm::seq(open, close), [&](size_t at) {
-    if (tokens[at].isNot(tok::numeric_constant))
-      return tokens[at].isOneOf(tok::l_brace, tok::r_brace, tok::comma);
-    return StringRef(tokens.spelling(at)).rtrim("fFlLuU").ltrim("0.").empty();
-  });
+// Turns the initialiser from `first` to `last` into calls that fill the array, each after a comma.
+// No template takes rows of a variable length, so each of those gets a call of its own.
+bool fillRows(const Mender &mender, const std::string &array, const ArrayType &type, size_t first,
+              size_t last, std::vector<Edit> &edits) {
+  const Tokens &tokens = mender.tokens;
+  if (!type.getElementType()->isVariablyModifiedType()) {
+    edits.push_back(
+        {Edit::Before, first, llvm::formatv(", ::__cuweft::fill({0}, sizeof {0}, ", array)});
+    edits.push_back({Edit::After, last, ")"});
+    return true;
+  }
+  const ArrayType *row = mender.sema.Context.getAsArrayType(type.getElementType());
+  if (!row || tokens[first].isNot(tok::l_brace)) return false;
+  // Where a second value goes depends on the length of a row.
+  if (tokens[first + 1].isNot(tok::l_brace))
+    return tokens.find(first + 1, {tok::comma}) == Tokens::kNone &&
+           fillRows(mender, array + "[0]", *row, first, last, edits);
+  edits.push_back({Edit::Replace, first});
+  for (size_t at = first + 1, index = 0; at < last; ++index) {
+    const size_t end = tokens.find(at, {tok::comma, tok::r_brace});
+    if (tokens[at].isNot(tok::l_brace) ||
+        !fillRows(mender, llvm::formatv("{0}[{1}]", array, index), *row, at, end - 1, edits))
+      return false;
+    edits.push_back({Edit::Replace, end});
+    at = end + 1;
+  }
+  edits.push_back({Edit::Replace, last});
+  return true;
 }
 
 } // namespace
@@ -93,7 +144,7 @@ void skipSharedConstructor(Mender &mender, const Fault &fault) {
   if (!tokens[end].isOneOf(tok::comma, tok::semi) || tokens[name + 1].is(tok::l_paren)) return;
 
   const std::string what = "'" + tokens.spelling(name) + "' is not constructed";
-  const std::string attributes = "[[_Clang::__loader_uninitialized__, _Clang::__no_destroy__]]";
+  const std::string attributes = "[[__cuweft::__raw]]";
   if (tokens[name + 1].is(tok::l_square))
     return mender.propose(what, {{Edit::After, name, attributes}});
   mender.propose(what, {{Edit::Replace, name, "__" + tokens.spelling(name) + attributes + "[1]"},
@@ -142,12 +193,9 @@ void promoteFloatsInSize(Mender &mender, const Fault &fault) {
       promoteFloatsIn(mender, *use);
 }
 
-void promoteNotedFloats(Mender &mender, const Fault &fault) {
-  for (const Fault &note : fault.notes)
-    if (note.id == diag::note_constexpr_ltor_non_constexpr ||
-        note.id == diag::note_constexpr_var_init_non_constant)
-      for (const NamedDecl *named : note.declarations)
-        if (const auto *variable = dyn_cast<VarDecl>(named)) promoteFloatsOf(mender, *variable);
+void promoteNamedFloats(Mender &mender, const Fault &fault) {
+  for (const NamedDecl *named : fault.declarations)
+    if (const auto *variable = dyn_cast<VarDecl>(named)) promoteFloatsOf(mender, *variable);
 }
 
 // float a[n] = {x, y}. A second declarator does the work, so that it may stand in any statement.
@@ -168,23 +216,19 @@ void fillVariableArray(Mender &mender, const Fault &fault) {
   const size_t equals = afterSizes(tokens, mender.indexOf(array->getLocation()));
   const bool hasEquals = tokens[equals].is(tok::equal);
   const size_t open = equals + hasEquals, end = tokens.find(open, {tok::comma, tok::semi});
-  const std::string start =
-      llvm::formatv(", *__cuweft_{0} [[maybe_unused]] = ::__cuweft::fill(", array->getName());
-  const std::string size = ("sizeof " + array->getName()).str();
-  std::vector<Edit> edits;
+  const QualType element = context.getBaseElementType(type);
+  if (end == Tokens::kNone) return;
+  // The rows that the initialiser leaves out are zeros too.
+  const bool hasRows = type->getElementType()->isVariablyModifiedType();
+  if (hasRows && !element.isTrivialType(context)) return;
+  const std::string name = array->getNameAsString();
+  std::vector<Edit> edits = {
+      {Edit::Before, equals,
+       ", *__cuweft_" + name + " [[maybe_unused]] = (" +
+           (hasRows ? "::__cuweft::fill((char *)" + name + ", sizeof " + name + ")" : "void()")},
+      {Edit::Before, end, ")"}};
   if (hasEquals) edits.push_back({Edit::Replace, equals});
-  if (!type->getElementType()->isVariablyModifiedType()) {
-    edits.push_back({Edit::Before, open, (start + array->getName() + ", " + size + ", ").str()});
-  } else if (end != Tokens::kNone && holdsOnlyZeros(tokens, open, end) &&
-             context.getBaseElementType(type).isTrivialType(context)) {
-    // No template takes rows of a variable length.
-    edits.push_back(
-        {Edit::Before, open, (start + "(char *)" + array->getName() + ", " + size).str()});
-    for (const size_t at : llvm::seq(open, end)) edits.push_back({Edit::Replace, at});
-  } else {
-    return;
-  }
-  edits.push_back({Edit::Before, end, ")"});
+  if (!fillRows(mender, name, *type, open, end - 1, edits)) return;
   mender.propose("'" + array->getName() + "' is filled after its declaration", edits);
 }
 
