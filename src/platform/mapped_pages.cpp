@@ -3,6 +3,7 @@
 #include "platform/descriptor.h"
 
 #include <algorithm>
+#include <fstream>
 #include <sys/mman.h>
 
 namespace cuweft {
@@ -41,6 +42,18 @@ std::vector<bool> findMappedPages(uint64_t start, uint64_t end) {
 void dropMappedPages(uint64_t start, uint64_t end) {
   start -= start % pageBytes();
   madvise(reinterpret_cast<void *>(start), end - start, MADV_DONTNEED);
+}
+
+bool isAccessible(uint64_t start, uint64_t end, bool forWriting) {
+  std::ifstream mappings("/proc/self/maps");
+  if (!mappings) return true; // A wrong address is then a fault of whoever uses it.
+  uint64_t from = 0, to = 0;
+  char dash = 0;
+  for (std::string rights, rest; start < end &&
+                                 mappings >> std::hex >> from >> dash >> to >> rights &&
+                                 std::getline(mappings, rest);)
+    if (from <= start && start < to && rights.starts_with(forWriting ? "rw" : "r")) start = to;
+  return start >= end;
 }
 
 uint64_t residentBytes(void *start, uint64_t bytes) {

@@ -14,6 +14,8 @@ std::vector<bool> findMappedPages(uint64_t start, uint64_t end);
 void dropMappedPages(uint64_t start, uint64_t end);
 
 uint64_t pageBytes();
+// Whether this process may read all of these addresses, and write them if that is asked.
+bool isAccessible(uint64_t start, uint64_t end, bool forWriting);
 // How many of these mapped bytes are in memory now.
 uint64_t residentBytes(void *start, uint64_t bytes);
 

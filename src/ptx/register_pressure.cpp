@@ -1,7 +1,7 @@
 // Counting live values in the order of the PTX overstates the need: NVIDIA's assembler delays
 // loads, hoists sums over barriers, and recomputes addresses. So this counts only values that the
-// data flow keeps alive together: around a loop, or across a result that many of them feed and then
-// need.
+// program forces to be alive together: around a loop, or across an instruction that their loads
+// must precede and their uses must follow.
 #include "ptx/register_pressure.h"
 
 #include <algorithm>
@@ -23,6 +23,8 @@ void collect(const Operand &operand, Registers &registers) {
 struct Step {
   Operation operation;
   bool isLoad; // From memory that the instructions cannot name as an operand.
+  bool isVolatile;
+  bool isOrdered; // An access that cannot move past a barrier.
   Registers reads, writes;
   std::vector<uint32_t> successors, predecessors;
 };
@@ -38,6 +40,10 @@ std::vector<Step> stepsOf(const Function &function) {
         step.operation == Operation::Load && std::ranges::none_of(mnemonic.spaces, [](Space space) {
           return space == Space::Parameter || space == Space::Constant;
         });
+    step.isOrdered = (step.isLoad && !mnemonic.has("nc")) ||
+                     (step.operation == Operation::Store &&
+                      !std::ranges::count(mnemonic.spaces, Space::Parameter));
+    step.isVolatile = step.isOrdered && mnemonic.has("volatile");
     for (size_t index = 0; index < instruction.operands.size(); ++index) {
       const Operand &operand = instruction.operands[index];
       const bool isResult = index < mnemonic.operands.size() && mnemonic.operands[index].isResult;
@@ -87,21 +93,28 @@ public:
 
   uint32_t peak() const {
     // Each try reads much of the function, so there are only so many.
-    unsigned loopsLeft = 64, resultsLeft = 16;
-    constexpr unsigned kManyUses = 32;
+    unsigned loopsLeft = 64, pivotsLeft = 32;
     uint32_t bits = 0;
     for (const uint32_t at : order_) {
       if (loopsLeft && !latchesOf(at).empty()) bits = std::max(bits, bitsAround(at)), --loopsLeft;
-      for (const uint32_t value : steps_[at].writes)
-        if (resultsLeft && uses_[value] >= kManyUses && isFloatArithmetic(steps_[at].operation))
-          bits = std::max(bits, bitsAcross(value)), --resultsLeft;
+      if (pivotsLeft && isPivot(at)) bits = std::max(bits, bitsAcross(at)), --pivotsLeft;
     }
     return bits / 32;
   }
 
 private:
-  static bool isFloatArithmetic(Operation operation) {
-    return operation >= Operation::FloatAdd && operation <= Operation::FloatExtreme;
+  // A barrier, the last of a run of volatile loads, or the making of a much used result.
+  bool isPivot(uint32_t at) const {
+    constexpr unsigned kManyUses = 32;
+    const Step &step = steps_[at];
+    if (step.isVolatile && step.isLoad) {
+      const auto next = std::find_if(steps_.begin() + at + 1, steps_.end(),
+                                     [](const Step &later) { return later.isVolatile; });
+      return next == steps_.end() || !next->isLoad;
+    }
+    return step.operation == Operation::BlockBarrier ||
+           std::ranges::any_of(step.writes,
+                               [&](uint32_t value) { return uses_[value] >= kManyUses; });
   }
 
   uint32_t bitsIn(uint32_t value) const {
@@ -164,26 +177,48 @@ private:
     return bits;
   }
 
-  // The loaded values that a result is made of, and that are needed again together with it.
-  uint32_t bitsAcross(uint32_t result) const {
-    std::vector<bool> feeds(types_.size()), follows(types_.size());
-    for (Registers pending = {result}; !pending.empty();) {
-      const Step *step = onlyDefinitionOf(pending.back());
+  // What has to be loaded before the pivot, and is needed by steps that have to come after it.
+  uint32_t bitsAcross(uint32_t pivotAt) const {
+    const Step &pivot = steps_[pivotAt];
+    const auto keepsItsSide = [&](const Step &step) {
+      return pivot.operation == Operation::BlockBarrier ? step.isOrdered
+                                                        : pivot.isVolatile && step.isVolatile;
+    };
+    std::vector<bool> feeds(types_.size()), follows(types_.size()), isCounted(types_.size());
+    for (Registers pending = pivot.reads; !pending.empty();) {
+      const uint32_t value = pending.back();
       pending.pop_back();
-      if (!step) continue;
-      for (const uint32_t value : step->reads)
-        if (!feeds[value]) feeds[value] = true, pending.push_back(value);
+      if (const Step *step = onlyDefinitionOf(value); step && !feeds[value])
+        pending.insert(pending.end(), step->reads.begin(), step->reads.end());
+      feeds[value] = true;
     }
+    // One of the early loads that each value is made of. Values that share it may share a register.
+    Registers origins(types_.size(), kNoIndex);
     uint32_t bits = 0;
-    follows[result] = onlyDefinitionOf(result) != nullptr;
     for (const uint32_t at : order_) {
       const Step &step = steps_[at];
-      if (std::ranges::none_of(step.reads, [&](uint32_t value) { return follows[value]; }))
-        continue;
-      for (const uint32_t value : step.writes) follows[value] = onlyDefinitionOf(value) != nullptr;
-      for (const uint32_t value : step.reads)
-        if (const Step *only = onlyDefinitionOf(value); feeds[value] && only && only->isLoad)
-          feeds[value] = false, bits += bitsIn(value);
+      const bool isEarly = rank_[at] < rank_[pivotAt];
+      const bool isLate =
+          rank_[at] > rank_[pivotAt] &&
+          (keepsItsSide(step) ||
+           std::ranges::any_of(step.reads, [&](uint32_t value) { return follows[value]; }));
+      uint32_t inherited = kNoIndex;
+      for (const uint32_t value : step.reads) {
+        const uint32_t origin = origins[value];
+        if (origin == kNoIndex) continue;
+        inherited = origin;
+        if (isLate && !isCounted[origin]) {
+          isCounted[origin] = true;
+          bits += std::min(bitsIn(value), bitsIn(origin));
+        }
+      }
+      for (const uint32_t value : step.writes) {
+        if (!onlyDefinitionOf(value)) continue;
+        follows[value] = isLate || at == pivotAt;
+        if (!follows[value])
+          origins[value] =
+              isEarly && step.isLoad && (feeds[value] || keepsItsSide(step)) ? value : inherited;
+      }
     }
     return bits;
   }

@@ -60,9 +60,22 @@ End driverEnd(const Place &place, CUmemorytype type, cudaExtent extent) {
   return end;
 }
 
-// Where an array takes part, the runtime counts across in its elements.
-size_t unitOf(cudaArray_const_t array) {
-  return array ? elementBytes(describeArray(array).channels) : 1;
+// Where an array takes part, the runtime counts in its texels, and the driver in bytes and rows.
+// A compressed array has rows of blocks, each of 4 by 4 texels.
+struct Unit {
+  size_t bytes = 1, side = 1;
+
+  size_t bytesOf(size_t texels) const { return rowsOf(texels) * bytes; }
+  size_t rowsOf(size_t texels) const { return texels / side + (texels % side != 0); }
+  cudaPos inBytes(cudaPos at) const { return {bytesOf(at.x), rowsOf(at.y), at.z}; }
+  cudaPos inTexels(size_t x, size_t y, size_t z) const { return {x / bytes * side, y * side, z}; }
+  bool operator==(const Unit &) const = default;
+};
+
+Unit unitOf(cudaArray_const_t array) {
+  if (!array) return {};
+  const cudaChannelFormatDesc channels = describeArray(array).channels;
+  return {elementBytes(channels), isBlockCompressed(channels) ? 4u : 1u};
 }
 
 char *partOf(const void *symbol, size_t bytes, size_t offset, CUmemorytype symbolSide) {
@@ -94,15 +107,13 @@ CUDA_MEMCPY3D boxCopy(const Place &dst, const Place &src, cudaExtent extent, cud
 
 CUDA_MEMCPY3D boxCopy(const cudaMemcpy3DParms &params) {
   require(!params.srcArray != !params.srcPtr.ptr && !params.dstArray != !params.dstPtr.ptr);
-  const size_t srcUnit = unitOf(params.srcArray), dstUnit = unitOf(params.dstArray);
+  const Unit srcUnit = unitOf(params.srcArray), dstUnit = unitOf(params.dstArray);
   require(!params.srcArray || !params.dstArray || srcUnit == dstUnit);
-  Place src = {params.srcPtr, params.srcArray, params.srcPos};
-  Place dst = {params.dstPtr, params.dstArray, params.dstPos};
-  cudaExtent extent = params.extent;
-  src.position.x *= srcUnit;
-  dst.position.x *= dstUnit;
-  extent.width *= std::max(srcUnit, dstUnit);
-  return boxCopy(dst, src, extent, params.kind);
+  const Unit unit = params.srcArray ? srcUnit : dstUnit;
+  const auto [width, height, depth] = params.extent;
+  return boxCopy({params.dstPtr, params.dstArray, dstUnit.inBytes(params.dstPos)},
+                 {params.srcPtr, params.srcArray, srcUnit.inBytes(params.srcPos)},
+                 {unit.bytesOf(width), unit.rowsOf(height), depth}, params.kind);
 }
 
 CUDA_MEMCPY3D linearCopy(void *dst, const void *src, size_t bytes, cudaMemcpyKind kind) {
@@ -121,14 +132,16 @@ cudaMemcpy3DParms runtimeParams(const CUDA_MEMCPY3D &copy) {
   };
   cudaArray_t srcArray = arrayIf(copy.srcMemoryType, copy.srcArray);
   cudaArray_t dstArray = arrayIf(copy.dstMemoryType, copy.dstArray);
-  const size_t srcUnit = unitOf(srcArray), dstUnit = unitOf(dstArray);
+  const Unit srcUnit = unitOf(srcArray), dstUnit = unitOf(dstArray);
+  const cudaPos extent =
+      (srcArray ? srcUnit : dstUnit).inTexels(copy.WidthInBytes, copy.Height, copy.Depth);
   return {srcArray,
-          {copy.srcXInBytes / srcUnit, copy.srcY, copy.srcZ},
+          srcUnit.inTexels(copy.srcXInBytes, copy.srcY, copy.srcZ),
           memoryIf(copy.srcMemoryType, copy.srcHost, copy.srcDevice, copy.srcPitch, copy.srcHeight),
           dstArray,
-          {copy.dstXInBytes / dstUnit, copy.dstY, copy.dstZ},
+          dstUnit.inTexels(copy.dstXInBytes, copy.dstY, copy.dstZ),
           memoryIf(copy.dstMemoryType, copy.dstHost, copy.dstDevice, copy.dstPitch, copy.dstHeight),
-          {copy.WidthInBytes / std::max(srcUnit, dstUnit), copy.Height, copy.Depth},
+          {extent.x, extent.y, extent.z},
           kindOf(copy.srcMemoryType, copy.dstMemoryType)};
 }
 

@@ -18,11 +18,17 @@ Format driverFormat(const cudaChannelFormatDesc &channels);
 
 cudaChannelFormatDesc channelsOf(Format format);
 
+inline bool isBlockCompressed(const cudaChannelFormatDesc &channels) {
+  return channels.f >= cudaChannelFormatKindUnsignedBlockCompressed1 &&
+         channels.f <= cudaChannelFormatKindUnsignedBlockCompressed7SRGB;
+}
+
+// Of a texel, or of a block of a compressed format.
 inline size_t elementBytes(const cudaChannelFormatDesc &channels) {
-  if (channels.f >= cudaChannelFormatKindUnsignedBlockCompressed1 &&
-      channels.f <= cudaChannelFormatKindUnsignedBlockCompressed7SRGB)
-    refuse("a copy of a block-compressed array other than by rows");
-  return (channels.x + channels.y + channels.z + channels.w) / 8;
+  if (!isBlockCompressed(channels)) return (channels.x + channels.y + channels.z + channels.w) / 8;
+  const bool isSmall =
+      channels.f <= cudaChannelFormatKindUnsignedBlockCompressed1SRGB || channels.y == 0;
+  return isSmall ? 8 : 16;
 }
 
 struct ArrayInfo {

@@ -27,12 +27,24 @@ struct Chevrons {
 
 constinit thread_local Chevrons chevrons;
 
+int deviceOf(cudaStream_t stream) {
+  // cuStreamGetDevice would spoil a capture.
+  CUcontext context = nullptr;
+  driver::cuStreamGetCtx(stream, &context);
+  driver::cuCtxPushCurrent(context);
+  const int device = currentDevice();
+  driver::cuCtxPopCurrent(&context);
+  return device;
+}
+
 void launch(const cudaLaunchConfig_t &config, const void *kernel, void **arguments) {
-  // A kernel's handle runs in the context of whatever stream it is given. A __global__ function
-  // belongs to the current device, so the driver must refuse another device's stream for it.
   const Symbol *symbol = findSymbol(kernel);
-  const auto function =
-      symbol && config.stream ? functionOf(kernel) : twin<CUfunction>(kernelOf(kernel));
+  const auto function = twin<CUfunction>(kernelOf(kernel));
+  // A kernel's handle runs in the context of whatever stream it is given, but a __global__ function
+  // belongs to the current device.
+  static const bool hasSeveralDevices = deviceCount() > 1;
+  if (symbol && config.stream && hasSeveralDevices)
+    require(deviceOf(config.stream) == currentDevice(), cudaErrorInvalidResourceHandle);
   refreshTextureReferences();
   const CUlaunchConfig converted = driverConfig(config);
   if (symbol && symbol->launchesKernels)

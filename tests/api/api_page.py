@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Check that docs/api.md lists the two tables of entry points as they are. --write brings it up to date."""
+"""Check that docs/api.md lists the two tables of entry points as they are. --write brings it up to date.
+
+A call may be marked as working only if a test calls it.
+"""
 
 import re
 import sys
@@ -65,11 +68,24 @@ def mismatches_with_headers(runtime: list[Entry]) -> Iterator[str]:
     yield from twins ^ set(re.findall(r"__CUWEFT_STREAMED\(\s*(cuda\w+)", text))
 
 
+def untested(entries: list[Entry]) -> Iterator[str]:
+    """A driver call also counts as called when a runtime call that only forwards to it is."""
+    sources = (file for file in (ROOT / "tests").rglob("*") if file.suffix in {".cu", ".cpp", ".c", ".h"})
+    code = re.sub(r'//.*|"[^"\n]*"', "", "".join(file.read_text(errors="replace") for file in sources))
+    called = set(re.findall(r"\bcu\w+", code))
+    forwards = (row for _, macro, row in rows("src/runtime/entry_points.def") if macro == "FORWARD")
+    called |= {row[3] for row in forwards if row[0] in called}
+    yield from (entry.name for entry in entries if entry.support == "Working" and entry.name not in called)
+
+
 def main() -> None:
     driver = driver_entries()
     runtime = runtime_entries(driver)
     if names := sorted(mismatches_with_headers(runtime)):
         sys.exit(f"the runtime's headers and its table disagree about {', '.join(names)}")
+
+    if names := list(untested(runtime + driver)):
+        sys.exit(f"no test calls these, which are marked as working: {', '.join(names)}")
 
     current = PAGE.read_text()
     chapters = [*chapter("Runtime API", runtime), *chapter("Driver API", driver)]

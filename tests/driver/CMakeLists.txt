@@ -3,8 +3,8 @@ set_tests_properties(driver_test PROPERTIES ENVIRONMENT "CUWEFT_CPU_DEVICES=2;CU
 
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 cuweft_unit_test(opengl_test SOURCES opengl_test.cpp
-  LIBRARIES cuda cuweft_headers OpenGL::OpenGL OpenGL::EGL)
-set_tests_properties(opengl_test PROPERTIES ENVIRONMENT LIBGL_ALWAYS_SOFTWARE=1)
+  LIBRARIES cuda cudart cuweft_headers OpenGL::OpenGL OpenGL::EGL)
+set_tests_properties(opengl_test PROPERTIES ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;CUWEFT_DEVICE=cpu")
 
 # The driver and its memory again, instrumented. As a few large files they build in a fifth of the
 # time. It lies beside the driver, which is where the JIT is looked for.

@@ -143,6 +143,36 @@ TEST_F(DriverTest, MoreKernelsThanCoresCanWaitForEachOther) {
   EXPECT_EQ(valueAt(cell), count);
 }
 
+TEST_F(DriverTest, EventOfAContextCoversEveryStreamAndHoldsBackEveryStream) {
+  CUstream first = nullptr, second = nullptr;
+  CUevent event = nullptr;
+  const CUdeviceptr cell = newCell();
+  const unsigned value = 7;
+  ASSERT_OK(cuStreamCreate(&first, CU_STREAM_NON_BLOCKING));
+  ASSERT_OK(cuStreamCreate(&second, CU_STREAM_NON_BLOCKING));
+  ASSERT_OK(cuEventCreate(&event, 0));
+  {
+    const Held held(first);
+    ASSERT_OK(cuMemcpyHtoDAsync(cell, &value, sizeof value, first));
+    ASSERT_OK(cuCtxRecordEvent(context, event));
+    ASSERT_OK(cuCtxWaitEvent(context, event));
+    ASSERT_OK(launch("add", cell, 2, second));
+    EXPECT_EQ(cuEventQuery(event), CUDA_ERROR_NOT_READY);
+    EXPECT_EQ(cuStreamQuery(second), CUDA_ERROR_NOT_READY);
+  }
+  ASSERT_OK(cuStreamSynchronize(second));
+  EXPECT_EQ(valueAt(cell), 9u);
+}
+
+TEST_F(DriverTest, StaleHandleNeverStandsForANewObject) {
+  CUstream stale = nullptr, fresh = nullptr;
+  ASSERT_OK(cuStreamCreate(&stale, 0));
+  ASSERT_OK(cuStreamDestroy(stale));
+  ASSERT_OK(cuStreamCreate(&fresh, 0));
+  EXPECT_EQ(cuStreamQuery(stale), CUDA_ERROR_INVALID_HANDLE);
+  EXPECT_OK(cuStreamQuery(fresh));
+}
+
 TEST_F(DriverTest, LaunchesAndAllocationsLeakNothing) {
   const CUdeviceptr total = newCell();
   const auto work = [&](int rounds) {

@@ -5,6 +5,8 @@
 #include <EGL/eglext.h>
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
+#include <cuda_runtime_api.h>
+#include <cuweft/runtime/opengl_calls.h>
 
 #include <array>
 #include <numeric>
@@ -136,6 +138,62 @@ TEST_F(OpenGlTest, Renderbuffer) {
   EXPECT_EQ(row[0], 0xff0000ffu);
   glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, row);
   EXPECT_EQ(row[0], 0x04030201u);
+}
+
+TEST_F(OpenGlTest, RuntimeSharesAnImageAndItsLevels) {
+  const Words texels = counting(1);
+  GLuint texture = 0;
+  glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+  glTextureStorage2D(texture, 2, GL_R32UI, 4, 4);
+  glTextureSubImage2D(texture, 1, 0, 0, 2, 2, GL_RED_INTEGER, GL_UNSIGNED_INT, texels.data());
+  unsigned count = 0, row[2] = {};
+  int device = -1;
+  ASSERT_FALSE(cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll));
+  EXPECT_EQ(std::pair(count, device), std::pair(1u, 0));
+  cudaGraphicsResource_t resource = nullptr;
+  cudaMipmappedArray_t levels = nullptr;
+  cudaArray_t level = nullptr, part = nullptr;
+  ASSERT_FALSE(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D, 0));
+  ASSERT_FALSE(cudaGraphicsResourceSetMapFlags(resource, cudaGraphicsMapFlagsReadOnly));
+  ASSERT_FALSE(cudaGraphicsMapResources(1, &resource));
+  ASSERT_FALSE(cudaGraphicsResourceGetMappedMipmappedArray(&levels, resource));
+  ASSERT_FALSE(cudaGetMipmappedArrayLevel(&level, levels, 1));
+  ASSERT_FALSE(cudaGraphicsSubResourceGetMappedArray(&part, resource, 0, 1));
+  EXPECT_EQ(level, part);
+  ASSERT_FALSE(cudaMemcpy2DFromArray(row, 8, level, 0, 1, 8, 1, cudaMemcpyDeviceToHost));
+  EXPECT_EQ(row[1], 4u);
+  ASSERT_FALSE(cudaGraphicsUnmapResources(1, &resource));
+  ASSERT_FALSE(cudaGraphicsUnregisterResource(resource));
+}
+
+TEST_F(OpenGlTest, RuntimeSharesABufferInTheNewWayAndTheOld) {
+  std::array<char, 4> text = {'a', 'b', 'c', 'd'};
+  GLuint buffer = 0;
+  glCreateBuffers(1, &buffer);
+  glNamedBufferStorage(buffer, sizeof text, text.data(), 0);
+  void *memory = nullptr;
+  size_t bytes = 0;
+  cudaGraphicsResource_t resource = nullptr;
+  ASSERT_FALSE(cudaGraphicsGLRegisterBuffer(&resource, buffer, 0));
+  ASSERT_FALSE(cudaGraphicsMapResources(1, &resource));
+  ASSERT_FALSE(cudaGraphicsResourceGetMappedPointer(&memory, &bytes, resource));
+  ASSERT_FALSE(cudaMemset(memory, 'x', bytes - 1));
+  ASSERT_FALSE(cudaGraphicsUnregisterResource(resource));
+
+  ASSERT_FALSE(cudaGLSetGLDevice(0));
+  ASSERT_FALSE(cudaGLRegisterBufferObject(buffer));
+  ASSERT_FALSE(cudaGLMapBufferObject(&memory, buffer));
+  ASSERT_FALSE(cudaMemset(memory, 'y', 2));
+  ASSERT_FALSE(cudaGLUnmapBufferObject(buffer));
+  ASSERT_FALSE(cudaGLSetBufferObjectMapFlags(buffer, cudaGLMapFlagsReadOnly));
+  ASSERT_FALSE(cudaGLMapBufferObjectAsync(&memory, buffer, nullptr));
+  ASSERT_FALSE(cudaMemset(memory, 'z', 1));
+  ASSERT_FALSE(cudaGLUnmapBufferObjectAsync(buffer, nullptr));
+  ASSERT_FALSE(cudaGLUnregisterBufferObject(buffer));
+  EXPECT_EQ(cudaGLMapBufferObject(&memory, buffer), cudaErrorInvalidResourceHandle);
+  glGetNamedBufferSubData(buffer, 0, sizeof text, text.data());
+  EXPECT_EQ(std::string_view(text.data(), text.size()), "yyxd");
+  ASSERT_OK(cuCtxSetCurrent(context));
 }
 
 TEST_F(OpenGlTest, NeedsACurrentContext) {

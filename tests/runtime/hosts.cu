@@ -1,5 +1,6 @@
 // Things that programs do around their use of CUDA. The first argument picks one.
 #include <cfenv>
+#include <cooperative_groups.h>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
@@ -40,6 +41,40 @@ void show(const char *label, cudaError_t status) {
 }
 
 void failLaunch() { divide<<<dim3(2, 3), 2048>>>((int *)nullptr, 1, 1); }
+
+void fault() { divide<<<1, 1>>>((int *)nullptr, 1, 1); }
+
+__global__ void meet() { cooperative_groups::this_grid().sync(); }
+
+// All of its values are live between the loads and the stores.
+template <int kCount> __device__ __forceinline__ void reverse(volatile float *values) {
+  float held[kCount];
+#pragma unroll
+  for (int i = 0; i < kCount; ++i) held[i] = values[i];
+#pragma unroll
+  for (int i = 0; i < kCount; ++i) values[i] = held[kCount - 1 - i];
+}
+__global__ void crowded(float *values) { reverse<100>(values); }
+__global__ void __launch_bounds__(1024) bounded(float *values) { reverse<100>(values); }
+
+void useRegisters() {
+  float *values;
+  cudaMalloc(&values, 400);
+  bounded<<<1, 1024>>>(values);
+  for (int launch = 0; launch < 2; ++launch) crowded<<<1, atoi(argument)>>>(values);
+  cudaDeviceSynchronize();
+}
+
+// Nothing is written, so the machine would grant all of these.
+void overcommit() {
+  size_t free, total;
+  void *memory;
+  cudaMemGetInfo(&free, &total);
+  printf("%zu\n", free);
+  show("two thirds", cudaMalloc(&memory, free / 3 * 2));
+  show("again", cudaMalloc(&memory, free / 3 * 2));
+  show("pinned", cudaMallocHost(&memory, free / 3 * 2));
+}
 
 template <class Work> void inChild(Work work) {
   fflush(stdout);
@@ -227,6 +262,12 @@ const std::map<std::string, void (*)()> kScenes = {
     {"unchecked", failLaunch},
     {"checked", [] { failLaunch(), cudaPeekAtLastError(); }},
     {"checked-elsewhere", [] { std::thread(failLaunch).join(), cudaGetLastError(); }},
+    {"unread-fault", [] { fault(), cudaDeviceSynchronize(); }},
+    {"read-fault", [] { fault(), show("fault", cudaDeviceSynchronize()); }},
+    {"last-fault", [] { fault(), cudaDeviceSynchronize(), cudaGetLastError(); }},
+    {"grid-sync", [] { meet<<<2, 32>>>(), show("meeting", cudaDeviceSynchronize()); }},
+    {"registers", useRegisters},
+    {"overcommit", overcommit},
     {"refused", [] { show("export table", cudaGetExportTable(nullptr, nullptr)); }},
     {"fork-before", forkBeforeStart},
     {"fork-after", forkAfterStart},

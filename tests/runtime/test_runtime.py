@@ -146,6 +146,10 @@ class HostTest(unittest.TestCase):
     def assert_prints(self, result: tuple[str, str], *lines: str) -> None:
         self.assertEqual((result[0].splitlines(), result[1]), (list(lines), ""))
 
+    def assert_hints(self, result: tuple[str, str], hint: str, *lines: str) -> None:
+        self.assertEqual(result[0].splitlines(), list(lines))
+        self.assertRegex(result[1], rf"\Acuweft: hint: {hint}.*\n\Z")
+
     def assert_no_leak(self, rounds: int) -> str:
         printed = self.play("repeat", str(rounds), MALLOC_ARENA_MAX="1")[0]
         heap, mapped, files = map(int, re.findall(r"-?\d+", printed))
@@ -166,6 +170,28 @@ class Hosts(HostTest):
         self.assert_prints(self.play("unchecked", CUWEFT_HINTS="0"))
         self.assert_prints(self.play("checked"))
 
+    def test_a_fault_earns_a_hint_unless_the_program_reads_it(self):
+        self.assert_hints(self.play("unread-fault"), "divide<int> failed .*illegal.* never read the error")
+        self.assert_prints(self.play("read-fault"), "fault: cudaErrorIllegalAddress")
+        self.assert_prints(self.play("last-fault"))
+
+    def test_a_grids_barrier_after_an_ordinary_launch_is_explained(self):
+        hint = "meet trapped .* cudaLaunchCooperativeKernel"
+        self.assert_hints(self.play("grid-sync"), hint, "meeting: cudaErrorLaunchFailure")
+
+    def test_a_block_that_a_gpu_has_no_registers_for_earns_one_hint(self):
+        self.assert_hints(self.play("registers", "1024"), "a GPU would refuse to launch crowded with 1024")
+        self.assert_prints(self.play("registers", "512"))
+
+    def test_no_more_memory_is_granted_than_the_machine_can_back(self):
+        free, *lines = self.play("overcommit")[0].splitlines()
+        self.assertLess(int(free), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") * 15 // 16)
+        refused = "cudaErrorMemoryAllocation"
+        self.assertEqual(lines, ["two thirds: cudaSuccess", f"again: {refused}", f"pinned: {refused}"])
+
+    def test_a_parent_kernel_may_poll_for_its_child(self):
+        self.assert_prints(run(build("polling_parent.cu", "-rdc=true")), "reached 3")
+
     def test_a_refused_call_names_itself(self):
         expected = ("export table: cudaErrorNotSupported\n", "cuweft: cudaGetExportTable is not supported\n")
         self.assertEqual(self.play("refused"), expected)
@@ -180,8 +206,8 @@ class Hosts(HostTest):
         lines = ["child: cudaErrorInitializationError", "child status 0", "parent 4"]
         self.assertEqual(self.play("fork-after")[0].splitlines(), lines)
 
-    def test_exit_does_not_wait_for_kernels(self):
-        self.assert_prints(self.play("exit"), "running: cudaErrorNotReady")
+    def test_exit_does_not_wait_for_kernels_and_says_so(self):
+        self.assert_hints(self.play("exit"), "spin was still running", "running: cudaErrorNotReady")
 
     def test_a_plugin_can_be_closed_and_opened_again(self):
         for runtime in ("static", "shared"):
@@ -241,12 +267,14 @@ class Hosts(HostTest):
         self.assert_prints(run("bash", "-c", command, CUDA_CACHE_DISABLE="1", CUWEFT_LOG="jit"), "24 right")
 
     def test_a_small_address_space_is_enough(self):
-        self.assert_prints(run("sh", "-c", f"ulimit -v 1000000; {build('hosts.cu')} compute"), "main 4")
+        small = f"ulimit -v 1000000; {build('hosts.cu')} compute"
+        self.assert_hints(run("sh", "-c", small), "there is too little address space", "main 4")
         too_small = f"ulimit -v 100000; {build('hosts.cu')} compute"
         self.assertIn("ulimit -v", run("sh", "-c", too_small, CUDA_CACHE_DISABLE="1")[1])
 
     def test_valgrind_finds_nothing(self):
-        self.assert_prints(run(*VALGRIND, build("hosts.cu"), "compute", CUDA_CACHE_DISABLE="1"), "main 4")
+        result = run(*VALGRIND, build("hosts.cu"), "compute", CUDA_CACHE_DISABLE="1", CUWEFT_HINTS="0")
+        self.assert_prints(result, "main 4")
 
     def test_address_sanitizer_finds_nothing(self):
         self.assert_prints(run(build("hosts.cu", "-Xcompiler=-fsanitize=address"), "compute"), "main 4")

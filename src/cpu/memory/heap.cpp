@@ -33,7 +33,7 @@ struct Heap::Region {
   Charge charge;
   AddressRange range;
   std::byte *data = nullptr;
-  std::shared_ptr<std::byte> writableAlias; // Of constant memory, which no view may write.
+  std::shared_ptr<std::byte> writableAlias; // For memory that no view of ours may write.
   std::optional<SharedPages> exported;
   bool isUnused = true;
 };
@@ -136,7 +136,9 @@ Heap::Region &Heap::obtainRegion(uint64_t bytes) {
   } else {
     const SharedPages pages(bytes);
     mapForAll(*region, pages);
-    if (kind_ == MemoryKind::Constant) region->data = (region->writableAlias = pages.map()).get();
+    if (kind_ == MemoryKind::Constant ||
+        (Memory::isIsolated && !isOnDevice(kind_) && access_[0] == Access::None))
+      region->data = (region->writableAlias = pages.map()).get();
   }
   region->charge.measureWith([data = region->data, bytes] { return residentBytes(data, bytes); });
   reservedBytes_ += bytes;

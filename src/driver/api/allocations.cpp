@@ -4,10 +4,8 @@
 #include "driver/core/lock.h"
 #include "driver/memory/allocation.h"
 #include "driver/streams/capture.h"
+#include "platform/mapped_pages.h"
 #include "support/alignment.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace cuweft::driver {
 namespace {
@@ -25,11 +23,6 @@ private:
   cpu::OpenHostPages pages_;
 };
 
-bool isMapped(CUdeviceptr start, size_t bytes) {
-  const size_t intoPage = start % sysconf(_SC_PAGESIZE);
-  return msync(reinterpret_cast<void *>(start - intoPage), bytes + intoPage, MS_ASYNC) == 0;
-}
-
 Context &contextForUnsafeCall() {
   Context &context = Context::current();
   Capture::forbidUnsafeCall();
@@ -39,7 +32,6 @@ Context &contextForUnsafeCall() {
 // As on a GPU, a free waits for the device, whose work may still be using the memory.
 template <class Free> void afterItsLastUse(Allocation &allocation, Free free) {
   std::shared_ptr<Allocation> held = allocation.shared_from_this();
-  Capture::forbidUnsafeCall();
   if (held->context && held->context != Context::currentIfAny()) held->context->share()->drain();
   if (Context::currentIfAny()) Context::current().synchronize();
   require(findAllocation(held->start) == held.get());
@@ -87,12 +79,12 @@ void api::cuMemAllocPitch(CUdeviceptr *pointer, size_t *pitch, size_t widthBytes
 
 void api::cuMemFree(CUdeviceptr pointer) {
   if (Context::currentIfAny() || !pointer) Context::current();
+  Capture::forbidUnsafeCall();
   if (!pointer) return;
   Allocation &allocation = allocationAt(pointer);
   if (allocation.origin != Origin::Pooled)
     return afterItsLastUse(allocation, [](Allocation &freed) { freed.free(0); });
   // The program must have waited for the last use of a pool's memory.
-  Capture::forbidUnsafeCall();
   allocation.shared_from_this()->free(0);
 }
 
@@ -119,7 +111,7 @@ void api::cuMemHostAlloc(void **pointer, size_t bytes, unsigned flags) {
 }
 
 void api::cuMemFreeHost(void *pointer) {
-  Context::current();
+  contextForUnsafeCall();
   if (!pointer) return;
   Allocation &allocation = allocationAt(asPointer(pointer));
   require(allocation.origin == Origin::Pinned);
@@ -135,15 +127,15 @@ void api::cuMemHostRegister(void *pointer, size_t bytes, unsigned flags) {
   const Allocation *around = findAllocation(start);
   require(!around || around->origin == Origin::Registered);
   require(!overlapsAllocation(start, bytes), CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
-  require(!cpu::isInArena(start) && isMapped(start, bytes));
-  const auto registered = std::make_shared<Registration>(context, pointer, bytes,
-                                                         !(flags & CU_MEMHOSTREGISTER_READ_ONLY));
+  const bool isWritable = !(flags & CU_MEMHOSTREGISTER_READ_ONLY);
+  require(!cpu::isInArena(start) && isAccessible(start, start + bytes, isWritable));
+  const auto registered = std::make_shared<Registration>(context, pointer, bytes, isWritable);
   registered->flags = (flags & CU_MEMHOSTREGISTER_PORTABLE) | CU_MEMHOSTALLOC_DEVICEMAP;
   addAllocation(registered);
 }
 
 void api::cuMemHostUnregister(void *pointer) {
-  Context::current();
+  contextForUnsafeCall();
   require(pointer);
   require(findAllocation(asPointer(pointer)), CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
   afterItsLastUse(allocationAt<Registration>(asPointer(pointer)), removeAllocation);

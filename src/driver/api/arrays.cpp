@@ -51,8 +51,10 @@ Context &contextFor(const CUDA_ARRAY3D_DESCRIPTOR &array) {
                                 CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_TEXTURE_GATHER |
                                 CUDA_ARRAY3D_DEPTH_TEXTURE | CUDA_ARRAY3D_COLOR_ATTACHMENT);
   require(hasValidExtent(array));
-  if (isBlockCompressed(array.Format))
-    require(array.Height && !(array.Flags & CUDA_ARRAY3D_SURFACE_LDST));
+  if (isBlockCompressed(array.Format)) {
+    require(array.Height);
+    require(!(array.Flags & CUDA_ARRAY3D_SURFACE_LDST), CUDA_ERROR_NOT_SUPPORTED);
+  }
   return context;
 }
 
@@ -118,7 +120,8 @@ void api::cuDeviceGetTexture1DLinearMaxWidth(size_t *elements, CUarray_format fo
                                              unsigned channels, CUdevice device) {
   Device::from(device);
   elementBytes(format, channels);
-  required(elements) = attributeOf(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH);
+  // An H100 answers with more than its attribute says.
+  required(elements) = size_t{1} << 30;
 }
 
 } // namespace cuweft::driver

@@ -167,6 +167,7 @@ void api::cuCtxSynchronize() {
 }
 
 void api::cuCtxSetLimit(CUlimit limit, size_t value) {
+  Capture::forbidUnsafeCall();
   Context &context = Context::current();
   // Running kernels read the limits.
   context.synchronize();
@@ -192,6 +193,7 @@ void api::cuCtxGetLimit(size_t *value, CUlimit limit) {
 }
 
 void api::cuCtxSetCacheConfig(CUfunc_cache config) {
+  Capture::forbidUnsafeCall();
   require(unsigned(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
   Context::current().state().cacheConfig = config;
 }

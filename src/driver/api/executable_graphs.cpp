@@ -43,6 +43,7 @@ void api::cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
 void api::cuGraphInstantiateWithParams(CUgraphExec *executable, CUgraph graph,
                                        CUDA_GRAPH_INSTANTIATE_PARAMS *parameters) {
   Context::current();
+  Capture::forbidUnsafeCall();
   required(parameters).hErrNode_out = nullptr;
   parameters->result_out = CUDA_GRAPH_INSTANTIATE_ERROR;
   const uint64_t flags = parameters->flags & ~uint64_t{CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD};
@@ -55,29 +56,34 @@ void api::cuGraphInstantiateWithParams(CUgraphExec *executable, CUgraph graph,
   require(executable);
   Graph &source = Graph::from(graph);
   validate(source, *parameters);
-  parameters->result_out = CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE;
   const auto instance = std::make_shared<Executable>(source, flags);
+  if (const CUgraphNode node = instance->snapshot.nodeBehindCycle()) {
+    parameters->result_out = CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE;
+    parameters->hErrNode_out = node;
+    fail(CUDA_ERROR_INVALID_VALUE);
+  }
   source.instance = instance;
   *executable = instance->publish();
   parameters->result_out = CUDA_GRAPH_INSTANTIATE_SUCCESS;
 }
 
-void api::cuGraphExecDestroy(CUgraphExec executable) { Executable::from(executable).withdraw(); }
+void api::cuGraphExecDestroy(CUgraphExec executable) {
+  Capture::forbidUnsafeCall();
+  Executable::from(executable).withdraw();
+}
 
 void api::cuGraphExecGetFlags(CUgraphExec executable, cuuint64_t *flags) {
   required(flags) = Executable::from(executable).flags;
 }
 
 void api::cuGraphUpload(CUgraphExec executable, CUstream stream) {
-  const std::shared_ptr<Stream> target = Stream::resolve(stream);
+  Stream::resolveUncaptured(stream);
   Executable::from(executable);
-  if (target->capture) target->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 }
 
 void api::cuGraphLaunch(CUgraphExec executable, CUstream stream) {
-  const std::shared_ptr<Stream> target = Stream::resolve(stream);
+  const std::shared_ptr<Stream> target = Stream::resolveUncaptured(stream);
   Executable &launched = Executable::from(executable);
-  if (target->capture) target->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   std::set<CUdeviceptr> allocated;
   require(!launched.snapshot.misusesMemory(
       launched.flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH, allocated));

@@ -29,22 +29,22 @@ OperationPtr makeChild(const CUDA_CHILD_GRAPH_NODE_PARAMS &child, const Graph &p
   require(&graph != &parent && unsigned(child.ownership) <= CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE);
   if (child.ownership == CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE)
     return std::make_shared<Nest>(std::vector{graph.clone()});
-  // So that no graph comes to contain itself.
-  require(graph.owner == Graph::Owner::Program && !graph.contains(parent));
+  require(graph.owner == Graph::Owner::Program && !graph.hasConditions(), CUDA_ERROR_NOT_SUPPORTED);
+  require(!graph.contains(parent));
   auto nest = std::make_shared<Nest>(std::vector{graph.share()});
   graph.owner = Graph::Owner::MovedToChildNode;
   graph.dropProgramShare();
   return nest;
 }
 
-OperationPtr makeConditional(CUDA_CONDITIONAL_NODE_PARAMS &conditional) {
+OperationPtr makeConditional(CUDA_CONDITIONAL_NODE_PARAMS &conditional, const Graph &graph) {
   constexpr unsigned kMostBodies[] = {2, 1, UINT16_MAX};
   require(unsigned(conditional.type) <= CU_GRAPH_COND_TYPE_SWITCH && conditional.size > 0 &&
           conditional.size <= kMostBodies[conditional.type]);
   std::vector<std::shared_ptr<Graph>> bodies(conditional.size);
   std::ranges::generate(bodies, [] { return std::make_shared<Graph>(); });
   const std::shared_ptr<Condition> condition = Condition::from(conditional.handle);
-  require(condition->user.expired());
+  require(condition->user.expired() && required(Graph::find(condition->graph)).contains(graph));
   auto nest = std::make_shared<Nest>(std::move(bodies), Nest::Choice{condition, conditional.type});
   condition->user = nest;
   conditional.phGraph_out = nest->handles.data();
@@ -53,6 +53,7 @@ OperationPtr makeConditional(CUDA_CONDITIONAL_NODE_PARAMS &conditional) {
 
 // `old` is the operation that it will replace, if any.
 OperationPtr makeOperation(Parameters &p, const Graph &graph, const Operation *old = nullptr) {
+  require(p.reserved2 == 0 && std::ranges::count(p.reserved0, 0) == std::ssize(p.reserved0));
   switch (p.type) {
   case CU_GRAPH_NODE_TYPE_EMPTY: return std::make_shared<Hold>();
   case CU_GRAPH_NODE_TYPE_KERNEL: return makeLaunch(p.kernel, old);
@@ -70,8 +71,8 @@ OperationPtr makeOperation(Parameters &p, const Graph &graph, const Operation *o
   case CU_GRAPH_NODE_TYPE_HOST: return std::make_shared<HostCall>(Context::currentIfAny(), p.host);
   case CU_GRAPH_NODE_TYPE_GRAPH: return makeChild(p.graph, graph);
   case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
-    return std::make_shared<EventOperation>(p.type, p.eventWait.event);
   case CU_GRAPH_NODE_TYPE_EVENT_RECORD:
+    require(p.eventRecord.event); // The two have the same parameters.
     return std::make_shared<EventOperation>(p.type, p.eventRecord.event);
   case CU_GRAPH_NODE_TYPE_MEM_ALLOC: {
     auto allocation = std::make_shared<AllocationNode>(p.alloc);
@@ -80,7 +81,7 @@ OperationPtr makeOperation(Parameters &p, const Graph &graph, const Operation *o
   }
   case CU_GRAPH_NODE_TYPE_MEM_FREE: return std::make_shared<FreeNode>(p.free.dptr);
   case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP: return std::make_shared<ValueOperations>(p.memOp);
-  case CU_GRAPH_NODE_TYPE_CONDITIONAL: return makeConditional(p.conditional);
+  case CU_GRAPH_NODE_TYPE_CONDITIONAL: return makeConditional(p.conditional, graph);
   case CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL:
   case CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT: refuse("external semaphores");
   }
@@ -110,7 +111,9 @@ void set(CUgraphExec executable, CUgraphNode node, const Parameters &p) {
   Snapshot::Step &step = changed.stepFor(node);
   const OperationPtr newer =
       Snapshot::snapshotOf(makeReplacement(p, Node::from(node), *step.operation));
-  require(step.update(newer, changed.flags).result == CU_GRAPH_EXEC_UPDATE_SUCCESS);
+  const bool isChild = p.type == CU_GRAPH_NODE_TYPE_GRAPH;
+  require((!isChild || step.hasChildLaidOutAs(*newer)) && !step.update(newer, changed.flags).result,
+          isChild ? CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE : CUDA_ERROR_INVALID_VALUE);
 }
 
 template <class T> const T &operationOf(CUgraphNode node) {
@@ -126,6 +129,20 @@ void setAttributes(CUgraphNode node, LaunchAttributes attributes) {
   const KernelLaunch &launch = operationOf<KernelLaunch>(node);
   Node::from(node).operation =
       std::make_shared<KernelLaunch>(launch.function(), launch.parameters(), std::move(attributes));
+}
+
+void requireNodeAttribute(CUkernelNodeAttrID attribute) {
+  constexpr CUlaunchAttributeID kOfNodes[] = {
+      CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
+      CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+      CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+      CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+      CU_LAUNCH_ATTRIBUTE_PRIORITY,
+      CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP,
+      CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN,
+      CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE,
+      CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT};
+  require(std::ranges::count(kOfNodes, attribute));
 }
 
 Parameters kernelNode(const CUDA_KERNEL_NODE_PARAMS *kernel) {
@@ -351,12 +368,16 @@ void api::cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr *pointer) {
 
 void api::cuGraphKernelNodeGetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
                                         CUkernelNodeAttrValue *value) {
+  requireNodeAttribute(attribute);
   required(value) = operationOf<KernelLaunch>(node).attributes().get(attribute);
 }
 
 void api::cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
                                         const CUkernelNodeAttrValue *value) {
   LaunchAttributes attributes = operationOf<KernelLaunch>(node).attributes();
+  // A GPU takes this one, although it will not read it back.
+  if (attribute != CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING)
+    requireNodeAttribute(attribute);
   attributes.set(attribute, required(value));
   setAttributes(node, std::move(attributes));
 }

@@ -141,25 +141,29 @@ void api::cuGraphAddDependencies(CUgraph graph, const CUgraphNode *from, const C
                                  const CUgraphEdgeData *edges, size_t count) {
   const Graph &changed = Graph::from(graph);
   require(!count || (from && to));
-  for (size_t index = 0; index < count; ++index) {
-    Node &source = changed.nodeFrom(from[index]), &target = changed.nodeFrom(to[index]);
-    require(&source != &target && !dependsOn(target, source));
-    const CUgraphEdgeData data = edges ? edges[index] : CUgraphEdgeData{};
-    checkEdge(source.operation->type(), target.operation->type(), data);
-    Graph::connect({&source, data}, target);
+  size_t added = 0;
+  try {
+    for (; added < count; ++added) {
+      Node &source = changed.nodeFrom(from[added]), &target = changed.nodeFrom(to[added]);
+      require(&source != &target && !dependsOn(target, source));
+      const CUgraphEdgeData data = edges ? edges[added] : CUgraphEdgeData{};
+      checkEdge(source.operation->type(), target.operation->type(), data);
+      Graph::connect({&source, data}, target);
+    }
+  } catch (const Failure &) {
+    while (added--) Graph::disconnect(Node::from(from[added]), Node::from(to[added]));
+    throw;
   }
 }
 
+// As on a GPU, the ends alone name an edge.
 void api::cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
-                                    const CUgraphEdgeData *edges, size_t count) {
+                                    const CUgraphEdgeData *, size_t count) {
   const Graph &changed = removableFrom(Graph::from(graph));
   require(!count || (from && to));
   for (size_t index = 0; index < count; ++index) {
     Node &source = changed.nodeFrom(from[index]), &target = changed.nodeFrom(to[index]);
-    const auto edge = std::ranges::find(target.dependencies, &source, &Dependency::node);
-    require(edge != target.dependencies.end() &&
-            std::bit_cast<uint64_t>(edge->data) ==
-                (edges ? std::bit_cast<uint64_t>(edges[index]) : 0));
+    require(dependsOn(target, source));
     Graph::disconnect(source, target);
   }
 }
@@ -187,7 +191,8 @@ void api::cuGraphConditionalHandleCreate(CUgraphConditionalHandle *handle, CUgra
   require(handle);
   requireFlags(flags, CU_GRAPH_COND_ASSIGN_DEFAULT);
   const int device = Context::fromOrCurrent(context).device();
-  *handle = owner.conditions.emplace_back(Condition::create(device, defaultValue, flags))->handle();
+  *handle = owner.conditions.emplace_back(Condition::create(graph, device, defaultValue, flags))
+                ->handle();
 }
 
 } // namespace cuweft::driver

@@ -74,11 +74,10 @@ void api::cuMemAllocManaged(CUdeviceptr *pointer, size_t bytes, unsigned flags) 
 
 void api::cuMemPrefetchAsync(CUdeviceptr pointer, size_t bytes, CUmemLocation location,
                              unsigned flags, CUstream stream) {
-  const std::shared_ptr<Stream> target = Stream::resolve(stream);
+  Stream::resolveUncaptured(stream);
   require(flags == 0);
   const int place = ordinalOf(location);
   const std::span<PageAdvice> pages = pagesOf(pointer, bytes);
-  if (target->capture) target->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   for (PageAdvice &page : pages) page.lastPrefetchPlace = int8_t(place);
   if (activeTool) activeTool->prefetched(pointer, bytes, place);
 }
@@ -153,12 +152,11 @@ void api::cuMemRangeGetAttributes(void **values, size_t *valueBytes,
 
 void api::cuStreamAttachMemAsync(CUstream stream, CUdeviceptr pointer, size_t bytes,
                                  unsigned flags) {
-  const std::shared_ptr<Stream> target = Stream::resolve(stream);
+  const std::shared_ptr<Stream> target = Stream::resolveUncaptured(stream);
   const Allocation &allocation = allocationAt(pointer);
   require(allocation.isManaged() && (bytes == 0 || bytes == allocation.bytes));
   require(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST ||
           (flags == CU_MEM_ATTACH_SINGLE && !target->isLegacy()));
-  if (target->capture) target->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 }
 
 } // namespace cuweft::driver

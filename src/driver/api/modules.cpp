@@ -2,6 +2,7 @@
 #include "driver/api/api.h"
 #include "driver/code/image.h"
 #include "driver/code/library.h"
+#include "driver/streams/capture.h"
 
 #include <algorithm>
 
@@ -61,6 +62,7 @@ void api::cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned optio
 }
 
 void api::cuModuleUnload(CUmodule module) {
+  Capture::forbidUnsafeCall();
   Module &unloaded = Module::resolve(module);
   require(!unloaded.isOfLibrary(), CUDA_ERROR_NOT_PERMITTED);
   unloaded.withdraw();

@@ -80,6 +80,7 @@ void api::cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllo
 }
 
 void api::cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool) {
+  Capture::forbidUnsafeCall();
   Pool &chosen = Pool::from(pool);
   require(&chosen.choice() == &Pool::choiceFor(required(location), type) && !chosen.isImported);
   chosen.choice().current = chosen.share();
@@ -101,11 +102,13 @@ void api::cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool) {
 }
 
 void api::cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
+  Capture::forbidUnsafeCall();
   require(pool);
   *pool = std::make_shared<Pool>(required(properties))->publish();
 }
 
 void api::cuMemPoolDestroy(CUmemoryPool pool) {
+  Capture::forbidUnsafeCall();
   Pool &destroyed = Pool::from(pool);
   auto &[standard, current] = destroyed.choice();
   require(standard.get() != &destroyed);
@@ -114,18 +117,21 @@ void api::cuMemPoolDestroy(CUmemoryPool pool) {
 }
 
 void api::cuMemPoolTrimTo(CUmemoryPool pool, size_t bytesToKeep) {
+  Capture::forbidUnsafeCall();
   const std::shared_ptr<Pool> trimmed = Pool::from(pool).share();
   const Unlocked unlocked;
   trimmed->heap().trim(bytesToKeep);
 }
 
 void api::cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
+  Capture::forbidUnsafeCall();
   require(value);
   Pool::from(pool).setAttribute(attribute, isPolicy(attribute) ? *static_cast<int *>(value) != 0
                                                                : *static_cast<uint64_t *>(value));
 }
 
 void api::cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
+  Capture::forbidUnsafeCall();
   require(value);
   if (isPolicy(attribute))
     *static_cast<int *>(value) = int(Pool::from(pool).attribute(attribute));

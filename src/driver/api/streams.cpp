@@ -26,6 +26,13 @@ void submitOne(CUstream stream, CUstreamBatchMemOpType type, CUdeviceptr pointer
   api::cuStreamBatchMemOp(stream, 1, &step, 0);
 }
 
+std::shared_ptr<Stream> streamToAwait(CUstream handle) {
+  std::shared_ptr<Stream> stream = Stream::resolve(handle);
+  if (stream->isLegacy()) Capture::forbidLegacyStreamOf(stream->context());
+  Capture::forbidUnsafeCall();
+  return stream;
+}
+
 } // namespace
 
 void api::cuStreamCreate(CUstream *stream, unsigned flags) {
@@ -51,11 +58,11 @@ void api::cuStreamGetPriority(CUstream stream, int *priority) {
 }
 
 void api::cuStreamGetFlags(CUstream stream, unsigned *flags) {
-  required(flags) = Stream::resolve(stream)->flags();
+  required(flags) = Stream::resolveUncaptured(stream)->flags();
 }
 
 void api::cuStreamGetId(CUstream stream, unsigned long long *id) {
-  required(id) = Stream::resolve(stream)->id();
+  required(id) = Stream::resolveUncaptured(stream)->id();
 }
 
 void api::cuStreamGetCtx(CUstream stream, CUcontext *context) {
@@ -68,21 +75,16 @@ void api::cuStreamGetGreenCtx(CUstream stream, CUgreenCtx *green) {
 }
 
 void api::cuStreamGetDevice(CUstream stream, CUdevice *device) {
-  required(device) = Stream::resolve(stream)->context().device();
+  required(device) = Stream::resolveUncaptured(stream)->context().device();
 }
 
 void api::cuStreamQuery(CUstream stream) {
-  const std::shared_ptr<Stream> asked = Stream::resolve(stream);
-  if (!asked->isLegacy()) Capture::forbidUnsafeCall();
+  const std::shared_ptr<Stream> asked = streamToAwait(stream);
   if (!asked->isIdle()) failNotReady();
   asked->synchronize();
 }
 
-void api::cuStreamSynchronize(CUstream stream) {
-  const std::shared_ptr<Stream> awaited = Stream::resolve(stream);
-  if (!awaited->isLegacy()) Capture::forbidUnsafeCall();
-  awaited->synchronize();
-}
+void api::cuStreamSynchronize(CUstream stream) { streamToAwait(stream)->synchronize(); }
 
 void api::cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute,
                                CUstreamAttrValue *value) {
@@ -115,9 +117,8 @@ void api::cuLaunchHostFunc(CUstream stream, CUhostFn function, void *userData) {
 
 void api::cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *userData,
                               unsigned flags) {
-  const std::shared_ptr<Stream> target = Stream::resolve(stream);
+  const std::shared_ptr<Stream> target = Stream::resolveUncaptured(stream);
   require(callback && flags == 0);
-  if (target->capture) target->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   target->submit(std::make_shared<HostCall>(
       &target->context(), [=](CUresult status) { callback(stream, status, userData); }));
 }

@@ -2,6 +2,7 @@
 #include "driver/api/api.h"
 #include "driver/core/context.h"
 #include "driver/memory/texture.h"
+#include "driver/streams/capture.h"
 
 namespace cuweft::driver {
 namespace {
@@ -31,6 +32,7 @@ private:
 
 void create(unsigned long long *number, const TextureDescription &description) {
   const Context &context = Context::current();
+  Capture::forbidUnsafeCall();
   require(number);
   const auto object = std::make_shared<TextureObject>(description);
   object->keepForProgram(&context);
@@ -39,6 +41,7 @@ void create(unsigned long long *number, const TextureDescription &description) {
 
 // As on a GPU, any number is accepted. Programs often destroy an object right after a launch.
 void destroy(uint64_t number) {
+  Capture::forbidUnsafeCall();
   Context::current().drain();
   if (TextureObject *object = TextureObject::withNumber(number)) object->withdraw();
 }

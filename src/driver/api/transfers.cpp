@@ -81,37 +81,32 @@ void copy(const CUDA_MEMCPY3D &parameters, Order order) {
   if (waits) stream->synchronize();
 }
 
-// Nothing of a batch is queued unless all of it is valid.
-class Batch {
-public:
-  explicit Batch(CUstream stream) : stream_(Stream::resolve(stream)) {
-    require(!stream_->isLegacy());
-    // Unlike most such calls, this leaves the capture valid.
-    require(!stream_->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
-  }
+struct BatchItem {
+  CUDA_MEMCPY3D parameters;
+  CUmemcpySrcAccessOrder order;
+  unsigned flags;
+};
 
-  void add(const CUDA_MEMCPY3D &parameters, CUmemcpySrcAccessOrder order, unsigned flags) {
+// As on a GPU, the copies before one with a bad pointer or size are still made.
+void copyBatch(std::span<const BatchItem> batch, CUstream handle) {
+  const std::shared_ptr<Stream> stream = Stream::resolve(handle);
+  require(!stream->isLegacy());
+  for (const auto &[parameters, order, flags] : batch) {
     require(order >= CU_MEMCPY_SRC_ACCESS_ORDER_STREAM && order <= CU_MEMCPY_SRC_ACCESS_ORDER_ANY);
     requireFlags(flags, CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE);
-    Copy &copy = *copies_.emplace_back(std::make_shared<Copy>(parameters));
-    if (order != CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL || !copy.bytes()) return;
-    if (copy.source().isPageable() && copy.bytes() <= kMaxStagedBytes)
-      copy.stageSource();
-    else
-      waits_ = true;
   }
-
-  void submit() const {
-    for (const std::shared_ptr<Copy> &copy : copies_)
-      if (copy->bytes()) stream_->submit(copy);
-    if (waits_) stream_->synchronize();
+  // Unlike most such calls, this leaves the capture valid.
+  require(!stream->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  for (const BatchItem &item : batch) {
+    const auto copy = std::make_shared<Copy>(item.parameters);
+    require(copy->bytes());
+    const bool readsNow = item.order == CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL;
+    const bool stages = readsNow && copy->source().isPageable() && copy->bytes() <= kMaxStagedBytes;
+    if (stages) copy->stageSource();
+    stream->submit(copy);
+    if (readsNow && !stages) stream->synchronize();
   }
-
-private:
-  const std::shared_ptr<Stream> stream_;
-  std::vector<std::shared_ptr<Copy>> copies_;
-  bool waits_ = false;
-};
+}
 
 // The operands of a batch count in elements, and leave out the sizes of packed memory.
 CUDA_MEMCPY3D boxOf(const CUDA_MEMCPY3D_BATCH_OP &copy) {
@@ -254,6 +249,7 @@ void api::cuMemcpyPeer(CUdeviceptr to, CUcontext toContext, CUdeviceptr from, CU
 
 void api::cuMemcpyPeerAsync(CUdeviceptr to, CUcontext toContext, CUdeviceptr from,
                             CUcontext fromContext, size_t bytes, CUstream stream) {
+  Stream::resolveUncaptured(stream);
   copy(inContext(to, toContext), inContext(from, fromContext), bytes, stream);
 }
 
@@ -332,28 +328,29 @@ void api::cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *parameters) {
 }
 
 void api::cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *parameters, CUstream stream) {
+  Stream::resolveUncaptured(stream);
   copy(required(parameters), stream);
 }
 
 void api::cuMemcpyBatchAsync(CUdeviceptr *to, CUdeviceptr *from, size_t *bytes, size_t count,
                              CUmemcpyAttributes *attributes, size_t *attributeStarts,
                              size_t attributeCount, CUstream stream) {
-  Batch batch(stream);
+  std::vector<BatchItem> batch;
   require(to && from && bytes && attributes);
   forEachInRuns(count, attributeStarts, attributeCount, [&](size_t index, size_t run) {
-    batch.add(rowOf(anywhere(to[index]), anywhere(from[index]), bytes[index]),
-              attributes[run].srcAccessOrder, attributes[run].flags);
+    batch.push_back({rowOf(anywhere(to[index]), anywhere(from[index]), bytes[index]),
+                     attributes[run].srcAccessOrder, attributes[run].flags});
   });
-  batch.submit();
+  copyBatch(batch, stream);
 }
 
 void api::cuMemcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies,
                                unsigned long long flags, CUstream stream) {
-  Batch batch(stream);
+  std::vector<BatchItem> batch;
   require(count && copies && flags == 0);
   for (const CUDA_MEMCPY3D_BATCH_OP &copy : std::span(copies, count))
-    batch.add(boxOf(copy), copy.srcAccessOrder, copy.flags);
-  batch.submit();
+    batch.push_back({boxOf(copy), copy.srcAccessOrder, copy.flags});
+  copyBatch(batch, stream);
 }
 
 void api::cuMemsetD8(CUdeviceptr pointer, unsigned char value, size_t count) {

@@ -8,8 +8,9 @@
 
 namespace cuweft::driver {
 
-Condition::Condition(int device, unsigned initialValue, bool resetsAtLaunch)
-    : device(device), word_(newMemory(cpu::MemoryKind::Device, device, sizeof(unsigned))),
+Condition::Condition(CUgraph graph, int device, unsigned initialValue, bool resetsAtLaunch)
+    : graph(graph), device(device),
+      word_(newMemory(cpu::MemoryKind::Device, device, sizeof(unsigned))),
       initialValue_(initialValue), resetsAtLaunch_(resetsAtLaunch) {
   value() = initialValue;
 }
@@ -21,9 +22,9 @@ std::shared_ptr<Condition> Condition::from(CUgraphConditionalHandle handle) {
   return theDriver().conditions[handle].lock();
 }
 
-std::shared_ptr<Condition> Condition::create(int device, unsigned initialValue,
+std::shared_ptr<Condition> Condition::create(CUgraph graph, int device, unsigned initialValue,
                                              bool resetsAtLaunch) {
-  auto condition = std::make_shared<Condition>(device, initialValue, resetsAtLaunch);
+  auto condition = std::make_shared<Condition>(graph, device, initialValue, resetsAtLaunch);
   theDriver().conditions[condition->handle()] = condition;
   return condition;
 }
@@ -38,7 +39,8 @@ void checkEdge(CUgraphNodeType from, CUgraphNodeType to, const CUgraphEdgeData &
           (isProgrammatic || data.type == CU_GRAPH_DEPENDENCY_TYPE_DEFAULT) &&
           std::ranges::count(data.reserved, 0) == std::ssize(data.reserved));
   require(from == CU_GRAPH_NODE_TYPE_KERNEL || (!isProgrammatic && data.from_port == 0));
-  require(to == CU_GRAPH_NODE_TYPE_KERNEL || !isProgrammatic);
+  require(isProgrammatic ? to == CU_GRAPH_NODE_TYPE_KERNEL && data.from_port != 0
+                         : data.from_port != CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC);
 }
 
 Node &Graph::nodeFrom(CUgraphNode handle) const {
@@ -101,10 +103,12 @@ bool Graph::ownsMemory() const {
   });
 }
 
-bool Graph::hasFixedAddresses() const {
-  return ownsMemory() || holdsWithin([](const Graph &graph) {
-           return !graph.conditions.empty() || graph.owner == Owner::ConditionalNode;
-         });
+bool Graph::hasFixedAddresses() const { return ownsMemory() || hasConditions(); }
+
+bool Graph::hasConditions() const {
+  return holdsWithin([](const Graph &graph) {
+    return !graph.conditions.empty() || graph.owner == Owner::ConditionalNode;
+  });
 }
 
 bool Graph::contains(const Graph &other) const {

@@ -41,12 +41,13 @@ public:
 class Condition {
 public:
   // Use create.
-  Condition(int device, unsigned initialValue, bool resetsAtLaunch);
+  Condition(CUgraph graph, int device, unsigned initialValue, bool resetsAtLaunch);
   ~Condition();
 
   // Fails unless there is one with this handle.
   static std::shared_ptr<Condition> from(CUgraphConditionalHandle handle);
-  static std::shared_ptr<Condition> create(int device, unsigned initialValue, bool resetsAtLaunch);
+  static std::shared_ptr<Condition> create(CUgraph graph, int device, unsigned initialValue,
+                                           bool resetsAtLaunch);
 
   CUgraphConditionalHandle handle() const;
   unsigned &value() const;
@@ -54,6 +55,7 @@ public:
     if (resetsAtLaunch_) value() = initialValue_;
   }
 
+  const CUgraph graph; // Only its nodes, and those of the graphs within, may test it.
   const int device;
   std::weak_ptr<const Operation> user; // The one conditional node that tests it.
 
@@ -78,8 +80,9 @@ public:
   static void connect(const Dependency &from, Node &to);
   static void disconnect(Node &from, Node &to);
 
-  // These two also look at the graphs within.
+  // These three also look at the graphs within.
   bool ownsMemory() const;
+  bool hasConditions() const;
   // Kernels' arguments hold the addresses of its allocations and conditions, so there can be no
   // copy of it, and only one instance at a time.
   bool hasFixedAddresses() const;

@@ -8,6 +8,12 @@
 
 namespace cuweft::driver {
 
+// The body of a conditional node takes such a node too, but then cannot be instantiated.
+static void requireMayOwnMemory(const Graph &graph) {
+  require(graph.owner == Graph::Owner::Program || graph.owner == Graph::Owner::ConditionalNode,
+          CUDA_ERROR_NOT_SUPPORTED);
+}
+
 cpu::Heap &graphHeapOf(Device &device) {
   if (!device.graphHeap)
     device.graphHeap = std::make_shared<cpu::Heap>(cpu::MemoryKind::Device, device.ordinal,
@@ -50,8 +56,9 @@ AllocationNode::AllocationNode(const CUDA_MEM_ALLOC_NODE_PARAMS &parameters)
     : parameters_(parameters) {
   const CUmemPoolProps &pool = parameters.poolProps;
   require(pool.allocType == CU_MEM_ALLOCATION_TYPE_PINNED && parameters.bytesize &&
-          !pool.handleTypes && pool.location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
+          pool.location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
           (parameters.accessDescs || !parameters.accessDescCount));
+  require(!pool.handleTypes, CUDA_ERROR_NOT_SUPPORTED);
   Device &device = Device::from(pool.location.id);
   cpu::Heap &heap = graphHeapOf(device);
   access_.assign(parameters.accessDescs, parameters.accessDescs + parameters.accessDescCount);
@@ -78,7 +85,7 @@ AllocationNode::~AllocationNode() {
 bool AllocationNode::isLive() const { return allocation_->isLive; }
 
 void AllocationNode::joinGraph(const Graph &graph) const {
-  require(graph.owner == Graph::Owner::Program, CUDA_ERROR_NOT_SUPPORTED);
+  requireMayOwnMemory(graph);
   allocation_->allocatingGraph = graph.handle();
 }
 
@@ -98,7 +105,7 @@ bool FreeNode::isLive() const { return allocation_->isLive; }
 
 // An allocation is freed once by its own graph, or else by others.
 void FreeNode::joinGraph(const Graph &graph) const {
-  require(graph.owner == Graph::Owner::Program, CUDA_ERROR_NOT_SUPPORTED);
+  requireMayOwnMemory(graph);
   const CUgraph own = allocation_->allocatingGraph, earlier = allocation_->freeingGraph;
   require(!earlier || (earlier != graph.handle() && earlier != own && graph.handle() != own));
   allocation_->freeingGraph = graph.handle();

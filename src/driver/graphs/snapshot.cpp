@@ -86,7 +86,10 @@ Snapshot::Snapshot(const Graph &graph)
   unplaced.reserve(nodes.size());
   for (const std::shared_ptr<Node> &node : nodes) {
     Step step = {node->id, node->handle(), snapshotOf(node->operation)};
-    for (const Dependency &from : node->dependencies) step.after.push_back(indexOf[from.node]);
+    for (const Dependency &from : node->dependencies) {
+      step.after.push_back(indexOf[from.node]);
+      step.edges.push_back(std::bit_cast<uint64_t>(from.data));
+    }
     step.isLast = node->dependents.empty();
     if (step.after.empty()) order_.push_back(steps_.size());
     unplaced.push_back(step.after.size());
@@ -98,7 +101,17 @@ Snapshot::Snapshot(const Graph &graph)
   for (size_t placed = 0; placed < order_.size(); ++placed)
     for (const Dependency &to : nodes[order_[placed]]->dependents)
       if (--unplaced[indexOf[to.node]] == 0) order_.push_back(indexOf[to.node]);
-  require(order_.size() == steps_.size());
+}
+
+CUgraphNode Snapshot::nodeBehindCycle() const {
+  std::vector<bool> isPlaced(steps_.size());
+  for (const size_t index : order_) isPlaced[index] = true;
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    if (!isPlaced[index]) return steps_[index].node;
+    for (const std::shared_ptr<Snapshot> &inner : snapshotsIn(steps_[index]))
+      if (const CUgraphNode node = inner->nodeBehindCycle()) return node;
+  }
+  return nullptr;
 }
 
 OperationPtr Snapshot::snapshotOf(const OperationPtr &operation) {
@@ -175,36 +188,42 @@ CUgraphExecUpdateResultInfo Snapshot::pairSteps(const Snapshot &newer,
   partners.assign(steps_.size(), kNone);
   std::vector<bool> isPaired(steps_.size());
   std::vector<size_t> pending;
-  const auto pair = [&](size_t ours, size_t theirs) {
-    if (isPaired[ours] || partners[theirs] != kNone) return partners[theirs] == ours;
-    isPaired[ours] = true;
-    partners[theirs] = ours;
-    pending.push_back(theirs);
+  const auto pair = [&](size_t old, size_t step) {
+    if (isPaired[old] || partners[step] != kNone) return partners[step] == old;
+    isPaired[old] = true;
+    partners[step] = old;
+    pending.push_back(step);
     return true;
   };
-  auto last = steps_.begin();
-  for (size_t theirs = 0; theirs < steps_.size(); ++theirs) {
-    if (!newer.steps_[theirs].isLast) continue;
-    last = std::ranges::find(last, steps_.end(), true, &Step::isLast);
-    if (last == steps_.end()) return {kChanged, newer.steps_[theirs].node};
-    pair(last++ - steps_.begin(), theirs);
-  }
+  const auto lastOf = [](const Snapshot &snapshot) {
+    std::vector<size_t> last;
+    for (size_t index = 0; index < snapshot.steps_.size(); ++index)
+      if (snapshot.steps_[index].isLast) last.push_back(index);
+    return last;
+  };
+  const std::vector<size_t> ours = lastOf(*this), theirs = lastOf(newer);
+  if (ours.size() != theirs.size())
+    return {kChanged, ours.size() < theirs.size() ? newer.steps_[theirs.front()].node : nullptr};
+  for (size_t index = ours.size(); index-- > 0;) pair(ours[index], theirs[index]);
   for (size_t next = 0; next < pending.size(); ++next) {
     const Step &step = newer.steps_[pending[next]], &old = steps_[partners[pending[next]]];
     if (old.after.size() != step.after.size()) return {kChanged, step.node};
     for (size_t edge = 0; edge < step.after.size(); ++edge)
-      if (!pair(old.after[edge], step.after[edge]))
+      if (old.edges[edge] != step.edges[edge] || !pair(old.after[edge], step.after[edge]))
         return {kChanged, step.node, newer.steps_[step.after[edge]].node};
   }
-  return {CU_GRAPH_EXEC_UPDATE_SUCCESS};
+  return {pending.size() == steps_.size() ? CU_GRAPH_EXEC_UPDATE_SUCCESS : kChanged};
 }
 
 CUgraphExecUpdateResultInfo Snapshot::update(const Snapshot &newer, unsigned long long flags) {
   std::vector<size_t> partners;
   CUgraphExecUpdateResultInfo info = pairSteps(newer, partners);
-  for (size_t index = 0; !info.result && index < steps_.size(); ++index) {
+  // A GPU reports the last node that cannot change.
+  for (size_t index = steps_.size(); !info.result && index-- > 0;) {
     info = steps_[partners[index]].update(newer.steps_[index].operation, flags);
-    if (info.result && !info.errorNode) info.errorNode = newer.steps_[index].node;
+    if (info.result && info.result != CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED &&
+        !info.errorNode)
+      info.errorNode = newer.steps_[index].node;
   }
   conditions_ = newer.conditions_;
   userObjects_ = newer.userObjects_;
@@ -223,12 +242,18 @@ CUgraphExecUpdateResultInfo Snapshot::Step::update(const OperationPtr &newer,
   std::vector<std::shared_ptr<Snapshot>> snapshots = copiesOfSnapshotsIn(*this);
   if (snapshots.size() != nested->snapshots.size() ||
       (nested->choice && nested->choice->type != operation->as<NestedSnapshots>().choice->type))
-    return {CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED};
+    return {CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED};
   for (size_t index = 0; index < snapshots.size(); ++index)
     if (const auto info = snapshots[index]->update(*nested->snapshots[index], flags); info.result)
       return info;
   operation = std::make_shared<NestedSnapshots>(std::move(snapshots), nested->choice);
   return {CU_GRAPH_EXEC_UPDATE_SUCCESS};
+}
+
+bool Snapshot::Step::hasChildLaidOutAs(const Operation &other) const {
+  return std::ranges::equal(snapshotsIn(*this).front()->steps_,
+                            other.as<NestedSnapshots>().snapshots.front()->steps_, {}, &Step::after,
+                            &Step::after);
 }
 
 } // namespace cuweft::driver

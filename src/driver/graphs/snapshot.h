@@ -14,16 +14,21 @@ public:
     unsigned long long nodeId;
     CUgraphNode node;
     OperationPtr operation;
-    std::vector<size_t> after; // Indexes of steps, in the order in which the edges were added.
+    std::vector<size_t> after;   // Indexes of steps, in the order in which the edges were added.
+    std::vector<uint64_t> edges; // The data of each of those, as bits.
     bool isEnabled = true, isLast = false;
 
     // Takes over the operation, unless the result is an error. The flags are the executable
     // graph's.
     CUgraphExecUpdateResultInfo update(const OperationPtr &newer, unsigned long long flags);
+    // For two child graphs: whether their nodes and edges were added in the same order.
+    bool hasChildLaidOutAs(const Operation &other) const;
   };
 
-  // Fails if the graph has a cycle.
   explicit Snapshot(const Graph &graph);
+
+  // Null unless there is a cycle, here or in a snapshot within. Then it must not be queued.
+  CUgraphNode nodeBehindCycle() const;
 
   // What a step runs for this operation of a node: itself, unless there are graphs in it.
   static OperationPtr snapshotOf(const OperationPtr &operation);

@@ -17,16 +17,16 @@ bool staysOnDevice(const Reach &old, const Reach &newer) {
   return !deviceOf(old) || !deviceOf(newer) || deviceOf(old) == deviceOf(newer);
 }
 
-// The types of memory count as the program states them. Only a single row may change its size.
+// The types of memory count as the program states them. A copy of several rows cannot change.
 bool canBecome(const Copy &old, const Copy &newer) {
-  const auto fixedPart = [](const CUDA_MEMCPY3D &copy) {
-    const bool isRow = copy.Height == 1 && copy.Depth == 1;
-    return std::tuple(copy.srcMemoryType, copy.dstMemoryType, isRow ? 0 : copy.WidthInBytes,
-                      copy.Height, copy.Depth, isRow ? 0 : copy.srcPitch,
-                      isRow ? 0 : copy.dstPitch);
+  const auto fixedPart = [](const Copy &copy) {
+    const CUDA_MEMCPY3D &p = copy.parameters();
+    const auto rows = std::tuple(copy.source().data, copy.destination().data, p.WidthInBytes,
+                                 p.Height, p.Depth, p.srcPitch, p.dstPitch);
+    return std::tuple(p.srcMemoryType, p.dstMemoryType,
+                      p.Height * p.Depth == 1 ? std::nullopt : std::optional(rows));
   };
-  return fixedPart(old.parameters()) == fixedPart(newer.parameters()) &&
-         staysOnDevice(old.source(), newer.source()) &&
+  return fixedPart(old) == fixedPart(newer) && staysOnDevice(old.source(), newer.source()) &&
          staysOnDevice(old.destination(), newer.destination());
 }
 

@@ -9,13 +9,19 @@ namespace {
 // The device runs the body of a conditional node without the host's help.
 bool runsOnDevice(const Operation &operation) {
   if (const auto *copy = dynamic_cast<const Copy *>(&operation))
-    return !copy->source().isPageable() && !copy->destination().isPageable() &&
-           copy->parameters().srcMemoryType != CU_MEMORYTYPE_ARRAY &&
+    return copy->parameters().srcMemoryType != CU_MEMORYTYPE_ARRAY &&
            copy->parameters().dstMemoryType != CU_MEMORYTYPE_ARRAY;
   const CUgraphNodeType type = operation.type();
   return type == CU_GRAPH_NODE_TYPE_KERNEL || type == CU_GRAPH_NODE_TYPE_MEMSET ||
          type == CU_GRAPH_NODE_TYPE_EMPTY || type == CU_GRAPH_NODE_TYPE_GRAPH ||
          type == CU_GRAPH_NODE_TYPE_CONDITIONAL;
+}
+
+bool leavesDevice(const Operation &operation, int device) {
+  if (const auto *copy = dynamic_cast<const Copy *>(&operation))
+    return copy->source().isPageable() || copy->destination().isPageable();
+  const auto *launch = dynamic_cast<const KernelLaunch *>(&operation);
+  return launch && launch->function().context().device() != device;
 }
 
 [[noreturn]] void reject(CUDA_GRAPH_INSTANTIATE_PARAMS &outcome, CUgraphInstantiateResult why,
@@ -33,8 +39,7 @@ void validateNodes(const Graph &graph, const Condition *condition,
     if (condition && !runsOnDevice(operation))
       reject(outcome, CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED, node.get(),
              CUDA_ERROR_INVALID_VALUE);
-    if (const auto *launch = dynamic_cast<const KernelLaunch *>(&operation);
-        condition && launch && launch->function().context().device() != condition->device)
+    if (condition && leavesDevice(operation, condition->device))
       reject(outcome, CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED, node.get(),
              CUDA_ERROR_INVALID_VALUE);
     if (const auto *nest = dynamic_cast<const Nest *>(&operation))
@@ -50,8 +55,7 @@ void validateNodes(const Graph &graph, const Condition *condition,
 } // namespace
 
 void validate(const Graph &graph, CUDA_GRAPH_INSTANTIATE_PARAMS &outcome) {
-  require(graph.owner == Graph::Owner::Program || graph.owner == Graph::Owner::ChildNode,
-          CUDA_ERROR_NOT_SUPPORTED);
+  require(graph.owner == Graph::Owner::Program, CUDA_ERROR_NOT_SUPPORTED);
   require(graph.instance.expired() || !graph.hasFixedAddresses(), CUDA_ERROR_NOT_SUPPORTED);
   validateNodes(graph, nullptr, outcome);
 }

@@ -49,12 +49,17 @@ Pool::Pool(const CUmemPoolProps &properties)
       heap_(std::make_shared<cpu::Heap>(kindOf(properties), std::max(place_, 0),
                                         cpu::Heap::Spares::KeptUntilTrimmed)) {
   std::fill(attributes_, attributes_ + CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, 1);
+  // Unlike other pinned memory, a pool's is closed to kernels until the program opens it.
+  for (int device = 0; heap_->kind() == cpu::MemoryKind::Pinned && device < Device::count();
+       ++device)
+    heap_->setPeerAccess(device, cpu::Access::None);
   theDriver().pools.push_back(this);
 }
 
 Pool::~Pool() { std::erase(theDriver().pools, this); }
 
 PoolChoice &Pool::choiceFor(const CUmemLocation &location, CUmemAllocationType type) {
+  require(location.type != CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT, CUDA_ERROR_NOT_SUPPORTED);
   const CUmemPoolProps properties = {.allocType = type, .location = location};
   PoolChoice &choice = theDriver().poolChoices[{type, location.type, checkedPlaceOf(properties)}];
   if (!choice.standard) choice.current = choice.standard = std::make_shared<Pool>(properties);

@@ -47,6 +47,12 @@ std::shared_ptr<Stream> Stream::resolve(CUstream handle) {
   return streams.emplace_back(std::make_shared<Stream>(context, CU_STREAM_DEFAULT, 0));
 }
 
+std::shared_ptr<Stream> Stream::resolveUncaptured(CUstream handle) {
+  std::shared_ptr<Stream> stream = resolve(handle);
+  if (stream->capture) stream->capture->spoil(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  return stream;
+}
+
 void Stream::setPriority(int priority) {
   queue_->priority = std::clamp(priority, kGreatestPriority, kLeastPriority);
 }

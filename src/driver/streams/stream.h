@@ -18,6 +18,9 @@ public:
   // Also takes the handles of the default streams. Fails if the stream's context is not usable.
   static std::shared_ptr<Stream> resolve(CUstream handle);
 
+  // The same, for calls that a capture cannot take: they fail, and spoil it.
+  static std::shared_ptr<Stream> resolveUncaptured(CUstream handle);
+
   Context &context() const { return *context_; }
   unsigned long long id() const { return id_; }
   unsigned flags() const { return flags_; }

@@ -22,9 +22,7 @@ void api::cudaMalloc3D(cudaPitchedPtr *memory, cudaExtent extent) {
   api::cudaMallocPitch(&memory->ptr, &memory->pitch, extent.width, rows);
 }
 
-void api::cudaFree(void *memory) {
-  if (memory) driver::cuMemFree(memory);
-}
+void api::cudaFree(void *memory) { driver::cuMemFree(memory); }
 
 void api::cudaHostAlloc(void **memory, size_t bytes, unsigned flags) {
   required(memory) = nullptr;
@@ -35,9 +33,7 @@ void api::cudaMallocHost(void **memory, size_t bytes) {
   api::cudaHostAlloc(memory, bytes, cudaHostAllocDefault);
 }
 
-void api::cudaFreeHost(void *memory) {
-  if (memory) driver::cuMemFreeHost(memory);
-}
+void api::cudaFreeHost(void *memory) { driver::cuMemFreeHost(memory); }
 
 void api::cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
   cudaPointerAttributes &found = required(attributes) = {};

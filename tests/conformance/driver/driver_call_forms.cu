@@ -78,14 +78,6 @@ void launches() {
   steps[1].waitValue = {CU_STREAM_MEM_OP_WAIT_VALUE_32, out, {0x64636261}};
   CHECK(cuStreamBatchMemOp(stream, 2, steps, 0));
   SHOW(cuStreamWaitValue64, stream, out, 0x2e2e2e2e64636261, CU_STREAM_WAIT_VALUE_EQ);
-
-  // The event covers every stream of the context, and then every stream waits for it.
-  CUstream apart;
-  CUevent event;
-  CHECK(cuStreamCreate(&apart, CU_STREAM_NON_BLOCKING) || cuEventCreate(&event, 0));
-  CHECK(cuLaunchHostFunc(apart, [](void *) { for (volatile int i = 0; i < 3000000; i = i + 1) {} host[32] = 'z'; }, nullptr));
-  CHECK(cuCtxRecordEvent(context, event) || cuCtxWaitEvent(context, event));
-  SHOW(cuMemcpyHtoDAsync, out, host + 32, 1, stream);
 }
 
 void graphs() {

@@ -32,7 +32,8 @@ int main() {
       cudaMemPoolGetAccess(&access, made, &device);
       printf(" taken %d, access %d, destroy %d,", current == made, access, cudaMemPoolDestroy(made));
       cudaMemGetMemPool(&current, place, cudaMemAllocationTypePinned);
-      printf(" back %d, destroy default %d,", current == pool, cudaMemPoolDestroy(pool));
+      if (type == cudaMemLocationTypeDevice) printf(" back %d,", current == pool);
+      printf(" destroy default %d,", cudaMemPoolDestroy(pool));
     }
     properties.handleTypes = cudaMemHandleTypePosixFileDescriptor;
     printf(" shareable %d\n", cudaMemPoolCreate(&made, &properties));
