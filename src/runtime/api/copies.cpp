@@ -71,6 +71,7 @@ public:
 
   Run(cudaArray_const_t array, size_t x, size_t y, size_t bytes) : place_(Place::in(array, x, y)) {
     const ArrayInfo info = describeArray(array);
+    if (isBlockCompressed(info.channels)) refuse("a linear copy of a block-compressed array");
     const size_t rows = std::max<size_t>(info.extent.height, 1);
     rowBytes_ = info.extent.width * elementBytes(info.channels);
     require(x < rowBytes_ && y < rows && bytes <= (rows - y) * rowBytes_ - x);
