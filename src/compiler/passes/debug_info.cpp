@@ -95,21 +95,32 @@ void describeDynamicShared(Module &module, DICompileUnit &unit) {
 
 // `step` then passes over them. Thrust and CUB stay, as they call the user's code.
 void hideOurHeaders(Module &module) {
-  Dl_info self{};
-  dladdr(reinterpret_cast<void *>(&hideOurHeaders), &self);
-  StringRef root = self.dli_fname;
-  root.consume_back(toolkit::kCompilerPasses);
-  const std::string folder = (root + toolkit::kIncludeFolder + "/").str();
+  const std::string folder = toolkitRoot() + toolkit::kIncludeFolder + '/';
   for (Function &function : module) {
     const DISubprogram *described = function.getSubprogram();
     if (!described) continue;
-    std::string path = described->getFilename().str();
-    if (!path.starts_with('/')) path.insert(0, described->getDirectory().str() + '/');
+    const std::string path = pathOf(*described);
     if (path.starts_with(folder) && !path.starts_with(folder + "cccl/")) stripDebugInfo(function);
   }
 }
 
 } // namespace
+
+const std::string &toolkitRoot() {
+  static const std::string folder = [] {
+    Dl_info self{};
+    dladdr(reinterpret_cast<void *>(&hideOurHeaders), &self);
+    StringRef root = self.dli_fname;
+    root.consume_back(toolkit::kCompilerPasses);
+    return root.str();
+  }();
+  return folder;
+}
+
+std::string pathOf(const DIScope &scope) {
+  const StringRef file = scope.getFilename();
+  return file.starts_with('/') ? file.str() : (scope.getDirectory() + "/" + file).str();
+}
 
 void completeDebugInfo(Module &module) {
   for (DICompileUnit *unit : module.debug_compile_units()) {

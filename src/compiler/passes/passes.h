@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringRef.h>
 
 namespace llvm {
+class DIScope;
 class DominatorTree;
 class Function;
 class LoopInfo;
@@ -28,6 +29,11 @@ bool isBookkeeping(const llvm::User *user);
 
 // Whether the pointer is into shared memory.
 bool isShared(const llvm::Value &pointer);
+
+// With a slash at its end.
+const std::string &toolkitRoot();
+// Of the source file that holds the scope.
+std::string pathOf(const llvm::DIScope &scope);
 
 // Both sides. Clang lists the kernels and variables of other files that host code uses, to tell a
 // device linker. Ours needs no telling, and the list would declare a kernel as a function.
@@ -90,6 +96,10 @@ void veilVariables(llvm::Module &module);
 // The same for references and `this`, whose objects LLVM would take to be readable at any time.
 void distrustReferences(llvm::Module &module);
 
+// Under -lineinfo, keeps a variable in memory if it is surely used before it is set, as by
+// `float sum; sum += x;`. LLVM would fold the mistake away, where the checker could not find it.
+void keepUnsetVariables(llvm::Module &module);
+
 // Device code, while it is optimised.
 
 // Where the source has no pragma, overrules LLVM's choice for two kinds of loop. One that waits for
@@ -101,6 +111,10 @@ void planUnrolling(llvm::LoopInfo &loops, llvm::ScalarEvolution &evolution);
 // Device code, after it is optimised.
 
 void unveilVariables(llvm::Module &module);
+
+// Under -lineinfo, gives code from the toolkit's headers the line that calls it, and a line to each
+// load that has lost its own.
+void preferUsersLines(llvm::Function &function);
 
 // Tells the runtime which kernels may launch others. See abi/nested_launch.h.
 void markUsersOfLaunchQueue(llvm::Module &module, bool isWholeProgram);

@@ -45,6 +45,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       trustCasts(module);
       widenAlignedCopies(module);
       completeDebugInfo(module);
+      keepUnsetVariables(module);
       veilVariables(module);
       distrustReferences(module);
     } else {
@@ -72,6 +73,7 @@ void suitBackEnd(Function &function, FunctionAnalysisManager &analyses) {
   shareAddresses(function, analyses.getResult<DominatorTreeAnalysis>(function),
                  analyses.getResult<LoopAnalysis>(function));
   repeatOnTrue(analyses.getResult<LoopAnalysis>(function));
+  preferUsersLines(function);
 }
 
 struct AfterOptimising : PassInfoMixin<AfterOptimising> {
