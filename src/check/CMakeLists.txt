@@ -4,8 +4,6 @@ add_library(cuweft_checker MODULE
   checker.cpp
   base/range.cpp
   base/reporter.cpp
-  code/control_flow.cpp
-  code/data_flow.cpp
   code/facts.cpp
   host/calls.cpp
   host/clock.cpp
@@ -15,10 +13,12 @@ add_library(cuweft_checker MODULE
   host/timeline.cpp
   kernel/access_reports.cpp
   kernel/accesses.cpp
+  kernel/async.cpp
   kernel/cluster.cpp
   kernel/grid.cpp
   kernel/barriers.cpp
   kernel/ordering.cpp
+  kernel/peers.cpp
   kernel/progress.cpp
   kernel/races.cpp
   kernel/access_pattern.cpp
@@ -27,7 +27,7 @@ add_library(cuweft_checker MODULE
   memory/regions.cpp
   memory/word_runs.cpp)
 target_link_libraries(cuweft_checker PRIVATE
-  cuweft_dwarf cuweft_ptx cuweft_support cuweft_headers Threads::Threads
+  cuweft_analysis Threads::Threads
   ${CMAKE_DL_LIBS})
 target_link_options(cuweft_checker PRIVATE LINKER:--no-undefined)
 set_target_properties(cuweft_checker PROPERTIES

@@ -47,10 +47,13 @@ void report(const ProfileOptions &options, const Profile &profile, RankNumber ra
   const auto write = [&](const std::string &name, const std::string &text) {
     writeFile(reportName(name, rank), text);
   };
+  const auto summary = [&] {
+    return options.table ? options.table(profile) : summaryOf(profile, options.summary);
+  };
   if (!options.log.empty())
-    write(options.log, summaryOf(profile, options.summary));
+    write(options.log, summary());
   else if (options.printsSummary)
-    fmt::print(stderr, "\n{}", summaryOf(profile, options.summary));
+    fmt::print(options.stream, "{}{}", options.table ? "" : "\n", summary());
   if (!options.json.empty()) write(options.json, jsonOf(profile));
   if (!options.trace.empty()) write(options.trace, traceOf(profile));
   if (!options.html.empty()) {
@@ -76,7 +79,7 @@ int profile(Target &target, const ProfileOptions &options) {
   const Path journals = absolute(scratch.newFile("journal"));
   const int status = runProfiled(target.build({"-lineinfo"}), options, journals);
   for (const auto &[rank, journal] : filesByRank(journals)) {
-    Profile profile = readJournal(journal);
+    Profile profile = readJournal(journal, bool(options.table));
     profile.command = labelOf(rank) + joinWords(target.words());
     report(options, profile, rank);
   }

@@ -9,6 +9,9 @@ namespace cuweft::cli {
 struct ProfileOptions {
   std::string json, html, trace, log;
   prof::SummaryOptions summary;
+  // Takes the place of the summary.
+  std::function<std::string(const prof::Profile &)> table;
+  FILE *stream = stderr; // For either, unless there is a log.
   bool counts = true, startsPaused = false, printsSummary = true, opensPage = false;
 };
 

@@ -4,8 +4,8 @@ target_link_libraries(random_kernel PRIVATE
 target_compile_options(random_kernel PRIVATE -O0)
 
 cuweft_unit_test(control_flow_test
-  SOURCES control_flow_test.cpp ${PROJECT_SOURCE_DIR}/src/check/code/control_flow.cpp
-  LIBRARIES cuweft_ptx cuweft_headers)
+  SOURCES control_flow_test.cpp
+  LIBRARIES cuweft_analysis cuweft_headers)
 
 cuweft_unit_test(byte_set_test
   SOURCES byte_set_test.cpp ${PROJECT_SOURCE_DIR}/src/check/memory/byte_set.cpp

@@ -1,21 +1,22 @@
 // Which loads the checker takes for polls, and which loops for waits that could be deadlocks.
-#include "check/code/control_flow.h"
+#include "analysis/control_flow.h"
 
 #include <algorithm>
 #include <gtest/gtest.h>
 
-namespace cuweft::check {
+namespace cuweft::analysis {
 namespace {
 
-// Of the one volatile load in the body.
+// Of the one volatile load or mbarrier test in the body.
 Polling pollingIn(const std::string &body) {
   const ptx::Module module = ptx::parse(R"(.version 8.7 .target sm_90 .address_size 64
     .visible .entry k() {
-      .reg .pred p; .reg .u32 seen, count, limit; .reg .u64 flag, frame;)" +
+      .reg .pred p, late; .reg .u32 seen, count, limit; .reg .u64 flag, frame;)" +
                                         body + "\ndone: ret; }");
   const ptx::Function &kernel = *module.findKernel("k");
-  const auto load = std::ranges::find_if(
-      kernel.body, [](const ptx::Instruction &each) { return each.mnemonic->has("volatile"); });
+  const auto load = std::ranges::find_if(kernel.body, [](const ptx::Instruction &each) {
+    return each.mnemonic->has("volatile") || each.mnemonic->has("try_wait");
+  });
   return findPolls(kernel).at(load - kernel.body.begin());
 }
 
@@ -60,5 +61,12 @@ TEST(Polling, SoMayALoopThatReadsTheClock) {
             Polling::MayGiveUp);
 }
 
+TEST(Polling, AWaitAtAnMbarrierMayBackOffByTheClockButNotEndByIt) {
+  const std::string loop = R"(again: mov.u32 count, %clock; setp.gt.u32 late, count, limit;
+                              mbarrier.try_wait.parity.shared.b64 p, [seen], 0; @p bra done;)";
+  EXPECT_EQ(pollingIn(loop + "@late nanosleep.u32 9; bra again;"), Polling::Waits);
+  EXPECT_EQ(pollingIn(loop + "@!late bra again;"), Polling::MayGiveUp);
+}
+
 } // namespace
-} // namespace cuweft::check
+} // namespace cuweft::analysis

@@ -1,6 +1,7 @@
 """The options, outputs and exit statuses of `cuweft check` and `compute-sanitizer`."""
 
 import json
+import subprocess
 
 from workspace import BUILD, CUWEFT, NVCC, Workspace
 
@@ -77,6 +78,41 @@ class Commands(Workspace):
         self.assertEqual(self.attempt(SANITIZER, "--log-file", "log", "./fill").stdout, "0 arguments\n")
         self.assertIn("========= ERROR SUMMARY: 1 error\n", self.read("log"))
         self.assertEqual(self.attempt(SANITIZER, "true").returncode, 255)
+
+    def test_compute_sanitizer_filters_kernels_and_heads_findings_for_ctest(self) -> None:
+        self.write("fill.cu", PROGRAM)
+        for options, errors in [(["--kernel-name", "kns=fil"], 1), (["--kernel-name", "kne=fill"], 0),
+                                (["--kernel-name-exclude", "regex=^_Z4"], 0), (["--launch-skip", "1"], 0)]:
+            printed = self.attempt(SANITIZER, *options, "fill.cu").stdout
+            self.assertIn(f"ERROR SUMMARY: {errors} error", printed)
+            self.assertEqual(printed.count("========= Invalid "), errors)
+
+    def test_findings_appear_as_the_program_runs_and_outlast_a_signal(self) -> None:
+        self.write("fill.cu", PROGRAM.replace("return 3;", "return getchar();"))
+        with subprocess.Popen([CUWEFT, "check", "--json", "out.json", "fill.cu"], cwd=self.folder, text=True,
+                              env=self.env, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as checker:
+            assert checker.stderr
+            self.assertIn("[out-of-bounds]", checker.stderr.readline())
+            checker.terminate()
+            self.assertIn("1 finding; but the program did not end by exit()", checker.stderr.read())
+        self.assertEqual(len(json.loads(self.read("out.json"))["unchecked"]), 1)
+
+    def test_no_name_hides_a_finding_and_sarif_needs_no_lines(self) -> None:
+        self.write("cub/a.cu", """__global__ void k(int *out) {
+  __shared__ int s[64];
+  if (threadIdx.x < 32) s[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  out[threadIdx.x] = s[threadIdx.x] + 1;
+}
+__attribute__((noinline)) int *cudaSetup() { int *p; cudaMalloc(&p, 256); return p; }
+int main() { k<<<1, 64>>>(cudaSetup()); }
+""")
+        self.output(NVCC, "cub/a.cu", "-o", "bare")
+        for target in ("cub/a.cu", "./bare"):
+            self.error(CUWEFT, "check", "--sarif", "out.sarif", target)
+            results = json.loads(self.read("out.sarif"))["runs"][0]["results"]
+            self.assertEqual({result["ruleId"]: len(result["locations"]) for result in results},
+                             {"uninitialized": 1, "leak": 1})
 
     def test_bad_input_is_named(self) -> None:
         self.write("old", "leak main\n")

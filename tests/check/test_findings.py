@@ -1,7 +1,7 @@
 """What `cuweft check` finds: in planted bugs, their correct twins, the manual and random kernels.
 
 A case names its bug in `// kind:`, and marks the lines that a report may name with `// <- here`.
-With FIXED defined, it must give no finding.
+The report must hold any text after `// says:`. With FIXED defined, it must give no finding.
 """
 
 import json
@@ -27,7 +27,7 @@ class Findings(Workspace):
         for case in cases:
             text += f'  if (argv[1] == std::string("{case.stem}")) return {case.stem}::main();\n'
         self.write("all.cu", text + "  return 2;\n}\n")
-        self.output(NVCC, "-lineinfo", *flags, "all.cu", "-o", "all")
+        self.output(NVCC, "-lineinfo", "-arch=sm_90a", *flags, "all.cu", "-o", "all")
 
     def check(self, *command: str | Path) -> tuple[int, list[Any], str]:
         done = self.attempt(CUWEFT, "check", "--json", "report.json", *command)
@@ -47,7 +47,8 @@ class Findings(Workspace):
         self.build_together(BUGS)
         for case in BUGS:
             with self.subTest(case.stem):
-                self.expect_bug(case, re.findall(r"^// kind: (\S+)$", case.read_text(), re.M)[0])
+                marks = dict(re.findall(r"^// (kind|says): (.*)$", case.read_text(), re.M))
+                self.assertIn(marks.get("says", ""), self.expect_bug(case, marks["kind"]))
 
     def test_the_correct_twins_give_no_finding(self) -> None:
         self.build_together(BUGS, "-DFIXED")
@@ -59,7 +60,7 @@ class Findings(Workspace):
     def test_debug_information_bounds_and_names_local_arrays(self) -> None:
         cases = [case for case in BUGS if case.stem.startswith("local_")]
         self.build_together(cases, "-G")
-        for case, name in zip(cases, ("buckets", "window"), strict=True):
+        for case, name in zip(cases, ("buckets", "window", "first"), strict=True):
             self.assertIn(f"just past the end of local '{name}'", self.expect_bug(case, "out-of-bounds"))
         self.build_together(cases, "-G", "-DFIXED")
         for case in cases:

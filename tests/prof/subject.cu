@@ -121,6 +121,42 @@ static void estimates(char *memory) {
   addToLines<<<1024, 512>>>((unsigned *)memory);
 }
 
+__global__ void useUnits(cudaTextureObject_t texture, char *out) {
+  __shared__ __align__(16) float sums[64];
+  float a = tex1Dfetch<float>(texture, threadIdx.x), b = 0, c = 0, d = 0;
+  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, "
+               "{%0,%1,%2,%3};" : "+f"(a), "+f"(b), "+f"(c), "+f"(d) : "r"(0));
+  sums[threadIdx.x] = a + b + c + d;
+  asm volatile("fence.proxy.async;" ::: "memory");
+  __syncthreads();
+  if (threadIdx.x == 0)
+    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 256;"
+                 "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;"
+                 ::"l"(out), "r"(unsigned(__cvta_generic_to_shared(sums))) : "memory");
+}
+
+static void units(char *memory) {
+  cudaResourceDesc resource{cudaResourceTypeLinear};
+  resource.res.linear = {memory, cudaCreateChannelDesc<float>(), 256};
+  const cudaTextureDesc sampling{};
+  cudaTextureObject_t texture;
+  cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+  useUnits<<<1, 64>>>(texture, memory + 256);
+}
+
+static void many(char *memory) {
+  for (nvtxRangeId_t step = 0, last = 0; step <= 200; ++step) {
+    const nvtxRangeId_t next = nvtxRangeStartA(std::to_string(step).c_str());
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    increment<<<1, 1, 0, stream>>>(memory);
+    cudaStreamSynchronize(stream);
+    cudaStreamDestroy(stream);
+    if (step) nvtxRangeEnd(last);
+    last = next;
+  }
+}
+
 int main(int, char **argv) {
   const std::string part = argv[1];
   char *memory;
@@ -128,6 +164,8 @@ int main(int, char **argv) {
   cudaMemset(memory, 0, 1 << 20);
   if (part == "counters") counters(memory);
   if (part == "estimates") estimates(memory);
+  if (part == "units") units(memory);
+  if (part == "many") many(memory);
   if (part == "timeline") timeline(memory);
   if (part == "managed") managed(argv[2], memory);
   if (part == "crash") {

@@ -1,5 +1,6 @@
 """`cuweft prof` and the commands named after NVIDIA's profilers. Counts are worked out from the rules."""
 
+import csv
 import json
 import re
 import subprocess
@@ -43,11 +44,14 @@ class Profiler(Workspace):
         return json.loads(self.read("p.json"))
 
     def test_counters(self) -> None:
-        kernels = by_name(self.profile("--", "./subject", "counters")["kernels"])
+        rows = self.profile("--", "./subject", "counters")["kernels"]
+        kernels = by_name(rows)
         counters = {name: kernel["counters"] for name, kernel in kernels.items()}
-        # A misaligned warp, 8 lanes of another, and then a sector for each lane.
-        self.assertEqual(requests_and_sectors(counters["strided"], "ld"), [3, 5 + 2 + 32])
-        self.assertEqual(requests_and_sectors(counters["strided"], "st"), [3, 4 + 1 + 4])
+        # A misaligned warp and 8 lanes of another; then, in another shape, a sector for each lane.
+        self.assertEqual({row["counters"]["launch__block_dim_x"]:
+                          [requests_and_sectors(row["counters"], operation) for operation in ("ld", "st")]
+                          for row in rows if row["name"] == "strided"},
+                         {40: [[2, 5 + 2], [2, 4 + 1]], 32: [[1, 32], [1, 4]]})
 
         for pattern, loads, stores, conflicts in [("float, 8, 1", 8, 1, 7), ("float, 1, 32", 1, 1, 0),
                                                   ("double, 2, 1", 4, 2, 2), ("double, 1, 2", 1, 2, 0),
@@ -151,7 +155,7 @@ class Profiler(Workspace):
         def summary(name: str, *options: str) -> str:
             done = self.attempt(BUILD / "bin" / name, *options, "./subject", "timeline")
             self.assertEqual(done.returncode, 0, done.stderr)
-            return done.stderr
+            return done.stderr if name == "nvprof" else done.stdout
 
         self.assertIn("in order", summary("nvprof", "--print-gpu-trace"))
         self.assertNotIn("estimate", summary("nvprof"))
@@ -159,6 +163,55 @@ class Profiler(Workspace):
         self.assertIn("cudaGraphLaunch", summary("nsys", "profile", "--stats=true", "-o", "run"))
         self.env["BROWSER"] = "cat"
         self.assertEqual(self.output(BUILD / "bin/nvvp", "run.html"), self.read("run.html"))
+
+    def test_tables_for_scripts(self) -> None:
+        def table(name: str, *arguments: str) -> list[dict[str, str]]:
+            done = self.attempt(BUILD / "bin" / name, *arguments)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            return list(csv.DictReader((done.stderr if name == "nvprof" else done.stdout).splitlines()))
+
+        sectors, subject = GLOBAL.format("sectors", "ld"), ("./subject", "counters")
+        rows = table("ncu", "--csv", "-k", "strided", "--metrics", sectors, *subject)
+        self.assertEqual([(row["Metric Name"], row["Metric Value"]) for row in rows],
+                         [(sectors, "7"), (sectors, "32")])
+        rows = table("ncu", "--csv", "--page", "raw", "-k", "regex:^ban", "-s", "1", "-c", "2", *subject)
+        self.assertEqual([row["ID"] for row in rows], ["", "0", "1"])
+        self.assertEqual(rows[0]["gpu__time_duration.sum"], "ns")
+        self.assertIn("'sectors'", self.error(BUILD / "bin/ncu", "--metrics", "sectors", *subject))
+
+        rows = table("nvprof", "--csv", *subject)
+        self.assertIn(("GPU activities", "2", "strided"), [(r["Type"], r["Calls"], r["Name"]) for r in rows])
+        rows = table("nvprof", "--csv", "--metrics", "gld_transactions", *subject)
+        self.assertIn(("7", "32"), [(row["Min"], row["Max"]) for row in rows])
+
+        self.output(BUILD / "bin/nsys", "profile", *subject)
+        rows = table("nsys", "stats", "--report", "cuda_gpu_kern_sum", "--format", "csv", "report1.nsys-rep")
+        self.assertEqual({row["Name"]: row["Instances"] for row in rows}["strided"], "2")
+
+    def test_tensor_cores_bulk_copies_and_textures(self) -> None:
+        counters = self.profile("./subject", "units")["kernels"][0]["counters"]
+        self.assertEqual([counters[f"cuweft__{name}.sum"] for name in
+                          ("tensor_multiply_adds", "bulk_copies", "bulk_copy_bytes", "texture_requests")],
+                         [2 * 16 * 8 * 16, 1, 256, 2])
+        self.assertEqual(requests_and_sectors(counters, "st"), [0, 0])
+        self.assertRegex(self.done.stderr, r"tensor cores +4096 .*\n  bulk copies +1, .*\n  textures +2 ")
+
+    def test_many_streams_and_overlapping_ranges(self) -> None:
+        self.profile("--no-counters", "--trace", "t.json", "--html", "p.html", "./subject", "many")
+        self.assertLess(len(self.done.stderr.splitlines()), 100)
+        page = json.loads(self.read("p.html").split('type="application/json">')[1].split("</script>")[0])
+        self.assertLess(len({event["tid"] for event in page["trace"]["traceEvents"]}), 40)
+        # Each range starts before the last has ended, and outlasts it.
+        tracks = [event["tid"] for event in json.loads(self.read("t.json"))["traceEvents"]
+                  if event.get("cat") == "range"]
+        self.assertEqual(tracks, tracks[:2] * 100)
+        self.assertNotEqual(*tracks[:2])
+
+    def test_ranks_of_other_launchers(self) -> None:
+        for rank, variables in enumerate([("PMI_RANK", "PMI_SIZE"), ("SLURM_PROCID", "SLURM_NTASKS")]):
+            self.output("env", f"{variables[0]}={rank}", f"{variables[1]}=2",
+                        CUWEFT, "prof", "--no-counters", "--log", "log.txt", "./subject", "units")
+            self.assertIn(f"Profile of rank {rank}", self.read(f"log.rank{rank}.txt"))
 
     def test_options_may_follow_the_source(self) -> None:
         self.write("a.cu", "int main(int count, char **) { return count - N; }")
@@ -170,5 +223,5 @@ class Profiler(Workspace):
                                  (["--jsno", "x"], "no option --jsno"), (["./absent"], "./absent"),
                                  (["--html", "no/p.html", "./subject"], "no/p.html")]:
             self.assertIn(cause, self.error(CUWEFT, "prof", *arguments))
-        self.assertIn("'nsys stats'", self.error(BUILD / "bin/nsys", "stats", "report"))
+        self.assertIn("'subject' is no report", self.error(BUILD / "bin/nsys", "stats", "subject"))
         self.assertIn("Nothing was recorded", self.attempt(CUWEFT, "prof", "true").stderr)

@@ -70,14 +70,16 @@ struct Finding {
       false; // It is about a call of the driver, which a library may have made for itself.
   uint64_t count = 0, bytes = 0; // Of a leak's allocations.
   bool isInShared = false;       // Of an uninitialized read.
+  bool isInCub = false;          // So is its code, if not its line.
   Precedence precedence;
   // If it was found inside a kernel.
   std::string kernel;
   Location launch;
 
+  bool hasTwoParties() const { return kind == Kind::Race && locations.size() > 1; }
   auto fields() {
     return std::tie(kind, message, locations, help, isNote, isFromDriver, count, bytes, isInShared,
-                    precedence, kernel, launch);
+                    isInCub, precedence, kernel, launch);
   }
 };
 

@@ -1,17 +1,9 @@
 #include "check/code/facts.h"
 
-#include "check/base/reporter.h"
-#include "check/code/control_flow.h"
-#include "check/code/data_flow.h"
-#include "debug/dwarf/frame_variables.h"
-#include "ptx/error.h"
 #include "support/demangle.h"
 
 #include <fmt/core.h>
 
-#include <deque>
-#include <map>
-#include <mutex>
 #include <utility>
 
 namespace cuweft::check {
@@ -19,12 +11,10 @@ namespace {
 
 using abi::EventKind;
 using abi::MemorySpace;
+using analysis::Polling;
 using ptx::Operation;
 
-struct Analyses {
-  Origins origins;
-  std::vector<Use> uses;
-  std::vector<Polling> polls;
+struct Analyses : analysis::FunctionFacts {
   std::vector<bool> guesses, callees; // What a compare-and-swap expects, and what is called.
 };
 
@@ -34,33 +24,18 @@ std::string sourceNameOf(const ptx::Variable &variable) {
   return name.substr(name.rfind(':') + 1);
 }
 
-Location locate(const ptx::Module &module, const ptx::Function &function, uint32_t position) {
-  Location location{.function = demangled(function.name)};
-  // The compiler gives line 0 to code that it has merged from several lines.
-  for (position = std::min<size_t>(position + 1, function.body.size()); position-- > 0;) {
-    const uint32_t index = function.body[position].location;
-    if (index == ptx::kNoIndex || !module.locations[index].line) continue;
-    const ptx::Location &place = module.locations[index];
-    if (const auto file = module.files.find(place.file); file != module.files.end())
-      location.file = file->second;
-    location.line = place.line;
-    location.column = place.column;
-    break;
-  }
-  return location;
-}
-
 void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
                     const Analyses &analyses) {
   const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
   unsigned elements = 0;
   if (mnemonic.operands[0].isResult)
-    forEachLeaf(instruction.operands[0], [&](const ptx::Operand &leaf) {
+    analysis::forEachLeaf(instruction.operands[0], [&](const ptx::Operand &leaf) {
       const Use use =
           leaf.kind == ptx::Operand::Kind::Register ? analyses.uses[leaf.index] : Use::Dead;
       site.use = std::max(site.use, use);
       site.computedElements |= unsigned{use == Use::Computed} << elements++;
     });
+  if (site.isFragment) elements = 1, site.computedElements = site.use == Use::Computed;
   site.elementBytes = site.bytes / std::max(elements, 1U);
   if (!site.isStrong() && instruction.usedBytes) site.usedBytes = instruction.usedBytes;
   site.needsValue = site.use >= Use::Copied;
@@ -81,51 +56,103 @@ void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
   }
 }
 
-void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analyses &analyses) {
-  const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
-  const Operation operation = mnemonic.operation;
-  site.isNarrow = mnemonic.has("cta") || mnemonic.has("cluster");
-  site.isUnchecked = operation == Operation::LoadSurface || operation == Operation::StoreSurface ||
-                     (operation == Operation::Call && site.space == MemorySpace::Global);
-  site.onlyArrives = mnemonic.has("arrive");
-  site.mustBeUniform = mnemonic.has("bar") || mnemonic.has("aligned");
-  site.ordersMemory = operation == Operation::WarpBarrier || mnemonic.has("aligned");
-  if (!site.isAccess()) return;
-
-  const bool reads = operation == Operation::Load || operation == Operation::Atomic ||
-                     operation == Operation::CompareAndSwap;
-  if (reads || operation == Operation::Store)
-    for (const ptx::Operand &operand : instruction.operands)
-      if (operand.kind == ptx::Operand::Kind::Address) site.origin = analyses.origins.of(operand);
-  if (reads || operation == Operation::TestBarrier) describeResult(site, instruction, analyses);
-}
-
-std::optional<LocalArray> localArrayOf(Origin origin, const Origins &origins,
-                                       const debug::FrameVariables &described) {
-  if (!origin.arrayStart) return std::nullopt;
+Provenance provenanceOf(Origin origin, const analysis::Origins &origins,
+                        const debug::FrameVariables &described) {
+  if (!origin.arrayStart) return {origin};
   const uint32_t start = *origin.arrayStart;
   const auto found = described.find({origin.index, start});
   if (found == described.end() || !found->second.bytes)
-    return LocalArray{{start, origins.endOfArray(start)}};
-  return LocalArray{{start, start + found->second.bytes}, found->second.name};
+    return {origin, LocalArray{{start, origins.endOfArray(start)}}};
+  return {origin, LocalArray{{start, start + found->second.bytes}, found->second.name}};
 }
 
-// What decides a loop may come from a function that was not inlined.
-void markPollingCallees(const ptx::Module &module,
-                        std::map<const ptx::Function *, Analyses> &analyses) {
-  for (bool changed = true; std::exchange(changed, false);)
-    for (const auto &[caller, facts] : analyses)
-      for (size_t position = 0; position < caller->body.size(); ++position) {
-        const Polling kind = facts.polls[position];
-        if (kind == Polling::No) continue;
-        for (const ptx::Operand &operand : caller->body[position].operands) {
-          if (operand.kind != ptx::Operand::Kind::Function) continue;
-          const auto callee = analyses.find(&module.functions[operand.index]);
-          if (callee == analyses.end()) continue;
-          for (Polling &each : callee->second.polls)
-            changed |= std::exchange(each, std::max(each, kind)) < kind;
-        }
-      }
+// The JIT gives the order that it needs, which may be more than PTX promises.
+abi::Order promisedOrder(const SiteFacts &site, const ptx::Mnemonic &mnemonic) {
+  using enum abi::Order;
+  switch (mnemonic.operation) {
+  case Operation::InitialiseBarrier: return Weak;
+  case Operation::ClusterBarrier:
+    return mnemonic.has("relaxed") ? Relaxed : mnemonic.has("arrive") ? Release : Acquire;
+  case Operation::ArriveAtBarrier:
+  case Operation::TestBarrier:
+    if (mnemonic.has("relaxed")) return Relaxed;
+    [[fallthrough]];
+  case Operation::ArriveAfterCopies:
+  case Operation::CountTransactions:
+  case Operation::AsyncStore:
+  case Operation::BulkCopy:
+  case Operation::TensorLoad: return site.order == AcquireRelease ? Release : site.order;
+  default: return site.order;
+  }
+}
+
+// `hasAccessed` says whether an access of the same instruction has come before this site.
+void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analyses &analyses,
+              bool hasAccessed) {
+  using enum Operation;
+  const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
+  const auto isAnyOf = [&](auto... operations) {
+    return ((mnemonic.operation == operations) || ...);
+  };
+  const bool loadsFragment = isAnyOf(LoadFragment, LoadMatrix),
+             storesFragment = isAnyOf(StoreFragment, StoreMatrix);
+  site.order = promisedOrder(site, mnemonic);
+  site.isNarrow = mnemonic.has("cta") || mnemonic.has("cluster");
+  site.isUnchecked =
+      isAnyOf(LoadSurface, StoreSurface) || (isAnyOf(Call) && site.space == MemorySpace::Global);
+  site.onlyArrives = mnemonic.has("arrive");
+  site.mustBeUniform = mnemonic.has("bar") || mnemonic.has("aligned");
+  // A warp has read all of a fragment before it goes on, and reads no more once it stores one.
+  site.ordersMemory = loadsFragment    ? hasAccessed
+                      : storesFragment ? !hasAccessed
+                                       : isAnyOf(WarpBarrier) || mnemonic.has("aligned");
+  site.awaitsProducts = isAnyOf(AwaitProducts);
+  site.isOutOfTurn = site.kind == EventKind::AsyncSourceRead ||
+                     site.kind == EventKind::AsyncCompletion ||
+                     (site.releases() && isAnyOf(ArriveAfterCopies, BulkCopy, TensorLoad));
+  if (!site.isAccess()) return;
+
+  site.isFragment = loadsFragment || storesFragment;
+  site.isOfWarpgroup = isAnyOf(WarpgroupProduct);
+  site.usesAsyncProxy = isAnyOf(BulkCopy, TensorLoad, TensorStore, WarpgroupProduct, AsyncStore);
+  const bool reads = loadsFragment || isAnyOf(Load, Atomic, CompareAndSwap);
+  if (site.isAsync && isAnyOf(AsyncCopy, BulkCopy))
+    site.origin = analyses.origins.of(instruction.operands[site.writes() ? 0 : 1]);
+  if (reads || storesFragment || isAnyOf(Store))
+    for (const ptx::Operand &operand : instruction.operands)
+      if (operand.kind == ptx::Operand::Kind::Address) site.origin = analyses.origins.of(operand);
+  if (reads || isAnyOf(TestBarrier)) describeResult(site, instruction, analyses);
+  site.needsValue |= isAnyOf(ArriveAtBarrier, TestBarrier);
+  if (isAnyOf(ArriveAtBarrier)) site.elementBytes = site.bytes, site.computedElements = 1;
+}
+
+void describeCall(SiteFacts &site, const analysis::Kernel &kernel, const ptx::Function &caller) {
+  const ptx::Operand &named = caller.body[site.instruction].operands[1];
+  if (named.kind != ptx::Operand::Kind::Function) return;
+  const ptx::Function &callee = kernel.module.functions[site.callee = named.index];
+  if (callee.isAddressTaken || ptx::isRecursive(kernel.module, callee)) return;
+  const analysis::Origins &origins = kernel.functions.at(&caller).origins;
+  for (const Origin origin : origins.ofArguments(site.instruction))
+    site.arguments.push_back(provenanceOf(origin, origins, kernel.frameVariables));
+}
+
+bool isSplitClusterArrival(const SiteFacts &site, const ptx::Function &function) {
+  const auto isWait = [](const ptx::Instruction &next) {
+    return next.mnemonic->operation == Operation::ClusterBarrier;
+  };
+  return site.kind == EventKind::ClusterArrival &&
+         !(site.releases() && site.instruction + 1 < function.body.size() &&
+           isWait(function.body[site.instruction + 1]));
+}
+
+void markFollowersOfTrigger(KernelFacts &facts, const analysis::Kernel &kernel) {
+  std::vector<bool> triggers;
+  for (const ptx::Instruction &instruction : kernel.entry.body)
+    triggers.push_back(instruction.mnemonic->has("launch_dependents"));
+  const std::vector<bool> follows = analysis::mayFollow(kernel.entry, triggers);
+  for (SiteFacts &site : facts.sites)
+    site.followsTrigger =
+        &kernel.module.functions[site.function] == &kernel.entry && follows[site.instruction];
 }
 
 // The compiler often takes the first trip out of a polling loop.
@@ -161,11 +188,12 @@ void markBitDefinitions(KernelFacts &facts, const ptx::Module &module) {
 
 void markQuietLoads(KernelFacts &facts, const ptx::Function &kernel) {
   std::vector<bool> writesShared(kernel.body.size());
+  if (std::ranges::any_of(facts.sites, &SiteFacts::isAsync)) return;
   for (const SiteFacts &site : facts.sites)
     if (site.isAccess() && site.writes() &&
         (site.space == MemorySpace::Shared || site.space == MemorySpace::Generic))
       writesShared[site.instruction] = true;
-  const std::vector<bool> isNoisy = sharesStretchWith(kernel, writesShared);
+  const std::vector<bool> isNoisy = analysis::sharesStretchWith(kernel, writesShared);
   for (SiteFacts &site : facts.sites)
     site.isQuiet = site.kind == EventKind::Load && !isNoisy[site.instruction];
 }
@@ -190,85 +218,50 @@ void describeVariables(KernelFacts &facts, const ptx::Module &module,
   }
 }
 
-KernelFacts analyse(const ptx::Module &module, const debug::FrameVariables &frameVariables,
-                    const ptx::Function &kernel, std::span<const abi::Site> sites) {
-  KernelFacts facts{demangled(kernel.name)};
-  const ptx::KernelLayout layout = ptx::layOut(module, kernel);
-  describeVariables(facts, module, layout);
-  std::map<const ptx::Function *, Analyses> analyses;
-  for (const ptx::Function *function : layout.functions)
-    analyses.emplace(function, Analyses{{module, layout, *function},
-                                        findUses(*function),
-                                        findPolls(*function),
-                                        findSources(*function, Operation::CompareAndSwap, 2),
-                                        findSources(*function, Operation::Call, 1)});
-  markPollingCallees(module, analyses);
-
-  for (const abi::Site &given : sites) {
-    const ptx::Function &function = module.functions[given.function];
-    SiteFacts &site =
-        facts.sites.emplace_back(SiteFacts{given, locate(module, function, given.instruction)});
-    const Location &location = site.location;
-    site.place = std::hash<std::string>()(
-        location.line ? fmt::format("{}:{}", location.file, location.line) : function.name);
-    if (given.instruction >= function.body.size()) continue;
-    const ptx::Instruction &instruction = function.body[given.instruction];
-    describe(site, instruction, analyses.at(&function));
-    site.localArray = localArrayOf(site.origin, analyses.at(&function).origins, frameVariables);
-    const bool isStrongWrite = site.isAccess() && site.writes() && site.isStrong();
-    const bool isGlobal = site.space != MemorySpace::Shared;
-    facts.polls |= site.isPoll && isGlobal;
-    facts.hasStrongWrites |= isStrongWrite;
-    facts.mayRelease |= site.releases();
-    facts.signalsHost |= (site.kind == EventKind::Fence || (isStrongWrite && isGlobal)) &&
-                         (instruction.mnemonic->has("sys") || site.order == abi::Order::Volatile);
-  }
-  markPeeledPolls(facts, module);
-  markBitDefinitions(facts, module);
-  if (layout.functions.size() == 1) markQuietLoads(facts, kernel);
-  return facts;
-}
-
-// A GPU runs a module whose debug information is damaged.
-debug::FrameVariables frameVariablesOf(const ptx::Module &module) try {
-  return debug::findFrameVariables(module);
-} catch (const ptx::Error &) {
-  return {};
-}
-
 } // namespace
 
-struct KernelAnalyses::Known {
-  struct Entry {
-    std::weak_ptr<cpu::KernelCode> code; // The sites' address means nothing once this has gone.
-    const KernelFacts *facts = nullptr;
-  };
+KernelFacts::KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Site> given)
+    : name(demangled(kernel.entry.name)) {
+  const ptx::Module &module = kernel.module;
+  describeVariables(*this, module, kernel.layout);
+  std::map<const ptx::Function *, Analyses> analyses;
+  for (const auto &[function, facts] : kernel.functions)
+    analyses.emplace(function,
+                     Analyses{facts, analysis::findSources(*function, Operation::CompareAndSwap, 2),
+                              analysis::findSources(*function, Operation::Call, 1)});
 
-  std::mutex mutex;
-  std::map<const abi::Site *, Entry> kernels;
-  std::deque<KernelFacts> all;
-  std::string lastPtx;
-  ptx::Module lastModule;
-  debug::FrameVariables frameVariables;
-};
+  const ptx::Instruction *lastAccess = nullptr;
+  for (const abi::Site &each : given) {
+    const ptx::Function &function = module.functions[each.function];
+    const auto [file, line, column, isInCub] = kernel.locate(function, each.instruction);
+    SiteFacts &site =
+        sites.emplace_back(SiteFacts{each, {}, {"", file, demangled(function.name), line, column}});
+    site.isInCub = isInCub || qualifiedName(site.location.function).starts_with("cub::");
+    site.place = std::hash<std::string>()(line ? fmt::format("{}:{}", file, line) : function.name);
+    if (each.instruction >= function.body.size()) continue;
+    const ptx::Instruction &instruction = function.body[each.instruction];
+    const Analyses &facts = analyses.at(&function);
+    describe(site, instruction, facts, lastAccess == &instruction);
+    if (site.isAccess()) lastAccess = &instruction;
+    if (site.kind == EventKind::Call) describeCall(site, kernel, function);
+    static_cast<Provenance &>(site) =
+        provenanceOf(site.origin, facts.origins, kernel.frameVariables);
 
-KernelAnalyses::KernelAnalyses() : known_(std::make_unique<Known>()) {}
-KernelAnalyses::~KernelAnalyses() = default;
-
-const KernelFacts &KernelAnalyses::of(const cpu::Kernel &kernel, std::span<const abi::Site> sites) {
-  Known &known = *known_;
-  const std::scoped_lock lock(known.mutex);
-  Known::Entry &entry = known.kernels[sites.data()];
-  if (!entry.code.expired()) return *entry.facts;
-  if (known.lastPtx != kernel.program->ptx()) {
-    known.lastModule = ptx::parse(kernel.program->ptx());
-    known.frameVariables = frameVariablesOf(known.lastModule);
-    known.lastPtx = kernel.program->ptx();
+    const bool isStrongWrite = site.isAccess() && site.writes() && site.isStrong();
+    const bool isGlobal = site.space != MemorySpace::Shared;
+    polls |= site.isPoll && isGlobal;
+    hasStrongWrites |= isStrongWrite;
+    mayRelease |= site.releases();
+    signalsHost |= (site.kind == EventKind::Fence || (isStrongWrite && isGlobal)) &&
+                   (instruction.mnemonic->has("sys") || site.order == abi::Order::Volatile);
+    splitsClusterBarrier |= isSplitClusterArrival(site, function);
+    for (const Provenance &argument : site.arguments)
+      passesLocalArrays |= bool(argument.localArray);
   }
-  entry = {kernel.code,
-           &known.all.emplace_back(analyse(known.lastModule, known.frameVariables,
-                                           *known.lastModule.findKernel(kernel.name), sites))};
-  return *entry.facts;
+  markPeeledPolls(*this, module);
+  markBitDefinitions(*this, module);
+  markFollowersOfTrigger(*this, kernel);
+  if (kernel.functions.size() == 1) markQuietLoads(*this, kernel.entry);
 }
 
 } // namespace cuweft::check

@@ -1,44 +1,33 @@
 // What a kernel's PTX says about each place that gives events.
 #pragma once
 
-#include "abi/observation.h"
+#include "analysis/kernel.h"
 #include "check/base/finding.h"
 #include "check/base/range.h"
-#include "cpu/program/program.h"
 
 #include <bit>
-#include <memory>
 
 namespace cuweft::check {
 
-// What an address was computed from. It tells an overrun from an access to the next array.
-struct Origin {
-  enum class Kind : uint8_t { Unset, None, Variable, Parameter, Mixed };
-
-  Kind kind = Kind::Unset;
-  uint32_t index = 0; // Of the variable in its module, or the offset among the parameters.
-  // The compiler makes one variable of a function's local arrays. This is where one of them starts.
-  std::optional<uint32_t> arrayStart;
-
-  friend bool operator==(Origin, Origin) = default;
-};
+using analysis::Origin;
+using analysis::Use;
 
 struct LocalArray {
   Range offsets;    // In its variable. The last one's may go beyond that.
   std::string name; // Empty without debug information.
 };
 
-// How much a loaded value matters.
-enum class Use : uint8_t { Dead, Perhaps, Copied, Computed };
+struct Provenance {
+  Origin origin;
+  std::optional<LocalArray> localArray; // The one that the address must stay in.
+};
 
-struct SiteFacts : abi::Site {
+struct SiteFacts : abi::Site, Provenance {
   Location location;
   uint64_t place = 0; // The same for all sites of one source line.
 
   // Of an access.
-  Origin origin;
-  std::optional<LocalArray> localArray; // The one that it must stay in.
-  Use use = Use::Dead;                  // The greatest among its elements.
+  Use use = Use::Dead; // The greatest among its elements.
   uint32_t elementBytes = 0;
   uint32_t computedElements = 0;   // A bit for each.
   uint32_t usedBytes = UINT32_MAX; // A bit for each. A load may have been widened over others.
@@ -50,9 +39,19 @@ struct SiteFacts : abi::Site {
   bool isQuiet = false;            // Nothing writes shared memory between the barriers around it.
   bool isUnchecked = false;        // To a surface, or to a graph's condition.
   bool isNarrow = false;           // Its scope, or a fence's, is a block or a cluster.
+  bool isInCub = false;
+  bool isFragment = false;     // A warp's load or store of a matrix.
+  bool isOfWarpgroup = false;  // A read by wgmma, for which any of four warps may wait.
+  bool usesAsyncProxy = false; // Bulk copies and wgmma reach memory by another path than threads.
+  bool followsTrigger = false; // A dependent launch may have started by then.
+  bool isOutOfTurn = false;    // It tells of an asynchronous operation, wherever its issuer is now.
+
+  // Of a call.
+  uint32_t callee = 0;
+  std::vector<Provenance> arguments; // Empty unless the callee's caller is always known.
 
   // Of a barrier or a warp operation.
-  bool onlyArrives = false, mustBeUniform = false, ordersMemory = false;
+  bool onlyArrives = false, mustBeUniform = false, ordersMemory = false, awaitsProducts = false;
 
   bool writes() const { return kind != abi::EventKind::Load; }
   bool isStrong() const { return order != abi::Order::Weak; }
@@ -85,27 +84,19 @@ struct VariableFacts {
 };
 
 struct KernelFacts {
+  KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Site> given);
+
   std::string name;
   std::vector<SiteFacts> sites;
   std::vector<VariableFacts> variables;
   Ranges staticShared;
   bool polls = false, hasStrongWrites = false;
-  bool mayRelease = false;  // It has a fence or a releasing access.
-  bool signalsHost = false; // It writes in a way that is meant for a host that polls.
+  bool passesLocalArrays = false;
+  bool splitsClusterBarrier = false; // Some arrival is relaxed, or is not followed by its wait.
+  bool mayRelease = false;           // It has a fence or a releasing access.
+  bool signalsHost = false;          // It writes in a way that is meant for a host that polls.
 };
 
-// Analyses each kernel once. Any thread may call.
-class KernelAnalyses {
-public:
-  KernelAnalyses();
-  ~KernelAnalyses();
-
-  // They last as long as this does, because findings refer to kernels that have been unloaded.
-  const KernelFacts &of(const cpu::Kernel &kernel, std::span<const abi::Site> sites);
-
-private:
-  struct Known;
-  const std::unique_ptr<Known> known_;
-};
+using KernelAnalyses = analysis::Cache<KernelFacts>;
 
 } // namespace cuweft::check

@@ -56,6 +56,11 @@ Location History::Trace::locate(uint64_t offset) const {
 
 void History::add(std::shared_ptr<const Task> task, Footprint footprint) {
   Trace trace{std::move(task), std::move(footprint)};
+  if (trace.footprint.isEarly) {
+    for (const Trace &earlier : traces_)
+      if (earlier.task->ticket == trace.task->overlapped) compare(earlier, trace);
+    return;
+  }
   for (Trace &earlier : traces_) {
     if (earlier.task == trace.task) continue;
     // Whatever would race with the earlier access races with one that follows and covers it.
@@ -96,6 +101,10 @@ void History::compare(const Trace &earlier, const Trace &later) const {
   const std::optional<uint64_t> offset =
       firstCommon(earlier.footprint.ranges, later.footprint.ranges);
   if (!offset) return;
+  // A kernel's reads are over once it lets the next start, but its writes may not be visible yet.
+  if (later.footprint.isEarly && earlier.footprint.mode == AccessMode::Read &&
+      !earlier.siteAt(*offset)->followsTrigger)
+    return;
 
   // The report must not depend on which happened to run first.
   const Trace *first = &earlier, *second = &later;
@@ -123,7 +132,9 @@ void History::compare(const Trace &earlier, const Trace &later) const {
     if (trace->task->kernel)
       finding.locations.push_back(
           trace->task->queuedBy.at(trace->task->kernel->name + " is launched here"));
-  finding.help = isMpi(*second->task)
+  finding.help = later.footprint.isEarly ? "a programmatic dependent launch may overlap the kernel "
+                                           "before it: first call cudaGridDependencySynchronize()"
+                 : isMpi(*second->task)
                      ? "MPI knows nothing of streams: first wait with cudaStreamSynchronize"
                  : first->task->facts.from.isPageable
                      ? "a copy from pageable memory returns once its data are staged, and a "

@@ -25,7 +25,8 @@ struct Footprint {
   AccessMode mode;
   Ranges ranges;
   std::vector<std::pair<const SiteFacts *, Range>>
-      sites; // Of a kernel, with all that each reached.
+      sites;            // Of a kernel, with all that each reached.
+  bool isEarly = false; // Of a dependent launch, before it has waited. Its other footprints follow.
 };
 
 struct HostAccess {

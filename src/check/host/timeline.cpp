@@ -92,6 +92,9 @@ Task::Task(Timeline &timeline, const TaskFacts &facts,
     : timeline(timeline), facts(facts), ticket(timeline.regions.nextTicket()),
       queuedBy(facts.kind == TaskKind::Marker ? HostStack() : HostStack::capture()) {
   for (const auto &task : after) after_.push_back(std::static_pointer_cast<Task>(task));
+  for (const std::shared_ptr<Task> &task : after_)
+    if (facts.mayStartEarly && task->facts.launch && task->facts.stream == facts.stream)
+      overlapped = task->ticket;
   if (facts.kind == TaskKind::Copy || facts.kind == TaskKind::Fill) checkEndsAreLive();
 }
 

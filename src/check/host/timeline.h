@@ -34,6 +34,7 @@ public:
   const driver::TaskFacts facts;
   const uint64_t ticket;
   const HostStack queuedBy;
+  uint64_t overlapped = 0;             // The ticket of the kernel that this one need not wait for.
   const KernelFacts *kernel = nullptr; // Once its grid has started.
   bool isSelected = true;              // Or else what its kernel does wrong is not reported.
   Clock clock;                         // Complete, and with the task itself, once it has begun.

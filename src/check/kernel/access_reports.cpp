@@ -98,6 +98,7 @@ void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::st
           : "a local variable starts with any value: initialise it, as in `float sum = 0;` or `int "
             "counts[10] = {};`";
   finding->isInShared = access.event.space == abi::MemorySpace::Shared;
+  finding->isInCub = access.site.isInCub;
   if (region) region->addLocations(*finding);
   grid_.report(*finding, precedence());
 }
@@ -114,7 +115,19 @@ void AccessChecker::reportRace(const Race &race, const Region *region) {
                   {grid_.locate(*race.site, race.site->noun(), race.thread),
                    grid_.locate(*race.earlierSite, race.earlierSite->noun(), race.earlierThread)},
                   help};
-  if (race.isStale) {
+  if (race.cause == Race::Cause::Pending) {
+    const bool isProduct = race.earlierSite->isOfWarpgroup;
+    finding.message = fmt::format("this {} comes while {} may still be {} there, {}",
+                                  race.site->noun(), isProduct ? "a wgmma" : "an asynchronous copy",
+                                  race.earlierSite->writes() ? "writing" : "reading", where);
+    finding.help = "a barrier does not wait for it: first commit its group and wait for that, or "
+                   "wait at its mbarrier, and only then tell other threads";
+  } else if (race.cause == Race::Cause::Unfenced) {
+    finding.message = fmt::format("this read goes through the asynchronous proxy, and no fence "
+                                  "shows it the earlier {}, {}",
+                                  race.earlierSite->noun(), where);
+    finding.help = "let each writer run fence.proxy.async after its writes, and before the barrier";
+  } else if (race.cause == Race::Cause::Stale) {
     finding.message = fmt::format(
         "this read goes through the read-only cache, which may not see the kernel's own {}, {}",
         race.earlierSite->noun(), where);
@@ -129,11 +142,11 @@ void AccessChecker::reportRace(const Race &race, const Region *region) {
   grid_.report(finding, race.precedence);
 }
 
-std::string AccessChecker::describeLocal(const SiteFacts &site, Range bounds) {
+std::string AccessChecker::describeLocal(const Provenance &pointer, Range bounds) {
   const std::string size = counted(bounds.end - bounds.start, "byte");
-  if (!site.localArray) return fmt::format("the thread's local arrays, which have {}", size);
-  if (site.localArray->name.empty()) return fmt::format("a local array of {}", size);
-  return fmt::format("local '{}', which has {}", site.localArray->name, size);
+  if (!pointer.localArray) return fmt::format("the thread's local arrays, which have {}", size);
+  if (pointer.localArray->name.empty()) return fmt::format("a local array of {}", size);
+  return fmt::format("local '{}', which has {}", pointer.localArray->name, size);
 }
 
 std::string AccessChecker::describeShared(size_t array) const {

@@ -13,11 +13,12 @@ using abi::MemorySpace;
 // Padding follows a member that has been written, within the largest alignment that programs use.
 constexpr uint64_t kLargestAlignment = 64;
 
-const VariableFacts *variableOf(const KernelFacts &kernel, const SiteFacts &site,
+const VariableFacts *variableOf(const KernelFacts &kernel, const Provenance &pointer,
                                 MemorySpace space) {
-  const bool isKnown = site.origin.kind == Origin::Kind::Variable &&
-                       kernel.variables[site.origin.index].space == space;
-  return isKnown ? &kernel.variables[site.origin.index] : nullptr;
+  const Origin origin = pointer.origin;
+  const bool isKnown =
+      origin.kind == Origin::Kind::Variable && kernel.variables[origin.index].space == space;
+  return isKnown ? &kernel.variables[origin.index] : nullptr;
 }
 
 } // namespace
@@ -25,7 +26,7 @@ const VariableFacts *variableOf(const KernelFacts &kernel, const SiteFacts &site
 AccessChecker::AccessChecker(GridChecker &grid, Ordering &ordering)
     : grid_(grid), kernel_(grid.kernel()), ordering_(ordering), races_(grid, ordering),
       patterns_(kernel_.sites.size()), recent_(kernel_.sites.size()),
-      sharedArrays_(kernel_.staticShared),
+      safeReads_(kernel_.sites.size()), sharedArrays_(kernel_.staticShared),
       localWriters_((size_t{1} << grid.numbering().clusterShift) / abi::kWarpSize) {
   const uint64_t dynamicStart = grid.launch().kernel->dynamicSharedOffset;
   const uint64_t end =
@@ -47,6 +48,9 @@ AccessChecker::~AccessChecker() {
 }
 
 void AccessChecker::start() {
+  isEarly_ = grid_.mayStartEarly();
+  for (const uint32_t site : safeInBlock_) safeReads_[site].clear();
+  safeInBlock_.clear();
   for (SharedMemory &memory : shared_) {
     memory.written.removeAlone({0, sharedArrays_.back().end});
     memory.isWritten.assign(sharedArrays_.size(), false);
@@ -91,6 +95,16 @@ void AccessChecker::check(const abi::Event &event, const SiteFacts &site, unsign
   if (event.space == MemorySpace::Shared) return checkShared(access);
   if (event.space == MemorySpace::Local) return checkLocal(access);
   checkGlobal(access);
+}
+
+void AccessChecker::allowReads(const Access &access, Range addresses) {
+  const SiteFacts &site = access.site;
+  SafeReads &reads = safeReads_[access.event.site];
+  // The last warp of a row may hang over the edge, and come here every time.
+  if (site.writes() || site.isStrong() || site.isAsync || site.onlyWaits || reads.isFor(addresses))
+    return;
+  reads.allow(access.event, site.bytes, addresses);
+  if (access.event.space == MemorySpace::Shared) safeInBlock_.push_back(access.event.site);
 }
 
 // --- Global and constant memory
@@ -149,7 +163,15 @@ void AccessChecker::flush(uint32_t site) {
   Recent &recent = recent_[site];
   if (!recent.use) return;
   recent.touchedBytes.flush();
-  grid_.addTouched(*recent.use, kernel_.sites[site], recent.touched);
+  grid_.addTouched(*recent.use, kernel_.sites[site], recent.touched, recent.touchedEarly);
+}
+
+void AccessChecker::addEarlyAccess(const Access &access, Recent &recent) {
+  ByteSet &bytes = recent.use->touchedEarly[size_t(modeOf(access.site))].bytes;
+  access.pattern.forEachRun(recent.addresses.start, [&](Range run) {
+    bytes.add(run);
+    recent.touchedEarly.cover(run);
+  });
 }
 
 void AccessChecker::checkRegionIsWritten(const Access &access, const Recent &recent) {
@@ -176,9 +198,15 @@ void AccessChecker::checkRegionIsWritten(const Access &access, const Recent &rec
   if (!use.shadow->isAllWritten()) checkRegionIsWritten(access, recent);
   if (site.writes() || !site.synchronises()) {
     const Range hull{pattern.hull().start - start, pattern.hull().end - start};
-    if (!recent.touchedBytes.isKnownToHave(hull))
+    const Range known = recent.touchedBytes.known();
+    if (!known.contains(hull))
       pattern.forEachRun(start, [&](Range run) { recent.touchedBytes.add(run); });
+    else if (!use.raceShadow && use.shadow->isAllWritten() && !use.region->allocatingSite &&
+             !grid_.mayStartEarly())
+      allowReads(access, {start + known.start, start + known.end});
     recent.touched.cover(hull);
+    if (isEarly_) [[unlikely]]
+      addEarlyAccess(access, recent);
   }
   if (use.raceShadow) checkRaces(access, *use.raceShadow, use.tag, start, use.region.get());
 }
@@ -266,6 +294,8 @@ void AccessChecker::checkSharedIsWritten(const Access &access, unsigned block, s
   if (!memory.isWritten[array]) checkSharedIsWritten(access, block, array);
   if (!access.site.isQuiet || shared_.size() > 1)
     checkRaces(access, memory.raceShadow, 1, uint64_t{block} * kSharedStride, nullptr);
+  else if (memory.isWritten[array])
+    allowReads(access, sharedArrays_[array]);
 }
 
 // --- Local memory
@@ -283,13 +313,44 @@ void AccessChecker::beginLocalVariable(const abi::Event &event, unsigned warp) {
   for (LaneMask &lanes : std::span(writers).subspan(start, site.bytes)) lanes &= ~event.lanes;
 }
 
+void AccessChecker::call(const abi::Event &event, unsigned warp) {
+  const SiteFacts &site = kernel_.sites[event.site];
+  if (!kernel_.passesLocalArrays || site.arguments.empty()) return;
+  auto &calls = calls_[{warp, site.callee}];
+  for (const unsigned lane : Lanes{event.lanes}) calls[lane] = &site;
+}
+
+const Provenance &AccessChecker::followArguments(const SiteFacts &site, unsigned warp,
+                                                 unsigned lane) const {
+  const Provenance *pointer = &site;
+  for (const SiteFacts *user = &site; pointer->origin.kind == Origin::Kind::Argument;) {
+    const auto calls = calls_.find({warp, user->function});
+    if (calls == calls_.end() || !(user = calls->second[lane])) break;
+    pointer = &user->arguments[pointer->origin.index];
+  }
+  return *pointer;
+}
+
 void AccessChecker::checkLocal(const Access &access) {
-  const bool isBound = variableOf(kernel_, access.site, MemorySpace::Local);
-  const std::optional<LocalArray> &array = access.site.localArray;
+  if (access.site.origin.kind != Origin::Kind::Argument || !kernel_.passesLocalArrays)
+    return checkLocal(access, access.site);
+  for (LaneMask left = access.pattern.lanes; left;) {
+    const Provenance &pointer = followArguments(access.site, access.warp, lowestLane(left));
+    LaneMask alike = 0;
+    for (const unsigned lane : Lanes{left})
+      if (&followArguments(access.site, access.warp, lane) == &pointer) alike |= laneBit(lane);
+    checkLocal(access.with(access.pattern.narrowedTo(alike)), pointer);
+    left &= ~alike;
+  }
+}
+
+void AccessChecker::checkLocal(const Access &access, const Provenance &pointer) {
+  const bool isBound = variableOf(kernel_, pointer, MemorySpace::Local);
+  const std::optional<LocalArray> &array = pointer.localArray;
   LaneMask left = access.pattern.lanes;
   Range nearest;
   for (const LocalVariable &variable : localVariables_) {
-    if (isBound && variable.index != access.site.origin.index) continue;
+    if (isBound && variable.index != pointer.origin.index) continue;
     Range bounds = variable.addresses;
     if (bounds.end > localWriters_[access.warp].size()) continue;
     if (array)
@@ -304,7 +365,7 @@ void AccessChecker::checkLocal(const Access &access) {
     if (nearest.isEmpty() || bounds.start <= access.pattern.hull().start) nearest = bounds;
   }
   if (left)
-    reportOverrun(access, lowestLane(left), nearest, describeLocal(access.site, nearest),
+    reportOverrun(access, lowestLane(left), nearest, describeLocal(pointer, nearest),
                   "check the index against the length of the local array");
 }
 
@@ -371,14 +432,16 @@ std::optional<unsigned> AccessChecker::findUnwritten(const Access &access, const
 [[gnu::noinline]] void AccessChecker::checkRaces(const Access &access, RaceShadow &raceShadow,
                                                  uint64_t tag, uint64_t start,
                                                  const Region *region) {
+  const RegionUse *use = region ? recent_[access.event.site].use : nullptr;
   const WarpAccess warpAccess{access.event,
                               access.pattern,
                               threadOf(access.warp, 0),
                               start,
                               channelBase(access.event.space),
                               !region,
-                              region && access.site.isNonCoherent &&
-                                  recent_[access.event.site].use->isWritten};
+                              use && (access.site.writes()
+                                          ? use->isCached.load()
+                                          : access.site.isNonCoherent && use->isWritten)};
   for (const Race &race : races_.check(raceShadow, tag, warpAccess)) reportRace(race, region);
 }
 

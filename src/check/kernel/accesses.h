@@ -4,6 +4,7 @@
 
 #include "check/kernel/grid.h"
 #include "check/kernel/races.h"
+#include "check/kernel/safe_reads.h"
 #include "check/memory/byte_set_filler.h"
 
 namespace cuweft::check {
@@ -15,9 +16,13 @@ public:
   ~AccessChecker();
 
   void start();
+  // By site. An event that they cover needs no check.
+  const SafeReads *safeReads() const { return safeReads_.data(); }
   // `warp` is the event's within the cluster.
   void check(const abi::Event &event, const SiteFacts &site, unsigned warp);
   void beginLocalVariable(const abi::Event &event, unsigned warp);
+  void call(const abi::Event &event, unsigned warp);
+  void awaitDependencies() { isEarly_ = false; }
   void syncBlock(unsigned block);
   void allocate(const abi::Event &event);
   void free(const abi::Event &event, unsigned warp);
@@ -28,6 +33,9 @@ public:
   }
   // Added to an address in that space, gives its channel.
   uint64_t channelBase(abi::MemorySpace space) const;
+
+  void reportRace(const Race &race, const Region *region);
+  std::string describeInShared(uint64_t offset) const;
 
 private:
   struct Access {
@@ -41,7 +49,7 @@ private:
   };
   struct Recent {
     RegionUse *use = nullptr;
-    Range addresses, touched;
+    Range addresses, touched, touchedEarly;
     ByteSetFiller touchedBytes;
   };
   struct SharedMemory {
@@ -66,10 +74,12 @@ private:
   // Whether only bytes that it does not use lie beyond the bounds. It is then checked no further.
   static bool overhangsHarmlessly(const Access &access, unsigned lane, Range bounds);
 
+  void allowReads(const Access &access, Range addresses);
   void checkGlobal(const Access &access);
   void checkGlobalByLanes(const Access &access);
   bool findRegion(const Access &access, unsigned lane);
   void checkRegionIsWritten(const Access &access, const Recent &recent);
+  void addEarlyAccess(const Access &access, Recent &recent);
   void flush(uint32_t site);
   void checkInRegion(const Access &access);
   void checkShared(const Access &access);
@@ -78,6 +88,8 @@ private:
   void checkInBlock(const Access &access, unsigned block, size_t array);
   void checkSharedIsWritten(const Access &access, unsigned block, size_t array);
   void checkLocal(const Access &access);
+  void checkLocal(const Access &access, const Provenance &pointer);
+  const Provenance &followArguments(const SiteFacts &site, unsigned warp, unsigned lane) const;
   void checkInLocalVariable(const Access &access, const LocalVariable &variable);
 
   // The lane that uses something unwritten, given anyWritten(lane, range of addresses).
@@ -96,10 +108,8 @@ private:
                      const char *help);
   void reportUnwritten(const Access &access, unsigned lane, std::string_view where,
                        const Region *region = nullptr);
-  void reportRace(const Race &race, const Region *region);
-  static std::string describeLocal(const SiteFacts &site, Range bounds);
+  static std::string describeLocal(const Provenance &pointer, Range bounds);
   std::string describeShared(size_t array) const;
-  std::string describeInShared(uint64_t offset) const;
   size_t nearestSharedArray(uint64_t offset) const;
 
   GridChecker &grid_;
@@ -108,11 +118,16 @@ private:
   RaceDetector races_;
   std::vector<cpu::PatternCache<AccessPattern>> patterns_; // By site.
   std::vector<Recent> recent_;                             // By site.
-  Ranges sharedArrays_;                                    // The last is the dynamic one.
-  std::vector<size_t> arrayOfSite_;  // The one that it must stay in, or else its last.
-  std::vector<SharedMemory> shared_; // By block.
+  std::vector<SafeReads> safeReads_;                       // By site.
+  std::vector<uint32_t> safeInBlock_; // The sites whose safe reads end with the block.
+  Ranges sharedArrays_;               // The last is the dynamic one.
+  std::vector<size_t> arrayOfSite_;   // The one that it must stay in, or else its last.
+  std::vector<SharedMemory> shared_;  // By block.
   std::vector<LocalVariable> localVariables_;
   std::vector<std::vector<LaneMask>> localWriters_; // By warp and address: the lanes that wrote it.
+  // By warp and function: the call by which each lane has last entered it.
+  std::map<std::pair<unsigned, uint32_t>, std::array<const SiteFacts *, abi::kWarpSize>> calls_;
+  bool isEarly_ = false; // The kernel before may still be running.
 };
 
 } // namespace cuweft::check

@@ -71,7 +71,7 @@ void BarrierChecker::waitForCluster(const abi::Event &event, unsigned warp) {
 
 void BarrierChecker::completeClusterBarrier() {
   clusterWaiters_.clear();
-  ordering_.syncCluster();
+  if (!grid_.kernel().splitsClusterBarrier) ordering_.syncCluster();
 }
 
 void BarrierChecker::arriveInWarp(const abi::Event &event, unsigned index) {
@@ -101,9 +101,10 @@ void BarrierChecker::arriveInWarp(const abi::Event &event, unsigned index) {
 // The first lane to go on shows that all who will ever come have arrived.
 void BarrierChecker::departInWarp(const abi::Event &event, unsigned index) {
   Warp &warp = warps_[index];
-  const bool ordersMemory = grid_.kernel().sites[event.site].ordersMemory;
+  const SiteFacts &site = grid_.kernel().sites[event.site];
+  const bool ordersMemory = site.ordersMemory;
   if (std::exchange(warp.isWhole, false) && ordersMemory)
-    return ordering_.syncLanes(index, abi::kAllLanes);
+    ordering_.syncLanes(index, abi::kAllLanes);
   while (const LaneMask going = event.lanes & warp.arrived) {
     const LaneMask members = warp.members[lowestLane(going)];
     LaneMask present = 0, read = 0;
@@ -123,6 +124,7 @@ void BarrierChecker::departInWarp(const abi::Event &event, unsigned index) {
             "the value is undefined: keep all lanes in the shuffle, and give those without data a "
             "neutral value");
   }
+  if (site.awaitsProducts) ordering_.awaitProducts(index);
 }
 
 void BarrierChecker::reportBlocked() {

@@ -8,7 +8,8 @@ using abi::EventKind;
 
 ClusterChecker::ClusterChecker(GridChecker &grid)
     : grid_(grid), ordering_(grid.numbering(), grid.blocksInCluster(), grid.channels),
-      accesses_(grid, ordering_), barriers_(grid, ordering_), progress_(grid) {}
+      accesses_(grid, ordering_), barriers_(grid, ordering_), async_(grid, ordering_, accesses_),
+      peers_(grid, ordering_, accesses_), progress_(grid, accesses_) {}
 
 ClusterChecker::~ClusterChecker() {
   setRunning(false);
@@ -26,10 +27,13 @@ void ClusterChecker::start(uint64_t index) {
   ordering_.start(index);
   accesses_.start();
   barriers_.start();
+  async_.start();
+  peers_.start();
   progress_.start();
 }
 
 void ClusterChecker::finish() {
+  peers_.finish();
   progress_.finish();
   setRunning(false);
 }
@@ -37,12 +41,17 @@ void ClusterChecker::finish() {
 void ClusterChecker::observe(unsigned block, cpu::Events events) {
   const unsigned firstWarp = block << (grid_.numbering().blockShift - ThreadNumbering::kWarpShift);
   const SiteFacts *const sites = grid_.kernel().sites.data();
-  for (const abi::Event &event : events) observe(event, sites[event.site], firstWarp + event.warp);
+  const SafeReads *const safeReads = accesses_.safeReads();
+  for (const abi::Event &event : events)
+    if (safeReads[event.site].covers(event))
+      progress_.worked();
+    else
+      observe(event, sites[event.site], firstWarp + event.warp);
 }
 
 [[gnu::always_inline]] inline void ClusterChecker::observe(const abi::Event &event,
                                                            const SiteFacts &site, unsigned warp) {
-  ordering_.resume(warp, event.lanes);
+  if (!site.isOutOfTurn) ordering_.resume(warp, event.lanes);
   switch (site.kind) {
   case EventKind::Load:
   case EventKind::Store:
@@ -51,30 +60,50 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
     ordering_.acquire(warp, site.isNarrow);
     return ordering_.release(warp, event.lanes, site.isNarrow);
   case EventKind::Barrier: return barriers_.arriveAtBarrier(event, warp);
-  case EventKind::ClusterWait: return barriers_.waitForCluster(event, warp);
+  case EventKind::ClusterArrival:
+  case EventKind::ClusterWait: return observeClusterBarrier(event, site, warp);
   case EventKind::WarpArrival: return barriers_.arriveInWarp(event, warp);
   case EventKind::WarpDeparture: return barriers_.departInWarp(event, warp);
   case EventKind::Malloc: return accesses_.allocate(event);
   case EventKind::Free: return accesses_.free(event, warp);
   case EventKind::LocalVariable: return accesses_.beginLocalVariable(event, warp);
-  case EventKind::ClusterArrival:
-  case EventKind::BarrierState:
-  case EventKind::DependencyWait:
-  case EventKind::Call:
+  case EventKind::Call: return accesses_.call(event, warp);
+  case EventKind::BarrierState: return progress_.sawBarrier(event);
+  case EventKind::DependencyWait: return accesses_.awaitDependencies();
+  case EventKind::AsyncIssue: return async_.issue(event, warp);
+  case EventKind::AsyncSourceRead: return async_.complete(event, true);
+  case EventKind::AsyncCompletion: return async_.complete(event, false);
+  case EventKind::ProxyFence: return ordering_.fenceProxy(warp);
   case EventKind::Reached:
   case EventKind::Guard:
-  case EventKind::StoredValue:
-  case EventKind::AsyncIssue:
-  case EventKind::AsyncSourceRead:
-  case EventKind::AsyncCompletion:
-  case EventKind::ProxyFence: return;
+  case EventKind::StoredValue: return;
   }
+}
+
+// A split barrier is like an mbarrier, at an address that no variable has.
+void ClusterChecker::observeClusterBarrier(const abi::Event &event, const SiteFacts &site,
+                                           unsigned warp) {
+  const bool isSplit = grid_.kernel().splitsClusterBarrier;
+  const uint64_t channel = accesses_.channelBase(abi::MemorySpace::Shared);
+  if (site.onlyArrives) {
+    peers_.arrive(event, warp);
+    if (isSplit && site.releases()) ordering_.release(warp, event.lanes, site.isNarrow);
+    if (isSplit) ordering_.strongWrite(warp, channel);
+    return;
+  }
+  peers_.wait(event, warp);
+  barriers_.waitForCluster(event, warp);
+  for (const unsigned lane : Lanes{isSplit ? event.lanes : 0})
+    ordering_.strongRead(warp, lane, channel, site);
 }
 
 [[gnu::always_inline]] inline void
 ClusterChecker::observeAccess(const abi::Event &event, const SiteFacts &site, unsigned warp) {
+  if (!async_.isIdle()) [[unlikely]]
+    async_.access(event, site, warp);
   accesses_.check(event, site, warp);
   if (event.space == abi::MemorySpace::Local) return;
+  if (hasPeers_ && event.space == abi::MemorySpace::Shared) peers_.access(event, site, warp);
   if (site.isPoll)
     progress_.polled(event, ordering_.firstThread() + warp * abi::kWarpSize,
                      accesses_.lastRegionOf(event.site));

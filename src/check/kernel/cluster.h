@@ -1,8 +1,9 @@
 // Passes each event of a cluster to the checks that it concerns.
 #pragma once
 
-#include "check/kernel/accesses.h"
+#include "check/kernel/async.h"
 #include "check/kernel/barriers.h"
+#include "check/kernel/peers.h"
 #include "check/kernel/progress.h"
 
 namespace cuweft::check {
@@ -23,6 +24,7 @@ public:
 private:
   void setRunning(bool isRunning);
   void observe(const abi::Event &event, const SiteFacts &site, unsigned warp);
+  void observeClusterBarrier(const abi::Event &event, const SiteFacts &site, unsigned warp);
   void observeStrongAccess(const abi::Event &event, const SiteFacts &site, unsigned warp);
   void observeAccess(const abi::Event &event, const SiteFacts &site, unsigned warp);
 
@@ -30,7 +32,10 @@ private:
   Ordering ordering_;
   AccessChecker accesses_;
   BarrierChecker barriers_;
+  AsyncChecker async_;
+  PeerChecker peers_;
   ProgressWatch progress_;
+  const bool hasPeers_ = grid_.blocksInCluster() > 1;
   bool isRunning_ = false;
 };
 

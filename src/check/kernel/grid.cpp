@@ -66,8 +66,9 @@ GridChecker::GridChecker(Task &task, KernelAnalyses &analyses, Pollers &pollers)
 
 abi::EventSet GridChecker::wantedEvents() const {
   using enum EventKind;
-  return abi::setOf(Load, Store, StoredValue, Atomic, Fence, Barrier, ClusterWait, WarpArrival,
-                    WarpDeparture, Malloc, Free, LocalVariable);
+  return abi::setOf(Load, Store, StoredValue, Atomic, Fence, Barrier, ClusterArrival, ClusterWait,
+                    BarrierState, DependencyWait, Call, WarpArrival, WarpDeparture, Malloc, Free,
+                    LocalVariable, AsyncIssue, AsyncSourceRead, AsyncCompletion, ProxyFence);
 }
 
 void GridChecker::start(std::span<const abi::Site> sites) {
@@ -112,30 +113,41 @@ RegionUse &GridChecker::use(const RegionPtr &region, const SiteFacts &site) {
     if (use.shadow && (mayWriteAnywhere_ || std::ranges::count(writable_, region.get())))
       std::tie(use.raceShadow, use.tag) = use.shadow->raceShadowForLaunch();
   }
-  RegionUse::Touched &touched = use.touched[size_t(modeOf(site))];
-  if (touched.hulls.empty()) touched.bytes = ByteSet(region->bytes());
-  touched.hulls[&site];
+  const auto prepare = [&](RegionUse::Touched &touched) {
+    if (touched.hulls.empty()) touched.bytes = ByteSet(region->bytes());
+    touched.hulls[&site];
+  };
+  prepare(use.touched[size_t(modeOf(site))]);
+  if (mayStartEarly()) prepare(use.touchedEarly[size_t(modeOf(site))]);
   if (site.writes()) use.isWritten = true;
+  if (site.isNonCoherent) use.isCached = true;
   return use;
 }
 
-void GridChecker::addTouched(RegionUse &use, const SiteFacts &site, Range offsets) {
+void GridChecker::addTouched(RegionUse &use, const SiteFacts &site, Range offsets, Range early) {
   const std::scoped_lock lock(mutex_);
   use.touched[size_t(modeOf(site))].hulls[&site].cover(offsets);
+  if (mayStartEarly()) use.touchedEarly[size_t(modeOf(site))].hulls[&site].cover(early);
+}
+
+void GridChecker::reportTouched(const RegionUse &use, bool isEarly) {
+  for (size_t mode = 0; mode < kAccessModes; ++mode) {
+    const RegionUse::Touched &touched = (isEarly ? use.touchedEarly : use.touched)[mode];
+    Range hull;
+    for (const auto &[site, range] : touched.hulls) hull.cover(range);
+    if (!hull.isEmpty())
+      task_.touched(use.region, {AccessMode(mode),
+                                 touched.bytes.rangesWithin(hull),
+                                 {touched.hulls.begin(), touched.hulls.end()},
+                                 isEarly});
+  }
 }
 
 void GridChecker::finish(abi::Fault fault) {
   for (auto &[region, use] : uses_) {
     if (use.shadow) use.shadow->review();
-    for (size_t mode = 0; mode < kAccessModes && !region->allocatingSite; ++mode) {
-      const RegionUse::Touched &touched = use.touched[mode];
-      Range hull;
-      for (const auto &[site, range] : touched.hulls) hull.cover(range);
-      if (!hull.isEmpty())
-        task_.touched(use.region, {AccessMode(mode),
-                                   touched.bytes.rangesWithin(hull),
-                                   {touched.hulls.begin(), touched.hulls.end()}});
-    }
+    if (region->allocatingSite) continue;
+    for (const bool isEarly : {true, false}) reportTouched(use, isEarly);
   }
   if (fault == abi::Fault::None) return;
   timeline.hasFault = true;

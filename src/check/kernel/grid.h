@@ -12,12 +12,13 @@ struct RegionUse {
   std::shared_ptr<Shadow> shadow;   // Null if the memory has gone.
   RaceShadow *raceShadow = nullptr; // Null if the launch cannot write here.
   uint64_t tag = 0;
-  std::atomic<bool> isWritten = false; // By this launch, so far.
+  std::atomic<bool> isWritten = false, isCached = false; // By this launch, so far.
   struct Touched {
     ByteSet bytes;
     std::map<const SiteFacts *, Range> hulls; // Empty until the first access.
   };
   std::array<Touched, kAccessModes> touched;
+  std::array<Touched, kAccessModes> touchedEarly; // Before waiting for the kernel before.
 };
 
 inline constexpr char kHelpForHostFunctions[] =
@@ -39,6 +40,7 @@ public:
   const cpu::Launch &launch() const { return launch_; }
   const KernelFacts &kernel() const { return *kernel_; }
   uint64_t ticket() const { return task_.ticket; }
+  bool mayStartEarly() const { return task_.overlapped != 0; }
   ThreadNumbering numbering() const { return numbering_; }
   unsigned blocksInCluster() const { return launch_.cluster.value_or(abi::Dim3{}).volume(); }
   uint64_t clusterCount() const { return launch_.grid.volume() / blocksInCluster(); }
@@ -54,7 +56,7 @@ public:
   // The result lasts as long as the launch. The site must tell what it has touched before that
   // ends.
   RegionUse &use(const RegionPtr &region, const SiteFacts &site);
-  void addTouched(RegionUse &use, const SiteFacts &site, Range offsets);
+  void addTouched(RegionUse &use, const SiteFacts &site, Range offsets, Range early);
 
   // "thread (1,0,0) of block (2,0,0)"
   std::string describeThread(uint64_t thread) const;
@@ -77,6 +79,7 @@ public:
   std::atomic<bool> hasFatalFinding = false;
 
 private:
+  void reportTouched(const RegionUse &use, bool isEarly);
   RegionPtr resolve(Origin origin) const;
 
   KernelAnalyses &analyses_;

@@ -92,12 +92,14 @@ void Ordering::Holder::learnFrom(const Holder &other) {
 }
 
 Ordering::Ordering(ThreadNumbering numbering, unsigned blocks, Channels &channels)
-    : numbering_(numbering), channels_(channels), blocks_(blocks), warps_(blocks * warpsInBlock()) {
-}
+    : numbering_(numbering), channels_(channels), fencedAt_(blocks * warpsInBlock()),
+      blocks_(blocks), warps_(blocks * warpsInBlock()) {}
 
 void Ordering::start(uint64_t cluster) {
   firstThread_ = cluster << numbering_.clusterShift;
   now_ = clusterSyncedAt_ = 0;
+  productWaits_.clear();
+  if (std::exchange(fencedUntil_, 0)) std::ranges::fill(fencedAt_, 0);
   if (std::exchange(hasHistory_, false)) {
     std::ranges::fill(blocks_, Holder());
     std::ranges::fill(warps_, Warp());
@@ -142,6 +144,45 @@ bool Ordering::hasObserved(uint64_t thread, uint64_t address) {
            (holder.hasObservedMore && assumeOrder());
   };
   return has(warps_[warpOf(thread)]) || has(blockOf(warpOf(thread)));
+}
+
+bool Ordering::isKnownIn(unsigned block, Stamp access, uint64_t address) {
+  for (unsigned warp = block * warpsInBlock(); warp < (block + 1) * warpsInBlock(); ++warp) {
+    finishAcquiring(warps_[warp], abi::kAllLanes);
+    if (hasObserved(firstThreadOf(warp), address) || covers(warps_[warp].known, access))
+      return true;
+  }
+  return covers(blocks_[block].known, access);
+}
+
+bool Ordering::followsProduct(Stamp completion, uint64_t thread) {
+  const unsigned group = warpOf(completion.thread) / abi::kWarpgroupWarps;
+  auto &known = followedProducts_[(group + 4 * completion.time) % followedProducts_.size()];
+  const std::tuple question(uint64_t{group} + 1, completion.time, thread);
+  if (known == question) return true;
+  bool isAwaited = false;
+  for (unsigned member = 0; member < abi::kWarpgroupWarps; ++member) {
+    const unsigned warp = group * abi::kWarpgroupWarps + member;
+    const std::vector<uint64_t> &waits = productWaits_[warp];
+    const auto wait = std::ranges::lower_bound(waits, completion.time);
+    if (wait == waits.end()) continue;
+    isAwaited = true;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      if (precedes({firstThreadOf(warp) + lane, *wait}, thread, false))
+        return known = question, true;
+  }
+  // Otherwise the use of its result has completed it.
+  return !isAwaited;
+}
+
+void Ordering::fenceProxy(unsigned warp) {
+  fencedAt_[warp] = ++now_;
+  fencedUntil_ = std::max(fencedUntil_, blockOf(warp).syncedAt + 1);
+}
+
+bool Ordering::isFencedFor(Stamp earlier, uint64_t thread) const {
+  return numbering_.clusterOf(earlier.thread ^ thread) != 0 || earlier.time + 1 < fencedUntil_ ||
+         earlier.time < std::max(fencedAt_[warpOf(earlier.thread)], fencedAt_[warpOf(thread)]);
 }
 
 void Ordering::strongRead(unsigned warp, unsigned lane, uint64_t address, const SiteFacts &site) {

@@ -15,6 +15,7 @@
 #include "support/lanes.h"
 
 #include <array>
+#include <map>
 #include <mutex>
 #include <unordered_map>
 
@@ -118,6 +119,17 @@ public:
   // Whether the thread has seen the result of strong accesses to this address.
   bool hasObserved(uint64_t thread, uint64_t address);
 
+  // Whether some warp of the block has learnt of the access by other means than a barrier.
+  bool isKnownIn(unsigned block, Stamp access, uint64_t address);
+
+  void awaitProducts(unsigned warp) { productWaits_[warp].push_back(now_); }
+  // Whether the thread follows any wait for the wgmma that has completed with this stamp.
+  bool followsProduct(Stamp completion, uint64_t thread);
+
+  void fenceProxy(unsigned warp);
+  // Whether a proxy fence lies between the earlier access and what the thread does now.
+  bool isFencedFor(Stamp earlier, uint64_t thread) const;
+
   // For where we no longer know. Returns true.
   bool assumeOrder() { return hasAssumedOrder_ = true; }
   bool hasAssumedOrder() const { return hasAssumedOrder_; }
@@ -183,6 +195,11 @@ private:
   const ThreadNumbering numbering_;
   Channels &channels_;
   uint64_t firstThread_ = 0, now_ = 0, clusterSyncedAt_ = 0;
+  uint64_t fencedUntil_ = 0;       // Just after the last barrier that a proxy fence has followed.
+  std::vector<uint64_t> fencedAt_; // By warp.
+  std::map<unsigned, std::vector<uint64_t>> productWaits_; // By warp: their times.
+  // Recent questions that followsProduct has answered with yes. A copy asks one for each word.
+  std::array<std::tuple<uint64_t, uint64_t, uint64_t>, 16> followedProducts_{};
   bool hasAssumedOrder_ = false;
   bool hasHistory_ = false; // Whether any holder has more than its syncedAt.
   std::vector<Holder> blocks_;

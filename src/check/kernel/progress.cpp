@@ -1,5 +1,7 @@
 #include "check/kernel/progress.h"
 
+#include "abi/async.h"
+
 #include <fmt/core.h>
 
 #include <cstring>
@@ -44,6 +46,20 @@ void ProgressWatch::polled(const abi::Event &event, uint64_t firstThread, const 
   pollers_.try_emplace(event.site, Poller{firstThread + lane, address, region});
 }
 
+void ProgressWatch::sawBarrier(const abi::Event &event) {
+  if (const auto poller = pollers_.find(event.site - 1); poller != pollers_.end())
+    poller->second.barrier = event.firstWord(lowestLane(event.lanes));
+}
+
+std::string ProgressWatch::describeBarrier(const Poller &poller) const {
+  using namespace abi::mbarrier;
+  const uint64_t word = poller.barrier.value_or(0);
+  return fmt::format("the mbarrier {}, whose phase of parity {} lacks {} and {} bytes",
+                     accesses_.describeInShared(poller.address % abi::kSharedStride),
+                     word >> kPhase & 1, counted(word >> kPending & kCountMask, "arrival"),
+                     int64_t(word % (2 * kNoBytes) - kNoBytes));
+}
+
 bool ProgressWatch::pollsInVain() {
   const Timeline &timeline = grid_.timeline;
   Pollers &all = grid_.pollers;
@@ -79,7 +95,11 @@ void ProgressWatch::reportDeadlock() const {
   const std::string what =
       poller.region ? "a change " + poller.region->describe({poller.address, poller.address + 1})
                     : "a change in memory";
-  if (!grid_.hasRoom() && grid_.capacity() < grid_.clusterCount()) {
+  if (poller.barrier) {
+    finding.message = "no thread is left to complete " + describeBarrier(poller);
+    finding.help = "check the count of arrivals that it was initialised with, the bytes that "
+                   "expect_tx announces against those that are copied, and the parity of the wait";
+  } else if (!grid_.hasRoom() && grid_.capacity() < grid_.clusterCount()) {
     finding.message =
         fmt::format("every running block waits for {}, but an H100 holds at most {} of the grid's "
                     "{} blocks at once",
@@ -93,7 +113,11 @@ void ProgressWatch::reportDeadlock() const {
                    "the flag does run";
   }
   for (const auto &[each, waiter] : pollers_)
-    finding.locations.push_back(grid_.locate(grid_.kernel().sites[each], "polled", waiter.thread));
+    finding.locations.push_back(grid_.locate(grid_.kernel().sites[each],
+                                             waiter.barrier && waiter.address != poller.address
+                                                 ? describeBarrier(waiter) + ", is polled"
+                                                 : "polled",
+                                             waiter.thread));
   grid_.report(finding);
 }
 

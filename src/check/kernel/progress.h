@@ -4,7 +4,7 @@
 // cluster of every grid has only read the same values again, while the host waits for them.
 #pragma once
 
-#include "check/kernel/grid.h"
+#include "check/kernel/accesses.h"
 
 #include <chrono>
 #include <set>
@@ -22,7 +22,8 @@ struct Pollers {
 
 class ProgressWatch {
 public:
-  explicit ProgressWatch(GridChecker &grid) : grid_(grid) {}
+  ProgressWatch(GridChecker &grid, const AccessChecker &accesses)
+      : grid_(grid), accesses_(accesses) {}
   ProgressWatch(const ProgressWatch &) = delete;
   ~ProgressWatch() { finish(); }
 
@@ -31,6 +32,8 @@ public:
   void worked() { hasWorked_ = true; }
   // The region is that of an access to global memory, if it has one.
   void polled(const abi::Event &event, uint64_t firstThread, const Region *region);
+  // The state of the mbarrier that has just been polled.
+  void sawBarrier(const abi::Event &event);
   // Reports the deadlock if it returns true.
   bool pollsInVain();
 
@@ -39,11 +42,14 @@ private:
   struct Poller {
     uint64_t thread, address;
     const Region *region;
+    std::optional<uint64_t> barrier;
   };
 
+  std::string describeBarrier(const Poller &poller) const;
   void reportDeadlock() const;
 
   GridChecker &grid_;
+  const AccessChecker &accesses_;
   bool hasWorked_ = false, isListed_ = false;
   Time lastPolled_;
   std::unordered_map<uint64_t, uint64_t> values_; // By address.

@@ -7,10 +7,11 @@
 #include "check/memory/word_runs.h"
 
 #include <cstring>
+#include <utility>
 
 namespace cuweft::check {
 
-constexpr unsigned kWordBytes = RaceShadow::kWordBytes;
+constexpr unsigned kWordBytes = RaceShadow::kWordBytes, kLineWords = RaceShadow::kLineWords;
 
 // One access of one warp.
 class RaceDetector::Pass {
@@ -31,6 +32,8 @@ public:
                 format_.timeBits(detector.ordering_.lastBarrierOf(access.firstThread))},
         mayOverlapItself_(!site_.writes() ||
                           (site_.synchronises() && (access.isShared || !site_.isNarrow))),
+        isOfOneBlock_(access.isShared &&
+                      detector.numbering_.clusterShift == detector.numbering_.blockShift),
         lock_(access.isShared ? nullptr : &shadow) {}
 
   template <bool kIsPlainWrite> void run() {
@@ -47,6 +50,8 @@ public:
       unsigned low = first, high = first + count;
       while (low < high && offsetOf(low) % kWordBytes) takeLane<kIsPlainWrite>(low++);
       while (high > low && (offsetOf(high - 1) + site_.bytes) % kWordBytes) --high;
+      while (site_.bytes == kWordBytes && high - low >= kLineWords && takeLine<kIsPlainWrite>(low))
+        low += kLineWords;
       if (high - low >= kFewestInRun) {
         takeRun<kIsPlainWrite>(low, high);
         low = high;
@@ -55,20 +60,27 @@ public:
     }
   }
 
-  // The read-only cache is not kept up to date during a launch.
-  void findStaleReads() const {
+  // Barriers do nothing for a read that takes another path to memory than a write does.
+  void findUnseenWrites(Race::Cause cause) {
+    const auto isUnseen = [&](uint64_t earlier, uint64_t own) {
+      const SiteFacts &other = siteOf(earlier);
+      if (!site_.writes())
+        return other.writes() && (cause == Race::Cause::Stale || needsProxyFence(earlier, own));
+      // The compiler may have made one such read of many. CUB knows which of its own are safe.
+      return other.isNonCoherent && !other.isInCub && isOthers(earlier, own);
+    };
     for (const unsigned lane : Lanes{access_.pattern.lanes})
       for (unsigned done = 0; done < site_.bytes; done += kWordBytes) {
         const uint64_t offset = offsetOf(lane) + done, word = offset / kWordBytes;
-        const uint64_t own = firstRecord_ | lane * bounds_.thread |
-                             ((1U << std::min(site_.bytes, kWordBytes)) - 1)
-                                     << offset % kWordBytes &
-                                 site_.usedBytes >> done << offset % kWordBytes;
+        const unsigned used =
+            ((1U << std::min(site_.bytes, kWordBytes)) - 1) & site_.usedBytes >> done;
+        const uint64_t own = firstRecord_ | lane * bounds_.thread | used << offset % kWordBytes;
+        open(word);
         for (const uint64_t earlier : {shadow_.writes.get(word), shadow_.firstReads.get(word)})
           if (isCurrent(earlier) && format_.siteOf(earlier) < detector_.kernel_.sites.size() &&
-              siteOf(earlier).writes() &&
-              overlap(earlier & kWholeWord ? earlier : kWholeWord, own) && precedes(earlier, own))
-            found(earlier, own, offset, false, true);
+              overlap(earlier & kWholeWord ? earlier : kWholeWord, own) && isUnseen(earlier, own) &&
+              precedes(earlier, own))
+            found(earlier, own, offset, false, cause);
       }
   }
 
@@ -77,6 +89,42 @@ private:
   static constexpr uint64_t kWholeWord = RecordFormat::kWholeWord;
 
   uint64_t offsetOf(unsigned lane) const { return access_.pattern.addressOf(lane) - access_.start; }
+
+  // Records a whole line in one step, if all that it remembers is past.
+  template <bool kIsPlainWrite> [[gnu::always_inline]] bool takeLine(unsigned lane) {
+    const uint64_t offset = offsetOf(lane), own = firstRecord_ | lane * bounds_.thread | kWholeWord;
+    if (offset % (kLineWords * kWordBytes)) return false;
+    lock_.cover(offset / kWordBytes);
+    RaceShadow::Line &line = shadow_.lines.data()[offset / kWordBytes / kLineWords];
+    const bool areWordsPast = bounds_.isStale(line.opened, own) ||
+                              (isOfOneBlock_ && (line.opened & bounds_.timeBits) < bounds_.barrier);
+    if (!areWordsPast || !bounds_.isPast(line.write, own) || !bounds_.isPast(line.read, own))
+      return false;
+    (kIsPlainWrite ? line.write : line.read) = own;
+    if constexpr (kIsPlainWrite) {
+      uint32_t values[kLineWords];
+      std::copy_n(&access_.event.furtherWords()[0][lane], kLineWords, values);
+      std::memcpy(shadow_.values.data() + offset, values, sizeof values);
+    }
+    return true;
+  }
+
+  // Before the word's own records are used.
+  [[gnu::always_inline]] void open(uint64_t word) {
+    lock_.cover(word);
+    RaceShadow::Line &line = shadow_.lines.data()[word / kLineWords];
+    if (line.write | line.read) spellOut(line, word - word % kLineWords);
+    line.opened = firstRecord_;
+  }
+
+  [[gnu::noinline]] void spellOut(RaceShadow::Line &line, uint64_t first) {
+    const auto copy = [&](uint64_t record, uint64_t *words) {
+      for (unsigned i = 0; i < kLineWords && isCurrent(record); ++i)
+        words[i] = record + i * bounds_.thread;
+    };
+    copy(std::exchange(line.write, 0), shadow_.writes.data() + first);
+    copy(std::exchange(line.read, 0), shadow_.firstReads.data() + first);
+  }
 
   template <bool kIsPlainWrite> void takeRun(unsigned low, unsigned high) {
     const unsigned bytes = site_.bytes;
@@ -95,7 +143,9 @@ private:
       run.lanesShift = std::countr_zero(kWordBytes / bytes);
       bounds.thread = 0; // One lane's past is not that of the others.
     }
-    lock_.cover(run.first);
+    for (uint64_t word = run.first; word < run.first + run.count;
+         word += kLineWords - word % kLineWords)
+      open(word);
     const bool hasOneLock = (run.first ^ (run.first + run.count - 1)) < RaceShadow::kLockWords;
     if ((access_.isShared || hasOneLock) &&
         recordIfPast(shadow_, run, bounds, kIsPlainWrite,
@@ -106,7 +156,7 @@ private:
     for (unsigned lane = low; lane < high; ++lane) takeLane<kIsPlainWrite>(lane);
     // Lane by lane, each word has kept only its last piece.
     for (uint64_t i = 0; kIsPlainWrite && bytes < kWordBytes && i < run.count; ++i) {
-      lock_.cover(run.first + i);
+      open(run.first + i);
       shadow_.writes.set(run.first + i, run.recordOf(i));
     }
   }
@@ -130,7 +180,7 @@ private:
     const bool mindsReads = kIsPlainWrite || detector_.kernel_.hasStrongWrites;
     for (unsigned done = 0; done < bytes; done += kWordBytes) {
       const uint64_t offset = first + done, word = offset / kWordBytes;
-      lock_.cover(word);
+      open(word);
       const uint64_t written = shadow_.writes.get(word), read = shadow_.firstReads.get(word);
       const bool isAfterWrite = bounds_.isPast(written, record);
       const bool isPlain =
@@ -184,9 +234,16 @@ private:
            (format_.isTooLate(stamp) && detector_.ordering_.assumeOrder());
   }
 
+  bool needsProxyFence(uint64_t earlier, uint64_t own) const {
+    return !siteOf(earlier).usesAsyncProxy &&
+           !detector_.ordering_.isFencedFor(format_.stampOf(earlier), format_.stampOf(own).thread);
+  }
+
   // Whether the two are meant to happen at once.
   bool areAtomic(uint64_t earlier, uint64_t own, uint64_t word) const {
     const SiteFacts &other = siteOf(earlier);
+    if (other.isFragment && site_.isFragment)
+      return format_.stampOf(earlier ^ own).thread < abi::kWarpSize;
     if (!other.isStrong() || !site_.isStrong()) return false;
     if (other.isNarrow || site_.isNarrow)
       return detector_.numbering_.clusterOf(format_.stampOf(earlier ^ own).thread) == 0;
@@ -203,7 +260,9 @@ private:
     if (format_.siteOf(earlier) >= detector_.kernel_.sites.size()) return false;
     const SiteFacts &other = siteOf(earlier);
     if (!(other.writes() || site_.writes()) || areAtomic(earlier, own, offset / kWordBytes) ||
-        precedes(earlier, own))
+        precedes(earlier, own) ||
+        (other.isOfWarpgroup &&
+         detector_.ordering_.followsProduct(format_.stampOf(earlier), format_.stampOf(own).thread)))
       return false;
     const uint64_t address = access_.start + offset;
     const uint64_t used =
@@ -215,18 +274,24 @@ private:
   }
 
   [[gnu::noinline]] void found(uint64_t earlier, uint64_t own, uint64_t offset,
-                               bool storesSameValue, bool isStale = false) const {
+                               bool storesSameValue,
+                               Race::Cause cause = Race::Cause::Unordered) const {
     Race race{
         &site_, &siteOf(earlier), format_.stampOf(own).thread, format_.stampOf(earlier).thread,
-        offset, storesSameValue,  {detector_.ticket_},         isStale};
+        offset, storesSameValue,  {detector_.ticket_},         cause};
     const ThreadNumbering numbering = detector_.numbering_;
     // Which of two clusters has come first is chance.
-    if (!isStale && numbering.clusterOf(race.thread ^ race.earlierThread) != 0) {
+    if (cause == Race::Cause::Unordered &&
+        numbering.clusterOf(race.thread ^ race.earlierThread) != 0) {
       if (race.thread < race.earlierThread) {
         std::swap(race.site, race.earlierSite);
         std::swap(race.thread, race.earlierThread);
       }
       race.precedence.thread = race.thread + 1;
+    }
+    if (cause == Race::Cause::Stale && site_.writes()) {
+      std::swap(race.site, race.earlierSite);
+      std::swap(race.thread, race.earlierThread);
     }
     race.precedence.cluster = numbering.clusterOf(race.thread);
     if (detector_.grid_.isNew(Kind::Race, race.site->place + storesSameValue,
@@ -296,6 +361,7 @@ private:
   const uint64_t firstRecord_;
   const Bounds bounds_;
   const bool mayOverlapItself_; // Threads that all come through this site do not race.
+  const bool isOfOneBlock_;     // No other block can reach this memory.
   ShadowLock lock_;
 };
 
@@ -304,7 +370,8 @@ std::span<const Race> RaceDetector::check(RaceShadow &shadow, uint64_t tag,
   races_.clear();
   const SiteFacts &site = kernel_.sites[access.event.site];
   Pass pass(*this, shadow, tag, access);
-  if (access.mayBeStale) pass.findStaleReads();
+  if (access.mayBeStale) pass.findUnseenWrites(Race::Cause::Stale);
+  if (site.usesAsyncProxy && !site.writes()) pass.findUnseenWrites(Race::Cause::Unfenced);
   if (site.kind == abi::EventKind::Store && !site.synchronises())
     pass.run<true>();
   else

@@ -9,12 +9,19 @@
 namespace cuweft::check {
 
 struct Race {
+  enum class Cause {
+    Unordered,
+    Stale,    // They are ordered, but the read-only cache does not care.
+    Unfenced, // They are ordered, but not from one proxy to the other.
+    Pending,  // The earlier one is asynchronous, and has not been waited for.
+  };
+
   const SiteFacts *site, *earlierSite;
   uint64_t thread, earlierThread;
   uint64_t offset;
   bool storesSameValue;
   Precedence precedence;
-  bool isStale = false; // They are ordered, but the read-only cache does not care.
+  Cause cause = Cause::Unordered;
 };
 
 // One warp's access to one piece of memory.
@@ -25,7 +32,8 @@ struct WarpAccess {
   uint64_t start;       // The address that the shadow's first word stands for.
   uint64_t channelBase; // Added to an address, gives its channel.
   bool isShared;
-  bool mayBeStale; // A read through the read-only cache, of an allocation that has been written.
+  bool
+      mayBeStale; // The launch both writes the allocation and reads it through the read-only cache.
 };
 
 // For one cluster at a time.

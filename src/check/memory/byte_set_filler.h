@@ -14,7 +14,8 @@ public:
   ByteSetFiller(ByteSet &set, uint64_t size, uint64_t pattern)
       : set_(&set), size_(size), pattern_(pattern) {}
 
-  bool isKnownToHave(Range range) const { return known_.contains(range); }
+  // A stretch that is in the set.
+  Range known() const { return known_; }
 
   [[gnu::always_inline]] void add(Range range) {
     if (range.start <= pending_.end && pending_.start <= range.end) {

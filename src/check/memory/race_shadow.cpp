@@ -6,13 +6,19 @@ namespace cuweft::check {
 
 RaceShadow::RaceShadow(uint64_t bytes)
     : words((bytes + kWordBytes - 1) / kWordBytes), writes(words), firstReads(words),
-      secondReads(words), values(words * kWordBytes), locks(words / kLockWords) {}
+      secondReads(words), lines(words / kLineWords), values(words * kWordBytes),
+      locks(words / kLockWords) {}
 
 void RaceShadow::clear() {
   // Reading leaves untouched pages without memory.
-  for (Zeroed<uint64_t> *records : {&writes, &firstReads, &secondReads})
-    for (uint64_t word = 0; word < words; ++word)
-      if (records->get(word)) records->set(word, 0);
+  for (uint64_t first = 0; first < words; first += kLineWords) {
+    Line &line = lines.data()[first / kLineWords];
+    if (line.opened)
+      for (Zeroed<uint64_t> *records : {&writes, &firstReads, &secondReads})
+        for (uint64_t word = first; word < std::min(first + kLineWords, words); ++word)
+          if (records->get(word)) records->set(word, 0);
+    if (line.opened | line.write | line.read) line = {};
+  }
 }
 
 RecordFormat::RecordFormat(uint64_t threads, uint64_t sites)

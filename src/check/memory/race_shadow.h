@@ -15,13 +15,21 @@ struct Stamp {
 // atomic updates since. The two are as far apart in the grid as any, so that a later write is
 // hardly ever ordered after both and not after a third.
 struct RaceShadow {
-  static constexpr unsigned kWordBytes = 4, kLockWords = 1024;
+  static constexpr unsigned kWordBytes = 4, kLineWords = 16, kLockWords = 1024;
+
+  // Most lines are touched by consecutive threads, a word each. The record of the first word then
+  // stands for all, and takes the place of theirs until the line is opened for any other access.
+  struct Line {
+    uint64_t write, read;
+    uint64_t opened; // The record of the last such access.
+  };
 
   explicit RaceShadow(uint64_t bytes);
   void clear();
 
   uint64_t words;
   Zeroed<uint64_t> writes, firstReads, secondReads;
+  Zeroed<Line> lines;
   Zeroed<uint8_t> values;
   // Without them, two cores that came to a word at the same moment could miss each other.
   Zeroed<uint8_t> locks;

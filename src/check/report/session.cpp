@@ -27,8 +27,8 @@ using Key = std::tuple<Place, Kind, Place, bool, std::string>;
 Key keyOf(const Finding &finding) {
   Place first = finding.locations.empty() ? Place() : identifyingPlaceOf(finding.locations[0]),
         second;
-  if (finding.kind == Kind::Race) second = identifyingPlaceOf(finding.locations.at(1));
-  if (finding.kind == Kind::Race && second < first) std::swap(first, second);
+  if (finding.hasTwoParties()) second = identifyingPlaceOf(finding.locations[1]);
+  if (finding.hasTwoParties() && second < first) std::swap(first, second);
   return {first, finding.kind, second, finding.isNote, std::get<1>(first) ? "" : finding.message};
 }
 
@@ -36,9 +36,9 @@ std::map<Key, Finding> merged(const std::vector<Finding> &findings, const std::s
   std::map<Key, Finding> byKey;
   std::set<Place> racing;
   for (const Finding &finding : findings) {
-    if (finding.kind == Kind::Race && !finding.isNote)
+    if (finding.hasTwoParties() && !finding.isNote)
       racing.insert(
-          {identifyingPlaceOf(finding.locations[0]), identifyingPlaceOf(finding.locations.at(1))});
+          {identifyingPlaceOf(finding.locations[0]), identifyingPlaceOf(finding.locations[1])});
     if (const auto [known, isFirst] = byKey.try_emplace(keyOf(finding), finding); !isFirst) {
       if (finding.precedence < known->second.precedence) known->second = finding;
       known->second.count += finding.count;

@@ -105,7 +105,7 @@ void leadWithUsersLine(Finding &finding) {
   if (finding.kernel.empty() || locations.empty() || !locations[0].line ||
       isUsersLine(locations[0]))
     return;
-  if (finding.kind == Kind::Race && isUsersLine(locations[1]))
+  if (finding.hasTwoParties() && isUsersLine(locations[1]))
     std::swap(locations[0], locations[1]);
   else if (isUsersLine(finding.launch))
     locations.insert(locations.begin(), finding.launch);

@@ -75,11 +75,10 @@ bool Suppressions::match(const Finding &finding) const {
 
 bool isSuppressedByDefault(const Finding &finding) {
   constexpr char kCub[] = "*/cub/@(agent|block|detail|device|thread|warp)/*.cuh";
-  return finding.isInShared &&
-         std::ranges::any_of(finding.locations, [&](const Location &location) {
-           return fnmatch(kCub, location.file.c_str(), FNM_EXTMATCH) == 0 ||
-                  qualifiedName(location.function).starts_with("cub::");
-         });
+  const auto isCubs = [&](const Location &location) {
+    return fnmatch(kCub, location.file.c_str(), FNM_EXTMATCH) == 0;
+  };
+  return finding.isInShared && (finding.isInCub || std::ranges::any_of(finding.locations, isCubs));
 }
 
 } // namespace cuweft::check

@@ -91,7 +91,11 @@ void translateCommitProducts(Translator &t) {
                t.constant(Type::Pred, false)});
 }
 
-void translateAwaitProducts(Translator &t) { awaitGroups(t, abi::AsyncQueue::Products); }
+void translateAwaitProducts(Translator &t) {
+  // The first warp's wait completes the products of all four, so this tells a tool of each one's.
+  if (t.observation().wants(EventKind::WarpDeparture)) t.meetWarp();
+  awaitGroups(t, abi::AsyncQueue::Products);
+}
 
 // The CPU's threads share no file of registers.
 void translateSetRegisterCount(Translator &t) {

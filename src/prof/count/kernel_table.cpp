@@ -1,10 +1,8 @@
 #include "prof/count/kernel_table.h"
 
 #include "ptx/contraction.h"
-#include "ptx/module.h"
 
 #include <algorithm>
-#include <mutex>
 
 namespace cuweft::prof {
 namespace {
@@ -17,6 +15,13 @@ using ptx::Operation;
 Step::Role roleOf(const ptx::Mnemonic &mnemonic) {
   if (std::ranges::count(mnemonic.spaces, ptx::Space::Parameter)) return Step::Role::Other;
   switch (mnemonic.operation) {
+  case Operation::BulkCopy:
+  case Operation::TensorLoad:
+  case Operation::TensorStore: return Step::Role::BulkCopy;
+  case Operation::WarpgroupProduct: return Step::Role::AsyncProduct;
+  case Operation::Sample: return Step::Role::Texture;
+  case Operation::LoadFragment:
+  case Operation::LoadMatrix:
   case Operation::Load: return Step::Role::Load;
   case Operation::Store:
   case Operation::Atomic:
@@ -45,11 +50,12 @@ std::optional<Metric> arithmeticOf(Operation operation, const ptx::Mnemonic &mne
 
 class TableBuilder {
 public:
-  TableBuilder(const ptx::Module &module, std::span<const abi::Site> sites) : module_(module) {
+  TableBuilder(KernelTable &table, const analysis::Kernel &kernel, std::span<const abi::Site> sites)
+      : table(table), kernel_(kernel) {
     std::map<uint32_t, uint32_t> firstSteps;
     for (const abi::Site &site : sites) {
       const auto [first, isNew] = firstSteps.try_emplace(site.function, table.steps.size());
-      if (isNew) addFunction(module.functions[site.function]);
+      if (isNew) addFunction(kernel.module.functions[site.function]);
       const uint32_t step = first->second + site.instruction;
       if (site.kind == EventKind::Reached) startsBlock_[step] = true;
       if (site.kind == EventKind::Guard) table.steps[step].guardSite = table.sites.size();
@@ -62,13 +68,13 @@ public:
                        startsBlock_.begin();
   }
 
-  KernelTable table;
+  KernelTable &table;
 
 private:
   void addFunction(const ptx::Function &function) {
     const size_t first = table.steps.size();
     for (const Instruction &instruction : function.body)
-      table.steps.push_back(stepFor(instruction));
+      table.steps.push_back(stepFor(function, instruction));
     const std::span steps = std::span(table.steps).subspan(first);
 
     // Code that cannot be reached has no site to end the block before it.
@@ -77,14 +83,17 @@ private:
     for (const uint32_t label : function.labels) startsBlock_[first + label] = true;
 
     fuseProducts(function, steps);
-    findReductions(function, steps);
     table.registers += function.registers.size();
   }
 
-  Step stepFor(const Instruction &instruction) {
+  Step stepFor(const ptx::Function &function, const Instruction &instruction) {
     const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
     Step step{roleOf(mnemonic), costOf(mnemonic), arithmeticOf(mnemonic.operation, mnemonic)};
-    step.line = lineOf(instruction);
+    step.line = lineOf(function, instruction);
+    step.isReduction = mnemonic.operation != Operation::CompareAndSwap && !mnemonic.has("exch") &&
+                       kernel_.functions.at(&function).useOf(instruction) == analysis::Use::Dead;
+    step.isCombinable = mnemonic.operation == Operation::Atomic && !mnemonic.has("exch") &&
+                        !isFloat(mnemonic.types[0]);
     if (instruction.guard != ptx::kNoIndex)
       step.sources.push_back(table.registers + instruction.guard);
     for (size_t i = 0; i < instruction.operands.size(); ++i) {
@@ -100,15 +109,9 @@ private:
     for (const Operand &element : operand.elements) addRegisters(element, registers);
   }
 
-  uint32_t lineOf(const Instruction &instruction) {
-    SourceLine line{"", instruction.line};
-    if (instruction.location != ptx::kNoIndex) {
-      const ptx::Location &location = module_.locations[instruction.location];
-      // Line 0 marks code that the compiler made for several lines.
-      if (!location.line && !table.steps.empty()) return table.steps.back().line;
-      if (const auto file = module_.files.find(location.file); file != module_.files.end())
-        line = {file->second, location.line};
-    }
+  uint32_t lineOf(const ptx::Function &function, const Instruction &instruction) {
+    const auto place = kernel_.locate(function, &instruction - function.body.data());
+    const SourceLine line{place.file, place.file.empty() ? instruction.line : place.line};
     const auto [known, isNew] = lineIndexes_.try_emplace(line, table.lines.size());
     if (isNew) table.lines.push_back(line);
     return known->second;
@@ -135,55 +138,15 @@ private:
     }
   }
 
-  void findReductions(const ptx::Function &function, std::span<Step> steps) const {
-    std::vector<uint32_t> used;
-    for (const Operand &result : function.results) addRegisters(result, used);
-    for (const Step &step : steps)
-      used.insert(used.end(), step.sources.begin(), step.sources.end());
-    std::ranges::sort(used);
-    for (size_t i = 0; i < steps.size(); ++i) {
-      const ptx::Mnemonic &mnemonic = *function.body[i].mnemonic;
-      steps[i].isReduction = mnemonic.operation != Operation::CompareAndSwap &&
-                             !mnemonic.has("exch") &&
-                             std::ranges::none_of(steps[i].results, [&](uint32_t result) {
-                               return std::ranges::binary_search(used, result);
-                             });
-    }
-  }
-
-  const ptx::Module &module_;
+  const analysis::Kernel &kernel_;
   std::vector<bool> startsBlock_;
   std::map<SourceLine, uint32_t> lineIndexes_;
 };
 
-struct TableCache {
-  struct Entry {
-    std::weak_ptr<cpu::KernelCode> code;
-    std::shared_ptr<const KernelTable> table;
-  };
-
-  std::mutex mutex;
-  std::map<const abi::Site *, Entry> entries;
-  std::string lastText;
-  ptx::Module lastModule;
-};
-
 } // namespace
 
-std::shared_ptr<const KernelTable> KernelTable::of(const cpu::Kernel &kernel,
-                                                   std::span<const abi::Site> sites) {
-  static TableCache &cache = *new TableCache;
-  const std::lock_guard lock(cache.mutex);
-  TableCache::Entry &entry = cache.entries[sites.data()];
-  if (entry.code.expired()) {
-    if (cache.lastText != kernel.program->ptx()) {
-      cache.lastText = kernel.program->ptx();
-      cache.lastModule = ptx::parse(cache.lastText);
-    }
-    entry = {kernel.code,
-             std::make_shared<KernelTable>(TableBuilder(cache.lastModule, sites).table)};
-  }
-  return entry.table;
+KernelTable::KernelTable(const analysis::Kernel &kernel, std::span<const abi::Site> given) {
+  const TableBuilder builder(*this, kernel, given);
 }
 
 } // namespace cuweft::prof

@@ -2,8 +2,7 @@
 // a basic block needs only to be counted.
 #pragma once
 
-#include "abi/observation.h"
-#include "cpu/program/program.h"
+#include "analysis/kernel.h"
 #include "prof/model/instruction_cost.h"
 
 #include <optional>
@@ -14,12 +13,22 @@ inline constexpr uint32_t kNoSite = ~uint32_t{0};
 
 // One PTX instruction.
 struct Step {
-  enum class Role : uint8_t { Other, Load, Store, Barrier, Branch };
+  enum class Role : uint8_t {
+    Other,
+    Load,
+    Store,
+    Barrier,
+    Branch,
+    BulkCopy,
+    AsyncProduct,
+    Texture
+  };
 
   Role role = Role::Other;
   InstructionCost cost;
   std::optional<Metric> arithmetic;
-  bool isReduction = false; // An atomic whose result nothing uses.
+  bool isReduction = false;  // An atomic whose result nothing uses.
+  bool isCombinable = false; // An atomic that the assembler makes once for lanes at one address.
   uint32_t guardSite = kNoSite;
   uint32_t line = 0;                      // In KernelTable::lines.
   std::vector<uint32_t> sources, results; // Registers, numbered through all functions.
@@ -32,14 +41,12 @@ struct KernelTable {
     uint32_t endStep; // Where the basic block of a Reached site ends.
   };
 
+  KernelTable(const analysis::Kernel &kernel, std::span<const abi::Site> given);
+
   std::vector<Site> sites;
   std::vector<Step> steps;
   std::vector<SourceLine> lines;
   uint32_t registers = 0;
-
-  // It is kept for as long as the kernel is loaded.
-  static std::shared_ptr<const KernelTable> of(const cpu::Kernel &kernel,
-                                               std::span<const abi::Site> sites);
 };
 
 } // namespace cuweft::prof

@@ -17,7 +17,10 @@ using abi::MemorySpace;
 using Action = AccessProfile::Action;
 
 // The first warps of about this many blocks are timed.
-constexpr uint64_t kTimedClusters = 8;
+constexpr uint64_t kTimedClusters = 16;
+
+// By Level.
+constexpr unsigned kLatencies[] = {h100::kL1Latency, h100::kL2Latency, h100::kDramLatency};
 
 // The requests that one site makes of one space.
 struct Requests {
@@ -51,6 +54,9 @@ struct SiteCounts {
   }
 
   EventKind kind;
+  bool isBulk; // Its accesses are those of a bulk copy or a wgmma, and no requests of a warp.
+  uint64_t localLines = 0, bulkBytes = 0;
+  Traffic bulkTraffic;
   uint64_t warps = 0, threads = 0, divergences = 0;
   std::unique_ptr<Requests> global, shared;
 };
@@ -70,6 +76,21 @@ struct Totals {
   bool ranAsThreads = false;
 };
 
+uint64_t clustersInPeriodOf(const cpu::Launch &launch) {
+  const uint64_t resident = h100::kMultiprocessors * cpu::Occupancy(launch.block.volume()).blocks(),
+                 blocks = std::max(resident, launch.grid.volume() / Contention::kMostPeriods);
+  return divideRoundingUp(blocks, launch.cluster.value_or(abi::Dim3()).volume());
+}
+
+// Local memory is interleaved, so lanes share a line only where they use the same element.
+unsigned linesOfLocal(const abi::Event &event) {
+  if (event.groups == 1 && !event.offsets) return 1;
+  uint64_t words = 0;
+  for (const unsigned lane : Lanes{event.lanes})
+    words |= uint64_t{1} << event.firstWord(lane) / h100::kBankBytes % 64;
+  return std::popcount(words);
+}
+
 class ClusterCounter final : public cpu::ClusterObserver {
 public:
   ClusterCounter(const cpu::Launch &launch, const KernelTable &table, unsigned number, Pager &pager,
@@ -79,9 +100,15 @@ public:
         // An odd stride does not keep to one edge of the grid.
         timingStride_(launch.grid.volume() / launch.cluster.value_or(abi::Dim3()).volume() /
                           kTimedClusters |
-                      1) {
+                      1),
+        clustersInPeriod_(clustersInPeriodOf(launch)) {
     sites_.reserve(table.sites.size());
-    for (const KernelTable::Site &site : table.sites) sites_.push_back({site.facts.kind});
+    for (const KernelTable::Site &site : table.sites) {
+      const bool isBulk =
+          site.facts.isAsync && (table.steps[site.step].role == Step::Role::BulkCopy ||
+                                 table.steps[site.step].role == Step::Role::AsyncProduct);
+      sites_.push_back({site.facts.kind, isBulk});
+    }
   }
 
   ~ClusterCounter() override {
@@ -95,7 +122,8 @@ public:
   }
 
   void start(uint64_t index) override {
-    caches_.startBlock();
+    caches_.startBlock(index);
+    period_ = index / clustersInPeriod_;
     if (index % timingStride_ == timingStride_ / 2) clock_.emplace(table_);
   }
 
@@ -131,12 +159,34 @@ public:
 private:
   // Returns its latency.
   [[gnu::always_inline]] unsigned access(const abi::Event &event, SiteCounts &counts) {
+    if (counts.isBulk) [[unlikely]]
+      return moveInBulk(event, counts);
     if (event.space == MemorySpace::Shared) return reachShared(event, counts);
-    if (event.space == MemorySpace::Local) return ++counts.warps, h100::kL1Latency;
+    if (event.space == MemorySpace::Local) {
+      ++counts.warps;
+      counts.localLines += linesOfLocal(event);
+      return h100::kL1Latency;
+    }
     if (event.space != MemorySpace::Global) return 0;
     return counts.kind == EventKind::Load    ? reachGlobal<Action::Load>(event, counts)
            : counts.kind == EventKind::Store ? reachGlobal<Action::Store>(event, counts)
                                              : reachGlobal<Action::Atomic>(event, counts);
+  }
+
+  [[gnu::noinline]] unsigned moveInBulk(const abi::Event &event, SiteCounts &counts) {
+    const uint64_t address = event.firstWord(lowestLane(event.lanes));
+    counts.bulkBytes += uint64_t{table_.sites[event.site].facts.bytes} * std::popcount(event.lanes);
+    if (event.space != MemorySpace::Global || address % h100::kSectorBytes) return 0;
+    const uint64_t line = address / h100::kLineBytes;
+    const SectorSet sector = 1U << address % h100::kLineBytes / h100::kSectorBytes;
+    Traffic &traffic = counts.bulkTraffic;
+    pages_.touch(address, counts.kind != EventKind::Load);
+    if (counts.kind == EventKind::Load)
+      return kLatencies[unsigned(caches_.readInBulk(line, sector, traffic))];
+    caches_.write(line, sector, traffic);
+    traffic[Flow::L2WriteLines] -= sector != 1;
+    traffic[Flow::StoredBytes] += h100::kSectorBytes;
+    return 0;
   }
 
   [[gnu::noinline]] std::unique_ptr<Requests> newRequests(const abi::Event &event) const {
@@ -159,8 +209,6 @@ private:
   }
 
   template <Action action> unsigned reachGlobal(const abi::Event &event, SiteCounts &counts) {
-    static constexpr unsigned kLatencies[] = {h100::kL1Latency, h100::kL2Latency,
-                                              h100::kDramLatency};
     if (!counts.global) [[unlikely]]
       counts.global = newRequests(event);
     Requests &requests = *counts.global;
@@ -181,21 +229,27 @@ private:
       requests.pageFaults += pages_.touch(line * h100::kLineBytes, action != Action::Load);
     }
     if (action == Action::Store) traffic[Flow::StoredBytes] += pattern.distinctBytes();
-    requests.add(event, pattern, action == Action::Atomic ? contend(pattern, base) : cost);
+    requests.add(event, pattern,
+                 action == Action::Atomic ? contend(event, pattern, base, traffic) : cost);
     return kLatencies[unsigned(furthest)];
   }
 
-  unsigned contend(const Pattern &pattern, uint64_t base) {
+  unsigned contend(const abi::Event &event, const Pattern &pattern, uint64_t base,
+                   Traffic &traffic) {
+    const KernelTable::Site &site = table_.sites[event.site];
+    const bool isCombinable = table_.steps[site.step].isCombinable,
+               isCombined = isCombinable && pattern.distinctBytes() == site.facts.bytes;
     unsigned total = 0;
     pattern.forEachContendedSector(base, [&](uint64_t sector, unsigned turns) {
-      contention_.add(sector, turns);
+      contention_.add(period_, sector, isCombined ? 1 : turns, !isCombinable);
+      traffic[Flow::AtomicSectors] += isCombined ? 1 : turns;
       total += turns;
     });
     return total;
   }
 
   void addToTotals(const KernelTable::Site &site, SiteCounts &counts) {
-    if (!counts.warps && !counts.global && !counts.shared) return;
+    if (!counts.warps && !counts.bulkBytes && !counts.global && !counts.shared) return;
     if (site.facts.kind == EventKind::Reached) {
       for (uint32_t step = site.step; step < site.endStep; ++step)
         addInstruction(table_.steps[step], counts);
@@ -203,7 +257,13 @@ private:
       const Step &step = table_.steps[site.step];
       Totals::Line &line = totals_.lines[step.line];
       line.counters[Metric::LocalRequests] += counts.warps;
-      line.demand.traffic[Flow::L1Lines] += counts.warps;
+      line.demand.traffic[Flow::L1Lines] += counts.localLines;
+      line.demand.traffic += counts.bulkTraffic;
+      if (site.facts.space == MemorySpace::Shared)
+        line.demand.wavefronts +=
+            counts.bulkBytes / h100::kLineBytes /
+            (step.role == Step::Role::AsyncProduct ? abi::kWarpgroupWarps : 1);
+      if (site.facts.kind != EventKind::Load) line.counters[Metric::BulkBytes] += counts.bulkBytes;
       for (Requests *requests : {counts.global.get(), counts.shared.get()})
         if (requests) addRequests(step, *requests);
     }
@@ -215,6 +275,9 @@ private:
     counters[Metric::WarpInstructions] += block.warps;
     counters[Metric::ThreadInstructions] += block.threads;
     if (step.arithmetic) counters[*step.arithmetic] += guard.threads;
+    counters[Metric::TensorProducts] += guard.warps * step.cost.tensorProducts;
+    if (step.role == Step::Role::BulkCopy) counters[Metric::BulkCopies] += guard.threads;
+    if (step.role == Step::Role::Texture) counters[Metric::TextureRequests] += guard.warps;
     if (step.role == Step::Role::Branch) {
       counters[Metric::Branches] += block.warps;
       counters[Metric::DivergentBranches] += guard.divergences;
@@ -247,7 +310,6 @@ private:
       counters[IdealSectors] += access.idealCost;
       counters[PageFaults] += requests.pageFaults;
       demand.traffic += requests.traffic;
-      if (isAtomic) demand.atomicSectors += access.cost;
     }
     access.line = table_.lines[step.line];
     totals_.profile.add(access);
@@ -261,14 +323,16 @@ private:
   Contention contention_;
   abi::LaneMask activeLanes_[abi::kMaxClusterBlocks][abi::kMaxBlockWarps] = {};
   std::optional<WarpClock> clock_;
-  const uint64_t blockThreads_, timingStride_;
+  const uint64_t blockThreads_, timingStride_, clustersInPeriod_;
   uint64_t timedWarps_ = 0, timedCycles_ = 0;
+  unsigned period_ = 0;
   bool hasStarted_ = false, ranAsThreads_ = false;
 };
 
 class LaunchCounter final : public cpu::GridObserver {
 public:
-  LaunchCounter(const cpu::Launch &launch, Pager &pager) : launch_(launch), pager_(pager) {}
+  LaunchCounter(const cpu::Launch &launch, KernelTables &tables, Pager &pager)
+      : launch_(launch), tables_(tables), pager_(pager) {}
 
   abi::EventSet wantedEvents() const override {
     using enum EventKind;
@@ -276,7 +340,7 @@ public:
   }
 
   void start(std::span<const abi::Site> sites) override {
-    table_ = KernelTable::of(*launch_.kernel, sites);
+    table_ = &tables_.of(*launch_.kernel, sites);
     totals_.lines.resize(table_->lines.size());
   }
 
@@ -309,16 +373,18 @@ public:
 
 private:
   const cpu::Launch &launch_;
+  KernelTables &tables_;
   Pager &pager_;
   const unsigned number_ = Caches::newLaunch();
-  std::shared_ptr<const KernelTable> table_;
+  const KernelTable *table_ = nullptr;
   Totals totals_;
 };
 
 } // namespace
 
-std::unique_ptr<cpu::GridObserver> countLaunch(const cpu::Launch &launch, Pager &pager) {
-  return std::make_unique<LaunchCounter>(launch, pager);
+std::unique_ptr<cpu::GridObserver> countLaunch(const cpu::Launch &launch, KernelTables &tables,
+                                               Pager &pager) {
+  return std::make_unique<LaunchCounter>(launch, tables, pager);
 }
 
 } // namespace cuweft::prof

@@ -4,6 +4,8 @@
 #include "prof/count/launch_counter.h"
 #include "prof/data/journal.h"
 #include "prof/model/pager.h"
+#include "support/demangle.h"
+#include "support/launch_filter.h"
 
 #include <unistd.h>
 
@@ -44,7 +46,9 @@ public:
 
   std::shared_ptr<TaskObserver> queued(const TaskFacts &task,
                                        std::span<const std::shared_ptr<TaskObserver>>) override {
-    if (task.kind != TaskFacts::Kind::Kernel || !isRecording()) return unwatched_;
+    if (task.kind != TaskFacts::Kind::Kernel || !isRecording() ||
+        !selector_.selects(unqualifiedName(demangled(task.launch->kernel->name))))
+      return unwatched_;
     const std::lock_guard lock(mutex_);
     unfinished_.insert(++launches_);
     return std::make_shared<Launch>(*this, *task.launch, launches_);
@@ -63,7 +67,7 @@ private:
         : counter_(counter), launch_(launch), number_(number) {}
 
     std::unique_ptr<cpu::GridObserver> observeGrid() override {
-      return countLaunch(launch_, counter_.pager_);
+      return countLaunch(launch_, counter_.tables_, counter_.pager_);
     }
 
     void end() override {
@@ -100,6 +104,8 @@ private:
 
   const std::shared_ptr<TaskObserver> unwatched_ = std::make_shared<TaskObserver>();
   const pid_t process_ = getpid();
+  KernelTables tables_;
+  LaunchSelector selector_;
   Pager pager_;
   std::atomic<uint64_t> deviceBytes_ = 0;
   std::mutex mutex_;

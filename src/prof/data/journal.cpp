@@ -17,12 +17,11 @@ using Record = std::variant<Span, KernelProfile, PagingCounts>;
 class KernelTotals {
 public:
   void add(const KernelProfile &launch) {
-    auto &[total, longest] = totals_.try_emplace(launch.symbol).first->second;
-    if (launch.predictedNanoseconds > longest) {
-      longest = launch.predictedNanoseconds;
-      total.shape = launch.shape;
-    }
-    total.symbol = launch.symbol;
+    const auto [grid, block, staticShared, dynamicShared, registers] = launch.shape;
+    const Key key{launch.symbol,
+                  {grid.x, grid.y, grid.z, block.x, block.y, block.z, dynamicShared}};
+    KernelProfile &total =
+        totals_.try_emplace(key, KernelProfile{launch.symbol, launch.shape, 0}).first->second;
     total.launches += launch.launches;
     total.uncountedLaunches += launch.uncountedLaunches;
     total.predictedNanoseconds += launch.predictedNanoseconds;
@@ -35,17 +34,14 @@ public:
   std::vector<KernelProfile> longestFirst() {
     std::vector<KernelProfile> kernels;
     kernels.reserve(totals_.size());
-    for (auto &[symbol, entry] : totals_) kernels.push_back(std::move(entry.total));
+    for (auto &[key, total] : totals_) kernels.push_back(std::move(total));
     std::ranges::sort(kernels, std::greater(), &KernelProfile::predictedNanoseconds);
     return kernels;
   }
 
 private:
-  struct Entry {
-    KernelProfile total{.launches = 0};
-    double longest = -1;
-  };
-  std::map<std::string, Entry> totals_;
+  using Key = std::pair<std::string, std::array<uint32_t, 7>>;
+  std::map<Key, KernelProfile> totals_;
 };
 
 } // namespace
@@ -66,18 +62,22 @@ void record(Span span) {
 void record(KernelProfile launch) { journal::append(Record(std::move(launch))); }
 void record(PagingCounts counts) { journal::append(Record(counts)); }
 
-Profile readJournal(const std::string &path) {
+Profile readJournal(const std::string &path, bool keepsLaunches) {
   Profile profile;
   KernelTotals kernels;
   journal::read<Record>(path, 0, [&]<class Kind>(Kind each) {
-    if constexpr (std::is_same_v<Kind, Span>)
+    if constexpr (std::is_same_v<Kind, Span>) {
       profile.spans.push_back(std::move(each));
-    else if constexpr (std::is_same_v<Kind, KernelProfile>)
+    } else if constexpr (std::is_same_v<Kind, KernelProfile>) {
       kernels.add(each);
-    else
+      if (keepsLaunches) profile.launches.push_back(std::move(each));
+    } else {
       profile.paging += each;
+    }
   });
-  std::ranges::sort(profile.spans, {}, &Span::start);
+  // A span comes before those that it holds.
+  std::ranges::sort(profile.spans, {},
+                    [](const Span &span) { return std::pair(span.start, ~span.end); });
   profile.kernels = kernels.longestFirst();
   return profile;
 }

@@ -20,6 +20,6 @@ void record(KernelProfile launch);
 void record(PagingCounts counts);
 
 // Sums each kernel's launches, and orders the spans by time and the kernels by predicted time.
-Profile readJournal(const std::string &path);
+Profile readJournal(const std::string &path, bool keepsLaunches);
 
 } // namespace cuweft::prof

@@ -96,10 +96,10 @@ struct LaunchShape {
   uint32_t staticSharedBytes, dynamicSharedBytes, registers;
 };
 
-// Of one launch, or the sum of several.
+// Of one launch, or the sum of several that have one shape.
 struct KernelProfile {
   std::string symbol;
-  LaunchShape shape{}; // That of the longest launch.
+  LaunchShape shape{};
   uint64_t launches = 1;
   uint64_t uncountedLaunches = 0; // They faulted, or did not run as warps.
   double predictedNanoseconds = 0, dramBytes = 0;
@@ -147,7 +147,8 @@ using PagingCounts = Tally<Paging, uint64_t>;
 struct Profile {
   std::string command;
   std::vector<Span> spans;
-  std::vector<KernelProfile> kernels;
+  std::vector<KernelProfile> kernels;  // The longest in all comes first.
+  std::vector<KernelProfile> launches; // One by one, if that was asked for.
   PagingCounts paging;
 };
 

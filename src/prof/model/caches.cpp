@@ -2,14 +2,12 @@
 
 #include "prof/model/hardware.h"
 
-#include <atomic>
-
 namespace cuweft::prof {
 namespace {
 
 constexpr unsigned kWays = 4, kSets = h100::kL2Bytes / h100::kLineBytes / kWays;
 
-// The most recent comes first. Workers may lose each other's updates, which an estimate can bear.
+// The most recent comes first.
 alignas(64) std::atomic<uint64_t> l2[kSets][kWays];
 
 // DRAM delivers two sectors at a time.
@@ -22,6 +20,11 @@ constexpr SectorSet withPartners(SectorSet sectors) {
 unsigned Caches::newLaunch() {
   static std::atomic<unsigned> launches;
   return ++launches;
+}
+
+void Caches::startBlock(uint64_t index) {
+  alignas(64) static std::atomic<uint64_t> l1[h100::kMultiprocessors][kL1Lines];
+  l1_ = l1[index % h100::kMultiprocessors];
 }
 
 Level Caches::reachL2(uint64_t line, SectorSet read, SectorSet written, Traffic &traffic) const {
@@ -39,6 +42,7 @@ Level Caches::reachL2(uint64_t line, SectorSet read, SectorSet written, Traffic 
   if ((entry & kTagBits) != tag) entry = tag;
 
   const SectorSet fetched = withPartners(read & ~entry) & ~entry;
+  traffic[Flow::DramReadLines] += fetched != 0;
   traffic[Flow::DramReadSectors] += countOf(fetched);
   traffic[Flow::DirtiedSectors] += countOf(written & ~(entry >> 4));
   if (const uint64_t updated = entry | fetched | written | written << 4; way || updated != entry)

@@ -3,6 +3,8 @@
 
 #include "prof/data/profile.h"
 
+#include <atomic>
+
 namespace cuweft::prof {
 
 enum class Flow : unsigned {
@@ -11,9 +13,11 @@ enum class Flow : unsigned {
   L2ReadSectors,
   L2WriteLines,
   L2WriteSectors,
+  DramReadLines,
   DramReadSectors,
   DirtiedSectors,
   StoredBytes,
+  AtomicSectors,
   Count
 };
 using Traffic = Tally<Flow, uint64_t>;
@@ -23,26 +27,34 @@ enum class Level { L1, L2, Dram };
 // One bit for each of a line's four sectors.
 using SectorSet = unsigned;
 
-// One block's view: an L1 of its own, and the L2 that the threads of all launches share.
+// One block's view. All workers share the caches, and may lose each other's updates, which an
+// estimate can bear.
 class Caches {
 public:
   // A number by which L2 tells one launch's lines from those of others.
   static unsigned newLaunch();
 
   explicit Caches(unsigned launch) : launch_(launch) {}
-  void startBlock() { ++block_; }
+  // Blocks go round the multiprocessors.
+  void startBlock(uint64_t index);
 
   // Each returns the furthest level that it had to go to.
   [[gnu::always_inline]] Level read(uint64_t line, SectorSet sectors, Traffic &traffic) {
-    uint64_t &entry = l1_[hashOf(line) % kL1Lines];
-    const uint64_t tag = tagOf(line, block_);
-    if ((entry & kTagBits) != tag) entry = tag;
+    std::atomic<uint64_t> &slot = l1_[hashOf(line) % kL1Lines];
+    const uint64_t tag = tagOf(line, launch_), held = slot.load(std::memory_order_relaxed),
+                   entry = (held & kTagBits) == tag ? held : tag;
     const SectorSet missing = sectors & ~entry;
     if (!missing) return Level::L1;
-    entry |= missing;
+    slot.store(entry | missing, std::memory_order_relaxed);
     ++traffic[Flow::L2ReadLines];
     traffic[Flow::L2ReadSectors] += countOf(missing);
     return reachL2(line, missing, 0, traffic);
+  }
+
+  // Bulk copies pass L1 by.
+  Level readInBulk(uint64_t line, SectorSet sectors, Traffic &traffic) {
+    traffic[Flow::L2ReadSectors] += countOf(sectors);
+    return reachL2(line, sectors, 0, traffic);
   }
 
   Level write(uint64_t line, SectorSet sectors, Traffic &traffic) {
@@ -68,8 +80,8 @@ private:
 
   Level reachL2(uint64_t line, SectorSet read, SectorSet written, Traffic &traffic) const;
 
-  unsigned launch_, block_ = 0;
-  std::array<uint64_t, kL1Lines> l1_{};
+  unsigned launch_;
+  std::atomic<uint64_t> *l1_ = nullptr;
 };
 
 } // namespace cuweft::prof

@@ -1,4 +1,4 @@
-// Measures the constants of hardware.h. Build it with -arch=sm_90, and run it on an H100.
+// Measures the constants of hardware.h. Build it with -arch=sm_90a, and run it on an H100.
 #include <algorithm>
 #include <cstdio>
 
@@ -62,6 +62,59 @@ __global__ void addAtRandom(unsigned *words, unsigned ring) {
   atomicAdd(&words[(mixed >> 12) * 32 & (ring - 1)], 0);
 }
 
+// Each has four independent chains of products.
+__global__ void multiplyInWarps(float *data, int steps) {
+  float sums[4][4] = {};
+  for (int step = 0; step < steps; ++step)
+    for (float (&sum)[4] : sums)
+      asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, "
+                   "{%4,%4,%4,%4}, {%4,%4}, {%0,%1,%2,%3};"
+                   : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
+                   : "r"(steps));
+  for (float (&sum)[4] : sums) data[rankInGrid()] *= sum[0];
+}
+
+__global__ void multiplyInWarpgroups(float *data, int steps) {
+  __shared__ __align__(128) char factors[4096];
+  const unsigned long long matrix = __cvta_generic_to_shared(factors) >> 4 | 8 << 16 | 16ULL << 32;
+  float sums[32] = {};
+#define FOUR(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
+  asm volatile("wgmma.fence.sync.aligned;");
+#pragma unroll 8
+  for (int step = 0; step < steps; ++step)
+    asm volatile("wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {%0,%1,%2,%3,%4,%5,%6,%7,%8,"
+                 "%9,%10,%11,%12,%13,%14,%15,%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,"
+                 "%29,%30,%31}, %32, %32, 1, 1, 1, 0, 0;"
+                 : FOUR(0), FOUR(4), FOUR(8), FOUR(12), FOUR(16), FOUR(20), FOUR(24), FOUR(28)
+                 : "l"(matrix));
+  asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" : FOUR(0));
+  if (sums[0] == 1) *data = 0;
+}
+
+// With `chained`, each fetch waits for the one before.
+template <bool chained> __global__ void sample(cudaTextureObject_t image, float *data, int steps) {
+  float sum = 0;
+#pragma unroll 8
+  for (int step = 0; step < steps; ++step)
+    sum += tex2D<float>(image, threadIdx.x % 32 + (chained ? sum : 0.3f), step % 16 + 0.3f);
+  if (sum) *data = 0;
+}
+
+// Each block fetches 16 KiB again and again, from L2.
+__global__ void copyInBulk(const char *data, int steps) {
+  __shared__ __align__(128) char tile[16384];
+  __shared__ unsigned long long landed;
+  const unsigned to = __cvta_generic_to_shared(tile), barrier = __cvta_generic_to_shared(&landed);
+  asm volatile("mbarrier.init.shared.b64 [%0], 1; fence.proxy.async;" ::"r"(barrier));
+  for (int step = 0; step < steps; ++step)
+    asm volatile(
+        "{ .reg .pred p; mbarrier.arrive.expect_tx.shared.b64 _, [%0], 16384;"
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
+        "[%1], [%2], 16384, [%0];"
+        "wait: mbarrier.try_wait.parity.shared.b64 p, [%0], %3; @!p bra wait; }" ::"r"(barrier),
+        "r"(to), "l"(data + blockIdx.x * sizeof tile), "r"(step % 2));
+}
+
 template <class Launch> double nanosecondsOf(Launch launch) {
   cudaEvent_t start, stop;
   cudaEventCreate(&start);
@@ -115,6 +168,24 @@ int main() {
   show("pass a barrier", 1e5, [] { meet<<<1, kThreads>>>(100000); });
   // 32 lines are 8 pieces of 512 bytes.
   show("add in one slice of L2", (1 << 21) / 8, [&] { addAtRandom<<<4096, 512>>>(words, 1024); });
+
+  show("multiply 2^20 in warps", 2000.0 * 4 * 2048 * 8 * kBlocks / (1 << 20),
+       [&] { multiplyInWarps<<<kBlocks, kThreads>>>(floats, 2000); });
+  show("multiply 2^20 in warpgroups", 2000.0 * 65536 * 2 * kBlocks / (1 << 20),
+       [&] { multiplyInWarpgroups<<<kBlocks, kThreads>>>(floats, 2000); });
+  show("copy a sector of L2 in bulk", 200.0 * 512 * kBlocks,
+       [&] { copyInBulk<<<kBlocks, 1>>>(reinterpret_cast<char *>(words), 200); });
+  show("wait for 16 KiB in bulk", 200,
+       [&] { copyInBulk<<<1, 1>>>(reinterpret_cast<char *>(words), 200); });
+  cudaResourceDesc pixels{cudaResourceTypePitch2D};
+  pixels.res.pitch2D = {words + kWords / 2, cudaCreateChannelDesc<float>(), 64, 64, 512};
+  cudaTextureDesc sampling{};
+  sampling.filterMode = cudaFilterModeLinear;
+  cudaTextureObject_t image;
+  cudaCreateTextureObject(&image, &pixels, &sampling, nullptr);
+  show("sample a texture for a warp", 1000.0 * 8 * kBlocks,
+       [&] { sample<false><<<kBlocks, kThreads>>>(image, floats, 1000); });
+  show("wait for a texture", 1e4, [&] { sample<true><<<1, 1>>>(image, floats, 10000); });
 
   // With this much shared memory, blocks run one at a time.
   constexpr int kWaves = 48, kLarge = 120 << 10;

@@ -5,31 +5,42 @@
 #include "prof/model/hardware.h"
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 namespace cuweft::prof {
 
 class Contention {
 public:
-  void add(uint64_t sector, unsigned turns) {
-    turns_.resize(kBuckets);
-    turns_[(sector + kSliceSectors * Caches::hashOf(sector / kBuckets)) % kBuckets] += turns;
+  // Only blocks that are resident together contend, so a launch is taken in periods.
+  static constexpr unsigned kMostPeriods = 16;
+
+  // A slice adds integers as fast as they come, but floats must wait for the last sum.
+  void add(unsigned period, uint64_t sector, unsigned turns, bool isSlow) {
+    buckets_.resize(std::max<size_t>(buckets_.size(), size_t{period + 1} * kBuckets));
+    Bucket &bucket =
+        buckets_[period * kBuckets +
+                 (sector + kSliceSectors * Caches::hashOf(sector / kBuckets)) % kBuckets];
+    bucket.turns += turns;
+    bucket.slowTurns += isSlow ? turns : 0;
   }
 
   void operator+=(const Contention &other) {
-    turns_.resize(std::max(turns_.size(), other.turns_.size()));
-    for (size_t i = 0; i < other.turns_.size(); ++i) turns_[i] += other.turns_[i];
+    buckets_.resize(std::max(buckets_.size(), other.buckets_.size()));
+    for (size_t i = 0; i < other.buckets_.size(); ++i) {
+      buckets_[i].turns += other.buckets_[i].turns;
+      buckets_[i].slowTurns += other.buckets_[i].slowTurns;
+    }
   }
 
   double nanoseconds() const {
-    double longest = 0;
-    for (auto slice = turns_.begin(); slice != turns_.end(); slice += kSliceSectors) {
-      const auto end = slice + kSliceSectors;
-      longest =
-          std::max({longest, double(*std::max_element(slice, end)) * h100::kContendedAtomicTime,
-                    std::accumulate(slice, end, 0.0) * h100::kSliceAtomicTime});
+    double total = 0, longest = 0, slice = 0;
+    for (size_t done = 0; const Bucket &bucket : buckets_) {
+      slice += double(bucket.turns) * h100::kSliceAtomicTime;
+      longest = std::max({longest, slice, double(bucket.slowTurns) * h100::kContendedAtomicTime});
+      if (++done % kSliceSectors == 0) slice = 0;
+      if (done % kBuckets == 0) total += std::exchange(longest, 0);
     }
-    return longest;
+    return total;
   }
 
 private:
@@ -37,7 +48,11 @@ private:
   // Distant sectors that share a bucket seem to contend, but the buckets outnumber the slices.
   static constexpr unsigned kBuckets = 128 * kSliceSectors;
 
-  std::vector<uint64_t> turns_;
+  struct Bucket {
+    uint64_t turns, slowTurns;
+  };
+
+  std::vector<Bucket> buckets_;
 };
 
 } // namespace cuweft::prof

@@ -25,11 +25,12 @@ InstructionCost special(unsigned steps = 0) {
 InstructionCost matrixProduct(const ptx::Mnemonic &mnemonic) {
   const auto [rows, columns, depth] = mnemonic.shape();
   const unsigned warps = mnemonic.has("wgmma") ? abi::kWarpgroupWarps : 1;
-  const double products = double(rows) / warps * columns * depth;
+  const uint64_t products = uint64_t{rows} / warps * columns * depth;
+  const unsigned rate = warps > 1 ? kWarpgroupProducts : kWarpProducts;
   unsigned factorBits = 64;
   for (const ptx::Type type : mnemonic.types) factorBits = std::min(factorBits, bitsOf(type));
   const double slowdown = factorBits == 64 ? 16 : factorBits / 16.0;
-  return {1, Unit::Tensor, products * slowdown / kTensorProducts, 8 * kArithmeticLatency};
+  return {1, Unit::Tensor, double(products) * slowdown / rate, 8 * kArithmeticLatency, products};
 }
 
 } // namespace
@@ -50,6 +51,7 @@ InstructionCost costOf(const ptx::Mnemonic &mnemonic) {
   case Operation::Nothing: return {};
   case Operation::Load:
   case Operation::Store:
+  case Operation::AsyncCopy:
     if (std::ranges::count(mnemonic.spaces, ptx::Space::Parameter)) return {};
     return {.issues = 1, .latency = kArithmeticLatency};
 
@@ -73,7 +75,7 @@ InstructionCost costOf(const ptx::Mnemonic &mnemonic) {
   case Operation::Match:
   case Operation::WarpReduce: return {1, Unit::Shuffle, 1, kSharedLatency};
   case Operation::Sample:
-  case Operation::LoadSurface: return {1, Unit::Shuffle, 8, kL2Latency};
+  case Operation::LoadSurface: return {1, Unit::Shuffle, kTextureCycles, kL2Latency};
   case Operation::MatrixProduct:
   case Operation::WarpgroupProduct: return matrixProduct(mnemonic);
   case Operation::BlockBarrier:
@@ -81,7 +83,7 @@ InstructionCost costOf(const ptx::Mnemonic &mnemonic) {
   case Operation::ClusterBarrier: return {.issues = 1, .latency = kBarrierLatency};
   case Operation::Branch:
   case Operation::Return: return {.issues = 1};
-  default: return chainOn(Unit::Integer, kIntegerLanes);
+  default: return chainOn(Unit::Integer, kIntegerLanes, 1 + isWide);
   }
 }
 

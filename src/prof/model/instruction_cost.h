@@ -13,6 +13,7 @@ struct InstructionCost {
   Unit unit = Unit::Integer;
   double unitCycles = 0; // For a warp.
   unsigned latency = 0;
+  uint64_t tensorProducts = 0; // A warp's multiply-adds.
 };
 
 InstructionCost costOf(const ptx::Mnemonic &mnemonic);

@@ -10,7 +10,7 @@ namespace cuweft::prof {
 struct Demand {
   Traffic traffic;
   Tally<Unit, double> unitCycles;
-  uint64_t issues = 0, wavefronts = 0, atomicSectors = 0;
+  uint64_t issues = 0, wavefronts = 0;
 
   void operator+=(const Demand &other);
 };

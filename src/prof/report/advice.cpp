@@ -10,8 +10,6 @@ namespace {
 // A part of the code is left alone if its waste is less than this share of the kernel's whole.
 constexpr double kWorthSaying = 0.05;
 
-double ratio(uint64_t part, uint64_t whole) { return whole ? double(part) / double(whole) : 0; }
-
 std::string adviceOn(const AccessProfile &access, const Counters &whole) {
   const uint64_t total = whole[access.kind.isShared ? Metric::Wavefronts : Metric::Sectors];
   if (ratio(access.cost, access.idealCost) < 1.5 ||

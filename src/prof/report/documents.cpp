@@ -4,18 +4,17 @@
 #include "prof/model/hardware.h"
 #include "prof/report/findings.h"
 #include "prof/report/report.h"
-#include "support/json.h"
+#include "prof/report/trace.h"
 #include "support/toolkit_layout.h"
 
 #include <map>
 #include <set>
+#include <span>
 
 namespace cuweft::prof {
 namespace {
 
 constexpr int kJsonVersion = 1;
-
-Json microseconds(auto nanoseconds) { return double(nanoseconds) / 1000; }
 
 Json at(const SourceLine &line, const Json &more) {
   Json members = {{"file", line.file}, {"line", line.number}};
@@ -45,9 +44,13 @@ Json accessJson(const AccessProfile &access) {
 
 Json kernelJson(const KernelProfile &kernel) {
   Json counters, bounds;
-  for (const auto &[name, value] : metricsOf(kernel))
-    counters[std::string(name)] =
+  const Counters whole = kernel.counters();
+  for (const NamedMetric &metric :
+       std::span(basicMetrics()).subspan(kernel.launches ? 0 : size_t(Metric::Count))) {
+    const double value = metric.valueOf(kernel, whole);
+    counters[std::string(metric.name)] =
         value == double(uint64_t(value)) ? Json(uint64_t(value)) : Json(value);
+  }
   for (size_t bound = 0; const double time : kernel.bounds.values)
     bounds[kBoundNames[bound++]] = microseconds(time);
   const auto adviceJson = [](const Advice &advice) {
@@ -63,7 +66,7 @@ Json kernelJson(const KernelProfile &kernel) {
        {"limited_by", kernel.launches ? Json(kBoundNames[unsigned(kernel.limit())]) : Json()},
        {"bounds_us", bounds},
        {"predicted_dram_bytes", uint64_t(kernel.dramBytes)},
-       {"float_operations", floatOperationsOf(kernel.counters())},
+       {"float_operations", floatOperationsOf(whole)},
        {"advice", jsonArray(adviceFor(kernel), adviceJson)},
        {"lines", jsonArray(kernel.lines, lineJson)},
        {"accesses", jsonArray(kernel.accesses, accessJson)}});
@@ -98,50 +101,6 @@ Json profileJson(const Profile &profile) {
                                         {"bytes_evicted", paging[Paging::BytesEvicted]}})}});
 }
 
-Json traceJson(const Profile &profile) {
-  using enum Span::Kind;
-  constexpr const char *kCategories[] = {"kernel", "transfer", "call", "range", "mark"};
-  enum class Row { Ranges, Calls, Stream };
-  struct Track {
-    size_t number;
-    std::string name;
-  };
-  std::map<std::tuple<uint32_t, Row, uint64_t>, Track> tracks;
-
-  std::vector<Json> events;
-  uint64_t origin = 0;
-  for (const Span &span : profile.spans) {
-    const Row row = span.kind == Call                         ? Row::Calls
-                    : span.kind == Range || span.kind == Mark ? Row::Ranges
-                                                              : Row::Stream;
-    Track &track =
-        tracks.try_emplace({span.process, row, span.track}, Track{tracks.size() + 1}).first->second;
-    if (span.kind == StreamName) {
-      track.name = "stream " + span.name;
-      continue;
-    }
-    constexpr const char *kRowNames[] = {"NVTX, thread ", "API, thread ", "stream "};
-    if (track.name.empty()) track.name = kRowNames[unsigned(row)] + std::to_string(span.track);
-    if (!origin) origin = span.start;
-    Json event = {{"name", nameOf(span)},
-                  {"cat", kCategories[unsigned(span.kind)]},
-                  {"ph", span.kind == Mark ? "i" : "X"},
-                  {"ts", microseconds(span.start - origin)},
-                  {"dur", microseconds(span.end - span.start)},
-                  {"pid", span.process},
-                  {"tid", track.number}};
-    if (span.bytes) event["args"]["bytes"] = span.bytes;
-    events.push_back(std::move(event));
-  }
-  for (const auto &[key, track] : tracks)
-    events.push_back(Json::object({{"name", "thread_name"},
-                                   {"ph", "M"},
-                                   {"pid", std::get<0>(key)},
-                                   {"tid", track.number},
-                                   {"args", Json::object({{"name", track.name}})}}));
-  return Json::object({{"traceEvents", std::move(events)}});
-}
-
 // Only the lines around those that ran, as people pass the page on.
 Json sourcesJson(const Profile &profile) {
   constexpr uint32_t kContext = 2;
@@ -165,14 +124,14 @@ Json sourcesJson(const Profile &profile) {
 } // namespace
 
 std::string jsonOf(const Profile &profile) { return textOf(profileJson(profile), 1) + '\n'; }
-std::string traceOf(const Profile &profile) { return textOf(traceJson(profile)) + '\n'; }
 
 std::string htmlOf(const Profile &profile) {
   using namespace h100;
+  constexpr size_t kMostTracks = 24;                                    // Of each kind.
   constexpr double kPeak = 2 * kMultiprocessors * kCyclesPerNanosecond; // GFLOP/s for each lane.
   const Json data =
       Json::object({{"profile", profileJson(profile)},
-                    {"trace", traceJson(profile)},
+                    {"trace", traceJson(profile, kMostTracks)},
                     {"sources", sourcesJson(profile)},
                     {"roofs", Json::object({{"float", kPeak * kFloatLanes},
                                             {"double", kPeak * kDoubleLanes},

@@ -1,5 +1,8 @@
 #include "prof/report/findings.h"
 
+#include <fmt/core.h>
+
+#include <cmath>
 #include <map>
 
 namespace cuweft::prof {
@@ -29,41 +32,32 @@ uint64_t floatOperationsOf(const Counters &counters) {
          counters[DoubleAdds] + counters[DoubleProducts] + 2 * counters[DoubleFmas];
 }
 
-std::vector<std::pair<std::string_view, double>> metricsOf(const KernelProfile &kernel) {
-  std::vector<std::pair<std::string_view, double>> metrics;
-  if (kernel.launches)
-    for (size_t metric = 0; const uint64_t value : kernel.counters().values)
-      metrics.emplace_back(kMetricNames[metric++], value);
-  const LaunchShape &shape = kernel.shape;
-  metrics.insert(metrics.end(),
-                 {{"launch__grid_dim_x", shape.grid.x},
-                  {"launch__grid_dim_y", shape.grid.y},
-                  {"launch__grid_dim_z", shape.grid.z},
-                  {"launch__block_dim_x", shape.block.x},
-                  {"launch__block_dim_y", shape.block.y},
-                  {"launch__block_dim_z", shape.block.z},
-                  {"launch__shared_mem_per_block_static", shape.staticSharedBytes},
-                  {"launch__shared_mem_per_block_dynamic", shape.dynamicSharedBytes},
-                  {"launch__registers_per_thread", shape.registers},
-                  {"sm__maximum_warps_per_active_cycle_pct", occupancyOf(shape).percent()}});
-  return metrics;
+std::string numberText(double value) {
+  return fmt::format("{:.{}f}", value, value == std::floor(value) ? 0 : 2);
 }
 
 std::vector<Statistics> statisticsOf(const Profile &profile, Span::Kind kind) {
-  std::map<std::string_view, Statistics> byName;
+  std::map<std::string_view, std::pair<Statistics, std::vector<uint64_t>>> byName;
   for (const Span &span : profile.spans) {
     if (span.kind != kind) continue;
-    Statistics &row = byName[span.name];
+    auto &[row, times] = byName[span.name];
     if (!row.count++) row.name = nameOf(span);
-    const uint64_t time = span.end - span.start;
-    row.total += time;
-    row.least = std::min(row.least, time);
-    row.most = std::max(row.most, time);
+    row.total += times.emplace_back(span.end - span.start);
     row.bytes += span.bytes;
   }
   std::vector<Statistics> rows;
-  rows.reserve(byName.size());
-  for (const auto &[name, row] : byName) rows.push_back(row);
+  for (auto &[name, entry] : byName) {
+    auto &[row, times] = entry;
+    std::ranges::sort(times);
+    row.least = times.front();
+    row.most = times.back();
+    row.median = double(times[row.count / 2] + times[(row.count - 1) / 2]) / 2;
+    double squares = 0;
+    for (const uint64_t time : times)
+      squares += std::pow(double(time) - ratio(row.total, row.count), 2);
+    row.deviation = std::sqrt(squares / double(std::max<uint64_t>(row.count - 1, 1)));
+    rows.push_back(row);
+  }
   std::ranges::sort(rows, std::greater(), &Statistics::total);
   return rows;
 }

@@ -17,13 +17,17 @@ std::string describe(AccessProfile::Kind kind);
 cpu::Occupancy occupancyOf(const LaunchShape &shape);
 uint64_t floatOperationsOf(const Counters &counters);
 
-// Those of the source, then those of the launch.
-std::vector<std::pair<std::string_view, double>> metricsOf(const KernelProfile &kernel);
+inline double ratio(uint64_t part, uint64_t whole) {
+  return whole ? double(part) / double(whole) : 0;
+}
+// A whole number in full, and any other with two decimals.
+std::string numberText(double value);
 
 // The spans of one name.
 struct Statistics {
   std::string name;
   uint64_t count = 0, total = 0, least = ~uint64_t{0}, most = 0, bytes = 0;
+  double median = 0, deviation = 0;
 };
 // The longest in all comes first.
 std::vector<Statistics> statisticsOf(const Profile &profile, Span::Kind kind);

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 namespace cuweft::prof {
 namespace {
 
@@ -30,7 +32,8 @@ std::string shapeText(abi::Dim3 extent) {
 
 class Summary {
 public:
-  Summary(const Profile &profile, const SummaryOptions &options) : profile_(profile) {
+  Summary(const Profile &profile, const SummaryOptions &options)
+      : profile_(profile), options_(options) {
     line("Profile of {}", profile.command);
     if (profile.spans.empty() && profile.kernels.empty())
       line("Nothing was recorded: the program made no CUDA calls, or was not built by cuweft.");
@@ -43,7 +46,7 @@ public:
     table(Span::Kind::Range, "NVTX ranges");
     if (options.listsDeviceWork) deviceWork();
     paging();
-    for (const KernelProfile &each : profile.kernels) kernel(each, options.listsMetrics);
+    list(profile.kernels, [&](const KernelProfile &each) { kernel(each); });
     if (lacksLines_) line("\nBuild with -lineinfo to see source lines in place of the PTX's.");
   }
 
@@ -61,21 +64,29 @@ private:
     text += fmt::format(format, std::forward<Arguments>(arguments)...) + '\n';
   }
 
+  template <class Row> void list(const std::vector<Row> &rows, const auto &show) {
+    constexpr size_t kMostRows = 40;
+    const size_t shown = options_.listsAll ? rows.size() : std::min(rows.size(), kMostRows);
+    std::ranges::for_each(std::span(rows).first(shown), show);
+    if (shown < rows.size())
+      line("... and {} shorter ones, which cuweft prof --json lists", rows.size() - shown);
+  }
+
   void table(Span::Kind kind, const char *title) {
     static constexpr char kRow[] = "{:>8} {:>9} {:>7} {:>9} {:>9} {:>9}  {}{}";
     const std::vector<Statistics> rows = statisticsOf(profile_, kind);
-    if (rows.empty()) return;
+    if (rows.empty() || (!options_.listsTimes && !profile_.kernels.empty())) return;
     double all = 0;
     for (const Statistics &row : rows) all += double(row.total);
     line("\n{}", title);
     line(kRow, "Share", "Total", "Count", "Mean", "Min", "Max", "Name", "");
-    for (const Statistics &row : rows) {
+    list(rows, [&](const Statistics &row) {
       const auto total = double(row.total);
       line(kRow, fmt::format("{:.1f} %", 100 * total / std::max(all, 1.0)), timeText(total),
            row.count, timeText(total / double(row.count)), timeText(double(row.least)),
            timeText(double(row.most)), printable(row.name),
            row.bytes ? ' ' + sizeText(double(row.bytes)) : "");
-    }
+    });
   }
 
   void deviceWork() {
@@ -103,11 +114,13 @@ private:
     line("  evicted          {}", size(Paging::BytesEvicted));
   }
 
-  void kernel(const KernelProfile &kernel, bool listsMetrics) {
+  void kernel(const KernelProfile &kernel) {
     const LaunchShape &shape = kernel.shape;
     const uint64_t launches = kernel.launches + kernel.uncountedLaunches;
-    line("\n{}<<<{}, {}>>>, {} launch{}", kernelName(kernel.symbol), shapeText(shape.grid),
-         shapeText(shape.block), launches, launches == 1 ? "" : "es");
+    line("\n{}<<<{}, {}{}>>>, {} launch{}", kernelName(kernel.symbol), shapeText(shape.grid),
+         shapeText(shape.block),
+         shape.dynamicSharedBytes ? fmt::format(", {}", shape.dynamicSharedBytes) : "", launches,
+         launches == 1 ? "" : "es");
     if (kernel.uncountedLaunches)
       line("  not counted      {}, which faulted or ran on the thread executor",
            kernel.uncountedLaunches);
@@ -119,9 +132,11 @@ private:
          "block",
          occupancyOf(shape).percent(), shape.registers,
          sizeText(shape.staticSharedBytes + shape.dynamicSharedBytes));
-    counters(kernel.counters());
-    if (listsMetrics)
-      for (const auto &[name, value] : metricsOf(kernel)) line("    {:68} {:>14}", name, value);
+    const Counters whole = kernel.counters();
+    counters(whole);
+    for (const NamedMetric &metric : options_.metrics)
+      line("    {:68} {:>15} {:>14}", metric.name, metric.unit,
+           numberText(metric.valueOf(kernel, whole)));
 
     std::vector<Advice> advice = adviceFor(kernel);
     // Unrolled code has many lines of PTX for one of the source.
@@ -152,12 +167,20 @@ private:
            counters[BankConflicts]);
     if (const uint64_t operations = floatOperationsOf(counters))
       line("  floating point   {} operations, where an fma is two", operations);
+    if (counters[TensorProducts])
+      line("  tensor cores     {} multiply-adds", counters[TensorProducts]);
+    if (counters[BulkCopies])
+      line("  bulk copies      {}, of {} in all", counters[BulkCopies],
+           sizeText(double(counters[BulkBytes])));
+    if (counters[TextureRequests])
+      line("  textures         {} requests", counters[TextureRequests]);
     if (counters[Branches])
       line("  branches         {}, of which {} diverge", counters[Branches],
            counters[DivergentBranches]);
   }
 
   const Profile &profile_;
+  const SummaryOptions &options_;
   bool lacksLines_ = false;
 };
 

@@ -29,10 +29,15 @@ function scores({ counters }) {
   });
 }
 
-function verdict(kernel) {
+function launchOf(kernel) {
   const shape = part => `(${["x", "y", "z"].map(axis => kernel.counters[`launch__${part}_dim_${axis}`])
     .join(", ").replace(/(, 1)+$/, "")})`.replace(/^\((\d+)\)$/, "$1");
-  return section("verdict", `${kernel.name}<<<${shape("grid")}, ${shape("block")}>>>`,
+  const shared = kernel.counters.launch__shared_mem_per_block_dynamic;
+  return `${kernel.name}<<<${shape("grid")}, ${shape("block")}${shared ? `, ${shared}` : ""}>>>`;
+}
+
+function verdict(kernel) {
+  return section("verdict", launchOf(kernel),
     ["Limited by ", html("b", { class: "hot" }, kernel.limited_by), `. ${boundMeanings[kernel.limited_by] ?? ""}`],
     html("div", { class: "tiles" }, scores(kernel)),
     kernel.advice.filter(({ line }) => !line).map(({ text }) => html("div", { class: "advice" }, text)));

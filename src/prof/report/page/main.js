@@ -1,16 +1,18 @@
 // Puts the page together.
 
 const { profile, trace, sources, roofs } = JSON.parse(document.getElementById("data").textContent);
-const kernels = profile.kernels.filter(kernel => kernel.launches);
+const mostRows = 100, allKernels = profile.kernels.filter(kernel => kernel.launches), kernels = allKernels.slice(0, mostRows);
+const cutShort = rows => rows.length > mostRows ? ` These are the ${mostRows} longest of ${rows.length}.` : "";
 const inside = html("div", {}), counters = html("div", {});
 
 function kernelList(chosen) {
   const most = largest(kernels.map(kernel => kernel.predicted_us), 1e-9);
   const bar = kernel => html("div", { class: "track" },
     html("div", { class: "bar", style: `width: ${100 * kernel.predicted_us / most}%` }));
-  return section("kernels", "Kernels", "Times are estimates for an H100. Choose a kernel to look inside it.",
+  return section("kernels", "Kernels", `Times are estimates for an H100. Choose a kernel to look inside it.${cutShort(allKernels)}`,
     table(["Name", "#Launches", "#Each", "In all", "Limited by"], kernels.map((kernel, index) =>
-      [choice(`kernel-${index}`, kernel.name, kernel === chosen, () => show(kernel)), kernel.launches,
+      [choice(`kernel-${index}`, kernels.some(other => other !== kernel && other.name === kernel.name) ? launchOf(kernel) : kernel.name,
+              kernel === chosen, () => show(kernel)), kernel.launches,
        time(kernel.predicted_us / kernel.launches), bar(kernel), kernel.limited_by])));
 }
 
@@ -26,8 +28,9 @@ function show(kernel, access) {
   if (focus) document.getElementById(focus)?.focus({ preventScroll: true });
 }
 
-const measured = Object.entries(profile.times).flatMap(([kind, rows]) => rows.map(row =>
-  [kind, row.name, row.count, time(row.total_us), time(row.total_us / row.count)]));
+const measured = Object.entries(profile.times).flatMap(([kind, rows]) => [
+  ...rows.slice(0, mostRows).map(row => [kind, row.name, row.count, time(row.total_us), time(row.total_us / row.count)]),
+  ...rows.length > mostRows ? [[kind, cutShort(rows), "", "", ""]] : []]);
 const paging = Object.entries(profile.managed_memory).filter(([, value]) => value)
   .map(([name, value]) => [name.replaceAll("_", " "), value.toLocaleString("en")]);
 const uncounted = profile.kernels.filter(kernel => kernel.uncounted_launches)

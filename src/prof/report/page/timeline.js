@@ -5,19 +5,23 @@ const spanKinds = { kernel: ["#2468c4", "kernel"], transfer: ["#14804f", "copy o
 
 // Gives each event its row. Ranges that overlap go below one another.
 function layOutTracks(trace, events) {
+  const mostDepth = 12, mostRows = 200; // A browser draws nothing on a canvas that is too high.
+  const byTrack = new Map();
+  for (const event of events) byTrack.get(event.tid)?.push(event) ?? byTrack.set(event.tid, [event]);
   let rows = 1;
   const tracks = trace.traceEvents.filter(event => event.ph === "M").map(({ tid, args }) => {
     const ends = [], top = rows;
-    for (const event of events.filter(event => event.tid === tid)) {
+    for (const event of byTrack.get(tid)) {
       const free = event.cat === "range" ? ends.findIndex(end => end <= event.ts) : 0;
-      const depth = free < 0 ? ends.length : free;
+      const depth = Math.min(free < 0 ? ends.length : free, mostDepth);
       ends[depth] = Math.max(ends[depth] ?? 0, event.ts + event.dur);
-      event.row = top + depth;
+      event.row = Math.min(top + depth, mostRows);
     }
     rows += Math.max(ends.length, 1);
     return { name: args.name, top };
-  });
-  return { tracks, rows };
+  }).filter(({ top }) => top < mostRows);
+  if (rows > mostRows) tracks.push({ name: "all others", top: mostRows });
+  return { tracks, rows: Math.min(rows, mostRows + 1) };
 }
 
 function timeline(trace, wasCounted) {

@@ -1,6 +1,6 @@
-#include "check/code/control_flow.h"
+#include "analysis/control_flow.h"
 
-#include "check/code/data_flow.h"
+#include "analysis/data_flow.h"
 
 #include <algorithm>
 #include <map>
@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-namespace cuweft::check {
+namespace cuweft::analysis {
 namespace {
 
 using ptx::Instruction;
@@ -141,9 +141,9 @@ bool readsOthersWrites(const ptx::Mnemonic &mnemonic) {
 
 // Whether every trip does what the last did, for as long as memory stays the same. That is so
 // unless a branch depends on the clock, or on a value that the loop computes from itself.
-bool onlyWaits(const std::vector<Instruction> &body, Positions unsettled) {
+bool onlyWaits(const std::vector<Instruction> &body, Positions unsettled,
+               std::vector<Place> guards) {
   std::map<Place, unsigned> unsettledWriters;
-  std::vector<Place> guards;
   for (const uint32_t position : unsettled) {
     forEachPlace(body[position], true, [&](Place place) { ++unsettledWriters[place]; });
     guards.emplace_back(Operand::Kind::Register, body[position].guard, std::nullopt);
@@ -170,21 +170,30 @@ std::vector<Polling> findPolls(const ptx::Function &function) {
   Flow flow(function);
   flow.forEachLoop([&](const Positions &loop) {
     std::set<Place> deciding;
-    const Polling kind = onlyWaits(body, loop) ? Polling::Waits : Polling::MayGiveUp;
+    std::set<uint32_t> deciders;
     for (const uint32_t position : loop) {
       const bool stays = std::ranges::all_of(flow.next[position],
                                              [&](uint32_t next) { return flow.wasReached(next); });
       if (!stays) deciding.emplace(Operand::Kind::Register, body[position].guard, std::nullopt);
     }
+    const std::vector exits(deciding.begin(), deciding.end());
     for (size_t known = 0; std::exchange(known, deciding.size()) < deciding.size();)
       for (const uint32_t position : loop) {
         bool decides = false;
         forEachPlace(body[position], true,
                      [&](Place place) { decides |= deciding.contains(place); });
         if (!decides) continue;
-        polls[position] = std::max(polls[position], kind);
+        deciders.insert(position);
         forEachPlace(body[position], false, [&](Place place) { deciding.insert(place); });
       }
+    // libcu++ waits at an mbarrier in a loop that also counts and reads the clock, to back off.
+    const bool testsBarrier = std::ranges::any_of(deciders, [&](uint32_t position) {
+      return body[position].mnemonic->operation == Operation::TestBarrier;
+    });
+    const bool waits =
+        onlyWaits(body, testsBarrier ? Positions(deciders.begin(), deciders.end()) : loop, exits);
+    for (const uint32_t position : deciders)
+      polls[position] = std::max(polls[position], waits ? Polling::Waits : Polling::MayGiveUp);
   });
   return polls;
 }
@@ -216,6 +225,17 @@ std::vector<bool> findSources(const ptx::Function &function, Operation user, siz
   return sources;
 }
 
+std::vector<bool> mayFollow(const ptx::Function &function, const std::vector<bool> &marked) {
+  Positions starts;
+  for (uint32_t position = 0; position < marked.size(); ++position)
+    if (marked[position]) starts.push_back(position);
+  std::vector<bool> follows(function.body.size() + 1);
+  Flow flow(function);
+  for (const uint32_t position : flow.reach(flow.next, starts, [](uint32_t) { return true; }))
+    follows[position] = true;
+  return follows;
+}
+
 std::vector<bool> sharesStretchWith(const ptx::Function &function,
                                     const std::vector<bool> &marked) {
   const std::vector<Instruction> &body = function.body;
@@ -233,4 +253,4 @@ std::vector<bool> sharesStretchWith(const ptx::Function &function,
   return shares;
 }
 
-} // namespace cuweft::check
+} // namespace cuweft::analysis

@@ -1,8 +1,9 @@
-#include "check/code/data_flow.h"
+#include "analysis/data_flow.h"
 
+#include <algorithm>
 #include <utility>
 
-namespace cuweft::check {
+namespace cuweft::analysis {
 namespace {
 
 using ptx::Instruction;
@@ -19,6 +20,8 @@ void forEachRegister(const Instruction &instruction, bool results, const auto &v
       });
 }
 
+bool isSame(const Operand &a, const Operand &b) { return a.kind == b.kind && a.index == b.index; }
+
 Origin merge(Origin a, Origin b) {
   if (a.kind == Unset) return b;
   if (b.kind == Unset || a == b) return a;
@@ -30,7 +33,7 @@ Origin sum(Origin a, Origin b) {
   if (a.kind > b.kind) std::swap(a, b);
   if (a.kind == Unset) return a;
   if (a.kind == None) return b;
-  return a.kind == Variable && b.kind == Parameter ? a : Origin{Mixed};
+  return a.kind == Variable && (b.kind == Parameter || b.kind == Argument) ? a : Origin{Mixed};
 }
 
 // For a result that is no pointer, but might make one of another address.
@@ -63,7 +66,7 @@ Use useOfInput(const Instruction &instruction, size_t operand, Use result) {
 
 Origins::Origins(const ptx::Module &module, const ptx::KernelLayout &layout,
                  const ptx::Function &function)
-    : module_(module), layout_(layout), registers_(function.registers.size()) {
+    : module_(module), layout_(layout), function_(function), registers_(function.registers.size()) {
   for (const Operand &parameter : function.parameters)
     if (parameter.kind == Operand::Kind::Register) registers_[parameter.index] = {None};
   findLocalArrays(function);
@@ -119,6 +122,21 @@ Origin Origins::of(const Operand &operand) const {
   }
 }
 
+std::vector<Origin> Origins::ofArguments(uint32_t position) const {
+  const std::vector<Operand> &arguments = function_.body[position].operands[2].elements;
+  std::vector<Origin> origins(arguments.size(), {None});
+  // They are stored just before the call.
+  while (position-- > 0 && function_.body[position].mnemonic->operation != Operation::Call) {
+    const Instruction &store = function_.body[position];
+    if (store.mnemonic->operation != Operation::Store || store.operands[0].value) continue;
+    for (size_t index = 0; index < arguments.size(); ++index)
+      if (arguments[index].kind == Operand::Kind::Variable &&
+          isSame(arguments[index], store.operands[0].elements[0]))
+        origins[index] = of(store.operands[1]);
+  }
+  return origins;
+}
+
 Origin Origins::resultOf(const Instruction &instruction) const {
   const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
   const auto input = [&](size_t index) { return of(instruction.operands[index]); };
@@ -141,9 +159,11 @@ Origin Origins::resultOf(const Instruction &instruction) const {
   case Operation::Load: {
     const Operand &address = instruction.operands[1], &base = address.elements[0];
     const bool isPointerSized = bytesOf(mnemonic.types[0]) == 8 && mnemonic.operands[0].length == 1;
-    if (isPointerSized && base.kind == Operand::Kind::Variable &&
-        module_.variables[base.index].isKernelParameter)
+    if (!isPointerSized || base.kind != Operand::Kind::Variable) return {None};
+    if (module_.variables[base.index].isKernelParameter)
       return {Parameter, uint32_t(layout_.offsets.at(base.index) + address.value)};
+    for (uint32_t index = 0; index < function_.parameters.size() && !address.value; ++index)
+      if (isSame(function_.parameters[index], base)) return {Argument, index};
     return {None};
   }
   default: return {None};
@@ -173,4 +193,4 @@ std::vector<Use> findUses(const ptx::Function &function) {
   return uses;
 }
 
-} // namespace cuweft::check
+} // namespace cuweft::analysis

@@ -1,0 +1,3 @@
+add_library(cuweft_analysis STATIC control_flow.cpp data_flow.cpp kernel.cpp)
+target_link_libraries(cuweft_analysis PUBLIC cuweft_dwarf cuweft_ptx cuweft_support cuweft_headers)
+cuweft_compile_in_batches(cuweft_analysis)
