@@ -22,6 +22,18 @@ constexpr auto endsPhase(auto word) { return (word & kOutstanding) == kNoBytes; 
 constexpr auto renewalOf(auto word) {
   return (word >> kExpected & kCountMask) << kPending | uint64_t{1} << kPhase;
 }
+
+// The fields of a word, for messages.
+struct State {
+  explicit constexpr State(uint64_t word)
+      : parity(word >> kPhase & 1), expectedArrivals(word >> kExpected & kCountMask),
+        pendingArrivals(word >> kPending & kCountMask),
+        pendingBytes(int32_t(word & (2 * kNoBytes - 1)) - int32_t(kNoBytes)) {}
+
+  unsigned parity; // Of the phase that has not ended.
+  unsigned expectedArrivals, pendingArrivals;
+  int32_t pendingBytes; // Negative if more have come than were expected.
+};
 } // namespace mbarrier
 
 // Each thread counts three kinds of groups.

@@ -24,6 +24,10 @@ inline constexpr uint32_t kSharedStart = 1024;
 inline constexpr uint32_t kSharedStride = 1 << 24;
 inline constexpr uint32_t kMaxSharedBytes = 227 * 1024;
 
+// As on a GPU, the generic address of a local variable is the same in all threads: this plus its
+// local address. No memory of the process lies there. jit/scalar/local_pointers.cpp has the rest.
+inline constexpr uint64_t kLocalWindow = uint64_t{1} << 47;
+
 // A function pointer is kFunctionBase + kFunctionStride * (the function's index in its module).
 inline constexpr uint64_t kFunctionBase = 0x100;
 inline constexpr uint64_t kFunctionStride = 16;

@@ -149,4 +149,10 @@ private:
   }
 };
 
+// ldmatrix, as the detail of WarpService::LoadMatrices. Each lane gives the shared address of a
+// row, and a word of each matrix comes back.
+struct MatrixLoad {
+  uint32_t count : 31, transposes : 1;
+};
+
 } // namespace cuweft::abi

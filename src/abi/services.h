@@ -41,6 +41,7 @@ constexpr bool isAsync(Service service) { return service >= Service::IssueCopy; 
 
 enum class WarpService : uint32_t {
   MultiplyMatrices, // The detail is a MatrixProduct.
+  LoadMatrices,     // The detail is a MatrixLoad.
 };
 
 } // namespace cuweft::abi

@@ -42,7 +42,16 @@ struct SurfaceAccess {
   X(Depth, "depth")                                                                                \
   X(Layers, "array_size")                                                                          \
   X(Levels, "num_mipmap_levels")                                                                   \
-  X(IsNormalised, "normalized_coords")
+  X(IsNormalised, "normalized_coords")                                                             \
+  X(ChannelType, "channel_data_type")                                                              \
+  X(ChannelOrder, "channel_order")                                                                 \
+  X(Samples, "num_samples")                                                                        \
+  X(ForcesUnnormalised, "force_unnormalized_coords")                                               \
+  X(Filter, "filter_mode")                                                                         \
+  X(AddressModeX, "addr_mode_0")                                                                   \
+  X(AddressModeY, "addr_mode_1")                                                                   \
+  X(AddressModeZ, "addr_mode_2")                                                                   \
+  X(IsLinearMemory, "memory_layout")
 
 enum class TextureProperty : uint32_t {
 #define X(name, word) name,

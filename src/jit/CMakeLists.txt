@@ -24,6 +24,7 @@ add_library(cuweft_jit STATIC
   scalar/calls.cpp
   scalar/inlining.cpp
   scalar/local_memory.cpp
+  scalar/local_pointers.cpp
   scalar/polling.cpp
   scalar/simplify.cpp
   scalar/specialise.cpp

@@ -95,7 +95,8 @@ private:
   }
 
   void bindVector(Operand &operand, const OperandRule &rule) const {
-    if (operand.kind != Kind::List && rule.length <= 1) return bindScalar(operand, rule);
+    if ((operand.kind != Kind::List && rule.length <= 1) || !operand.isPresent())
+      return bindScalar(operand, rule);
     require(operand.kind == Kind::List && !operand.elements.empty(), "be a vector");
     if (rule.length && operand.elements.size() != rule.length)
       fail("have " + std::to_string(rule.length) + " elements");

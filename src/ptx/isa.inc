@@ -160,8 +160,8 @@ OPERATION(FloatMultiply, Pure,
 OPERATION(FusedMultiplyAdd, Pure,
   {"fma|mad $round ftz? sat? f32",             "=T, T, T, T"},
   {"fma|mad $round f64",                       "=T, T, T, T"},
-  {"fma rn ftz? sat|relu? $half",              "=T, T, T, T"},
-  {"fma rn relu? $brain",                      "=T, T, T, T"})
+  {"fma rn ftz|oob? sat|relu? $half",          "=T, T, T, T"},
+  {"fma $round oob? relu? $brain",             "=T, T, T, T"})
 OPERATION(FloatDivide, Pure,
   {"div $round|approx|full ftz? f32",          "=T, T, T"},
   {"div $round f64",                           "=T, T, T"},
@@ -343,17 +343,24 @@ OPERATION(ClusterBarrier, Acts,
 
 SECTION("Textures and surfaces")
 OPERATION(Sample, Acts,
-  {"tex base? $geometry v4 $word|f16|f32 s32|f32",    "={T}|pred, [...], {any}?"},
-  {"tex base? $geometry v2 f16x2 s32|f32",            "={T}|pred, [...], {any}?"},
-  {"tex level $geometry v4 $word|f16|f32 s32|f32",    "={T}|pred, [...], U, {any}?"},
-  {"tex level $geometry v2 f16x2 s32|f32",            "={T}|pred, [...], U, {any}?"},
-  {"tex grad $geometry v4 $word|f16|f32 s32|f32",     "={T}|pred, [...], {f32...}, {f32...}, {any}?"},
-  {"tex grad $geometry v2 f16x2 s32|f32",             "={T}|pred, [...], {f32...}, {f32...}, {any}?"},
-  {"tld4 r|g|b|a 2d|a2d|cube|acube v4 $word|f32 f32", "={T}|pred, [...], {any}?"})
+  {"tex base? $geometry v4 $word|f16|f32 s32|f32",    "={T}|pred, [...], {any}?, f32?"},
+  {"tex base? $geometry v2 f16x2 s32|f32",            "={T}|pred, [...], {any}?, f32?"},
+  {"tex level $geometry v4 $word|f16|f32 s32|f32",    "={T}|pred, [...], U, {any}?, f32?"},
+  {"tex level $geometry v2 f16x2 s32|f32",            "={T}|pred, [...], U, {any}?, f32?"},
+  {"tex grad $geometry v4 $word|f16|f32 s32|f32",     "={T}|pred, [...], {f32...}, {f32...}, {any}?, f32?"},
+  {"tex grad $geometry v2 f16x2 s32|f32",             "={T}|pred, [...], {f32...}, {f32...}, {any}?, f32?"},
+  {"tex base? 2dms|a2dms v4 $word|f16|f32 s32",       "={T}|pred, [...], {any}?"},
+  {"tex base? 2dms|a2dms v2 f16x2 s32",               "={T}|pred, [...], {any}?"},
+  {"tld4 r|g|b|a 2d|a2d|cube|acube v4 $word|f32 f32", "={T}|pred, [...], {any}?, f32?"})
 OPERATION(QueryTexture, Acts,
   {"txq|suq width|height|depth|array_size b32",   "=T, [...]"},
   {"txq num_mipmap_levels|normalized_coords b32", "=T, [...]"},
-  {"txq level width|height|depth b32",            "=T, [...], u32"})
+  {"txq level width|height|depth b32",            "=T, [...], u32"},
+  {"txq|suq channel_data_type|channel_order b32", "=T, [...]"},
+  {"txq num_samples|force_unnormalized_coords|filter_mode|addr_mode_0|addr_mode_1|addr_mode_2 b32", "=T, [...]"},
+  {"suq memory_layout b32",                       "=T, [...]"})
+OPERATION(TestReference, Acts,
+  {"istypep texref|samplerref|surfref",           "=pred, u64"})
 OPERATION(LoadSurface, Acts,
   {"suld b $surface ca|cg|cs|cv? v2|v4? b8|$bits $boundary", "=~{T}, [...]"})
 OPERATION(StoreSurface, Acts,
@@ -421,6 +428,8 @@ OPERATION(WarpgroupProduct, Acts,
   {"wgmma mma_async sp sync aligned m64n#k16 f32 tf32 tf32",                  "={b32...}, {any}, b64, b32, const, any, const, const"},
   {"wgmma mma_async sp sync aligned m64n#k64 f16|f32 e4m3|e5m2 e4m3|e5m2",    "={b32...}, {any}, b64, b32, const, any, const, const"},
   {"wgmma mma_async sp sync aligned m64n#k64 satfinite? s32 u8|s8 u8|s8",     "={b32...}, {any}, b64, b32, const, any"})
+OPERATION(FenceProducts, Acts,
+  {"wgmma fence sync aligned",        ""})
 OPERATION(CommitProducts, Acts,
   {"wgmma commit_group sync aligned", ""})
 OPERATION(AwaitProducts, Acts,
@@ -455,7 +464,6 @@ OPERATION(Nothing, Pure,
   {"fence|membar proxy alias",                                 ""},
   {"fence proxy tensormap::generic release $scope",            ""},
   {"fence proxy tensormap::generic acquire $scope",            "[], const"},
-  {"wgmma fence sync aligned",                                 ""},
   {"griddepcontrol launch_dependents|wait",                    ""},
   {"pmevent mask?",                                            "const"})
 

@@ -8,6 +8,17 @@ namespace cuweft::ptx {
 
 using Kind = Operand::Kind;
 
+namespace {
+
+// Later GPUs lack these, so a module that has them must say so, or else no GPU would load it.
+bool needsSpecificTarget(Operation operation) {
+  using enum Operation;
+  return (operation >= WarpgroupProduct && operation <= SetRegisterCount) ||
+         operation == ReplaceInTensorMap;
+}
+
+} // namespace
+
 void Parser::parseBody() {
   location_ = kNoIndex;
   places_.clear();
@@ -103,6 +114,8 @@ const Mnemonic &Parser::mnemonicFor(std::string_view spelling) {
     return *known->second;
   const Mnemonic &mnemonic =
       *module_.mnemonics.emplace_back(std::make_unique<Mnemonic>(decode(spelling, lexer_.line())));
+  if (needsSpecificTarget(mnemonic.operation) && !module_.target.ends_with('a'))
+    lexer_.fail(quote(spelling) + " needs the target sm_90a, not " + module_.target);
   mnemonics_.emplace(mnemonic.spelling, &mnemonic);
   return mnemonic;
 }

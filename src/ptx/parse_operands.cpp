@@ -74,6 +74,7 @@ Operand Parser::parseAddress(unsigned depth) {
     kOperands.check(address.elements.size(), lexer_.line());
   }
   lexer_.expect("]");
+  lexer_.accept(".unified"); // A promise about the address, which we do not need.
   return address;
 }
 
@@ -94,7 +95,14 @@ Operand Parser::parseNamedOperand() {
   if (operand.kind != Kind::Variable) return operand;
 
   if (lexer_.accept("[")) {
-    operand.value = parseConstant(lexer_).bits * bytesOf(module_.variables[operand.index].type);
+    if (atName(lexer_)) {
+      const Operand &index = operand.elements.emplace_back(resolve(lexer_.take().text));
+      if (index.kind != Kind::Register || !isInteger(index.type) || bitsOf(index.type) > 64)
+        lexer_.fail("an index must be a constant or an integer register");
+      module_.variables[operand.index].isAddressTaken = true;
+    }
+    const uint64_t constant = operand.elements.empty() ? parseConstant(lexer_).bits : parseOffset();
+    operand.value = constant * bytesOf(module_.variables[operand.index].type);
     lexer_.expect("]");
   } else {
     operand.value = parseOffset();

@@ -30,6 +30,13 @@ inline std::string kernelName(const std::string &symbol) {
   return std::string(name);
 }
 
+// A library's template arguments may run to pages, and would bury a message.
+inline std::string shortKernelName(const std::string &symbol) {
+  constexpr size_t kLongest = 120;
+  const std::string name = kernelName(symbol);
+  return name.size() <= kLongest ? name : name.substr(0, kLongest) + "...";
+}
+
 // "space::Class::method" of "int space::Class<int>::method(int) const".
 inline std::string qualifiedName(std::string_view function) {
   constexpr std::string_view kOperator = "operator";

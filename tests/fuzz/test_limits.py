@@ -115,7 +115,7 @@ class Limits(unittest.TestCase):
         for message, ptx in cases:
             with self.subTest(message):
                 self.assertRegex(
-                    self.outcome(ptx), f"^cuweft: cannot compile k: {message}.*\nCUDA_ERROR_INVALID_PTX$"
+                    self.outcome(ptx), f"^cuweft: {message}.*; cannot compile k\nCUDA_ERROR_INVALID_PTX$"
                 )
 
     def test_the_sizes_in_an_image_are_not_trusted(self):

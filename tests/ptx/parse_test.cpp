@@ -44,6 +44,10 @@ TEST(Parse, GivesFloatsTheTypeOfTheirInstruction) {
   EXPECT_EQ(lastOperandOf("mov.f64 d0, 0f3F000000;").value, std::bit_cast<int64_t>(0.5));
 }
 
+// Word's constructor asks this, so that has("gloabl") does not compile.
+static_assert(kVocabulary.contains("global") && kVocabulary.contains("shared::cluster"));
+static_assert(!kVocabulary.contains("gloabl") && !kVocabulary.contains("global shared"));
+
 TEST(Parse, TakesModifiersInAnyOrderButTypesInTheirs) {
   const Module module = parse(kernelOf("cvt.ftz.rzi .s32.f32 r0, f; cvt.rn.f32.s32 f, r0;"));
   const std::vector<Instruction> &body = module.functions[0].body;

@@ -10,7 +10,7 @@ namespace cuweft::ptx {
 
 // All on line 1.
 inline std::string moduleOf(const std::string &statements) {
-  return ".version 8.7 .target sm_90 .address_size 64 " + statements;
+  return ".version 8.7 .target sm_90a .address_size 64 " + statements;
 }
 
 // The body starts on line 2.

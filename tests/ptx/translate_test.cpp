@@ -86,6 +86,27 @@ TEST(Translate, KeepsSourceLines) {
     EXPECT_TRUE(contains(ir, part)) << part;
 }
 
+TEST(Translate, AcceptsTheRareFormsThatPtxasDoes) {
+  for (const char *form :
+       {"fma.rn.oob.sat.f16x2 r0, r0, r0, r0;", "fma.rp.oob.relu.bf16 h, h, h, h;",
+        "mov.u64 d0, g[r0];", "ld.global.u32 r0, g[r0+1];", "ld.global.u32 r0, g[d0];",
+        "ld.global.u32 r0, [d0].unified;", "atom.global.min.noftz.v2.f16 _, [d0], {h, h};",
+        "mov.u64 d0, t; istypep.texref p, d0;", "txq.addr_mode_0.b32 r0, [t];",
+        "suq.memory_layout.b32 r0, [s];",
+        "tex.a2dms.v4.u32.s32 {r0, r1, r2, r3}, [t, {r0, r0, r0, r0}];",
+        "tld4.r.2d.v4.f32.f32 {r0, r1, r2, r3}, [d0, {r0, r0}], {r0, r0}, r0;"})
+    EXPECT_EQ(errorOf([&] {
+                irOf(kernelOf(form, ".global .u32 g[4]; .global .texref t; .global .surfref s;"));
+              }),
+              "");
+}
+
+TEST(Translate, NeedsTheSpecificTargetForWarpgroups) {
+  EXPECT_EQ(
+      errorOf([] { irOf(".version 8.7 .target sm_90 .entry k() { wgmma.fence.sync.aligned; }"); }),
+      "line 1: 'wgmma.fence.sync.aligned' needs the target sm_90a, not sm_90");
+}
+
 TEST(Translate, NamesWhatItRefuses) {
   const std::pair<const char *, const char *> cases[] = {
       {"multimem.st.f32 [d0], r0;", "'multimem.st.f32': cuweft does not support multicast memory"},

@@ -30,6 +30,11 @@ __CUWEFT_INTRINSIC unsigned __isGridConstant(const void *address) {
   return answer;
 }
 
+// libcu++ attaches a cache policy to a pointer with this. It is only a hint, and we drop it.
+__CUWEFT_INTRINSIC void *__nv_associate_access_property(const void *address, unsigned long long) {
+  return const_cast<void *>(address);
+}
+
 #if __CUWEFT_ARCH_AT_LEAST(900)
 __CUWEFT_INTRINSIC unsigned __isCtaShared(const void *address) { return __isShared(address); }
 __CUWEFT_INTRINSIC unsigned __isClusterShared(const void *address) {

@@ -28,7 +28,7 @@ std::shared_ptr<VariantCode> obtain(const Kernel &kernel, abi::Variant variant) 
     if (!codeSettings().error.empty()) throw JitError(codeSettings().error);
     return std::make_shared<VariantCode>(kernel, variant);
   } catch (const JitError &error) {
-    printMessage(fmt::format("cannot compile {}: {}", kernelName(kernel.name), error.what()));
+    printMessage(fmt::format("{}; cannot compile {}", error.what(), shortKernelName(kernel.name)));
     if (!dynamic_cast<const JitCrash *>(&error) || variant.executor != ExecutorChoice::Any)
       return nullptr;
   }

@@ -182,7 +182,7 @@ bool DebuggedBlock::meetInWarp(unsigned warp, LaneMask group, Wait wait) {
   if (members & ~group & ~exchange.exited) return false;
   for (const unsigned lane : Lanes{group})
     if (exchange.members[lane] != members) return false;
-  performWarpOperation(exchange, group, wait);
+  performWarpOperation(context_, warp, group, wait);
   return true;
 }
 

@@ -40,11 +40,12 @@ template <class T> void scatter(const uint64_t *addresses, LaneMask lanes, const
 
 // A native frame is several times a GPU's, and what fits there must fit here.
 size_t threadStackBytes(const Grid &grid) {
-  constexpr size_t kFrameGrowth = 16, kSpillBytes = 16 * 1024, kCacheLine = 64;
+  constexpr size_t kFrameGrowth = 16, kSpillBytes = 16 * 1024, kAlignment = 256;
   const size_t bytes = abi::kCallbackStackBytes + kSpillBytes + grid.code.localBytes +
                        kFrameGrowth * grid.launch.stackBytes;
-  // An odd number of lines keeps the stacks' ends out of each other's cache sets.
-  return (bytes / kCacheLine | 1) * kCacheLine;
+  // All stacks are aligned alike, so that a variable has the same local address on each. An odd
+  // multiple keeps their ends out of each other's cache sets.
+  return (bytes / kAlignment | 1) * kAlignment;
 }
 
 } // namespace
@@ -55,7 +56,7 @@ Block::Block() {
       .park = park,
       .exchange =
           [](BlockContext *context, uint32_t warp, LaneMask lanes, abi::Wait operation) {
-            performWarpOperation(context->exchanges[warp], lanes, operation);
+            performWarpOperation(*context, warp, lanes, operation);
           },
       .serve = serve,
       .fault = raiseFault,
@@ -184,8 +185,10 @@ void Block::serve(BlockContext *context, uint32_t warp, LaneMask lanes, abi::Ser
   for (const unsigned lane : Lanes{lanes}) {
     std::array<uint64_t, abi::kServiceWords> words;
     for (unsigned i = 0; i < words.size(); ++i) words[i] = block.serviceWords[i][lane];
-    grid.services.serve(service, grid.view, block.index(),
-                        coordinatesOf(warp * kWarpSize + lane, grid.launch.block), words);
+    const unsigned rank = warp * kWarpSize + lane;
+    const ThreadView view{grid.view, block.local + rank * block.localStride_, block.localStride_};
+    grid.services.serve(service, view, block.index(), coordinatesOf(rank, grid.launch.block),
+                        words);
     for (unsigned i = 0; i < words.size(); ++i) block.serviceWords[i][lane] = words[i];
   }
 }

@@ -48,6 +48,7 @@ void EventLog::appendToEachSpace(const Launch &launch, unsigned words, Event eve
        launch.cluster.value_or(abi::Dim3{}).volume() * abi::kSharedStride, 0},
       {MemorySpace::Local, value(BlockValue::LocalMemory), launch.block.volume() * threadBytes,
        threadBytes},
+      {MemorySpace::Local, abi::kLocalWindow, threadBytes, 0},
       {MemorySpace::Parameter, value(BlockValue::ParameterWindow), launch.parameters.size(), 0},
   };
 

@@ -167,7 +167,7 @@ void Scheduler::settleWarp(unsigned index) {
 
 // Lanes meet when they wait for the same operation with the same members, wherever they called it.
 void Scheduler::matchWarpOperations(unsigned index, Wait operation, LaneMask excused) {
-  abi::Exchange &exchange = context_->exchanges[index];
+  const abi::Exchange &exchange = context_->exchanges[index];
   for (LaneMask waiting = lanesWaiting(index, operation); waiting;) {
     const LaneMask members = exchange.members[lowestLane(waiting)];
     LaneMask present = 0;
@@ -175,7 +175,7 @@ void Scheduler::matchWarpOperations(unsigned index, Wait operation, LaneMask exc
       if (exchange.members[lane] == members) present |= laneBit(lane);
     waiting &= ~present;
     if (members & ~present & ~excused) continue;
-    performWarpOperation(exchange, present, operation);
+    performWarpOperation(*context_, index, present, operation);
     makeReady(index, present);
   }
 }

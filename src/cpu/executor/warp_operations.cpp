@@ -49,10 +49,15 @@ uint32_t resultFor(const abi::Exchange &exchange, unsigned lane, LaneMask presen
 
 } // namespace
 
-void performWarpOperation(abi::Exchange &exchange, LaneMask lanes, Wait operation) {
+void performWarpOperation(const abi::BlockContext &block, unsigned warp, LaneMask lanes,
+                          Wait operation) {
+  abi::Exchange &exchange = block.exchanges[warp];
   if (operation == Wait::Service) {
     const uint32_t detail = exchange.argument[lowestLane(lanes)];
-    return multiplyMatrices(std::bit_cast<abi::MatrixProduct>(detail), exchange.words);
+    auto *const words = reinterpret_cast<WarpRegister *>(exchange.words);
+    if (abi::WarpService(exchange.value[lowestLane(lanes)]) == abi::WarpService::LoadMatrices)
+      return loadMatrices(std::bit_cast<abi::MatrixLoad>(detail), block.shared, words);
+    return multiplyMatrices(std::bit_cast<abi::MatrixProduct>(detail), words);
   }
   for (const unsigned lane : Lanes{lanes})
     exchange.result[lane] = resultFor(exchange, lane, lanes, operation);

@@ -6,6 +6,7 @@
 namespace cuweft::cpu {
 
 // Gives each of the lanes its result. Members that are not among them take no part.
-void performWarpOperation(abi::Exchange &exchange, abi::LaneMask lanes, abi::Wait operation);
+void performWarpOperation(const abi::BlockContext &block, unsigned warp, abi::LaneMask lanes,
+                          abi::Wait operation);
 
 } // namespace cuweft::cpu

@@ -9,6 +9,8 @@ target_sources(cuweft_cpu PRIVATE
   device_heap.cpp
   format.cpp
   matrix/accumulate.cpp
+  matrix/float_tiles.cpp
+  matrix/registers.cpp
   matrix/tensor_core.cpp
   matrix/warpgroup.cpp
   services.cpp
@@ -18,5 +20,5 @@ target_sources(cuweft_cpu PRIVATE
 # For the narrow float formats.
 target_link_libraries(cuweft_cpu PRIVATE cuweft_headers)
 # They pass wide vectors only to functions that are inlined.
-set_source_files_properties(matrix/accumulate.cpp matrix/tensor_core.cpp matrix/warpgroup.cpp
+set_source_files_properties(matrix/accumulate.cpp matrix/float_tiles.cpp matrix/tensor_core.cpp
   TARGET_DIRECTORY cuweft_cpu PROPERTIES COMPILE_OPTIONS -Wno-psabi)

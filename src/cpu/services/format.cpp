@@ -14,7 +14,7 @@ constexpr int kWidestField = 1 << 20;
 
 class Arguments {
 public:
-  Arguments(const View &view, uint64_t pointer) : view_(view), pointer_(pointer) {}
+  Arguments(const ThreadView &view, uint64_t pointer) : view_(view), pointer_(pointer) {}
 
   template <class T> T next() {
     offset_ = roundUp(offset_, sizeof(T));
@@ -27,13 +27,13 @@ public:
 
   const char *nextString() {
     const auto pointer = next<uint64_t>();
-    return pointer ? view_.resolve<const char>(pointer) : "(null)";
+    return pointer ? view_.resolve(pointer) : "(null)";
   }
 
   int count() const { return count_; }
 
 private:
-  const View &view_;
+  const ThreadView &view_;
   uint64_t pointer_, offset_ = 0;
   int count_ = 0;
 };
@@ -94,10 +94,10 @@ bool isOneOf(char c, std::string_view characters) {
 
 } // namespace
 
-int appendFormatted(std::string &text, const View &view, uint64_t formatPointer,
+int appendFormatted(std::string &text, const ThreadView &view, uint64_t formatPointer,
                     uint64_t argumentPointer) {
   Arguments arguments(view, argumentPointer);
-  for (const char *format = view.resolve<const char>(formatPointer); *format;) {
+  for (const char *format = view.resolve(formatPointer); *format;) {
     const char *const start = format++;
     if (*start != '%') {
       text += *start;

@@ -1,7 +1,7 @@
 // The formatting of a kernel's printf.
 #pragma once
 
-#include "cpu/memory/view.h"
+#include "cpu/services/thread_view.h"
 
 #include <string>
 
@@ -9,6 +9,6 @@ namespace cuweft::cpu {
 
 // Appends the text, and returns how many arguments it took. Each argument lies at its natural
 // alignment. A bad pointer faults, so nothing is owned or locked while one is read.
-int appendFormatted(std::string &text, const View &view, uint64_t format, uint64_t arguments);
+int appendFormatted(std::string &text, const ThreadView &view, uint64_t format, uint64_t arguments);
 
 } // namespace cuweft::cpu

@@ -17,7 +17,7 @@ uint64_t nanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-int print(ContextServices &context, const View &view, uint64_t format, uint64_t arguments) {
+int print(ContextServices &context, const ThreadView &view, uint64_t format, uint64_t arguments) {
   if (!format) return -1;
   thread_local std::string text; // A fault leaves this frame without unwinding it.
   text.clear();
@@ -26,10 +26,10 @@ int print(ContextServices &context, const View &view, uint64_t format, uint64_t 
   return argumentCount;
 }
 
-void reportAssertion(ContextServices &context, const View &view, abi::Dim3 block, abi::Dim3 thread,
-                     std::span<const uint64_t> words) {
+void reportAssertion(ContextServices &context, const ThreadView &view, abi::Dim3 block,
+                     abi::Dim3 thread, std::span<const uint64_t> words) {
   const auto text = [&](uint64_t pointer) {
-    return std::string_view(pointer ? view.resolve<const char>(pointer) : "");
+    return std::string_view(pointer ? view.resolve(pointer) : "");
   };
   const std::string_view message = text(words[0]), file = text(words[1]), function = text(words[3]);
   context.flushOutput();
@@ -75,7 +75,7 @@ DeviceHeap &ContextServices::heap() {
   return heap_ ? *heap_ : heap_.emplace(device_, heapBytes);
 }
 
-void GridServices::serve(abi::Service service, const View &view, abi::Dim3 blockIndex,
+void GridServices::serve(abi::Service service, const ThreadView &view, abi::Dim3 blockIndex,
                          abi::Dim3 threadIndex, std::span<uint64_t, abi::kServiceWords> words) {
   ContextServices &context = *launch_.services;
   switch (service) {

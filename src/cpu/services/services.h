@@ -2,9 +2,9 @@
 #pragma once
 
 #include "abi/services.h"
-#include "cpu/memory/view.h"
 #include "cpu/program/launch.h"
 #include "cpu/services/device_heap.h"
+#include "cpu/services/thread_view.h"
 
 #include <atomic>
 
@@ -42,8 +42,8 @@ public:
   explicit GridServices(const Launch &launch) : launch_(launch) {}
 
   // Runs the service for one thread. Touching bad memory in it ends the kernel, as raiseFault does.
-  void serve(abi::Service service, const View &view, abi::Dim3 blockIndex, abi::Dim3 threadIndex,
-             std::span<uint64_t, abi::kServiceWords> words);
+  void serve(abi::Service service, const ThreadView &view, abi::Dim3 blockIndex,
+             abi::Dim3 threadIndex, std::span<uint64_t, abi::kServiceWords> words);
 
 private:
   const Launch &launch_;

@@ -185,6 +185,8 @@ void layOutLocalMemory(Module &module, std::optional<uint32_t> threadBytes,
                            all_of(module, [](Function &function) {
                              return callsOf(function, Primitive::LocalWindow).empty();
                            });
+  // gdb follows pointers itself, and so needs true addresses.
+  if (options.variant.executor != abi::ExecutorChoice::Debug) shareLocalWindow(module);
   for (Function &function : definitionsOf(module)) {
     layOutLocalAccesses(function, interleaves);
     for (Instruction *call : callsOf(function, Primitive::BlockValue))

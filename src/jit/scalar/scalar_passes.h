@@ -78,6 +78,11 @@ uint32_t recursionLimit(const Options &options);
 void layOutLocalMemory(llvm::Module &module, std::optional<uint32_t> threadBytes,
                        const Options &options);
 
+// --- local_pointers.cpp
+
+// Gives local variables the same generic addresses in all threads, if the kernel could tell.
+void shareLocalWindow(llvm::Module &module);
+
 // --- polling.cpp
 
 // Makes each loop that may wait for another thread pause now and then, and nothing else pause.

@@ -22,7 +22,7 @@ Reduction bulkReductionOf(const Translator &t) {
                               {"xor", Xor}});
 }
 
-// As in atom.add, subnormal floats are flushed.
+// Unlike atom.add, it keeps subnormal floats.
 TensorElement reducedElementOf(const Translator &t) {
   using enum TensorElement;
   return t.choose({{"s32", S32},
@@ -31,7 +31,7 @@ TensorElement reducedElementOf(const Translator &t) {
                    {"s64", S64},
                    {"f16", F16},
                    {"bf16", BF16},
-                   {"f32", F32Ftz},
+                   {"f32", F32},
                    {"f64", F64}},
                   U32);
 }
@@ -107,10 +107,15 @@ void issueBulkCopy(Translator &t, abi::BulkCopy copy, const Exprs &arguments) {
   t.service(Service::IssueBulkCopy, words);
 }
 
+void commitGroup(Translator &t, AsyncQueue queue) {
+  if (t.kernel().isAsync) t.service(Service::CommitGroup, {unsigned(queue)});
+}
+
 void awaitGroups(Translator &t, AsyncQueue queue) {
   const int64_t pending = t.has("wait_all") ? 0 : t.operand(0).value;
   if (pending < 0) t.fail("the count of groups cannot be negative");
-  t.service(Service::AwaitGroups, {unsigned(queue), pending, t.has("read")});
+  if (t.kernel().isAsync)
+    t.service(Service::AwaitGroups, {unsigned(queue), pending, t.has("read")});
 }
 
 void translateAsyncCopy(Translator &t) {
@@ -139,9 +144,7 @@ void translateBulkCopy(Translator &t) {
                  t.has("multicast::cluster") ? t.input(4) : 0, t.input(2)});
 }
 
-void translateCommitCopies(Translator &t) {
-  if (t.kernel().isAsync) t.service(Service::CommitGroup, {unsigned(queueOf(t))});
-}
+void translateCommitCopies(Translator &t) { commitGroup(t, queueOf(t)); }
 
 void translateAwaitCopies(Translator &t) {
   if (t.has("wait_all")) translateCommitCopies(t);

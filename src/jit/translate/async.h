@@ -25,6 +25,7 @@ Expr sharedAddress(Translator &t, size_t operand);
 // Sets the rest of `copy` by the mnemonic. The arguments are those from abi::kBulkTo on.
 void issueBulkCopy(Translator &t, abi::BulkCopy copy, const Exprs &arguments);
 
+void commitGroup(Translator &t, abi::AsyncQueue queue);
 // Waits until no more of the thread's latest groups are pending than the first operand allows.
 void awaitGroups(Translator &t, abi::AsyncQueue queue);
 

@@ -1,6 +1,8 @@
 // Float arithmetic.
 #include "jit/translate/floats.h"
 
+#include "abi/tensor_map.h"
+
 #include <cmath>
 
 namespace cuweft::jit {
@@ -27,14 +29,16 @@ Expr computeFrom(Translator &t, const Exprs &operands,
   }
   Exprs results;
   for (const Exprs &inputs : halves)
-    results.push_back(flushIfAsked(
-        t, convertFloat(limitIfAsked(t, function(inputs)), element, Rounding::Nearest)));
+    results.push_back(
+        flushIfAsked(t, convertFloat(limitIfAsked(t, function(inputs)), element, roundingOf(t))));
   return join(results, t.type());
 }
 
 // A narrow result is rounded a second time, which only an odd first rounding survives.
 Expr fusedMultiplyAdd(Translator &t, Expr a, Expr b, Expr c) {
   if (elementOf(t.type()) == Type::F16) return add(a * b, c, Rounding::Odd);
+  // This order of signs gives a zero sum the sign that it has when rounding down.
+  if (!isFloat(t.type()) && t.has("rm")) return -multiplyAdd(-a, b, -c, Rounding::Odd);
   const Rounding rounding = isFloat(t.type()) ? roundingOf(t) : Rounding::Odd;
   return flushResultIfAsked(t, multiplyAdd(a, b, c, rounding),
                             [&] { return multiplyAdd(a * 2, b, c * 2, rounding); });
@@ -109,7 +113,16 @@ void translateFloatMultiply(Translator &t) {
 }
 
 void translateFusedMultiplyAdd(Translator &t) {
-  computeFloat(t, [&](const Exprs &x) { return fusedMultiplyAdd(t, x[0], x[1], x[2]); });
+  const auto compute = [&](const Exprs &x) { return fusedMultiplyAdd(t, x[0], x[1], x[2]); };
+  if (!t.has("oob")) return void(computeFloat(t, compute));
+  // A factor that a tensor copy has filled in makes the result zero.
+  const Exprs operands{t.input(1), t.input(2), t.input(3)};
+  const Exprs a = split(operands[0], Type::B16), b = split(operands[1], Type::B16);
+  Exprs results = split(computeFrom(t, operands, compute), Type::B16);
+  const auto isFill = [](Expr bits) { return (bits & 0x7fff) == abi::kOutOfBoundsNan; };
+  for (size_t i = 0; i < results.size(); ++i)
+    results[i] = select(isFill(a[i]) | isFill(b[i]), 0, results[i]);
+  t.output(0, join(results, t.type()));
 }
 
 void translateFloatDivide(Translator &t) {

@@ -27,7 +27,7 @@ Expr highProduct(Expr a, Expr b) {
 
 Expr product(Translator &t) {
   const Expr a = t.input(1), b = t.input(2);
-  if (t.opcode().ends_with("24")) {
+  if (t.hasAny({"mul24", "mad24"})) {
     const Expr x = a << 8 >> 8, y = b << 8 >> 8;
     return t.has("hi") ? (doubled(x) * y >> 16).to(a.type()) : x * y;
   }
@@ -52,18 +52,18 @@ void translateIntegerAdd(Translator &t) {
 
 void translateIntegerMultiply(Translator &t) {
   const Expr result = product(t);
-  if (t.opcode().starts_with("mul")) return t.output(0, result);
+  if (t.hasAny({"mul", "mul24"})) return t.output(0, result);
   t.output(0, t.has("sat") ? addSaturating(result, t.input(3)) : result + t.input(3));
 }
 
 // The hardware subtracts by adding the complement, so after a subtraction the flag is set when
 // there was no borrow. Big-number libraries rely on that when they mix the two.
 void translateAddWithCarry(Translator &t) {
-  const bool multiplies = t.opcode().starts_with("mad"), subtracts = t.opcode().starts_with("sub");
+  const bool multiplies = t.hasAny({"mad", "madc"}), subtracts = t.hasAny({"sub", "subc"});
   const Expr a = (multiplies ? product(t) : t.input(1)).asBits();
   const Expr last = t.input(multiplies ? 3 : 2).asBits(), b = subtracts ? ~last : last;
-  const Expr carry = t.opcode().ends_with('c') ? t.readHidden(Translator::Hidden::Carry)
-                                               : t.constant(Type::Pred, subtracts);
+  const Expr carry = t.hasAny({"addc", "subc", "madc"}) ? t.readHidden(Translator::Hidden::Carry)
+                                                        : t.constant(Type::Pred, subtracts);
   const Expr partial = a + b, sum = partial + carry;
   if (t.has("cc")) t.writeHidden(Translator::Hidden::Carry, (partial < a) | (sum < partial));
   t.output(0, sum);

@@ -23,7 +23,7 @@ bool isByColumns(const Translator &t, unsigned which) {
 MatrixProduct productOf(const Translator &t) {
   const bool namesFactors = t.mnemonic().types.size() == 4;
   const Element a = namesFactors ? matrixElement(t, t.type(1)) : Element::F16;
-  const Family family = t.opcode() == "wmma"                           ? Family::Wmma
+  const Family family = t.has("wmma")                                  ? Family::Wmma
                         : t.has("sp") || t.has("sp::ordered_metadata") ? Family::Sparse
                         : t.has("m8n8k4") && a == Element::F16         ? Family::Quads
                                                                        : Family::Mma;
@@ -75,6 +75,13 @@ Exprs regroup(const Exprs &parts, Type type) {
   for (size_t first = 0; first < parts.size(); first += each)
     wholes.push_back(join(std::span(parts).subspan(first, each), type));
   return wholes;
+}
+
+Exprs serviceResults(const Translator &t, unsigned count) {
+  Exprs words;
+  for (unsigned i = 0; i < count; ++i)
+    words.push_back(t.primitive(Primitive::WarpServiceResult, {i}));
+  return words;
 }
 
 Expr readLane(const Translator &t, Expr word, Expr lane) {
@@ -152,15 +159,22 @@ Expr transposed(const Translator &t, Expr word) {
   return half(source) | half(source + 4) << 16;
 }
 
-// The lanes give the addresses of rows, eight lanes for each matrix. Returns this lane's words.
-std::vector<Address> rowPieces(Translator &t, size_t operand) {
-  const unsigned count = t.has("x4") ? 4 : t.has("x2") ? 2 : 1;
+unsigned matrixCount(const Translator &t) { return t.has("x4") ? 4 : t.has("x2") ? 2 : 1; }
+
+// The lanes give the addresses of rows, eight lanes for each matrix.
+Expr meetWithRow(Translator &t, size_t operand) {
   const Address own = t.address(operand);
   const Expr row = own.space == Space::Shared
                        ? own.value
                        : t.fromGeneric(Space::Shared, own.value).to(Type::U32);
-  t.require((t.lane() >= 8 * count) | ((row & 15) == 0), abi::Fault::MisalignedAddress);
+  t.require((t.lane() >= 8 * matrixCount(t)) | ((row & 15) == 0), abi::Fault::MisalignedAddress);
   t.meetWarp();
+  return row;
+}
+
+// Where this lane's words lie.
+std::vector<Address> rowPieces(const Translator &t, Expr row) {
+  const unsigned count = matrixCount(t);
   std::vector<Address> pieces;
   pieces.reserve(count);
   for (unsigned matrix = 0; matrix < count; ++matrix)
@@ -198,10 +212,7 @@ void translateMatrixProduct(Translator &t) {
   t.primitive(Primitive::WarpService, arguments);
 
   const Fragment result = product.fragment(MatrixRole::D);
-  Exprs words;
-  for (unsigned i = 0; i < result.words(); ++i)
-    words.push_back(t.primitive(Primitive::WarpServiceResult, {i}));
-  t.outputs(0, regroup(words, registerOf(result)));
+  t.outputs(0, regroup(serviceResults(t, result.words()), registerOf(result)));
 }
 
 void translateLoadFragment(Translator &t) {
@@ -218,16 +229,20 @@ void translateStoreFragment(Translator &t) {
 }
 
 void translateLoadMatrix(Translator &t) {
-  Exprs words;
-  for (const Address &piece : rowPieces(t, 1)) words.push_back(t.load(piece, Type::U32));
+  const Expr row = meetWithRow(t, 1);
+  if (t.observation().wants(EventKind::Load))
+    for (const Address &piece : rowPieces(t, row))
+      t.announceAccess(EventKind::Load, piece, sizeof(uint32_t), Order::Weak);
+  const abi::MatrixLoad load{matrixCount(t), t.has("trans")};
+  t.primitive(Primitive::WarpService,
+              {unsigned(abi::WarpService::LoadMatrices), std::bit_cast<uint32_t>(load), row});
+  const Exprs words = serviceResults(t, load.count);
   t.meetWarp();
-  if (t.has("trans"))
-    for (Expr &word : words) word = transposed(t, word);
   t.outputs(0, words);
 }
 
 void translateStoreMatrix(Translator &t) {
-  const std::vector<Address> pieces = rowPieces(t, 0);
+  const std::vector<Address> pieces = rowPieces(t, meetWithRow(t, 0));
   const Exprs words = registersIn(t, 1, Type::U32, pieces.size());
   for (size_t i = 0; i < pieces.size(); ++i)
     t.store(pieces[i], t.has("trans") ? transposed(t, words[i]) : words[i]);

@@ -44,6 +44,7 @@ void Translator::write(const ptx::Operand &operand, Expr value) {
 
 void Translator::outputs(size_t index, std::span<const Expr> values) {
   const ptx::Operand &target = operand(index);
+  if (!target.isPresent()) return;
   const auto elements =
       target.kind == Kind::List ? std::span(target.elements) : std::span(&target, 1);
   if (elements.size() != values.size())
@@ -57,9 +58,17 @@ void Translator::outputWithPredicate(Expr value, Expr predicate) {
   write(operand(0).elements[1], predicate);
 }
 
+// A variable may be indexed by a register, as in table[i].
+Address Translator::elementIn(const ptx::Operand &variable) {
+  const Address start = locate(variable.index);
+  if (variable.elements.empty()) return start;
+  return start + read(variable.elements[0]).asSigned().to(start.value.type()) *
+                     bytesOf(kernel_.module.variables[variable.index].type);
+}
+
 // The name of a texture or surface reference stands for the handle that it holds.
 Expr Translator::addressValue(const ptx::Operand &operand) {
-  const Address place = locate(operand.index) + operand.value;
+  const Address place = elementIn(operand) + operand.value;
   if (kindOf(kernel_.module.variables[operand.index].type) == ptx::TypeKind::Handle)
     return load(place, Type::U64);
   return operand.generic ? toGeneric(place.space, place.value) : place.value;
@@ -68,7 +77,7 @@ Expr Translator::addressValue(const ptx::Operand &operand) {
 Address Translator::address(size_t index, Space space) {
   const ptx::Operand &base = operand(index).elements[0];
   const int64_t offset = operand(index).value;
-  if (base.kind == Kind::Variable) return locate(base.index) + offset;
+  if (base.kind == Kind::Variable) return elementIn(base) + offset;
 
   const auto isInLocalMemory = [&](uint32_t index) {
     const ptx::Variable &variable = kernel_.module.variables[index];

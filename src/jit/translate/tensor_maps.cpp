@@ -19,7 +19,12 @@ void copyTensor(Translator &t, size_t tensor, size_t tile, Expr barrier, Expr bl
   if (coordinates.size() != rank)
     t.fail("expected a tensor map and " + std::to_string(rank) + " coordinates");
   const Address map = t.address(tensor, Space::Generic);
-  Exprs arguments{t.toGeneric(map.space, map.value), sharedAddress(t, tile), barrier, blocks};
+  const Expr generic = t.toGeneric(map.space, map.value);
+  // The parameters as a whole are not so aligned here.
+  const Expr place =
+      select(t.isIn(Space::Parameter, generic), t.fromGeneric(Space::Parameter, generic), generic);
+  t.require(place % 64 == 0, abi::Fault::MisalignedAddress);
+  Exprs arguments{generic, sharedAddress(t, tile), barrier, blocks};
   if (tile < tensor) std::swap(arguments[0], arguments[1]);
   if (!offsets.empty()) coordinates.resize(abi::kMaxTensorRank, 0);
   llvm::append_range(arguments, coordinates);

@@ -10,9 +10,11 @@ namespace {
 using abi::Geometry;
 using Lookup = abi::TextureAccess::Kind;
 
+bool isMultisampled(const Translator &t) { return t.has("2dms") || t.has("a2dms"); }
+
 Geometry geometryOf(const Translator &t) {
   if (t.has("1d") || t.has("a1d")) return Geometry::Line;
-  if (t.has("2d") || t.has("a2d")) return Geometry::Plane;
+  if (t.has("2d") || t.has("a2d") || isMultisampled(t)) return Geometry::Plane;
   return t.has("3d") ? Geometry::Volume : Geometry::Cube;
 }
 
@@ -36,19 +38,30 @@ Location locationIn(Translator &t, size_t operand) {
   if (parts.size() == 3) t.fail("cuweft does not support independent samplers");
   if (parts.size() != 2) t.fail("expected a handle and coordinates");
   Exprs coordinates = t.readAll(parts[1]);
-  Expr layer = t.constant(Type::U32, 0);
-  if (t.has("a1d") || t.has("a2d") || t.has("acube")) {
-    layer = coordinates.front();
+  const auto takeIf = [&](bool isGiven) {
+    if (!isGiven || coordinates.empty()) return t.constant(Type::U32, 0);
+    const Expr first = coordinates.front();
     coordinates.erase(coordinates.begin());
-  }
-  return {t.read(parts[0]), layer, alongAxes(t, coordinates)};
+    return first;
+  };
+  const Expr sample = takeIf(isMultisampled(t));
+  const Expr layer = takeIf(t.hasAny({"a1d", "a2d", "acube", "a2dms"}));
+  Location at{t.read(parts[0]), layer, alongAxes(t, coordinates)};
+  if (!isMultisampled(t)) return at;
+  // CUDA makes only textures of one sample. Any other, or a missing layer, reads as if outside.
+  const Expr layers =
+      t.service(abi::Service::QueryTexture, {at.handle, unsigned(abi::TextureProperty::Layers), 0});
+  at.position[0] = select((sample == 0) & (layers > layer), at.position[0], -1);
+  return at;
 }
 
 Expr packedOffsets(Translator &t, size_t operand) {
   Expr packed = t.constant(Type::U32, 0);
-  if (!t.isGiven(operand)) return packed;
-  if (t.operand(operand).kind != ptx::Operand::Kind::List && isFloat(t.operand(operand).type))
-    t.fail("cuweft does not support depth comparison");
+  // A depth may follow the offsets, or take their place. An H100 ignores it, since CUDA makes no
+  // textures that compare.
+  const ptx::Operand &given = t.operand(operand);
+  const bool isOneOffset = geometryOf(t) == Geometry::Line && !isFloat(given.type);
+  if (!given.isPresent() || (given.kind != ptx::Operand::Kind::List && !isOneOffset)) return packed;
   unsigned shift = 0;
   for (const Expr &offset : alongAxes(t, t.inputs(operand))) {
     packed = packed | (resize(offset, Type::S32) << 28 >> 28 & 0xff) << shift;
@@ -78,16 +91,16 @@ void inSurface(Translator &t, size_t operand, llvm::function_ref<void(const Addr
 } // namespace
 
 void translateSample(Translator &t) {
-  const Lookup kind = t.opcode() == "tld4" ? Lookup::Gather
-                      : t.has("level")     ? Lookup::Level
-                      : t.has("grad")      ? Lookup::Gradient
-                                           : Lookup::Base;
+  const Lookup kind = t.has("tld4")    ? Lookup::Gather
+                      : t.has("level") ? Lookup::Level
+                      : t.has("grad")  ? Lookup::Gradient
+                                       : Lookup::Base;
   const uint8_t channel = t.has("g") ? 1 : t.has("b") ? 2 : t.has("a") ? 3 : 0;
   const abi::TextureAccess access{geometryOf(t), kind, channel, t.type(1) == Type::S32};
   const Location at = locationIn(t, 1);
 
   Exprs arguments{at.handle, t.constant(Type::U32, std::bit_cast<uint32_t>(access)), at.layer,
-                  packedOffsets(t, t.mnemonic().operands.size() - 1)};
+                  packedOffsets(t, 2 + (kind == Lookup::Level) + 2 * (kind == Lookup::Gradient))};
   const auto append = [&](const Exprs &values) {
     arguments.insert(arguments.end(), values.begin(), values.end());
   };
@@ -125,6 +138,15 @@ void translateQueryTexture(Translator &t) {
                       t.has("level") ? t.input(2) : t.constant(Type::U32, 0)}));
 }
 
+// As on an H100, it holds only for a reference that the function names, and never for an object.
+void translateTestReference(Translator &t) {
+  Expr found = t.constant(Type::Pred, false);
+  for (const uint32_t index : t.function().variables)
+    if (t.kernel().module.variables[index].type == t.type())
+      found = found | (t.load(t.locate(index), Type::U64) == t.input(1));
+  t.output(0, found);
+}
+
 void translateLoadSurface(Translator &t) {
   const size_t count = t.mnemonic().operands[0].length;
   inSurface(
@@ -135,7 +157,7 @@ void translateLoadSurface(Translator &t) {
 void translateStoreSurface(Translator &t) {
   const Exprs values = t.inputs(1);
   inSurface(t, 0, [&](const Address &address) {
-    if (t.opcode() == "sust") return storeVector(t, address, values);
+    if (t.has("sust")) return storeVector(t, address, values);
     reduceVector(t, address, values, Order::Relaxed);
   });
 }

@@ -8,6 +8,7 @@
 #include "jit/translate/emitter.h"
 #include "ptx/layout.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace llvm {
@@ -51,6 +52,9 @@ public:
   const ptx::Mnemonic &mnemonic() const { return *instruction_->mnemonic; }
   // The opcode is a word too.
   bool has(ptx::Word word) const { return mnemonic().has(word); }
+  bool hasAny(std::initializer_list<ptx::Word> words) const {
+    return std::ranges::any_of(words, [&](ptx::Word word) { return has(word); });
+  }
   // The value of the first row whose word the mnemonic has.
   template <class Value> struct Choice {
     ptx::Word word;
@@ -62,7 +66,6 @@ public:
       if (has(word)) return value;
     return otherwise;
   }
-  std::string_view opcode() const { return mnemonic().words[0]; }
   Type type(size_t index = 0) const { return mnemonic().types.at(index); }
   bool isFusibleProduct() const { return fusibleProducts_.contains(instruction_); }
   // Generic if the mnemonic names none.
@@ -138,6 +141,7 @@ private:
   Expr readRegister(uint32_t index);
   void writeRegister(uint32_t index, Expr value);
   Expr localAddress(llvm::Value *memory) const;
+  Address elementIn(const ptx::Operand &variable);
   Expr addressValue(const ptx::Operand &operand);
   Expr widenConstantAddress(Expr low);
 

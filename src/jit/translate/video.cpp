@@ -32,17 +32,16 @@ Expr selectedPart(Translator &t, size_t operand) {
 }
 
 Expr operate(const Translator &t, Expr a, Expr b) {
-  const auto is = [&](std::string_view name) { return t.opcode().starts_with(name); };
-  if (is("vadd")) return a + b;
-  if (is("vsub")) return a - b;
-  if (is("vabsdiff")) return abs(a - b);
-  if (is("vmin")) return min(a, b);
-  if (is("vmax")) return max(a, b);
-  if (is("vavrg")) return (a + b + (a + b >= 0)) >> 1;
-  if (is("vset")) return a.like(compare(t, a, b));
+  if (t.hasAny({"vadd", "vadd2", "vadd4"})) return a + b;
+  if (t.hasAny({"vsub", "vsub2", "vsub4"})) return a - b;
+  if (t.hasAny({"vabsdiff", "vabsdiff2", "vabsdiff4"})) return abs(a - b);
+  if (t.hasAny({"vmin", "vmin2", "vmin4"})) return min(a, b);
+  if (t.hasAny({"vmax", "vmax2", "vmax4"})) return max(a, b);
+  if (t.hasAny({"vavrg2", "vavrg4"})) return (a + b + (a + b >= 0)) >> 1;
+  if (t.hasAny({"vset", "vset2", "vset4"})) return a.like(compare(t, a, b));
   const Expr amount = t.has("wrap") ? b & 31 : min(b, 32);
   constexpr unsigned kSpareBits = 64 - 34; // The hardware keeps 34 bits.
-  return is("vshl") ? a << amount << kSpareBits >> kSpareBits : a >> amount;
+  return t.has("vshl") ? a << amount << kSpareBits >> kSpareBits : a >> amount;
 }
 
 Expr operateAndSaturate(const Translator &t, Expr a, Expr b, unsigned bits) {
@@ -99,7 +98,8 @@ void translateVideoMultiplyAdd(Translator &t) {
 }
 
 void translatePackedVideo(Translator &t) {
-  const bool onHalves = t.opcode().ends_with('2');
+  const bool onHalves =
+      t.hasAny({"vadd2", "vsub2", "vavrg2", "vabsdiff2", "vmin2", "vmax2", "vset2"});
   const unsigned bits = onHalves ? 16 : 8;
   const Exprs a = selectedParts(t, 1, onHalves ? "h10" : "b3210");
   const Exprs b = selectedParts(t, 2, onHalves ? "h32" : "b7654");

@@ -81,11 +81,14 @@ void translateWarpgroupProduct(Translator &t) {
   t.require(t.meetWarp() == abi::kAllLanes, abi::Fault::IllegalInstruction);
 }
 
+// A product takes its registers as it is issued, so they are in order already.
+void translateFenceProducts(Translator &) {}
+
 // A GPU runs the four warps' products as one. Programs rely on that: after its wait, one thread
 // frees the operands on behalf of the whole warpgroup.
 void translateCommitProducts(Translator &t) {
   constexpr unsigned kThreads = abi::kWarpgroupWarps * abi::kWarpSize;
-  t.service(Service::CommitGroup, {unsigned(abi::AsyncQueue::Products)});
+  commitGroup(t, abi::AsyncQueue::Products);
   t.primitive(Primitive::Barrier,
               {t.primitive(Primitive::ThreadRank) / kThreads + abi::kNamedBarriers, kThreads,
                t.constant(Type::Pred, false)});

@@ -1,6 +1,6 @@
 // Asynchronous operations take effect as late as PTX allows, so a wait that is missing or too short shows.
 // flags: -gencode=arch=compute_90a,code=sm_90a
-// expected: derived from the order that docs/ptx.md gives. A GPU may also finish any of these earlier.
+// expected: derived from the order that docs/hopper.md gives. A GPU may also finish any of these earlier.
 #include <cuda_fp16.h>
 #include "hopper.h"
 
@@ -27,6 +27,7 @@ __global__ void smallCopies(Log log, const unsigned *in) {
   SEE("the third, where it was committed", tile[2][t]);
   RUN("cp.async.mbarrier.arrive.noinc.shared.b64 [%0]", "r"(inShared(&full)));
   SEE("before the barrier's wait", tile[3][t]);
+  __syncthreads();
   full.wait(0);
   SEE("after it", tile[3][t]);
 }

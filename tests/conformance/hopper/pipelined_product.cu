@@ -1,7 +1,6 @@
 // A product as libraries write it: a producer warp multicasts tiles through a ring of stages to two warpgroups of consumers
 // in each block of a cluster. One thread frees a stage for its whole warpgroup, and a tensor store writes the result.
 // flags: -gencode=arch=compute_90a,code=sm_90a -lcuda
-// expected: derived by comparing with the host's exact product.
 #include <cooperative_groups.h>
 #include <cuda_bf16.h>
 #include "hopper.h"
@@ -62,8 +61,10 @@ __global__ void __cluster_dims__(2) __launch_bounds__(384, 1)
   fenceAsyncProxy();
   cluster.sync();
   if (threadIdx.x < 128) {
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
     if (threadIdx.x == 0) produce(s, a, b, cluster.block_rank());
   } else {
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
     consume(s, c, threadIdx.x / 128 - 1, threadIdx.x % 128);
   }
   cluster.sync();

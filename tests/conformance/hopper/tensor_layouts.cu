@@ -80,7 +80,9 @@ struct Case : Copy {
     for (int i = 0; i < rank; ++i) strides[i] = stride = (stride * sizes[i] + 31) / 32 * 32 + 32 * draw(0, 1);
     bytes = unitBytes();
     if (isIm2col) bytes = elementBytes() * box[0] * box[1];
-    for (int i = 0; i < rank && !isIm2col; ++i) bytes *= (box[i] + steps[i] - 1) / steps[i];
+    // Without an interleave the first axis takes no steps. With one, a box has one group of channels.
+    for (int i = 0; i < rank && !isIm2col; ++i)
+      bytes *= interleave && i == rank - 2 ? 1 : !interleave && i == 0 ? box[0] : (box[i] + steps[i] - 1) / steps[i];
   }
 };
 
@@ -113,13 +115,11 @@ std::vector<unsigned> run(const Case &c) {
   const auto swizzle = CUtensorMapSwizzle(c.swizzle);
   const auto fill = CUtensorMapFloatOOBfill(c.fill);
   CUtensorMap map;
-  if (c.isIm2col ? cuTensorMapEncodeIm2col(&map, type, c.rank, inGlobal, c.sizes, c.strides, c.lower, c.upper, c.box[0], c.box[1],
-                                           c.steps, interleave, swizzle, CU_TENSOR_MAP_L2_PROMOTION_NONE, fill)
-                 : cuTensorMapEncodeTiled(&map, type, c.rank, inGlobal, c.sizes, c.strides, c.box, c.steps, interleave, swizzle,
-                                          CU_TENSOR_MAP_L2_PROMOTION_L2_128B, fill))
-    return {~0u};
+  CHECK(c.isIm2col ? cuTensorMapEncodeIm2col(&map, type, c.rank, inGlobal, c.sizes, c.strides, c.lower, c.upper, c.box[0], c.box[1],
+                                             c.steps, interleave, swizzle, CU_TENSOR_MAP_L2_PROMOTION_NONE, fill)
+                   : cuTensorMapEncodeTiled(&map, type, c.rank, inGlobal, c.sizes, c.strides, c.box, c.steps, interleave, swizzle,
+                                            CU_TENSOR_MAP_L2_PROMOTION_L2_128B, fill));
   copy<<<1, 32>>>(map, c, (unsigned *)inTile.data);
-  if (const cudaError_t error = cudaDeviceSynchronize()) return {~0u, unsigned(error)};
   const auto &before = c.action == kLoad ? image : tensor;
   const auto after = (c.action == kLoad ? inTile : inGlobal).read();
   std::vector<unsigned> changes;
@@ -177,7 +177,7 @@ Case interleaved(int action) {
   c.swizzle = c.interleave == 2 ? 1 : draw(0, 1) * draw(1, 3);
   for (int i = 0; i < c.rank; ++i) {
     c.sizes[i] = i ? draw(2, 3) : draw(4, 12);
-    c.box[i] = i ? draw(1, 2) : draw(0, 1) ? 8 : draw(1, 9);
+    c.box[i] = i ? draw(1, 2) : 16 / c.elementBytes() * draw(1, 2);
     c.steps[i] = draw(0, 4) ? 1 : 2;
     c.at[i] = draw(0, 1) * draw(action == kLoad ? -1 : 0, 1);
   }
@@ -213,7 +213,9 @@ Case interleavedIm2col(int action) {
   c.interleave = draw(1, 2);
   c.swizzle = c.interleave - 1;
   c.box[0] = 4 << c.interleave;
-  for (int i = 0; i < c.rank; ++i) c.sizes[i] = i < c.rank - 2 ? 5 : 2, c.at[i] = draw(0, 1), c.steps[i] = 1;
+  // The channels come after the image's axes.
+  for (int i = 0; i < c.rank - 2; ++i) c.sizes[i] = c.sizes[i + 1], c.at[i] = c.at[i + 1], c.steps[i] = c.steps[i + 1];
+  c.sizes[c.rank - 2] = 2, c.at[c.rank - 2] = draw(0, 1), c.steps[c.rank - 2] = 1;
   return c;
 }
 
@@ -259,13 +261,11 @@ int main(int argc, char **argv) {
     if (argc > 1 && group.name != argv[1]) continue;
     const int count = argc > 2 ? atoi(argv[2]) : group.count;
     std::vector<unsigned> all;
-    int faults = 0;
-    for (turn = 0; turn < count && faults < 4; ++turn) {
+    for (turn = 0; turn < count; ++turn) {
       state = 1000 * count + turn;
       Case c = group.make(group.action);
       c.layOut();
       const std::vector<unsigned> changes = run(c);
-      if (changes.size() == 2 && changes[0] == ~0u) ++faults, cudaDeviceReset();
       all.insert(all.end(), changes.begin(), changes.end());
       if (!getenv("PRINT_ALL")) continue;
       printf("%s %d: action=%d type=%d interleave=%d swizzle=%d start=%d bytes=%d", group.name.c_str(), turn, c.action, c.type,

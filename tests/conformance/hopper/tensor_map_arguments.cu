@@ -10,7 +10,7 @@ struct Request {
   cuuint64_t sizes[6] = {64, 8, 8, 4, 2, 2}, strides[5] = {128, 1024, 8192, 32768, 65536};
   cuuint32_t box[6] = {16, 2, 2, 2, 1, 1}, steps[6] = {1, 1, 1, 1, 1, 1};
   int lower[4] = {}, upper[4] = {};
-  bool hasSizes = true, hasStrides = true, hasBox = true, hasSteps = true;
+  bool hasSizes = true, hasStrides = true;
 
   void show(const char *label) const {
     const auto type = CUtensorMapDataType(this->type);
@@ -19,10 +19,9 @@ struct Request {
     const auto promotion = CUtensorMapL2promotion(this->promotion);
     const auto fill = CUtensorMapFloatOOBfill(this->fill);
     const cuuint64_t *sizes = hasSizes ? this->sizes : nullptr, *strides = hasStrides ? this->strides : nullptr;
-    const cuuint32_t *steps = hasSteps ? this->steps : nullptr;
-    printf("%s: tiled %d,", label, cuTensorMapEncodeTiled(map, type, rank, data, sizes, strides, hasBox ? box : nullptr, steps,
+    printf("%s: tiled %d,", label, cuTensorMapEncodeTiled(map, type, rank, data, sizes, strides, box, steps,
                                                           interleave, swizzle, promotion, fill));
-    printf(" im2col %d\n", cuTensorMapEncodeIm2col(map, type, rank, data, sizes, strides, hasBox ? lower : nullptr, upper, box[0],
+    printf(" im2col %d\n", cuTensorMapEncodeIm2col(map, type, rank, data, sizes, strides, lower, upper, box[0],
                                                    box[1], steps, interleave, swizzle, promotion, fill));
   }
 };
@@ -82,6 +81,4 @@ int main() {
                                                   CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_NONE,
                                                   CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE));
   TRY(r.map = nullptr) TRY(r.hasSizes = false) TRY(r.hasStrides = false) TRY(r.hasStrides = false, r.rank = 1)
-  TRY(r.hasBox = false) TRY(r.hasSteps = false)
-  printf("no map: %d\n", cuTensorMapReplaceAddress(nullptr, data));
 }

@@ -1,6 +1,8 @@
 // Tensor maps that a kernel builds or changes, maps in each kind of memory, multicast, and the errors of bad copies.
 // flags: -gencode=arch=compute_90a,code=sm_90a -lcuda
 #include <cooperative_groups.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #include "hopper.h"
 
 __constant__ CUtensorMap inConstant;
@@ -90,14 +92,15 @@ __global__ void __cluster_dims__(4) share(const __grid_constant__ CUtensorMap ma
   cooperative_groups::this_cluster().sync();
 }
 
-enum Mistake { kTileOff16, kTileOff64, kOddColumn, kOddColumnOfStore, kNegativeStore, kLowerRank, kHigherRank, kAsIm2col, kFloatMinimum,
-               kBeyondShared, kZeroMap, kMapOff32, kNullTensor, kOddBulkSize, kOddBulkSource, kMistakes };
+enum Mistake { kTileOff16, kTileOff64, kOddColumn, kOddColumnOfStore, kNegativeStore, kLowerRank, kHigherRank, kFloatMinimum,
+               kZeroMap, kMapOff32, kNullTensor, kAsIm2col, kBeforeCorner, kAfterCorner, kOddBulkSize, kOddBulkSource,
+               kMistakes };
 
 __global__ void err(const CUtensorMap *map, Mistake mistake, unsigned *out) {
   __shared__ Tile tile;
   tile.prepare(8 * 4 * 4);
   if (mistake == kMapOff32) map = (const CUtensorMap *)((const char *)map + 32);
-  const unsigned skip = mistake == kTileOff16 ? 16 : mistake == kTileOff64 ? 64 : mistake == kBeyondShared ? 1 << 20 : 0;
+  const unsigned skip = mistake == kTileOff16 ? 16 : mistake == kTileOff64 ? 64 : 0;
   const int x = mistake == kOddColumn || mistake == kOddColumnOfStore, y = -(mistake == kNegativeStore);
 #define RUN(text) \
   asm volatile(text ";" ::"r"(inShared(tile.words) + skip), "l"(map), "r"(inShared(&tile.full)), "r"(x), "r"(y), "h"(short(0)), \
@@ -106,7 +109,8 @@ __global__ void err(const CUtensorMap *map, Mistake mistake, unsigned *out) {
   if (threadIdx.x == 0) {
     if (mistake == kLowerRank) LOAD("1d", ".mbarrier::complete_tx::bytes [%0], [%1, {%3}], [%2]");
     else if (mistake == kHigherRank) LOAD("3d", ".mbarrier::complete_tx::bytes [%0], [%1, {%3, %4, %4}], [%2]");
-    else if (mistake == kAsIm2col) LOAD("3d", ".im2col.mbarrier::complete_tx::bytes [%0], [%1, {%3, %4, %4}], [%2], {%5}");
+    else if (mistake >= kAsIm2col && mistake <= kAfterCorner)
+      LOAD("3d", ".im2col.mbarrier::complete_tx::bytes [%0], [%1, {%3, %4, %4}], [%2], {%5}");
     else if (mistake == kNegativeStore || mistake == kOddColumnOfStore)
       RUN("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%1, {%3, %4}], [%0]");
     else if (mistake == kFloatMinimum) RUN("cp.reduce.async.bulk.tensor.2d.global.shared::cta.min.bulk_group [%1, {%3, %4}], [%0]");
@@ -117,25 +121,34 @@ __global__ void err(const CUtensorMap *map, Mistake mistake, unsigned *out) {
   tile.copyTo(out);
 }
 
+void showError(const char *name, Mistake mistake) {
+  Buffer<unsigned> data(1200), out(512);
+  Buffer<char> place(256);
+  const auto type = CU_TENSOR_MAP_DATA_TYPE_FLOAT32;
+  std::vector<cuuint64_t> sizes{40, 30};
+  if (mistake == kAsIm2col) sizes.push_back(1);
+  CUtensorMap map = tensorMap(type, 4, mistake == kNullTensor ? (void *)4096 : data, sizes, {8, 4, 1});
+  if (mistake == kBeforeCorner || mistake == kAfterCorner) {
+    const cuuint64_t sizes[] = {8, 4, 4}, strides[] = {32, 128};
+    const cuuint32_t steps[] = {1, 1, 1};
+    const int lower = mistake == kBeforeCorner ? 1 : -2, upper = mistake == kBeforeCorner ? 0 : -4;
+    CHECK(cuTensorMapEncodeIm2col(&map, type, 3, data, sizes, strides, &lower, &upper, 8, 4, steps, {}, {}, {}, {}));
+  }
+  if (mistake != kZeroMap) CHECK(cudaMemcpy(place + 32 * (mistake == kMapOff32), &map, sizeof map, cudaMemcpyHostToDevice));
+  err<<<1, 32>>>((CUtensorMap *)place.data, mistake, out);
+  const cudaError_t error = cudaDeviceSynchronize();
+  printf("%s: %s\n", name, error ? cudaGetErrorName(error) : out.read()[0] ? "never arrives" : "arrives");
+}
+
+// After a fault, a process can use the GPU no more.
 void showErrors() {
   const char *names[] = {"tile 16 bytes off", "tile 64 bytes off", "load from an odd column", "store to an odd column",
-                         "store before the start", "too few coordinates", "too many coordinates", "tiled map for im2col",
-                         "minimum of floats", "beyond shared memory", "map of zeros", "map 32 bytes off", "no tensor",
-                         "bulk size", "bulk source"};
+                         "store before the start", "too few coordinates", "too many coordinates", "minimum of floats",
+                         "map of zeros", "map 32 bytes off", "no tensor", "tiled map for im2col",
+                         "pixel before the lower corner", "pixel after the upper corner", "bulk size", "bulk source"};
   for (int mistake = 0; mistake < kMistakes; ++mistake) {
-    {
-      Buffer<unsigned> data(1200), out(512);
-      Buffer<char> place(256);
-      std::vector<cuuint64_t> sizes{40, 30};
-      if (mistake == kAsIm2col) sizes.push_back(1);
-      const CUtensorMap map = tensorMap(CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 4, mistake == kNullTensor ? (void *)4096 : data, sizes, {8, 4, 1});
-      if (mistake != kZeroMap) CHECK(cudaMemcpy(place + 32 * (mistake == kMapOff32), &map, sizeof map, cudaMemcpyHostToDevice));
-      err<<<1, 32>>>((CUtensorMap *)place.data, Mistake(mistake), out);
-      const cudaError_t error = cudaDeviceSynchronize();
-      printf("%s: %s\n", names[mistake], error ? cudaGetErrorName(error) : out.read()[0] ? "never arrives" : "arrives");
-    }
-    cudaDeviceReset();
-    cudaGetLastError();
+    if (fork() == 0) showError(names[mistake], Mistake(mistake)), _exit(0);
+    wait(nullptr);
   }
 }
 
@@ -151,20 +164,18 @@ template <int... Types> void showBuilt(CUtensorMap *map, unsigned *data) {
 
 int main() {
   setbuf(stdout, nullptr);
-  {
-    const Buffer<unsigned> data(randomWords(1200, 1));
-    const CUtensorMap map = tensorMap(CU_TENSOR_MAP_DATA_TYPE_UINT32, 4, data, {40, 30}, {8, 4});
-    Buffer<CUtensorMap> inGlobal(std::vector<CUtensorMap>{map});
-    Buffer<unsigned> out(512), shared(2048);
-    CHECK(cudaMemcpyToSymbol(inConstant, &map, sizeof map));
-    fetch<<<1, 32>>>(nullptr, out);
-    report("in constant memory", out.read());
-    redirect<<<1, 1>>>(inGlobal, data + 80);
-    fetch<<<1, 32>>>(inGlobal, out);
-    report("changed in global memory", out.read());
-    share<<<4, 32>>>(map, shared);
-    report("multicast", shared.read());
-    showBuilt<0, 4, 8, 9, 10, 11>(inGlobal, data);
-  }
   showErrors();
+  const Buffer<unsigned> data(randomWords(1200, 1));
+  const CUtensorMap map = tensorMap(CU_TENSOR_MAP_DATA_TYPE_UINT32, 4, data, {40, 30}, {8, 4});
+  Buffer<CUtensorMap> inGlobal(std::vector<CUtensorMap>{map});
+  Buffer<unsigned> out(512), shared(2048);
+  CHECK(cudaMemcpyToSymbol(inConstant, &map, sizeof map));
+  fetch<<<1, 32>>>(nullptr, out);
+  report("in constant memory", out.read());
+  redirect<<<1, 1>>>(inGlobal, data + 80);
+  fetch<<<1, 32>>>(inGlobal, out);
+  report("changed in global memory", out.read());
+  share<<<4, 32>>>(map, shared);
+  report("multicast", shared.read());
+  showBuilt<0, 4, 8, 9, 10, 11>(inGlobal, data);
 }

@@ -1,7 +1,11 @@
 #include "cpu/services/async/async_unit.h"
 
 #include "support/alignment.h"
+#include "support/environment.h"
 
+#include <fmt/core.h>
+
+#include <atomic>
 #include <utility>
 
 namespace cuweft::cpu {
@@ -14,6 +18,7 @@ void AsyncUnit::bind(const Launch &launch, const View &view, std::byte *shared) 
              unsigned(launch.cluster.value_or(abi::Dim3{}).volume())};
   blockThreads_ = launch.block.volume();
   bulkCopies_.clear();
+  idleRounds_ = 0;
   for (BlockState &block : blocks_)
     if (block.context) reset(block);
 }
@@ -21,6 +26,7 @@ void AsyncUnit::bind(const Launch &launch, const View &view, std::byte *shared) 
 void AsyncUnit::reset(BlockState &block) {
   block.context = nullptr;
   block.exitedThreads = 0;
+  block.awaitedBarrier.reset();
   for (Warp &warp : block.warps) {
     warp.copies.clear();
     warp.products.clear();
@@ -54,6 +60,7 @@ void AsyncUnit::serve(abi::BlockContext &context, unsigned index, LaneMask lanes
   case Service::AwaitPhase: return awaitPhase(caller, block);
   case Service::LeaveKernel:
     block.exitedThreads += std::popcount(lanes);
+    idleRounds_ = 0;
     if (block.exitedThreads < blockThreads_) return;
     completeAll(block);
     return reset(block);
@@ -99,10 +106,12 @@ void AsyncUnit::awaitPhase(const Caller &caller, BlockState &block) {
       barriers[count++] = barrier;
   }
   for (const uint32_t barrier : std::span(barriers, count)) {
+    const uint64_t before = memory_.barrierAt(barrier);
     for (Warp &warp : block.warps)
       hasWorked_ |= !warp.copies.isEmpty() && warp.copies.awaitBarrier(memory_, barrier);
     caller.deliverEvents();
     hasWorked_ |= bulkCopies_.awaitBarrier(memory_, barrier);
+    if (memory_.barrierAt(barrier) == before) block.awaitedBarrier = barrier;
   }
 }
 
@@ -117,16 +126,38 @@ void AsyncUnit::completeAll(BlockState &block) {
   block.context->callbacks.emptyLog(block.context);
 }
 
+// A GPU would hang without a word. We cannot be sure of a hang, as the loop may give up.
+void AsyncUnit::describeLongWait() const {
+  static std::atomic_flag described;
+  for (const BlockState &block : blocks_) {
+    if (!block.awaitedBarrier) continue;
+    const abi::mbarrier::State state(memory_.barrierAt(*block.awaitedBarrier));
+    const uint64_t *const index = &block.context->values[size_t(abi::BlockValue::BlockIndexX)];
+    if (described.test_and_set()) return;
+    printHint(fmt::format("block ({},{},{}) has long waited for the mbarrier at shared address "
+                          "{:#x}: its phase of parity {} lacks {} of {} arrivals, and {} bytes",
+                          index[0], index[1], index[2], *block.awaitedBarrier % abi::kSharedStride,
+                          state.parity, state.pendingArrivals, state.expectedArrivals,
+                          state.pendingBytes));
+  }
+}
+
 bool AsyncUnit::keepsBusy() {
   // A busy cluster may yet be waiting for another. One that seems idle may only be slow.
   constexpr unsigned kLongestTurn = 1024, kPatience = 16;
+  constexpr std::chrono::seconds kLongWait{5};
   if (std::exchange(hasWorked_, false)) {
     idleRounds_ = 0;
     return ++busyRounds_ % kLongestTurn != 0;
   }
-  if (++idleRounds_ % kPatience == 0)
-    for (BlockState &block : blocks_)
-      if (block.context) completeAll(block);
+  if (++idleRounds_ % kPatience) return false;
+  const auto now = std::chrono::steady_clock::now();
+  if (idleRounds_ == kPatience) idleSince_ = now;
+  if (now - idleSince_ > kLongWait) describeLongWait();
+  for (BlockState &block : blocks_) {
+    block.awaitedBarrier.reset();
+    if (block.context) completeAll(block);
+  }
   return hasWorked_;
 }
 

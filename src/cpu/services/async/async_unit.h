@@ -7,6 +7,8 @@
 #include "cpu/services/async/products.h"
 #include "cpu/services/async/small_copies.h"
 
+#include <chrono>
+
 namespace cuweft::cpu {
 
 class AsyncUnit {
@@ -29,6 +31,7 @@ private:
   struct BlockState {
     abi::BlockContext *context = nullptr;
     unsigned exitedThreads = 0;
+    std::optional<uint32_t> awaitedBarrier; // The latest whose phase had not ended.
     std::vector<Warp> warps;
   };
 
@@ -37,6 +40,7 @@ private:
   void awaitGroups(const Caller &caller, BlockState &block);
   void awaitPhase(const Caller &caller, BlockState &block);
   void completeAll(BlockState &block);
+  void describeLongWait() const;
   static void reset(BlockState &block);
 
   AsyncMemory memory_;
@@ -46,6 +50,7 @@ private:
   uint64_t nextNumber_ = 1;
   bool hasWorked_ = false;
   unsigned busyRounds_ = 0, idleRounds_ = 0;
+  std::chrono::steady_clock::time_point idleSince_;
 };
 
 } // namespace cuweft::cpu

@@ -57,9 +57,7 @@ void BulkCopies::issueOne(const AsyncMemory &memory, const Caller &issuer,
     listPieces(map, copy.form, copy.form.toShared ? to : from, &arguments[abi::kBulkCoordinates],
                copy.pieces);
   } else {
-    const uint32_t bytes = arguments[abi::kBulkBytes];
-    if (bytes % kBulkUnit)
-      refuseCopy(abi::Fault::IllegalInstruction, "its size is no multiple of 16 bytes");
+    const uint32_t bytes = arguments[abi::kBulkBytes] / kBulkUnit * kBulkUnit; // As on an H100.
     if ((to | from) % kBulkUnit)
       refuseCopy(abi::Fault::MisalignedAddress, "an address is no multiple of 16");
     copy.pieces.push_back({to, from, bytes});

@@ -60,6 +60,11 @@ void addFloats(bool flushes, std::span<std::byte> to, const std::byte *from) {
   });
 }
 
+// A NaN passes through unchanged, even a signalling one.
+double addDoubles(double old, double operand) {
+  return std::isnan(operand) ? operand : std::isnan(old) ? old : old + operand;
+}
+
 } // namespace
 
 void fillOutside(std::span<std::byte> to, bool withNan) {
@@ -98,7 +103,7 @@ void reduceElements(Reduction reduction, TensorElement element, std::span<std::b
   case S64: return reduceIntegers<int64_t>(reduction, to, from);
   case F16: return reduceNarrowFloats<__cuweft::HalfFormat>(reduction, to, from);
   case BF16: return reduceNarrowFloats<__cuweft::Bfloat16Format>(reduction, to, from);
-  case F64: return combineEach<double>(to, from, std::plus());
+  case F64: return combineEach<double>(to, from, addDoubles);
   default: return addFloats(element == F32Ftz || element == TF32Ftz, to, from);
   }
 }

@@ -1,5 +1,7 @@
 #include "cpu/services/async/products.h"
 
+#include <span>
+
 namespace cuweft::cpu {
 
 using abi::AsyncSites;
@@ -8,11 +10,15 @@ void Products::clear() {
   next_.issuer.lanes = next_.sumCount = committed_ = 0;
   pending_.clear();
   accumulators_.clear();
+  lastWriters_.clear();
 }
 
-Products::Accumulator &Products::accumulator(size_t index) {
-  if (index >= accumulators_.size()) accumulators_.resize(index + 1);
-  return accumulators_[index];
+uint64_t &Products::lastWriterOf(size_t index) {
+  if (index >= accumulators_.size()) {
+    accumulators_.resize(index + 1);
+    lastWriters_.resize(index + 1);
+  }
+  return lastWriters_[index];
 }
 
 void Products::nameSums(const Caller &caller) {
@@ -42,8 +48,7 @@ void Products::issue(const AsyncMemory &memory, const Caller &caller, uint64_t n
   constexpr size_t kMostPending = 1024;
   if (pending_.size() > kMostPending) completeAll(memory);
   pending_.push_back(next_);
-  for (const uint32_t sum : std::span(next_.sums).first(next_.sumCount))
-    accumulator(sum).lastWriter = number;
+  for (const uint32_t sum : std::span(next_.sums).first(next_.sumCount)) lastWriterOf(sum) = number;
   next_.issuer.lanes = next_.sumCount = 0;
   if (caller.sites.wanted) announceAccesses(pending_.back());
 }
@@ -64,8 +69,8 @@ void Products::announceAccesses(const Entry &entry) const {
 
 // NVIDIA's assembler makes the use of a pending accumulator wait for it, so we do too.
 WarpRegister &Products::settled(const AsyncMemory &memory, size_t index) {
-  completeThrough(memory, accumulator(index).lastWriter, kAbandoned);
-  return accumulators_[index].value;
+  completeThrough(memory, lastWriterOf(index), kAbandoned);
+  return accumulators_[index];
 }
 
 void Products::readSum(const AsyncMemory &memory, const Caller &caller) {
@@ -88,14 +93,21 @@ bool Products::completeGroups(const AsyncMemory &memory, uint64_t count) {
   return last;
 }
 
+void Products::multiply(const Entry &entry, const std::byte *shared) {
+  const auto sums = std::span(entry.sums).first(entry.sumCount);
+  const auto isGap = [](uint32_t sum, uint32_t next) { return next != sum + 1; };
+  if (std::ranges::adjacent_find(sums, isGap) == sums.end())
+    return multiplyForWarpgroup(entry.operands, shared, &accumulators_[sums[0]]);
+  gathered_.clear();
+  for (const uint32_t sum : sums) gathered_.push_back(accumulators_[sum]);
+  multiplyForWarpgroup(entry.operands, shared, gathered_.data());
+  for (size_t i = 0; i < sums.size(); ++i) accumulators_[sums[i]] = gathered_[i];
+}
+
 void Products::completeThrough(const AsyncMemory &memory, uint64_t number, Cause cause) {
   auto entry = pending_.begin();
   for (; entry != pending_.end() && entry->number <= number; ++entry) {
-    std::array<WarpRegister *, kMaxWarpgroupSums> sums;
-    for (unsigned i = 0; i < entry->sumCount; ++i) sums[i] = &accumulators_[entry->sums[i]].value;
-    multiplyForWarpgroup(entry->operands,
-                         memory.at(true, uint64_t{entry->issuer.rank()} * abi::kSharedStride),
-                         std::span(sums).first(entry->sumCount));
+    multiply(*entry, memory.at(true, uint64_t{entry->issuer.rank()} * abi::kSharedStride));
     entry->issuer.announce(AsyncSites::kCompletion, {entry->number, cause});
   }
   pending_.erase(pending_.begin(), entry);

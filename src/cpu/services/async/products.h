@@ -35,19 +35,16 @@ private:
     std::array<uint32_t, kMaxWarpgroupSums> sums;
   };
 
-  struct Accumulator {
-    WarpRegister value;
-    uint64_t lastWriter; // The number of a product.
-  };
-
-  Accumulator &accumulator(size_t index);
+  uint64_t &lastWriterOf(size_t index);
+  void multiply(const Entry &entry, const std::byte *shared);
   WarpRegister &settled(const AsyncMemory &memory, size_t index);
   void announceAccesses(const Entry &entry) const;
   void completeThrough(const AsyncMemory &memory, uint64_t number, Cause cause);
 
   Entry next_{}; // Until all lanes have issued it.
   std::vector<Entry> pending_;
-  std::vector<Accumulator> accumulators_;
+  std::vector<WarpRegister> accumulators_, gathered_;
+  std::vector<uint64_t> lastWriters_; // For each accumulator, the number of a product.
   uint64_t committed_ = 0;
 };
 

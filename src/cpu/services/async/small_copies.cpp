@@ -24,6 +24,7 @@ void SmallCopies::issue(const AsyncMemory &memory, const Caller &caller, uint64_
   for (unsigned lane = 0; lane < abi::kWarpSize; ++lane) {
     entry.from[lane] = caller.argument(2, lane);
     entry.available[lane] = caller.argument(3, lane);
+    __builtin_prefetch(memory.at(false, entry.from[lane]));
   }
   if (caller.sites.wanted) announceAccesses(memory, entry);
   uint32_t lowBits = 0;
@@ -58,7 +59,7 @@ void SmallCopies::announceAccesses(const AsyncMemory &memory, const Entry &entry
 
 void SmallCopies::read(const AsyncMemory &memory, const Entry &entry, unsigned lane, void *value) {
   const std::byte *const source = memory.at(false, entry.from[lane]);
-  if (entry.available[lane] == 16) return void(std::memcpy(value, source, 16));
+  if (entry.available[lane] == 16) return __builtin_memcpy_inline(value, source, 16);
   std::memset(value, 0, entry.bytes);
   if (entry.available[lane]) std::memcpy(value, source, entry.available[lane]);
 }

@@ -18,16 +18,20 @@ using abi::TensorMap;
 
 constexpr unsigned kTileAlignment = 128;
 
-// Walks a box row by row. A row runs along axis 0.
+// Walks a box row by row. A row runs along axis 0, whose step an H100 ignores.
+//
+// An interleaved tensor has other rules. Its elements are groups of channels, of 16 or 32 bytes.
+// The axis before the last counts the groups of one pixel, and a box takes only one of those.
 class BoxWalker {
 public:
   BoxWalker(const TensorMap &map, abi::BulkCopy copy, uint32_t tile, const uint64_t *position,
             std::vector<Piece> &pieces)
       : map_(map), copy_(copy), pieces_(pieces), next_(tile),
-        unitBytes_(map.interleave ? 8 << map.interleave : bytesOf(map.element)) {
+        unitBytes_(map.interleave ? 8 << map.interleave : bytesOf(map.element)),
+        firstOfImage_(!map.interleave) {
     for (unsigned axis = 0; axis < copy.rank; ++axis) at_[axis] = int32_t(position[axis]);
     for (unsigned i = 0; copy.isIm2col && copy.toShared && i + 2 < copy.rank; ++i)
-      offsets_[i + 1] = uint16_t(position[kMaxTensorRank + i]);
+      offsets_[firstOfImage_ + i] = uint16_t(position[kMaxTensorRank + i]);
     if (at_[0] * unitBytes_ % kBulkUnit)
       refuseCopy(Fault::IllegalInstruction, "its first coordinate is no multiple of 16 bytes");
     if (!copy.toShared && std::ranges::min(at_) < 0)
@@ -35,30 +39,35 @@ public:
   }
 
   void walkTile(unsigned axis) {
-    if (axis == 0) return addRow();
+    if (axis == 0 && !map_.interleave) return addRow(map_.box[0]);
+    if (map_.interleave && axis + 1 == map_.lastAxis) return walkTile(axis - 1);
     const int64_t first = at_[axis];
-    for (; at_[axis] < first + map_.box[axis]; at_[axis] += map_.steps[axis]) walkTile(axis - 1);
+    for (; at_[axis] < first + map_.box[axis]; at_[axis] += map_.steps[axis])
+      axis ? walkTile(axis - 1) : addRow(1);
     at_[axis] = first;
   }
 
   // Pixels follow one another within the corners, and then from image to image.
   void walkPixels() {
+    const unsigned imageAxes = map_.lastAxis - 1;
+    int64_t *const place = at_ + firstOfImage_;
+    const auto endOf = [&](unsigned i) { return sizeOf(firstOfImage_ + i) + map_.upperCorner[i]; };
+    for (unsigned i = 0; i < imageAxes; ++i)
+      if (place[i] < map_.lowerCorner[i] || place[i] >= endOf(i))
+        refuseCopy(Fault::IllegalInstruction, "its first pixel is not between the corners");
     for (unsigned pixel = 0; pixel < map_.box[1]; ++pixel) {
-      addRow();
-      unsigned axis = 1;
-      for (; axis < map_.lastAxis; ++axis) {
-        at_[axis] += map_.steps[axis];
-        if (at_[axis] < sizeOf(axis) + map_.upperCorner[axis - 1]) break;
-        at_[axis] = map_.lowerCorner[axis - 1];
-      }
-      if (axis == map_.lastAxis) at_[axis] += map_.steps[axis];
+      addRow(map_.interleave ? 1 : map_.box[0]);
+      unsigned i = 0;
+      for (; i < imageAxes && (place[i] += map_.steps[firstOfImage_ + i]) >= endOf(i); ++i)
+        place[i] = map_.lowerCorner[i];
+      if (i == imageAxes) at_[map_.lastAxis] += map_.steps[map_.lastAxis];
     }
   }
 
 private:
   int64_t sizeOf(unsigned axis) const { return int64_t{map_.sizes[axis] - 1} + 1; }
 
-  void addRow() {
+  void addRow(unsigned length) {
     uint64_t row = map_.address;
     bool isInside = true;
     for (unsigned axis = 1; axis < copy_.rank; ++axis) {
@@ -66,12 +75,17 @@ private:
       isInside &= index >= 0 && index < sizeOf(axis);
       row += index * map_.strides[axis - 1];
     }
-    const int64_t first = at_[0], end = first + map_.box[0];
+    // A store moves whole units of 16 bytes, even if the tensor's row ends within one.
+    const int64_t size =
+        copy_.toShared ? sizeOf(0) : roundUp(sizeOf(0) * unitBytes_, kBulkUnit) / unitBytes_;
+    const int64_t first = at_[0] + offsets_[0], end = first + length;
     const int64_t low = isInside ? std::clamp<int64_t>(0, first, end) : end,
-                  high = std::clamp(sizeOf(0), low, end);
+                  high = std::clamp(size, low, end);
     add(Piece::kOutside, (low - first) * unitBytes_);
     add(row + low * unitBytes_, (high - low) * unitBytes_);
     add(Piece::kOutside, (end - high) * unitBytes_);
+    // A short row still takes up its swizzle's whole span.
+    if (map_.swizzle && !map_.interleave) next_ = roundUp(next_, kBulkUnit << map_.swizzle);
   }
 
   // A swizzle exchanges units of 16 bytes by the low bits of the number of their line of 128.
@@ -94,6 +108,7 @@ private:
   std::vector<Piece> &pieces_;
   uint32_t next_; // In shared memory, before the swizzle.
   const int64_t unitBytes_;
+  const unsigned firstOfImage_; // For im2col, the axis of the width.
   int64_t at_[kMaxTensorRank] = {}, offsets_[kMaxTensorRank] = {};
 };
 
@@ -110,7 +125,8 @@ TensorMap readTensorMap(const std::byte *bytes) {
   TensorMap map;
   std::memcpy(&map, bytes, sizeof map);
   bool isValid = map.lastAxis < kMaxTensorRank && map.element <= abi::TensorElement::TF32Ftz &&
-                 map.interleave <= 2 && map.swizzle <= 3 && map.address % kBulkUnit == 0;
+                 map.interleave <= 2 && map.swizzle <= 3 && map.address % kBulkUnit == 0 &&
+                 (map.lastAxis >= 2 || !map.interleave);
   uint64_t elements = 1;
   for (unsigned axis = 0; isValid && axis <= map.lastAxis; ++axis) {
     isValid = map.steps[axis] && (map.box[axis] || map.isIm2col) &&

@@ -1,4 +1,4 @@
-// The arithmetic of an H100's tensor cores, on whole matrices.
+// The products that do not come in float tiles: of integers, of doubles, and m8n8k4 of halves.
 #pragma once
 
 #include "abi/matrix.h"
@@ -10,20 +10,12 @@ template <class Cell> struct Matrices {
   static constexpr unsigned kMaxCellsOfFactor = 16 * 256, kMaxCellsOfSum = 32 * 32;
 
   alignas(64) Cell a[kMaxCellsOfFactor], b[kMaxCellsOfFactor];
-  alignas(64) Cell sums[kMaxCellsOfSum];   // C, and then D.
-  uint8_t partners[kMaxCellsOfFactor / 4]; // For a sparse A, the row of B that each element meets.
-  unsigned rows, columns, terms;           // Each row of A has `terms` elements.
+  alignas(64) Cell sums[kMaxCellsOfSum]; // C, and then D.
+  unsigned rows, columns, terms;         // Each row of A has `terms` elements.
 };
 
-// B is never wider.
-inline constexpr unsigned kMaxPanelColumns = 32;
-
-// mma and wgmma differ in how they multiply 8-bit floats.
-enum class Issuer { Warp, Warpgroup };
-
 // These may overwrite the factors.
-void accumulate(abi::MatrixProduct product, Matrices<uint32_t> &matrices,
-                Issuer issuer = Issuer::Warp);
+void accumulate(abi::MatrixProduct product, Matrices<uint32_t> &matrices);
 void accumulate(abi::MatrixProduct product, Matrices<uint64_t> &matrices);
 
 } // namespace cuweft::cpu

@@ -1,41 +1,41 @@
 // Where the registers of a warp's lanes lie in a matrix.
 #pragma once
 
-#include "abi/device.h"
-#include "abi/matrix.h"
+#include "cpu/services/matrix/registers.h"
 #include "cpu/services/matrix/strip.h"
 
 namespace cuweft::cpu {
 
-using Words = uint32_t (*)[abi::kWarpSize];
+using Words = WarpRegister *;
 
 inline constexpr unsigned kLanesInRow = abi::kWarpSize / kStrip;
-using Strips = std::array<Bits, kLanesInRow>;
+using Strips = std::array<WordStrip, kLanesInRow>;
 
 // Deals the words out to two strips in turn, and back.
-CUWEFT_VECTORISED std::array<Bits, 2> deal(Bits a, Bits b) {
+CUWEFT_VECTORISED std::array<WordStrip, 2> deal(WordStrip a, WordStrip b) {
   return {__builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14),
           __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15)};
 }
-CUWEFT_VECTORISED std::array<Bits, 2> collect(Bits a, Bits b) {
+CUWEFT_VECTORISED std::array<WordStrip, 2> collect(WordStrip a, WordStrip b) {
   return {__builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11),
           __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15)};
 }
 
 // Strip i has the words of lanes i, i + 4 and so on.
-CUWEFT_VECTORISED Strips stripsOf(const uint32_t *lanes) {
-  const auto low = deal(loadStrip<Bits>(lanes), loadStrip<Bits>(lanes + 8));
-  const auto high = deal(loadStrip<Bits>(lanes + 16), loadStrip<Bits>(lanes + 24));
+CUWEFT_VECTORISED Strips stripsOf(const WarpRegister &words) {
+  const uint32_t *const lanes = words.data();
+  const auto low = deal(loadVector<WordStrip>(lanes), loadVector<WordStrip>(lanes + 8));
+  const auto high = deal(loadVector<WordStrip>(lanes + 16), loadVector<WordStrip>(lanes + 24));
   const auto even = deal(low[0], high[0]), odd = deal(low[1], high[1]);
   return {even[0], odd[0], even[1], odd[1]};
 }
 
-CUWEFT_VECTORISED void setLanes(uint32_t *lanes, const Strips &strips) {
+CUWEFT_VECTORISED void setLanes(WarpRegister &lanes, const Strips &strips) {
   const auto even = collect(strips[0], strips[2]), odd = collect(strips[1], strips[3]);
   for (unsigned half = 0; half < 2; ++half) {
     const auto words = collect(even[half], odd[half]);
-    storeStrip(lanes + 16 * half, words[0]);
-    storeStrip(lanes + 16 * half + 8, words[1]);
+    storeVector(&lanes[16 * half], words[0]);
+    storeVector(&lanes[16 * half + 8], words[1]);
   }
 }
 
@@ -83,8 +83,8 @@ public:
       const Strips low = stripsOf(words[word]), high = stripsOf(words[word + 1]);
       for (unsigned i = 0; i < kLanesInRow; ++i) {
         const auto halves = collect(low[i], high[i]);
-        storeStrip(cells + ofIndex_[word / 2] + ofLane_[i], halves[0]);
-        storeStrip(cells + ofIndex_[word / 2] + ofLane_[i] + kStrip / 2, halves[1]);
+        storeVector(cells + ofIndex_[word / 2] + ofLane_[i], halves[0]);
+        storeVector(cells + ofIndex_[word / 2] + ofLane_[i] + kStrip / 2, halves[1]);
       }
     }
     return words + words_;
@@ -95,7 +95,8 @@ public:
       Strips low, high;
       for (unsigned i = 0; i < kLanesInRow; ++i) {
         const uint64_t *strip = cells + ofIndex_[word / 2] + ofLane_[i];
-        const auto parts = deal(loadStrip<Bits>(strip), loadStrip<Bits>(strip + kStrip / 2));
+        const auto parts =
+            deal(loadVector<WordStrip>(strip), loadVector<WordStrip>(strip + kStrip / 2));
         low[i] = parts[0];
         high[i] = parts[1];
       }
@@ -105,14 +106,14 @@ public:
   }
 
 private:
-  CUWEFT_VECTORISED void scatter(uint32_t *cells, unsigned firstLane, Bits strip) const {
-    if (isInStrips_) return storeStrip(cells + ofLane_[firstLane], strip);
+  CUWEFT_VECTORISED void scatter(uint32_t *cells, unsigned firstLane, WordStrip strip) const {
+    if (isInStrips_) return storeVector(cells + ofLane_[firstLane], strip);
     for (unsigned i = 0; i < kStrip; ++i) cells[ofLane_[firstLane + i * kLanesInRow]] = strip[i];
   }
 
-  CUWEFT_VECTORISED Bits gather(const uint32_t *cells, unsigned firstLane) const {
-    if (isInStrips_) return loadStrip<Bits>(cells + ofLane_[firstLane]);
-    Bits strip;
+  CUWEFT_VECTORISED WordStrip gather(const uint32_t *cells, unsigned firstLane) const {
+    if (isInStrips_) return loadVector<WordStrip>(cells + ofLane_[firstLane]);
+    WordStrip strip;
     for (unsigned i = 0; i < kStrip; ++i) strip[i] = cells[ofLane_[firstLane + i * kLanesInRow]];
     return strip;
   }
@@ -121,22 +122,5 @@ private:
   uint16_t ofLane_[abi::kWarpSize] = {}, ofIndex_[128] = {};
   bool isInStrips_ = false; // Every fourth lane holds the next cell, as is usual.
 };
-
-// The metadata has two bits for each stored unit of A: which of four places it takes. A unit is a
-// byte, or 16 bits if the elements are that wide or wider.
-inline void findPartners(abi::MatrixProduct product, const uint32_t *metadata, uint8_t *partners) {
-  const unsigned bits = bitsOf(product.a), unitBits = std::clamp(bits, 8u, 16u);
-  const unsigned terms = product.storedDepth(), lanes = terms * bits / unitBits / 8;
-  for (unsigned row = 0; row < product.rows(); ++row)
-    for (unsigned term = 0; term < terms; ++term) {
-      const unsigned unit = term * bits / unitBits, lower = row / 8;
-      // Rows that are 8 apart share a word if their units are wide, and else a pair of lanes.
-      const unsigned field = unitBits == 16 ? unit % 8 + 8 * lower + unit / 8 * 16
-                                            : unit % 16 + 16 * lower + unit / 16 * 32;
-      const unsigned lane = row % 8 * 4 + (product.selector * lanes + field / 16) % 4;
-      const unsigned place = unit / 2 * 4 + (metadata[lane] >> field % 16 * 2 & 3);
-      partners[term * product.rows() + row] = (place * unitBits + term * bits % unitBits) / bits;
-    }
-}
 
 } // namespace cuweft::cpu

@@ -1,12 +1,15 @@
-// The warp service behind mma and wmma.mma.
+// The warp services behind mma, wmma.mma and ldmatrix.
 #pragma once
 
-#include "abi/device.h"
-#include "abi/matrix.h"
+#include "abi/services.h"
+#include "cpu/services/matrix/registers.h"
 
 namespace cuweft::cpu {
 
-// words[w][l] is word w of lane l.
-void multiplyMatrices(abi::MatrixProduct product, uint32_t (*words)[abi::kWarpSize]);
+// abi/matrix.h says what the words hold.
+void multiplyMatrices(abi::MatrixProduct product, WarpRegister *words);
+
+// `shared` is where shared address 0 is.
+void loadMatrices(abi::MatrixLoad load, const std::byte *shared, WarpRegister *words);
 
 } // namespace cuweft::cpu

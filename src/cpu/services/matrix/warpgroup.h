@@ -2,15 +2,12 @@
 #pragma once
 
 #include "abi/async.h"
-#include "abi/device.h"
+#include "cpu/services/matrix/registers.h"
 
 #include <cstddef>
-#include <span>
 #include <vector>
 
 namespace cuweft::cpu {
-
-using WarpRegister = std::array<uint32_t, abi::kWarpSize>;
 
 inline constexpr unsigned kMaxWarpgroupSums = 128; // Registers.
 
@@ -25,7 +22,7 @@ struct WarpgroupOperands {
 
 // `shared` is where the block's shared address 0 is.
 void multiplyForWarpgroup(const WarpgroupOperands &operands, const std::byte *shared,
-                          std::span<WarpRegister *const> sums);
+                          WarpRegister *sums);
 
 // The shared addresses of the pieces of 16 bytes that it reads.
 std::vector<uint32_t> unitsReadBy(const WarpgroupOperands &operands);

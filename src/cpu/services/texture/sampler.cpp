@@ -3,9 +3,11 @@
 #include "cpu/base/faults.h"
 #include "cpu/services/texture/cube.h"
 #include "cpu/services/texture/filter.h"
+#include "support/environment.h"
 #include "support/lanes.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -379,6 +381,9 @@ void sampleTexture(const View &view, abi::LaneMask lanes, WarpWords words) {
 }
 
 uint64_t queryTexture(Words words) {
+  static std::atomic_flag hinted;
+  if (words[1] >= uint64_t(abi::TextureProperty::IsNormalised) && !hinted.test_and_set())
+    printHint("a kernel asks how a texture is stored or sampled, which an H100's driver refuses");
   const Texture *texture = findTexture(words[0]);
   return texture ? texture->property(abi::TextureProperty(words[1]), words[2]) : 0;
 }
