@@ -11,7 +11,7 @@ int main(int argc, char **argv) {
     std::fputs("usage: random_kernel DRIVER SEED whole|racy\n", stderr);
     return 2;
   }
-  Kernel kernel = generateKernel(std::stoull(argv[2]));
+  Kernel kernel = generateKernel(std::stoull(argv[2]), Asynchrony::Never);
   if (std::string_view(argv[3]) == "racy" && !dropNeededBarrier(kernel)) return kNeedsNoBarrier;
   Device(argv[1]).run(toPtx(kernel));
 }

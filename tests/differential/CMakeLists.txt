@@ -1,5 +1,6 @@
 add_library(cuweft_random_kernels STATIC
-  control.cpp generator.cpp indexes.cpp kernel.cpp memory.cpp shrink.cpp values.cpp warps.cpp)
+  asynchrony.cpp control.cpp generator.cpp indexes.cpp kernel.cpp memory.cpp shrink.cpp values.cpp
+  warps.cpp)
 target_include_directories(cuweft_random_kernels PUBLIC .)
 
 # It opens a driver by path, so a copy of it runs on a GPU machine that lacks cuweft.

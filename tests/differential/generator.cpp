@@ -21,9 +21,15 @@ constexpr std::array<unsigned, 3> kBlockShapes[] = {
 
 } // namespace
 
-Kernel generateKernel(uint64_t seed) { return Generator(seed).generate(); }
+Kernel generateKernel(uint64_t seed, Asynchrony asynchrony) {
+  return Generator(seed, asynchrony).generate();
+}
 
-Generator::Generator(uint64_t seed) : random(Random(seed).next()) { kernel.seed = seed; }
+Generator::Generator(uint64_t seed, Asynchrony asynchrony)
+    : random(Random(seed).next()),
+      isAsynchronous(asynchrony == Asynchrony::Sometimes && seed % 3 == 0) {
+  kernel.seed = seed;
+}
 
 void Generator::line(std::string text, Node::Kind kind) {
   open->children.push_back({kind, std::move(text)});
@@ -135,6 +141,7 @@ void Generator::chooseLaunch() {
                     unsigned(random.pick({1, 1, 2, 3}))};
     std::swap(launch.block[0], launch.block[random.pick({0, 0, 1, 2})]);
   }
+  if (isAsynchronous && random.oneIn(2)) launch.block = {random.pick({128U, 256U}), 1, 1};
   launch.grid = {unsigned(random.between(1, 3)), unsigned(random.pick({1, 1, 2})),
                  unsigned(random.pick({1, 1, 1, 2}))};
   // A pitch, a small stride, and two that put a wrap-around among a block's threads.
@@ -155,6 +162,9 @@ void Generator::body(const Context &inner) {
 void Generator::statement() {
   const bool grows = --statementsLeft > 0 && context.depth < kMaxDepth;
   const bool together = context.spread == Spread::Block, grouped = context.members.has_value();
+  const bool mayIssue = isAsynchronous && grows && routine == &entry &&
+                        sharedBytes + 16 * kernel.launch.threads() + 4096 <= kSharedLimit;
+  const bool allIssue = mayIssue && together && !hasExits;
   const struct {
     void (Generator::*write)();
     int weight;
@@ -183,6 +193,9 @@ void Generator::statement() {
       {&Generator::collective, grouped ? 5 : 0},
       {&Generator::meetAcrossBranch, grouped && grows ? 2 : 0},
       {&Generator::partition, grouped && grows ? 4 : 0},
+      {&Generator::smallCopy, mayIssue ? 8 : 0},
+      {&Generator::bulkCopy, allIssue ? 12 : 0},
+      {&Generator::warpgroupProduct, allIssue && kernel.launch.threads() % 128 == 0 ? 14 : 0},
   };
   int total = 0;
   for (const auto &choice : choices) total += choice.weight;

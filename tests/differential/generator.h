@@ -16,7 +16,7 @@
 
 namespace cuweft::differential {
 
-inline constexpr unsigned kLocalBytes = 64;
+inline constexpr unsigned kLocalBytes = 64, kSharedLimit = 48 << 10;
 
 // Among which threads something is the same: a value, or the path that led to a place.
 enum class Spread { Block, Warp, Lane };
@@ -44,6 +44,8 @@ struct Width {
 
   unsigned bytes() const { return elementBytes * elements; }
 };
+
+inline constexpr Width kWord{"u32", 4, 1};
 
 struct Array {
   std::string space; // As in PTX.
@@ -75,7 +77,7 @@ struct Context {
 
 class Generator {
 public:
-  explicit Generator(uint64_t seed);
+  Generator(uint64_t seed, Asynchrony asynchrony);
   Kernel generate();
 
 private:
@@ -155,6 +157,17 @@ private:
   void blockExchange();
   void warpExchange();
 
+  // asynchrony.cpp
+  Operand sharedMemory(unsigned bytes, unsigned alignment);
+  Operand inputUnits(Spread spread, unsigned bytes);
+  void whilePending();
+  void inFirstThread(const Action &write);
+  void smallCopy();
+  void buildTensorMap(const Operand &map);
+  void awaitFirstPhase(const Operand &mbarrier);
+  void bulkCopy();
+  void warpgroupProduct();
+
   // control.cpp
   Context under(Spread spread) const;
   void label(const std::string &name);
@@ -187,7 +200,7 @@ private:
   std::vector<Array> ownArrays;
   int statementsLeft = 0;
   unsigned nameCount = 0, sharedBytes = 0;
-  bool hasExits = false, exitWritten = false;
+  bool isAsynchronous, hasExits = false, exitWritten = false;
 };
 
 } // namespace cuweft::differential

@@ -34,9 +34,13 @@ TEST(Generator, LaunchIsReadBackFromThePtx) {
 TEST(Generator, FewSeedsReachEveryConstruct) {
   std::string all;
   for (uint64_t seed = 1; seed <= kSeeds; ++seed) all += toPtx(generateKernel(seed));
-  for (const char *word : {"brx.idx", "$tangle", "exit", "bar.red", "shfl.sync", "vote.sync",
-                           "match.any", "redux.sync", "ld.shared", "st.local.v4", "red.global",
-                           "call (", ".callprototype", "div.s32", "fma.rn.f64", "cvt.s32.s8"})
+  for (const char *word : {"brx.idx",        "$tangle",     "exit",
+                           "bar.red",        "shfl.sync",   "vote.sync",
+                           "match.any",      "redux.sync",  "ld.shared",
+                           "st.local.v4",    "red.global",  "call (",
+                           ".callprototype", "div.s32",     "fma.rn.f64",
+                           "cvt.s32.s8",     "cp.async.ca", "cp.async.bulk.tensor",
+                           "cp.reduce",      "wgmma"})
     EXPECT_NE(all.find(word), std::string::npos) << word;
 }
 

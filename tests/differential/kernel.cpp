@@ -76,11 +76,14 @@ std::string toPtx(const Kernel &kernel) {
       callees.insert(0, routineText(kernel, *routine, ""));
   const std::string routines = callees + routineText(kernel, entry, callees);
 
+  const char *const target =
+      mentions(routines, "fence.proxy") ? "8.4\n.target sm_90a" : "7.0\n.target sm_80";
   std::string text = launchComment(kernel.launch) + "// seed " + std::to_string(kernel.seed) +
-                     "\n.version 7.0\n.target sm_80\n.address_size 64\n";
-  for (const auto &[name, bytes] : kernel.arrays)
+                     "\n.version " + target + "\n.address_size 64\n";
+  for (const auto &[name, bytes, alignment] : kernel.arrays)
     if (mentions(routines, name))
-      text += ".shared .align 16 .b8 " + name + '[' + std::to_string(bytes) + "];\n";
+      text += ".shared .align " + std::to_string(alignment) + " .b8 " + name + '[' +
+              std::to_string(bytes) + "];\n";
   return text + routines;
 }
 

@@ -53,7 +53,7 @@ struct Routine {
 
 struct SharedArray {
   std::string name;
-  unsigned bytes;
+  unsigned bytes, alignment;
 };
 
 struct Kernel {
@@ -64,7 +64,10 @@ struct Kernel {
   std::vector<Routine> routines; // Callees come before their callers, and so the entry is last.
 };
 
-Kernel generateKernel(uint64_t seed);
+// Whether a kernel may have asynchronous copies and wgmma. If so, one in three has them.
+enum class Asynchrony { Never, Sometimes };
+
+Kernel generateKernel(uint64_t seed, Asynchrony asynchrony = Asynchrony::Sometimes);
 
 // Plants a race, for testing a checker. Returns false if no barrier is sure to be needed.
 bool dropNeededBarrier(Kernel &kernel);

@@ -7,10 +7,8 @@
 namespace cuweft::differential {
 namespace {
 
-constexpr unsigned kSharedLimit = 48 << 10;
 constexpr unsigned kAtomicCells = 32;
 
-constexpr Width kWord{"u32", 4, 1};
 constexpr Width kWidths[] = {kWord,
                              kWord,
                              kWord,
@@ -59,10 +57,8 @@ Array Generator::threadArray(Width width) {
     array.offset = reserveOutput(bytes * kernel.launch.blocks());
     return array;
   }
-  sharedBytes += bytes + 16;
   array.space = ".shared";
-  array.base = freshName("array");
-  kernel.arrays.push_back({array.base.text, bytes});
+  array.base = sharedMemory(bytes, 16);
   setUp(entry, array.base.text,
         [&] { store(addressOf(array, ownCell(array.layoutSeed)), width, "%id"); });
   return array;
