@@ -38,7 +38,7 @@ enum class Type : uint8_t { U8, U16, U32, U64, U128, S8, S16, S32, S64, S128, F1
   X(Extract)       /* element b of a */                                                            \
   X(Shuffle)       /* the elements of a that the 16-bit indexes in b name */                       \
   X(Copy)          /* `bytes` of a */                                                              \
-  X(Load)          /* `bytes` from the address a + b + immediate */                                \
+  X(Load)          /* `bytes` from the address a + b + immediate; at once if the type is U128 */   \
   X(Store)         /* `bytes` of c, to that address */                                             \
   X(MaskedLoad)    /* from the address a + immediate, under the mask b; zero elsewhere */          \
   X(MaskedStore)   /* c, likewise */                                                               \

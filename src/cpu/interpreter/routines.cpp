@@ -15,13 +15,17 @@ using abi::bytecode::Operation;
 
 std::byte *addressIn(std::byte *frame, uint32_t offset) { return *at<std::byte *>(frame, offset); }
 
+std::byte *accessedAddress(const Step &step, std::byte *frame) {
+  return addressIn(frame, step.a) + *at<int64_t>(frame, step.b) + step.immediate;
+}
+
 // A size of 0 stands for the one in the step.
 template <Operation kOperation, size_t kBytes> struct Move {
   static void perform(const Step &step, std::byte *frame) {
     std::byte *to = frame + step.result;
     const std::byte *from = frame + (kOperation == Operation::Store ? step.c : step.a);
     if constexpr (kOperation != Operation::Copy) {
-      std::byte *memory = addressIn(frame, step.a) + *at<int64_t>(frame, step.b) + step.immediate;
+      std::byte *memory = accessedAddress(step, frame);
       if (kOperation == Operation::Store)
         to = memory;
       else
@@ -31,6 +35,17 @@ template <Operation kOperation, size_t kBytes> struct Move {
       __builtin_memcpy_inline(to, from, kBytes);
     else
       std::memcpy(to, from, step.bytes);
+  }
+};
+
+template <Operation kOperation> struct MoveAtOnce {
+  static void perform(const Step &step, std::byte *frame) {
+    using T = unsigned __int128;
+    auto *memory = reinterpret_cast<T *>(accessedAddress(step, frame));
+    if constexpr (kOperation == Operation::Load)
+      *at<T>(frame, step.result) = __atomic_load_n(memory, __ATOMIC_RELAXED);
+    else
+      __atomic_store_n(memory, T(*at<T>(frame, step.c)), __ATOMIC_RELAXED);
   }
 };
 
@@ -88,8 +103,9 @@ template <Operation kOperation> Step::Routine *elementMovement(const Instruction
 template <class T> struct Swap {
   static void perform(const Step &step, std::byte *frame) {
     T seen = *at<T>(frame, step.b);
-    std::atomic_ref(*reinterpret_cast<T *>(addressIn(frame, step.a)))
-        .compare_exchange_strong(seen, *at<T>(frame, step.c));
+    __atomic_compare_exchange_n(reinterpret_cast<T *>(addressIn(frame, step.a)), &seen,
+                                T(*at<T>(frame, step.c)), false, __ATOMIC_SEQ_CST,
+                                __ATOMIC_SEQ_CST);
     *at<T>(frame, step.result) = seen;
   }
 };
@@ -134,11 +150,12 @@ uint64_t beginTrip(const Step *step, std::byte *frame, Interpreter &interpreter)
 }
 
 Step::Routine *find(const Instruction &code) {
+  const bool isAtOnce = code.type == abi::bytecode::Type::U128;
   switch (code.operation) {
     using enum Operation;
   case Copy: return movement<Copy>(code.bytes);
-  case Load: return movement<Load>(code.bytes);
-  case Store: return movement<Store>(code.bytes);
+  case Load: return isAtOnce ? vectorRoutine<MoveAtOnce<Load>>() : movement<Load>(code.bytes);
+  case Store: return isAtOnce ? vectorRoutine<MoveAtOnce<Store>>() : movement<Store>(code.bytes);
   case Splat: return elementMovement<Splat>(code);
   case Extract: return elementMovement<Extract>(code);
   case Shuffle: return elementMovement<Shuffle>(code);
@@ -148,7 +165,7 @@ Step::Routine *find(const Instruction &code) {
   case Scatter: return elementMovement<Scatter>(code);
   case CompareSwap:
     return withType(code.type, []<class T>() -> Step::Routine * {
-      if constexpr (Unsigned<T> && sizeof(T) <= sizeof(uint64_t)) return performAndGoOn<Swap<T>>;
+      if constexpr (Unsigned<T>) return performAndGoOn<Swap<T>>;
       return nullptr;
     });
   case Fence:

@@ -66,7 +66,6 @@ private:
       emit({Operation::FrameAddress}, placeOf(variable), memory);
     } else if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
       Type *type = swap->getCompareOperand()->getType();
-      if (elementBytes(type) > sizeof(uint64_t)) lack(instruction);
       const Place a = operand(*swap, 0), b = operand(*swap, 1), c = operand(*swap, 2);
       emit({Operation::CompareSwap, elementOf(type)}, placeOf(swap), a, b, c);
     } else if (auto *call = dyn_cast<CallInst>(&instruction); call && !isa<IntrinsicInst>(call)) {
@@ -107,10 +106,10 @@ private:
   void selectAccess(Instruction &access) {
     Type *type = getLoadStoreType(&access);
     const unsigned bytes = layout.getTypeStoreSize(type);
-    if ((type->isVectorTy() && bytes != bytesOf(type)) || (access.isAtomic() && bytes > 8))
-      lack(access);
+    if (type->isVectorTy() && bytes != bytesOf(type)) lack(access);
     Value *base = getLoadStorePointerOperand(&access);
     abi::bytecode::Instruction code{.operation = Operation::Load, .bytes = bytes};
+    if (access.isAtomic() && bytes > sizeof(uint64_t)) code.type = Element::U128;
     if (isFolded(base) && displacementOf(base)) {
       code.immediate = displacementOf(base)->getSExtValue();
       base = cast<User>(base)->getOperand(0);
