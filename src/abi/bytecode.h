@@ -42,8 +42,8 @@ enum class Type : uint8_t { U8, U16, U32, U64, U128, S8, S16, S32, S64, S128, F1
   X(Store)         /* `bytes` of c, to that address */                                             \
   X(MaskedLoad)    /* from the address a + immediate, under the mask b; zero elsewhere */          \
   X(MaskedStore)   /* c, likewise */                                                               \
-  X(Gather)        /* from the addresses a, under the mask b; zero elsewhere */                    \
-  X(Scatter)       /* c, likewise */                                                               \
+  X(Gather)        /* `bytes` from each address a + c * immediate, under the mask b */             \
+  X(Scatter)       /* the reverse, so `result` is read */                                          \
   X(CompareSwap)   /* what was at the address a, which gets c if that equals b */                  \
   X(Fence)         /* sequentially consistent if `immediate` is set */                             \
   X(FrameAddress)  /* of the offset a */                                                           \

@@ -91,9 +91,6 @@ struct Callbacks {
   // Only observed code calls these two, and the second only under Execution::Blocks.
   void (*emptyLog)(BlockContext *);
   void (*passBarrier)(BlockContext *);
-  // For accesses that the CPU has no instruction for, indexed by log2 of the element's size.
-  void (*gather[4])(const uint64_t *addresses, LaneMask, void *elements);
-  void (*scatter[4])(const uint64_t *addresses, LaneMask, const void *elements);
 };
 
 struct BlockContext {

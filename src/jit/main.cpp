@@ -50,6 +50,7 @@ public:
 private:
   abi::KernelCode compile(const JitRequest &request) {
     Options options{request.head.variant, std::string(request.cpu)};
+    options.disable(request.disabledOptimisations);
     if (request.head.job != JitRequest::Job::Prepare) {
       const bool continues = request.head.job == JitRequest::Job::Continue;
       return {.object = optimise(request.input,
@@ -61,7 +62,6 @@ private:
       source_ = request.input;
     }
     if (!module_) module_ = ptx::parse(source_);
-    options.disable(request.disabledOptimisations);
     return prepare(*module_, request.kernel, options, inspectorFor(request.kernel));
   }
 

@@ -7,6 +7,7 @@
 #include "jit/ir/context.h"
 #include "jit/ir/events.h"
 #include "jit/ir/passes.h"
+#include "jit/native/target.h"
 #include "jit/scalar/scalar_passes.h"
 #include "jit/thread/lower_to_threads.h"
 #include "jit/translate/translate.h"
@@ -65,13 +66,16 @@ public:
     } else {
       exportFunctions(to_vector(make_pointer_range(definitionsOf(*module_))));
     }
-    return sharedObject(kOptimisingPasses);
+    target_.optimise(*module_, kOptimisingPasses);
+    reached("optimised");
+    target_.fitToVectorUnit(*module_, options_);
+    reached("split");
+    verify();
+    return sharedObject();
   }
 
 protected:
-  std::string sharedObject(std::string_view passes) {
-    target_.optimise(*module_, passes);
-    reached("optimised");
+  std::string sharedObject() {
     if (inspector_.wants("assembly"))
       inspector_.show("assembly", target_.assembly(*CloneModule(*module_)));
     std::string object = target_.sharedObject(*module_);
@@ -132,7 +136,7 @@ public:
     markWaitingFunctions(*module_);
     reached("scalar");
 
-    Function &entry = *widen(*kernel_, options_, target_, info_);
+    Function &entry = *widen(*kernel_, options_, info_);
     const bool scheduled = info_.execution == abi::Execution::Warps;
     publish(entry, scheduled ? "warp executor, scheduled" : "warp executor");
     return firstTier(entry);
@@ -144,7 +148,7 @@ public:
     prepareAccesses(std::nullopt);
     reached("scalar");
     publish(*lowerToThreads(*kernel_, info_), "thread executor, as " + reason);
-    return {.object = sharedObject(kThreadPasses)};
+    return scalarCode(kThreadPasses);
   }
 
   abi::KernelCode forDebugger(DebugKernel &debug) {
@@ -157,7 +161,7 @@ public:
     prepareAccesses(std::nullopt);
     reached("scalar");
     publish(debug.lower(*kernel_, info_), "thread executor, for the debugger");
-    return {.object = sharedObject("")};
+    return scalarCode("");
   }
 
 private:
@@ -177,6 +181,12 @@ private:
     exportKernel(entry, info_, note_);
     reached("lowered");
     verify();
+  }
+
+  abi::KernelCode scalarCode(std::string_view passes) {
+    target_.optimise(*module_, passes);
+    reached("optimised");
+    return {.object = sharedObject()};
   }
 
   abi::KernelCode firstTier(Function &entry) {

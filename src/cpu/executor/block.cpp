@@ -17,27 +17,6 @@ namespace {
 using abi::BlockValue;
 using abi::kWarpSize;
 
-template <class Visit> void forEachLane(LaneMask lanes, Visit visit) {
-  if (lanes != abi::kAllLanes) {
-    for (const unsigned lane : Lanes{lanes}) visit(lane);
-    return;
-  }
-#pragma unroll
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) visit(lane);
-}
-
-template <class T> void gather(const uint64_t *addresses, LaneMask lanes, void *elements) {
-  forEachLane(lanes, [=](unsigned lane) {
-    static_cast<T *>(elements)[lane] = *reinterpret_cast<const T *>(addresses[lane]);
-  });
-}
-
-template <class T> void scatter(const uint64_t *addresses, LaneMask lanes, const void *elements) {
-  forEachLane(lanes, [=](unsigned lane) {
-    *reinterpret_cast<T *>(addresses[lane]) = static_cast<const T *>(elements)[lane];
-  });
-}
-
 // A native frame is several times a GPU's, and what fits there must fit here.
 size_t threadStackBytes(const Grid &grid) {
   constexpr size_t kFrameGrowth = 16, kSpillBytes = 16 * 1024, kAlignment = 256;
@@ -63,8 +42,6 @@ Block::Block() {
       .emptyLog = [](BlockContext *context) { static_cast<Block *>(context)->deliverEvents(); },
       .passBarrier =
           [](BlockContext *context) { static_cast<Block *>(context)->barrierCompleted(0); },
-      .gather = {gather<uint8_t>, gather<uint16_t>, gather<uint32_t>, gather<uint64_t>},
-      .scatter = {scatter<uint8_t>, scatter<uint16_t>, scatter<uint32_t>, scatter<uint64_t>},
   };
 }
 

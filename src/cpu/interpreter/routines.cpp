@@ -75,24 +75,53 @@ template <Operation kOperation, class T> struct MoveElements {
 #pragma clang loop vectorize(disable) unroll_count(8)
       for (unsigned i = 0; i < kElements; ++i) result[i] = source[indexes[i]];
     } else {
-      constexpr bool kLoads = kOperation == MaskedLoad || kOperation == Gather;
-      if (kLoads) std::fill_n(result, kElements, T(0));
-      for (const unsigned i : Lanes{*at<uint32_t>(frame, step.b)}) {
-        Aliased<T> *memory = kOperation == Gather || kOperation == Scatter
-                                 ? at<T>(at<std::byte *>(frame, step.a)[i], 0)
-                                 : at<T>(addressIn(frame, step.a), step.immediate) + i;
-        if (kLoads)
-          result[i] = *memory;
-        else
-          *memory = at<T>(frame, step.c)[i];
+      Aliased<T> *memory = at<T>(addressIn(frame, step.a), step.immediate);
+      const uint32_t mask = *at<uint32_t>(frame, step.b);
+      if constexpr (kOperation == MaskedLoad) {
+        std::fill_n(result, kElements, T(0));
+        moveUnder(mask, result, memory);
+      } else {
+        moveUnder(mask, memory, at<T>(frame, step.c));
       }
+    }
+  }
+
+  static void moveUnder(uint32_t mask, Aliased<T> *__restrict to, const Aliased<T> *from) {
+#pragma clang loop unroll(disable) // So that it is vectorised.
+    for (unsigned i = 0; i < kElements; ++i)
+      if (mask & 1U << i) to[i] = from[i];
+  }
+};
+
+// A size of 0 stands for the one in the step.
+template <Operation kOperation, class Index, size_t kBytes> struct MoveLanes {
+  static void perform(const Step &step, std::byte *frame) {
+    const size_t bytes = kBytes ? kBytes : step.bytes, slotBytes = std::bit_ceil(bytes);
+    const int64_t scale = step.immediate;
+    std::byte *base = addressIn(frame, step.a), *slots = frame + step.result;
+    const Aliased<Index> *indexes = at<Index>(frame, step.c);
+    for (const unsigned i : Lanes{*at<uint32_t>(frame, step.b)}) {
+      std::byte *memory = base + indexes[i] * scale, *slot = slots + i * slotBytes;
+      if constexpr (kOperation == Operation::Gather)
+        std::memcpy(slot, memory, bytes);
+      else
+        std::memcpy(memory, slot, bytes);
     }
   }
 };
 
+template <Operation kOperation, size_t kBytes = 32>
+Step::Routine *laneMovement(const Instruction &code) {
+  if constexpr (kBytes)
+    if (code.bytes != kBytes) return laneMovement<kOperation, kBytes / 2>(code);
+  return code.from == abi::bytecode::Type::S32
+             ? performAndGoOn<MoveLanes<kOperation, int32_t, kBytes>>
+             : performAndGoOn<MoveLanes<kOperation, int64_t, kBytes>>;
+}
+
 template <Operation kOperation> Step::Routine *elementMovement(const Instruction &code) {
   return withType(code.type, []<class T>() -> Step::Routine * {
-    if constexpr (Unsigned<T> && kOperation == Operation::Splat)
+    if constexpr (Unsigned<T> && kOperation != Operation::Extract)
       return vectorRoutine<MoveElements<kOperation, T>>();
     else if constexpr (Unsigned<T>)
       return performAndGoOn<MoveElements<kOperation, T>>;
@@ -161,8 +190,8 @@ Step::Routine *find(const Instruction &code) {
   case Shuffle: return elementMovement<Shuffle>(code);
   case MaskedLoad: return elementMovement<MaskedLoad>(code);
   case MaskedStore: return elementMovement<MaskedStore>(code);
-  case Gather: return elementMovement<Gather>(code);
-  case Scatter: return elementMovement<Scatter>(code);
+  case Gather: return laneMovement<Gather>(code);
+  case Scatter: return laneMovement<Scatter>(code);
   case CompareSwap:
     return withType(code.type, []<class T>() -> Step::Routine * {
       if constexpr (Unsigned<T>) return performAndGoOn<Swap<T>>;

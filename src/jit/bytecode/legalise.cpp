@@ -149,17 +149,10 @@ private:
   }
 
   Value *addOffset(GetElementPtrInst &step) {
-    Type *type = step.getType();
-    if (!type->isVectorTy() && step.getSourceElementType() == getInt8Ty() &&
-        step.getOperand(1)->getType() == getInt64Ty())
+    if (step.getSourceElementType() == getInt8Ty() && step.getOperand(1)->getType() == getInt64Ty())
       return nullptr;
-    Value *offset = emitGEPOffset(this, step.getDataLayout(), &step, true);
-    Value *base = step.getPointerOperand();
-    if (!type->isVectorTy()) return CreatePtrAdd(base, offset);
-    base = CreatePtrToInt(base, base->getType()->getWithNewType(getInt64Ty()));
-    if (!base->getType()->isVectorTy())
-      base = CreateVectorSplat(cast<VectorType>(type)->getElementCount(), base);
-    return CreateIntToPtr(CreateAdd(base, offset), type);
+    return CreatePtrAdd(step.getPointerOperand(),
+                        emitGEPOffset(this, step.getDataLayout(), &step, true));
   }
 
   Value *swapInLoop(AtomicRMWInst &update) {

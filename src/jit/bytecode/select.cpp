@@ -1,6 +1,7 @@
 // The walk over a function's blocks, and the instructions that touch memory, call or jump.
 #include "jit/bytecode/code_builder.h"
 #include "jit/ir/call_graph.h"
+#include "jit/ir/vector_primitives.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/Constants.h>
@@ -68,6 +69,13 @@ private:
       Type *type = swap->getCompareOperand()->getType();
       const Place a = operand(*swap, 0), b = operand(*swap, 1), c = operand(*swap, 2);
       emit({Operation::CompareSwap, elementOf(type)}, placeOf(swap), a, b, c);
+    } else if (const auto access = laneAccessOf(&instruction)) {
+      selectLaneAccess(*access, access->data ? access->data : &instruction);
+    } else if (isPermutation(&instruction)) {
+      const Place words = operand(instruction, 0), lanes = operand(instruction, 1),
+                  narrow = temporary(instruction.getType());
+      emit({Operation::Convert, Element::U16, Element::U32, true}, narrow, lanes);
+      emit({Operation::Shuffle, Element::U32, {}, true}, placeOf(&instruction), words, narrow);
     } else if (auto *call = dyn_cast<CallInst>(&instruction); call && !isa<IntrinsicInst>(call)) {
       selectCall(*call);
     } else if (!selectMemoryIntrinsic(instruction) && !selectArithmetic(*this, instruction)) {
@@ -139,6 +147,17 @@ private:
     return extended;
   }
 
+  void selectLaneAccess(const LaneAccess &access, Value *data) {
+    const Place base = placeOf(access.base), mask = placeOf(access.mask),
+                indexes = placeOf(access.indexes);
+    emit({.operation = access.data ? Operation::Scatter : Operation::Gather,
+          .from = elementOf(access.indexes->getType(), true),
+          .isVector = true,
+          .immediate = int32_t(access.scale),
+          .bytes = access.bytes},
+         placeOf(data), base, mask, indexes);
+  }
+
   bool selectMemoryIntrinsic(Instruction &instruction) {
     auto *call = dyn_cast<IntrinsicInst>(&instruction);
     Operation operation{};
@@ -146,8 +165,6 @@ private:
     case Intrinsic::stacksave: emit({Operation::StackAddress}, placeOf(call)); return true;
     case Intrinsic::masked_load: operation = Operation::MaskedLoad; break;
     case Intrinsic::masked_store: operation = Operation::MaskedStore; break;
-    case Intrinsic::masked_gather: operation = Operation::Gather; break;
-    case Intrinsic::masked_scatter: operation = Operation::Scatter; break;
     default: return false;
     }
     const bool stores = call->getType()->isVoidTy();

@@ -156,6 +156,12 @@ void ContextBuilder::markSpace(Instruction *access, unsigned space) {
   if (unchanging) access->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(Context, {}));
 }
 
+bool areDisjointSpaces(const MDNode *a, const MDNode *b) {
+  if (!a || !b || a == b) return false;
+  const auto typeOf = [](const MDNode *mark) { return cast<MDNode>(mark->getOperand(0)); };
+  return typeOf(a)->getOperand(1) != typeOf(b) && typeOf(b)->getOperand(1) != typeOf(a);
+}
+
 CallInst *ContextBuilder::callBack(size_t callbackOffset, ArrayRef<Value *> arguments) {
   SmallVector<Type *> types;
   for (Value *argument : arguments) types.push_back(argument->getType());

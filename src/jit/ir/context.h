@@ -69,4 +69,7 @@ public:
 // Frames are no space of the PTX machine, but are disjoint from all of those.
 inline constexpr unsigned kFrameSpace = 102;
 
+// For the marks that markSpace has left, which may be null.
+bool areDisjointSpaces(const llvm::MDNode *a, const llvm::MDNode *b);
+
 } // namespace cuweft::jit

@@ -9,11 +9,11 @@ namespace {
 
 // In the order of the enum.
 constexpr std::string_view kNames[] = {
-    "shapes",           "lane-groups",    "inductions",         "unrolling",
-    "contiguity-tests", "fused-accesses", "interleaved-locals", "float-division",
-    "combined-atomics", "recomputation",  "block-loops",        "region-copies",
-    "prefetching",      "grid-lockstep",  "serial-lanes",       "affine-division",
-    "inlining",
+    "shapes",           "lane-groups",      "inductions",         "unrolling",
+    "contiguity-tests", "fused-accesses",   "interleaved-locals", "float-division",
+    "combined-atomics", "recomputation",    "block-loops",        "region-copies",
+    "prefetching",      "grid-lockstep",    "serial-lanes",       "affine-division",
+    "inlining",         "narrow-stretches", "butterflies",
 };
 static_assert(std::size(kNames) == size_t(Optimisation::Count));
 

@@ -28,6 +28,8 @@ enum class Optimisation {
   SerialLanes,
   AffineDivision,
   Inlining,
+  NarrowStretches,
+  Butterflies,
   Count,
 };
 

@@ -1,10 +1,12 @@
 #include "jit/native/target.h"
 
+#include "jit/ir/call_graph.h"
 #include "jit/ir/options.h"
 #include "jit/ir/passes.h"
 #include "jit/native/link.h"
 #include "support/settings.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -14,6 +16,8 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -71,6 +75,9 @@ Target::Target(const std::string &cpu, bool forDebugger) {
   if (native)
     for (const auto &[feature, present] : hostFeatures) features.AddFeature(feature, present);
 
+  // Otherwise LLVM makes a branch for each lane of a gather.
+  if (triple.isX86()) features.AddFeature("fast-gather");
+
   TargetOptions options;
   // The PTX says which operations are fused.
   options.AllowFPOpFusion = FPOpFusion::Strict;
@@ -82,11 +89,17 @@ Target::Target(const std::string &cpu, bool forDebugger) {
   }
 
   const MCSubtargetInfo &chosen = *machine_->getMCSubtargetInfo();
-  if (!triple.isX86()) return;
+  if (!triple.isX86()) {
+    unit_.registers = 32;
+    return;
+  }
   for (const char *feature : {"sse4.2", "avx2", "fma", "avx512bw"})
     if (chosen.checkFeatures(std::string("+") + feature) && !hostFeatures.lookup(feature))
       throw Refusal("CUWEFT_CPU=" + cpu + " needs " + feature + ", which this machine lacks");
-  hasMaskRegisters_ = chosen.checkFeatures("+avx512bw,+avx512vl");
+  if (chosen.checkFeatures("+avx512bw,+avx512vl"))
+    unit_ = {.lanes = 16, .registers = 32, .hasAvx2 = true, .hasAvx512 = true};
+  else if (chosen.checkFeatures("+avx2"))
+    unit_ = {.lanes = 8, .hasAvx2 = true};
 }
 
 Target::~Target() = default;
@@ -107,6 +120,21 @@ void Target::optimise(Module &module, std::string_view pipeline) const {
     function.addFnAttr("min-legal-vector-width", "512");
   }
   runPasses(module, pipeline, machine_.get());
+}
+
+void Target::fitToVectorUnit(Module &module, const Options &options) const {
+  for (Function &function : definitionsOf(module)) {
+    EliminateUnreachableBlocks(function);
+    expandAccesses(function, unit_);
+    keepMasksAsBits(function);
+    const PieceMap pieces = splitVectors(function, unit_);
+    SmallVector<WeakTrackingVH> unused;
+    for (Instruction &instruction : instructions(function))
+      if (isInstructionTriviallyDead(&instruction)) unused.emplace_back(&instruction);
+    RecursivelyDeleteTriviallyDeadInstructions(unused);
+    if (options.allows(Optimisation::NarrowStretches))
+      scheduleByLaneGroups(function, pieces, unit_);
+  }
 }
 
 std::string Target::assembly(Module &module) const {

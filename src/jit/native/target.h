@@ -1,6 +1,8 @@
 // The CPU that code is generated for.
 #pragma once
 
+#include "jit/native/vector_unit.h"
+
 #include <memory>
 #include <string>
 
@@ -11,6 +13,8 @@ class TargetMachine;
 
 namespace cuweft::jit {
 
+struct Options;
+
 class Target {
 public:
   // `cpu` is "native" or one of LLVM's names. Throws Refusal if this machine cannot run its code.
@@ -18,17 +22,16 @@ public:
   explicit Target(const std::string &cpu, bool forDebugger = false);
   ~Target();
 
-  // Whether the CPU has masked loads and stores of every element size, gathers and scatters.
-  bool hasMaskRegisters() const { return hasMaskRegisters_; }
-
   // Takes over a module that has no primitives or address spaces left.
   void optimise(llvm::Module &module, std::string_view pipeline) const;
+  // For widened code, once it has been optimised.
+  void fitToVectorUnit(llvm::Module &module, const Options &options) const;
   std::string assembly(llvm::Module &module) const;
   std::string sharedObject(llvm::Module &module) const;
 
 private:
   std::unique_ptr<llvm::TargetMachine> machine_;
-  bool hasMaskRegisters_ = false;
+  VectorUnit unit_;
 };
 
 } // namespace cuweft::jit

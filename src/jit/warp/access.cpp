@@ -94,57 +94,78 @@ bool leavesRoomFor(const Address &address, uint64_t bytes, const Divergence &div
   return stride >= int64_t(bytes) || stride <= -int64_t(bytes);
 }
 
-bool continues(const Access &access, Instruction &next, const Address &address,
-               const Divergence &divergence) {
-  constexpr unsigned kMostParts = 8;
-  const Instruction &first = *access.parts.front();
-  const auto isPlain = [](const Instruction &part) {
-    return !part.isAtomic() && !part.isVolatile();
+// Whether only their constants keep the two from being parts of one access.
+bool areAlike(const Access &a, const Access &b) {
+  const auto isPlain = [](const Instruction *part) {
+    return !part->isAtomic() && !part->isVolatile() && accessedBytes(*part) <= sizeof(uint64_t);
   };
-  const uint64_t bytes = accessedBytes(first), count = access.parts.size();
-  return count < kMostParts && bytes <= sizeof(uint64_t) && isPlain(first) && isPlain(next) &&
-         next.getOpcode() == first.getOpcode() && accessedBytes(next) == bytes &&
-         address.space == access.address.space && address.terms == access.address.terms &&
-         uint64_t(address.constant) == access.address.constant + count * bytes &&
-         leavesRoomFor(address, (count + 1) * bytes, divergence);
+  return a.address.space == b.address.space && a.address.terms == b.address.terms &&
+         isPlain(a.place) && isPlain(b.place) && a.place->getOpcode() == b.place->getOpcode() &&
+         accessedBytes(*a.place) == accessedBytes(*b.place);
+}
+
+bool continues(const Access &access, const Address &next, const Divergence &divergence) {
+  constexpr unsigned kMostWords = 8;
+  const uint64_t bytes = accessedBytes(*access.place), count = access.parts.size();
+  return count * std::min<uint64_t>(bytes, 4) < 4 * kMostWords &&
+         uint64_t(next.constant) == access.address.constant + count * bytes &&
+         leavesRoomFor(next, (count + 1) * bytes, divergence);
 }
 
 } // namespace
 
-Instruction *Access::place() const {
-  return isa<LoadInst>(parts.front()) ? parts.front() : parts.back();
-}
-
 Accesses::Accesses(const Divergence &divergence, const Options &options) {
+  constexpr size_t kMostLoose = 256;
+  // Loads, which may move past each other, or stores in the order of their addresses.
+  SmallVector<Access, 0> loose;
+  const auto close = [&] { add(std::exchange(loose, {}), divergence, options); };
   for (BasicBlock *block : divergence.flow().layout()) {
-    // Loads may move up past other loads; a store moves past nothing.
-    SmallVector<Access *> open;
     for (Instruction &instruction : *block) {
       if (const auto site = loggedSiteOf(instruction); site && site->words)
         firstWords_[&instruction] = analyse(instruction.getOperand(1), kGeneric, divergence);
       if (!pointerUseOf(instruction)) {
         if (instruction.mayReadOrWriteMemory() && primitiveOf(&instruction) != Primitive::Require)
-          open.clear();
+          close();
         continue;
       }
-      Address address = analyse(addressOf(instruction), spaceOf(instruction), divergence);
-      auto *const continued = find_if(open, [&](const Access *candidate) {
-        return options.allows(Optimisation::FusedAccesses) &&
-               continues(*candidate, instruction, address, divergence);
-      });
-      Access *access = continued != open.end()
-                           ? *continued
-                           : &accesses_.emplace_back(Access{std::move(address), {}});
-      access->parts.push_back(&instruction);
-      byInstruction_[&instruction] = access;
+      const Access access{analyse(addressOf(instruction), spaceOf(instruction), divergence),
+                          {&instruction},
+                          &instruction};
+      if (!loose.empty()) {
+        const Access &last = loose.back();
+        const bool followsLast =
+            areAlike(last, access) &&
+            access.address.constant == last.address.constant + accessedBytes(instruction);
+        if (loose.size() == kMostLoose ||
+            ((instruction.mayWriteToMemory() || last.place->mayWriteToMemory()) && !followsLast))
+          close();
+      }
+      loose.push_back(access);
+    }
+    close();
+  }
+}
 
-      constexpr size_t kMostOpen = 8;
-      erase_if(open, [&](const Access *other) {
-        return other == access || instruction.mayWriteToMemory() ||
-               other->place()->mayWriteToMemory();
-      });
-      if (open.size() == kMostOpen) open.erase(open.begin());
-      open.push_back(access);
+void Accesses::add(ArrayRef<Access> loose, const Divergence &divergence, const Options &options) {
+  SmallVector<SmallVector<const Access *>> kinds;
+  for (const Access &access : loose) {
+    auto *kind = find_if(kinds, [&](const auto &known) { return areAlike(*known[0], access); });
+    (kind == kinds.end() ? kinds.emplace_back() : *kind).push_back(&access);
+  }
+  for (auto &kind : kinds) {
+    std::ranges::sort(kind, {},
+                      [](const Access *one) { return std::pair(one->address.constant, one); });
+    Access *open = nullptr;
+    for (const Access *next : kind) {
+      if (open && options.allows(Optimisation::FusedAccesses) &&
+          continues(*open, next->address, divergence)) {
+        open->parts.push_back(next->place);
+        if (isa<StoreInst>(next->place) || next->place->comesBefore(open->place))
+          open->place = next->place;
+      } else {
+        open = &accesses_.emplace_back(*next);
+      }
+      byInstruction_[next->place] = open;
     }
   }
 }
@@ -158,7 +179,7 @@ SmallVector<Value *> Accesses::inputsOf(Instruction &instruction) const {
   for (Use &operand : instruction.operands())
     if (&operand != replaced) inputs.push_back(operand);
   for (const Address::Term &term : address->terms) inputs.push_back(term.value);
-  if (access && access->place() != &instruction) inputs.push_back(access->place());
+  if (access && access->place != &instruction) inputs.push_back(access->place);
   return inputs;
 }
 

@@ -29,11 +29,9 @@ struct Address {
 
 // One atomic, or loads or stores of adjacent elements, such as the parts of a float4.
 struct Access {
-  Address address; // Of the first.
-  llvm::SmallVector<llvm::Instruction *, 4> parts;
-
-  // Where all of them happen: at the first load, or at the last store.
-  llvm::Instruction *place() const;
+  Address address;                                 // Of the first.
+  llvm::SmallVector<llvm::Instruction *, 4> parts; // In the order of their addresses.
+  llvm::Instruction *place; // Where all of them happen: at the first load, or at the last store.
 };
 
 class Accesses {
@@ -54,6 +52,8 @@ public:
   llvm::SmallVector<llvm::Value *> inputsOf(llvm::Instruction &instruction) const;
 
 private:
+  void add(llvm::ArrayRef<Access> loose, const Divergence &divergence, const Options &options);
+
   std::deque<Access> accesses_;
   llvm::DenseMap<const llvm::Instruction *, const Access *> byInstruction_;
   llvm::DenseMap<const llvm::Instruction *, Address> firstWords_;

@@ -64,7 +64,7 @@ Value *sumOfRunningLanes(WarpBuilder &builder, Value *values) {
 
 // Returns the old values, if they are wanted.
 Value *perform(WarpBuilder &builder, const Access &access, ArrayRef<Value *> operands) {
-  Instruction &atomic = *access.place();
+  Instruction &atomic = *access.place;
   const unsigned space = access.address.space;
   // A block runs on one core, so its own memory needs no lock.
   const bool isPlain = (space == kShared || space == kLocal) && !isa<LoadInst, StoreInst>(atomic);
@@ -101,7 +101,7 @@ Value *perform(WarpBuilder &builder, const Access &access, ArrayRef<Value *> ope
 } // namespace
 
 void emitAtomic(WarpBuilder &builder, const Access &access) {
-  Instruction &atomic = *access.place();
+  Instruction &atomic = *access.place;
   WarpBuilder::Values operands;
   for (Use &operand : atomic.operands())
     if (&operand != pointerUseOf(atomic)) operands.push_back(builder.vector(operand));

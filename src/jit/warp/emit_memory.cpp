@@ -4,6 +4,7 @@
 #include "jit/warp/lane_addresses.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace llvm;
 
@@ -23,26 +24,29 @@ struct Window {
   }
 };
 
+// Adjacent bytes or halves move as whole words where they fill them.
+unsigned bytesOfElement(const Access &access) {
+  const unsigned bytes = accessedBytes(*access.place);
+  return bytes < 4 && bytes * access.parts.size() % 4 == 0 ? 4 : bytes;
+}
+
 class Transfer {
 public:
   Transfer(WarpBuilder &builder, const Access &access)
       : builder_(builder), access_(access), first_(*access.parts.front()),
-        addresses_(builder, access.address), bytes_(accessedBytes(first_)),
-        element_(accessedType(first_)), isLoad_(isa<LoadInst>(first_)),
-        isPrivate_(access.address.space == kShared || access.address.space == kLocal),
-        hasMasks_(builder.plan.target.hasMaskRegisters()) {}
+        addresses_(builder, access.address), partBytes_(accessedBytes(first_)),
+        bytes_(bytesOfElement(access)), count_(access.parts.size() * partBytes_ / bytes_),
+        element_(bytes_ == partBytes_ ? accessedType(first_) : builder.getInt32Ty()),
+        isLoad_(isa<LoadInst>(first_)),
+        isPrivate_(access.address.space == kShared || access.address.space == kLocal) {}
 
   void emit() {
     if (isLoad_ && !builder_.shapeOf(&first_).isVarying()) return loadForEachGroup();
     if (!isLoad_ && addresses_.isUniform()) return storeOnce();
-
     fenceIfOrdered(true);
-    const auto pattern = addresses_.likelyPattern(bytes_ * access_.parts.size());
-    const SmallVector<Window> windows = pattern ? chooseWindows(*pattern) : SmallVector<Window>();
-    const Values results = windows.empty() ? moveByLanes() : moveByWindows(*pattern, windows);
+    const Values elements = move();
     fenceIfOrdered(false);
-    for (const auto [part, result] : zip(access_.parts, results))
-      builder_.define(*part, {builder_.CreateBitCast(result, WarpBuilder::wide(part->getType()))});
+    if (isLoad_) defineParts(elements);
   }
 
 private:
@@ -89,9 +93,53 @@ private:
     copyOfFirst(builder_.pointerInto(access_.address.space, address))->setOperand(0, value);
   }
 
-  Value *storedVector(Instruction *store) {
-    return builder_.CreateBitCast(builder_.vector(store->getOperand(0)),
-                                  WarpBuilder::wide(element_));
+  void defineParts(const Values &elements) {
+    Type *bits = WarpBuilder::wide(builder_.getIntNTy(8 * partBytes_));
+    for (const auto &[index, part] : enumerate(access_.parts)) {
+      Value *value = elements[index * partBytes_ / bytes_];
+      if (partBytes_ < bytes_)
+        value =
+            builder_.CreateTrunc(builder_.CreateLShr(value, index * partBytes_ % bytes_ * 8), bits);
+      builder_.define(*part, {builder_.CreateBitCast(value, WarpBuilder::wide(part->getType()))});
+    }
+  }
+
+  Values storedElements() {
+    Type *bits = WarpBuilder::wide(builder_.getIntNTy(8 * partBytes_)),
+         *type = WarpBuilder::wide(element_);
+    Values elements;
+    for (const auto &[index, part] : enumerate(access_.parts)) {
+      Value *value = builder_.vector(part->getOperand(0));
+      if (partBytes_ < bytes_)
+        value = builder_.CreateZExt(builder_.CreateBitCast(value, bits), type);
+      if (const unsigned shift = index * partBytes_ % bytes_ * 8)
+        elements.back() = builder_.CreateOr(builder_.CreateShl(value, shift), elements.back());
+      else
+        elements.push_back(builder_.CreateBitCast(value, type));
+    }
+    return elements;
+  }
+
+  // Returns each lane's first element, then each one's second, and so on.
+  Values move() {
+    const auto pattern = addresses_.likelyPattern(bytes_ * count_);
+    if (!pattern) return moveByLanes();
+    const SmallVector<Window> windows = chooseWindows(*pattern);
+    if (addresses_.hasVaryingTerm() && !windows.empty())
+      if (const auto butterfly = addresses_.placeButterfly(bytes_ * count_))
+        return moveByWindows(*pattern, *butterfly, windows);
+
+    // A guess is not worth its test for a few lanes, and lanes that are known need no window.
+    const auto *known = dyn_cast<ConstantInt>(builder_.mask);
+    const bool areFew = known && known->getValue().popcount() <= kFewLanes;
+    if (!windows.empty() && !areFew)
+      return moveByWindows(*pattern, addresses_.place(*pattern), windows);
+    if (addresses_.hasVaryingTerm() || pattern->groups > 1) return moveByLanes();
+    const Placement placement = addresses_.place(*pattern);
+    const auto byOffsets = addresses_.indexed(*pattern, placement.bases.front());
+    if (!byOffsets) return moveByLanes();
+    return builder_.usuallyOr(
+        placement.holds, [&] { return moveIndexed(*byOffsets); }, [&] { return moveOtherwise(); });
   }
 
   // --- Windows
@@ -101,22 +149,19 @@ private:
     const auto offsets = ArrayRef(pattern.offsets).slice(firstLane, lanes);
     const auto [least, most] = std::ranges::minmax(offsets);
     const uint64_t span = uint64_t(most) - least;
-    if (span > abi::kVectorSlack - bytes_ * access_.parts.size()) return std::nullopt;
-    Window window{firstLane, lanes, least, unsigned(span / bytes_ + access_.parts.size()), {}};
+    if (span > abi::kVectorSlack - bytes_ * count_) return std::nullopt;
+    Window window{firstLane, lanes, least, unsigned(span / bytes_ + count_), {}};
     for (const int64_t offset : offsets) {
       if ((offset - least) % bytes_) return std::nullopt;
       window.elementOfLane.push_back((offset - least) / bytes_);
     }
-    const bool canLeaveGaps = isLoad_ || isPrivate_ || hasMasks_;
-    if (!canLeaveGaps && is_contained(sourcesOfElements(window), PoisonMaskElem))
-      return std::nullopt;
     return window;
   }
 
   // The cut of the warp that moves the least memory, unless a gather would be cheaper.
   SmallVector<Window> chooseWindows(const Pattern &pattern) const {
     constexpr unsigned kRegisterBytes = 64, kFewestLanes = 8;
-    unsigned bestCost = std::max<unsigned>(12, 3 * bytes_ * access_.parts.size() / 2);
+    unsigned bestCost = std::max<unsigned>(12, 3 * bytes_ * count_ / 2);
     SmallVector<Window> best;
     for (unsigned lanes = pattern.groupSize(); lanes >= kFewestLanes; lanes /= 2) {
       SmallVector<Window> windows;
@@ -139,13 +184,13 @@ private:
   SmallVector<int> sourcesOfElements(const Window &window) const {
     SmallVector<int> sources(window.elements, PoisonMaskElem);
     for (const auto &[lane, element] : enumerate(window.elementOfLane))
-      for (unsigned part = 0; part < access_.parts.size(); ++part)
+      for (unsigned part = 0; part < count_; ++part)
         sources[element + part] = part * kWarpSize + window.firstLane + lane;
     return sources;
   }
 
   bool canSkipIdleLanes(const Window &window) const {
-    return (isLoad_ && isPrivate_) || (window.hasLanesInOrder() && (hasMasks_ || isPrivate_));
+    return (isLoad_ && isPrivate_) || window.hasLanesInOrder();
   }
 
   Values moveWindows(const Pattern &pattern, const Placement &placement, ArrayRef<Window> windows,
@@ -162,20 +207,30 @@ private:
       pointers.push_back(pointer);
       if (isFull(mask)) prefetchBeyond(window, pointer);
     }
-    return isLoad_ ? loadWindows(windows, pointers, mask) : storeWindows(windows, pointers, mask);
+    const auto permuted = [&](Values elements) {
+      for (Value *&element : elements)
+        if (placement.partners) element = builder_.permuted(element, placement.partners);
+      return elements;
+    };
+    if (placement.partners && !isFull(mask))
+      mask = builder_.ballot(builder_.CreateIsNeg(builder_.CreateShl(
+          builder_.splat(mask), builder_.CreateXor(placement.partners, kWarpSize - 1))));
+    if (isLoad_) return permuted(loadWindows(windows, pointers, mask));
+    storeWindows(windows, pointers, mask, joined(permuted(storedElements())));
+    return {};
   }
 
   // A whole warp gets plain instructions even where the CPU has masked ones, which wait longer for
   // memory.
-  Values moveByWindows(const Pattern &pattern, ArrayRef<Window> windows) {
-    const Placement placement = addresses_.place(pattern);
+  Values moveByWindows(const Pattern &pattern, const Placement &placement,
+                       ArrayRef<Window> windows) {
     Value *all = builder_.getInt32(abi::kAllLanes);
     const bool anyMask =
         all_of(windows, [&](const Window &each) { return canSkipIdleLanes(each); });
     const auto whole = [&] { return moveWindows(pattern, placement, windows, all); };
     const auto masked = [&] { return moveWindows(pattern, placement, windows, builder_.mask); };
-    const auto byLanes = [&] { return moveByLanes(); };
-    if (builder_.maskIsFull() || (anyMask && isPrivate_))
+    const auto byLanes = [&] { return moveOtherwise(); };
+    if (builder_.maskIsFull() || (anyMask && (isPrivate_ || isa<Constant>(builder_.mask))))
       return builder_.usuallyOr(placement.holds, masked, byLanes);
 
     Value *isWhole = builder_.CreateICmpEQ(builder_.mask, all);
@@ -212,22 +267,19 @@ private:
   }
 
   Value *loadWindow(const Window &window, Value *pointer, Value *mask) {
-    // LLVM handles a vector of odd length in many small pieces.
-    const unsigned size = isPrivate_ || hasMasks_ ? PowerOf2Ceil(window.elements) : window.elements;
-    Type *type = FixedVectorType::get(element_, size);
-    if (isPrivate_ || (isFull(mask) && size == window.elements))
-      return marked(builder_.CreateAlignedLoad(type, pointer, Align(bytes_)));
-    Value *wanted = isFull(mask)
-                        ? constantMask(size, [&](unsigned i) { return i < window.elements; })
-                        : maskOf(window, mask);
-    return marked(builder_.CreateMaskedLoad(type, pointer, Align(bytes_), wanted,
+    // Private memory has room around it.
+    Type *type = FixedVectorType::get(element_,
+                                      isPrivate_ ? PowerOf2Ceil(window.elements) : window.elements);
+    if (isPrivate_ || isFull(mask))
+      return marked(builder_.CreateAlignedLoad(type, pointer, Align(partBytes_)));
+    return marked(builder_.CreateMaskedLoad(type, pointer, Align(partBytes_), maskOf(window, mask),
                                             Constant::getNullValue(type)));
   }
 
   // For each part, the elements of the window's lanes.
   Values partsIn(const Window &window, Value *contents) {
     Values parts;
-    for (auto elements = window.elementOfLane; parts.size() < access_.parts.size();) {
+    for (auto elements = window.elementOfLane; parts.size() < count_;) {
       parts.push_back(builder_.CreateShuffleVector(contents, elements));
       for (int &element : elements) ++element;
     }
@@ -235,7 +287,7 @@ private:
   }
 
   Values loadWindows(ArrayRef<Window> windows, ArrayRef<Value *> pointers, Value *mask) {
-    SmallVector<Values> pieces(access_.parts.size());
+    SmallVector<Values> pieces(count_);
     for (const auto [window, pointer] : zip(windows, pointers))
       for (const auto [piecesOfPart, piece] :
            zip(pieces, partsIn(window, loadWindow(window, pointer, mask))))
@@ -243,17 +295,13 @@ private:
     return map_to_vector(pieces, [&](const Values &piecesOfPart) { return joined(piecesOfPart); });
   }
 
-  Value *storedVectors() {
-    return joined(
-        map_to_vector(access_.parts, [&](Instruction *part) { return storedVector(part); }));
-  }
-
   Value *joined(ArrayRef<Value *> vectors) {
     return vectors.size() == 1 ? vectors.front() : concatenateVectors(builder_, vectors);
   }
 
-  Values storeWindows(ArrayRef<Window> windows, ArrayRef<Value *> pointers, Value *mask) {
-    Value *all = storedVectors();
+  void storeWindows(ArrayRef<Window> windows, ArrayRef<Value *> pointers, Value *mask, Value *all) {
+    // No other core writes private memory, so what lies between the lanes may be written back.
+    const bool blends = isPrivate_ && (isFull(mask) || !isa<Constant>(mask));
     for (const auto [window, pointer] : zip(windows, pointers)) {
       SmallVector<int> sources = sourcesOfElements(window);
       if (is_contained(sources, PoisonMaskElem))
@@ -262,106 +310,78 @@ private:
       Value *wanted =
           isFull(mask) ? constantMask(sources.size(), [&](unsigned i) { return sources[i] >= 0; })
                        : maskOf(window, mask);
-      if (!isFull(wanted) && hasMasks_ && !isPrivate_) {
-        marked(builder_.CreateMaskedStore(data, pointer, Align(bytes_), wanted));
+      if (!isFull(wanted) && !blends) {
+        marked(builder_.CreateMaskedStore(data, pointer, Align(partBytes_), wanted));
         continue;
       }
       if (!isFull(wanted))
         data = builder_.CreateSelect(
             wanted, data,
-            marked(builder_.CreateAlignedLoad(data->getType(), pointer, Align(bytes_))));
-      marked(builder_.CreateAlignedStore(data, pointer, Align(bytes_)));
+            marked(builder_.CreateAlignedLoad(data->getType(), pointer, Align(partBytes_))));
+      marked(builder_.CreateAlignedStore(data, pointer, Align(partBytes_)));
     }
-    return {};
   }
 
   // --- Gathers and scatters
 
+  // Where a pattern has not held. One that the shapes gave hardly ever fails.
+  Values moveOtherwise() {
+    const SaveAndRestore rare(isRare_, !addresses_.hasVaryingTerm());
+    return moveByLanes();
+  }
+
   Values moveByLanes() {
-    if (access_.parts.size() > 2) return moveRows();
-    if (!isLoad_ || access_.parts.size() > 1 || !addresses_.mayBeUniform()) return moveElements();
+    const auto apart = [&] { return moveIndexed(addresses_.indexed()); };
+    if (!isLoad_ || access_.parts.size() > 1 || !addresses_.mayBeUniform()) return apart();
     const Placement placement = addresses_.place({});
     const auto loadOnce = [&]() -> Values {
       return {builder_.splat(
           copyOfFirst(builder_.pointerInto(access_.address.space, placement.bases.front())))};
     };
-    return builder_.usuallyOr(placement.holds, loadOnce, [&] { return moveElements(); });
+    return builder_.usuallyOr(placement.holds, loadOnce, apart);
   }
 
-  // Each lane copies all its parts at once, to or from a window in scratch memory.
-  Values moveRows() {
-    const unsigned parts = access_.parts.size(), rowElements = PowerOf2Ceil(parts);
-    Window window{0, kWarpSize, 0, kWarpSize * rowElements, {}};
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
-      window.elementOfLane.push_back(lane * rowElements);
-    Type *row = FixedVectorType::get(element_, parts);
-    Type *rowSlot = ArrayType::get(element_, rowElements),
-         *table = FixedVectorType::get(element_, window.elements);
-    Value *rows = builder_.scratch(WarpBuilder::kRowsScratch);
+  // Each lane moves all its elements at once, to or from its row of a window in registers.
+  Values moveIndexed(LaneAccess access) {
+    const unsigned slot = PowerOf2Ceil(count_);
+    Window window{0, kWarpSize, 0, kWarpSize * slot, {}};
+    for (const unsigned lane : seq(kWarpSize)) window.elementOfLane.push_back(lane * slot);
+    access.mask = builder_.mask;
+    access.bytes = bytes_ * count_;
+    // An integer that is not aligned must not be narrower than a word.
+    const bool isOneInteger = count_ == 1 || access.bytes == sizeof(uint64_t);
+    Type *rows = FixedVectorType::get(element_, window.elements),
+         *type = isOneInteger ? WarpBuilder::wide(builder_.getIntNTy(8 * access.bytes)) : rows;
+    const auto finish = [&](CallInst *call) {
+      if (isRare_) call->addFnAttr(Attribute::Cold);
+      return marked(call);
+    };
 
-    if (!isLoad_)
-      builder_.CreateAlignedStore(
-          builder_.CreateShuffleVector(storedVectors(), sourcesOfElements(window)), rows,
-          Align(64));
-    builder_.forEachLane(addresses_.addresses(), [&](ArrayRef<Value *> own) -> Value * {
-      Value *memory = builder_.pointerInto(access_.address.space, own[0]),
-            *slot = builder_.CreateGEP(rowSlot, rows, own[1]);
-      Value *data = builder_.CreateAlignedLoad(row, isLoad_ ? memory : slot, Align(bytes_));
-      builder_.CreateAlignedStore(data, isLoad_ ? slot : memory, Align(bytes_));
-      return nullptr;
-    });
-    return isLoad_ ? partsIn(window, builder_.CreateAlignedLoad(table, rows, Align(64))) : Values();
-  }
-
-  Values moveElements() {
-    Value *pointers = addresses_.pointers();
-    Values results;
-    for (const auto &[index, part] : enumerate(access_.parts)) {
-      Value *partPointers = builder_.offset(pointers, index * bytes_);
-      if (isLoad_)
-        results.push_back(gather(partPointers));
-      else
-        scatter(storedVector(part), partPointers);
+    if (!isLoad_) {
+      Value *data =
+          builder_.CreateShuffleVector(joined(storedElements()), sourcesOfElements(window));
+      access.data = builder_.CreateBitCast(data, type);
+      finish(createScatter(builder_, access));
+      return {};
     }
-    return results;
-  }
-
-  bool hasGathers() const { return hasMasks_ && bytes_ >= 4; }
-
-  // LLVM's own expansion, a branch for each lane, takes a hundred times as long to compile.
-  void callHelper(size_t table, Value *pointers) {
-    builder_.CreateAlignedStore(pointers, builder_.scratch(1), Align(64));
-    builder_.callBackSavingRegisters(table + Log2_32(bytes_) * sizeof(void *),
-                                     {builder_.scratch(1), builder_.mask, builder_.scratch(0)});
-  }
-
-  Value *gather(Value *pointers) {
-    Type *type = WarpBuilder::wide(element_);
-    if (hasGathers())
-      return marked(builder_.CreateMaskedGather(type, pointers, Align(bytes_),
-                                                builder_.lanesOf(builder_.mask),
-                                                Constant::getNullValue(type)));
-    callHelper(offsetof(abi::Callbacks, gather), pointers);
-    return builder_.CreateAlignedLoad(type, builder_.scratch(0), Align(64));
-  }
-
-  void scatter(Value *data, Value *pointers) {
-    if (hasGathers()) {
-      marked(builder_.CreateMaskedScatter(data, pointers, Align(bytes_),
-                                          builder_.lanesOf(builder_.mask)));
-      return;
+    // Rows are quickest to load without a mask, so idle lanes repeat a running one.
+    if (!isOneInteger && !isa<Constant>(access.mask) && addresses_.hasVaryingTerm()) {
+      Value *borrowed = builder_.CreateExtractElement(access.indexes, builder_.lowestActiveLane());
+      access.indexes = builder_.blend(access.mask, access.indexes, builder_.splat(borrowed));
+      access.mask = builder_.getInt32(abi::kAllLanes);
     }
-    builder_.CreateAlignedStore(data, builder_.scratch(0), Align(64));
-    callHelper(offsetof(abi::Callbacks, scatter), pointers);
+    return partsIn(window,
+                   builder_.CreateBitCast(finish(createGather(builder_, type, access)), rows));
   }
 
   WarpBuilder &builder_;
   const Access &access_;
   Instruction &first_;
   LaneAddresses addresses_;
-  const unsigned bytes_;
+  const unsigned partBytes_, bytes_, count_; // The last two are of each lane's elements.
   Type *const element_;
-  const bool isLoad_, isPrivate_, hasMasks_;
+  const bool isLoad_, isPrivate_;
+  bool isRare_ = false;
 };
 
 } // namespace

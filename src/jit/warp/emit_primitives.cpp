@@ -37,13 +37,8 @@ void emitRead(WarpBuilder &builder, CallInst &call, const Rendezvous &read) {
         map_to_vector(source.lanes, [](uint64_t lane) { return int(lane % kWarpSize); });
     return builder.define(call, {builder.CreateShuffleVector(values, order)});
   }
-  Value *table = builder.scratch(2);
-  builder.CreateAlignedStore(values, table, Align(64));
-  Value *lanes = builder.CreateAnd(builder.vector(read.argument), kWarpSize - 1);
-  builder.define(call, {builder.forEachLane(lanes, [&](ArrayRef<Value *> lane) {
-                   return builder.CreateLoad(call.getType(),
-                                             builder.CreateGEP(call.getType(), table, lane[0]));
-                 })});
+  builder.define(call, {builder.permuted(values, builder.CreateAnd(builder.vector(read.argument),
+                                                                   kWarpSize - 1))});
 }
 
 void emitBallot(WarpBuilder &builder, CallInst &call, const Rendezvous &ballot) {

@@ -145,23 +145,56 @@ Value *LaneAddresses::addresses() {
   return builder_.CreateAdd(sumOfOthers(), builder_.splat(sumInLane(uniform_, 0)));
 }
 
-// Shaped for a gather with a scalar base and 32-bit indexes, where the address allows.
-Value *LaneAddresses::pointers() {
-  const Term *index = narrowIndex();
+// With constant indexes or 32-bit ones, where the address allows.
+LaneAccess LaneAddresses::indexed() {
+  const auto at = [&](Value *address) { return builder_.pointerInto(address_.space, address); };
   const Shape shape = others_.size() == 1 ? builder_.shapeOf(others_[0].value) : Shape::varying();
-  if (shape.groups == 1 && shape.bits >= address_.bits) {
-    const Pattern pattern = *likelyPattern(0);
-    if (all_of(pattern.offsets, isInt<24>))
-      return builder_.CreatePtrAdd(
-          builder_.pointerInto(address_.space, sumInLane(address_.terms, 0)),
-          builder_.laneConstants(builder_.getInt32Ty(),
-                                 forLanes([&](unsigned lane) { return pattern.offsets[lane]; })));
-  }
-  if (!index) return builder_.pointerInto(address_.space, addresses());
-  Value *indexes = builder_.CreateIntCast(builder_.vector(index->value), WarpBuilder::wide(type_),
-                                          index->isSigned);
-  return builder_.CreateGEP(ArrayType::get(builder_.getInt8Ty(), index->scale),
-                            builder_.pointerInto(address_.space, sumInLane(uniform_, 0)), indexes);
+  if (shape.groups == 1 && shape.bits >= address_.bits)
+    if (const auto access = indexed(*likelyPattern(0), sumInLane(address_.terms, 0)))
+      return *access;
+  if (address_.bits == 32) return {at(builder_.getInt32(0)), addresses(), 1};
+
+  Value *base = at(sumInLane(uniform_, 0));
+  const Term *index = narrowIndex();
+  if (!index || !is_contained({1, 2, 4, 8}, index->scale)) return {base, sumOfOthers(), 1};
+  Value *indexes = builder_.vector(index->value);
+  if (index->isSigned) return {base, indexes, unsigned(index->scale)};
+  return {builder_.offset(base, index->scale << 31), builder_.CreateXor(indexes, 1U << 31),
+          unsigned(index->scale)};
+}
+
+std::optional<LaneAccess> LaneAddresses::indexed(const Pattern &pattern, Value *first) {
+  if (pattern.groups > 1 || !all_of(pattern.offsets, isInt<24>)) return std::nullopt;
+  const LaneWords offsets = forLanes([&](unsigned lane) { return pattern.offsets[lane]; });
+  return LaneAccess{builder_.pointerInto(address_.space, first),
+                    builder_.laneConstants(builder_.getInt32Ty(), offsets), 1};
+}
+
+std::optional<Placement> LaneAddresses::placeButterfly(unsigned bytesPerLane) {
+  if (!builder_.plan.options.allows(Optimisation::Butterflies)) return std::nullopt;
+  const auto isWarpOfIndexes = [&](const Value *value) {
+    const Shape shape = builder_.shapeOf(value);
+    return shape.groups == 1 && shape.known >= Log2_32(kWarpSize) &&
+           all_of(seq(kWarpSize), [&](unsigned lane) { return shape.offset(lane) == lane; }) &&
+           shape.lanes[0] % kWarpSize == 0;
+  };
+  auto *index = others_.size() == 1 ? dyn_cast<BinaryOperator>(others_[0].value) : nullptr;
+  if (!hasVaryingTerm_ || !index || index->getOpcode() != Instruction::Xor ||
+      others_[0].scale != bytesPerLane)
+    return std::nullopt;
+  const unsigned side = builder_.shapeOf(index->getOperand(1)).isUniform();
+  if (!builder_.shapeOf(index->getOperand(side)).isUniform() ||
+      !isWarpOfIndexes(index->getOperand(1 - side)))
+    return std::nullopt;
+
+  Value *first = builder_.CreateExtractElement(builder_.vector(index), uint64_t{0});
+  Value *swap = builder_.CreateAnd(first, kWarpSize - 1);
+  Value *partners =
+      builder_.CreateXor(builder_.splat(builder_.CreateZExtOrTrunc(swap, builder_.getInt32Ty())),
+                         builder_.laneConstants(builder_.getInt32Ty(), forLanes(std::identity())));
+  Value *start = scaled(builder_.CreateXor(first, swap), others_[0]);
+  return Placement{
+      {builder_.CreateAdd(start, sumInLane(uniform_, 0))}, builder_.getTrue(), partners};
 }
 
 } // namespace cuweft::jit

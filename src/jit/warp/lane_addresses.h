@@ -1,6 +1,7 @@
 // The addresses of one access, in the forms that its code may want them in.
 #pragma once
 
+#include "jit/ir/vector_primitives.h"
 #include "jit/warp/warp_builder.h"
 
 namespace cuweft::jit {
@@ -16,8 +17,9 @@ struct Pattern {
 
 // Where a pattern lies this time.
 struct Placement {
-  Parts bases;        // Each group's first address.
-  llvm::Value *holds; // Whether the running lanes really follow the pattern.
+  Parts bases;                     // Each group's first address.
+  llvm::Value *holds;              // Whether the running lanes really follow the pattern.
+  llvm::Value *partners = nullptr; // If set, each lane takes the place of the lane that it names.
 };
 
 class LaneAddresses {
@@ -28,6 +30,9 @@ public:
   // the lane before, if the address allows it.
   std::optional<Pattern> likelyPattern(unsigned bytesPerLane) const;
   Placement place(const Pattern &pattern);
+  bool hasVaryingTerm() const { return hasVaryingTerm_; }
+  // For an index such as `i ^ stride`, which takes the lanes to 32 consecutive places.
+  std::optional<Placement> placeButterfly(unsigned bytesPerLane);
   // Whether the shapes alone prove that all lanes have one address.
   bool isUniform() const;
   // Whether they may well have, as when the index is the quotient of a flat index.
@@ -38,7 +43,9 @@ public:
 
   // Exact in every running lane.
   llvm::Value *addresses();
-  llvm::Value *pointers();
+  LaneAccess indexed();
+  // For a pattern that holds, if it is one of a single group.
+  std::optional<LaneAccess> indexed(const Pattern &pattern, llvm::Value *first);
 
 private:
   using Term = Address::Term;

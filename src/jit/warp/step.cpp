@@ -6,11 +6,13 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
+using namespace PatternMatch;
 
 namespace cuweft::jit {
 namespace {
@@ -39,6 +41,7 @@ private:
   struct Block {
     BasicBlock *test = nullptr, *body = nullptr;
     AllocaInst *waiting = nullptr; // The lanes that are to enter.
+    Constant *onlyMask = nullptr;  // Set if they are always the same.
   };
 
   BasicBlock *append(const Twine &name) {
@@ -143,7 +146,8 @@ private:
     BasicBlock &scalar = *flow_.layout()[position];
     builder_.SetInsertPoint(blocks_[position].body);
     builder_.forgetDefinitions();
-    builder_.mask = flow_.atStart(position).isNowhere() ? wholeWarp_ : waitingAt(position);
+    builder_.mask = flow_.atStart(position).isNowhere() ? wholeWarp_ : blocks_[position].onlyMask;
+    if (!builder_.mask) builder_.mask = waitingAt(position);
     if (loops_.isLoopHeader(&scalar)) forgetLastTrip(*loops_.getLoopFor(&scalar));
 
     for (Instruction &instruction : scalar) {
@@ -283,6 +287,8 @@ private:
   void send(Value *lanes, unsigned from, BasicBlock *to, const Elsewhere &waiting) {
     const unsigned target = flow_.positionOf(to);
     const bool joins = waiting.blocks.test(target);
+    if (to->getSinglePredecessor() && !joins && !match(lanes, m_Zero()))
+      blocks_[target].onlyMask = dyn_cast<ConstantInt>(lanes);
     for (PHINode &phi : to->phis()) {
       if (!plan_.liveness.isNeeded(&phi)) continue;
       Parts parts = builder_.partsAs(phi.getIncomingValueForBlock(flow_.layout()[from]),

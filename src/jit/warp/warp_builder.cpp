@@ -1,6 +1,7 @@
 #include "jit/warp/warp_builder.h"
 
 #include "jit/ir/call_graph.h"
+#include "jit/ir/vector_primitives.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
@@ -156,6 +157,18 @@ Value *WarpBuilder::blend(Value *lanes, Value *chosen, Value *other) {
   return CreateOr(CreateAnd(lanes, chosen), CreateAnd(CreateNot(lanes), other));
 }
 
+Value *WarpBuilder::permuted(Value *vector, Value *lanes) {
+  Type *bits = wide(getIntNTy(vector->getType()->getScalarSizeInBits()));
+  const auto word = [&](Value *part) {
+    return CreateZExtOrTrunc(
+        createPermutation(*this, CreateZExtOrTrunc(part, wide(getInt32Ty())), lanes), bits);
+  };
+  Value *source = CreateBitCast(vector, bits), *result = word(source);
+  if (bits->getScalarSizeInBits() > 32)
+    result = CreateOr(CreateShl(word(CreateLShr(source, 32)), 32), result);
+  return CreateBitCast(result, vector->getType());
+}
+
 void WarpBuilder::storeActive(Value *vector, Value *pointer) {
   if (!maskIsFull())
     vector = blend(mask, vector, CreateAlignedLoad(vector->getType(), pointer, Align(4)));
@@ -230,7 +243,7 @@ Value *WarpBuilder::forEachLane(ArrayRef<Value *> vectors,
 
 void emitInstruction(WarpBuilder &builder, Instruction &instruction) {
   if (const Access *access = builder.plan.accesses.of(&instruction)) {
-    if (access->place() != &instruction) return;
+    if (access->place != &instruction) return;
     if (isa<LoadInst, StoreInst>(instruction)) return emitLoadOrStore(builder, *access);
     return emitAtomic(builder, *access);
   }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "jit/ir/context.h"
-#include "jit/native/target.h"
 #include "jit/warp/calls.h"
 #include "jit/warp/liveness.h"
 
@@ -21,7 +20,6 @@ using Variable = llvm::SmallVector<llvm::AllocaInst *, Shape::kMostGroups>;
 struct Plan {
   llvm::Function &function;
   const Options &options;
-  const Target &target;
   const Callees &callees;
   const Divergence &divergence;
   const Accesses &accesses;
@@ -85,11 +83,12 @@ public:
   static llvm::Type *varyingPart(llvm::Type *type);
   // Takes `chosen` in those lanes, and `other` in the rest. Both are varying parts.
   llvm::Value *blend(llvm::Value *lanes, llvm::Value *chosen, llvm::Value *other);
+  // Gives each lane the element of the lane, below 32, that it names.
+  llvm::Value *permuted(llvm::Value *vector, llvm::Value *lanes);
   // Writes only the running lanes of memory that no other core touches.
   void storeActive(llvm::Value *vector, llvm::Value *pointer);
   // Room for 64 bytes a lane. Its contents last until the same index is asked for again.
   llvm::Value *scratch(unsigned index);
-  static constexpr unsigned kRowsScratch = 4; // Beyond those that forEachLane uses.
 
   // --- Control flow within one operation
 

@@ -49,8 +49,8 @@ struct Subject {
 
 class Widening {
 public:
-  Widening(Function &kernel, const Options &options, const Target &target, abi::KernelInfo &info)
-      : kernel_(kernel), options_(options), target_(target), info_(info) {}
+  Widening(Function &kernel, const Options &options, abi::KernelInfo &info)
+      : kernel_(kernel), options_(options), info_(info) {}
 
   // Null if the kernel is better left scalar.
   Function *emitSteps() {
@@ -58,8 +58,8 @@ public:
     for (const auto &[function, subject] : subjects_) {
       const Divergence &divergence = *subject->divergence;
       const Accesses &accesses = subject->accesses.emplace(divergence, options_);
-      Plan &plan = subject->plan.emplace(*function, options_, target_, callees_, divergence,
-                                         accesses, subject->liveness.emplace(divergence, accesses));
+      Plan &plan = subject->plan.emplace(*function, options_, callees_, divergence, accesses,
+                                         subject->liveness.emplace(divergence, accesses));
       if (options_.allows(Optimisation::Prefetching))
         plan.streams = findStreams(divergence, accesses);
     }
@@ -153,7 +153,6 @@ private:
 
   Function &kernel_;
   const Options &options_;
-  const Target &target_;
   abi::KernelInfo &info_;
   Callees callees_;
   MapVector<Function *, std::unique_ptr<Subject>> subjects_; // The kernel comes first.
@@ -168,8 +167,7 @@ uint32_t nativeStackBytes(Function &kernel, const Options &options) {
 
 } // namespace
 
-Function *widen(Function &kernel, const Options &options, const Target &target,
-                abi::KernelInfo &info) {
+Function *widen(Function &kernel, const Options &options, abi::KernelInfo &info) {
   const bool joinsBlocks = options.allows(Optimisation::GridLockstep) &&
                            mayRegroupThreads(options) && options.knowsBlockSize() &&
                            (prefersWholeRows(kernel, options) || takeTurnsInGridStrideLoop(kernel));
@@ -177,7 +175,7 @@ Function *widen(Function &kernel, const Options &options, const Target &target,
   info.execution = abi::Execution::Blocks;
   info.stackBytes = nativeStackBytes(kernel, options);
   const auto scalarFunctions = to_vector(make_pointer_range(definitionsOf(*kernel.getParent())));
-  Function *step = Widening(kernel, options, target, info).emitSteps();
+  Function *step = Widening(kernel, options, info).emitSteps();
   if (step) {
     for (Function *function : scalarFunctions) function->dropAllReferences();
     for (Function *function : scalarFunctions) function->eraseFromParent();

@@ -3,7 +3,6 @@
 
 #include "abi/kernel.h"
 #include "jit/ir/options.h"
-#include "jit/native/target.h"
 
 namespace llvm {
 class Function;
@@ -13,7 +12,6 @@ namespace cuweft::jit {
 
 // Replaces the kernel, whose loops are structured, by an entry of the kind that it leaves in
 // `info`. Throws Refusal.
-llvm::Function *widen(llvm::Function &kernel, const Options &options, const Target &target,
-                      abi::KernelInfo &info);
+llvm::Function *widen(llvm::Function &kernel, const Options &options, abi::KernelInfo &info);
 
 } // namespace cuweft::jit
