@@ -45,6 +45,7 @@ add_library(cuweft_jit STATIC
   scalar/specialise.cpp
   thread/lower_to_threads.cpp
   warp/access.cpp
+  warp/agreement.cpp
   warp/block_loop.cpp
   warp/calls.cpp
   warp/divergence.cpp

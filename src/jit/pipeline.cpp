@@ -34,6 +34,8 @@ constexpr char kThreadPasses[] = "function(early-cse,simplifycfg)";
 constexpr char kFirstTierPasses[] = "function(mem2reg,early-cse,simplifycfg)";
 constexpr char kOptimisingPasses[] =
     "globaldce,function(sroa,instcombine<no-verify-fixpoint>,sccp,"
+    "correlated-propagation,simplifycfg,loop(loop-deletion),loop-unroll<O1;full-unroll-max=0;no-"
+    "partial;no-peeling;no-runtime;no-upperbound;no-profile-peeling>,"
     "loop-mssa(licm<allowspeculation>),early-cse<memssa>,instcombine<no-verify-fixpoint>,"
     "simplifycfg,adce)";
 

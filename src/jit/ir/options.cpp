@@ -13,7 +13,7 @@ constexpr std::string_view kNames[] = {
     "contiguity-tests", "fused-accesses",   "interleaved-locals", "float-division",
     "combined-atomics", "recomputation",    "block-loops",        "region-copies",
     "prefetching",      "grid-lockstep",    "serial-lanes",       "affine-division",
-    "inlining",         "narrow-stretches", "butterflies",
+    "inlining",         "narrow-stretches", "butterflies",        "whole-warps",
 };
 static_assert(std::size(kNames) == size_t(Optimisation::Count));
 

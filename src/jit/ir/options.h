@@ -30,6 +30,7 @@ enum class Optimisation {
   Inlining,
   NarrowStretches,
   Butterflies,
+  WholeWarps,
   Count,
 };
 

@@ -1,6 +1,7 @@
 #include "jit/native/pieces.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -103,7 +104,7 @@ Value *PieceBuilder::pick(Elements elements, Type *type) {
 Value *PieceBuilder::pickAnew(Elements elements) {
   const auto vectors = vectorsIn(elements);
   if (all_equal(elements) && (insertedAt(elements[0]) || asRecentLoad(vectors[0])))
-    return CreateVectorSplat(elements.size(), scalar(elements[0], false));
+    return CreateVectorSplat(elements.size(), scalar(elements[0], 0));
   if (Value *loaded = vectors.size() == 1 ? pickFromMemory(elements) : nullptr) return loaded;
 
   const auto inPieces = [&](Elements wanted) {
@@ -213,13 +214,20 @@ Value *PieceBuilder::pickFromMemory(Elements elements) {
   return shuffle(elements);
 }
 
+// A constant step that was hoisted out of a loop would take a register there.
+Value *PieceBuilder::displaced(Value *pointer, int64_t bytes) {
+  int64_t offset = 0;
+  Value *base =
+      GetPointerBaseWithConstantOffset(pointer, offset, GetInsertBlock()->getDataLayout());
+  return offset + bytes ? CreatePtrAdd(base, getInt64(offset + bytes)) : base;
+}
+
 Value *PieceBuilder::loadPart(LoadInst &load, Type *type, unsigned first) {
   const InsertPointGuard guard(*this);
   SetInsertPoint(&load);
   const unsigned offset = first * type->getScalarSizeInBits() / 8;
-  LoadInst *part =
-      CreateAlignedLoad(type, CreateConstGEP1_32(getInt8Ty(), load.getPointerOperand(), offset),
-                        commonAlignment(load.getAlign(), offset));
+  LoadInst *part = CreateAlignedLoad(type, displaced(load.getPointerOperand(), offset),
+                                     commonAlignment(load.getAlign(), offset));
   part->copyMetadata(load, {LLVMContext::MD_tbaa, LLVMContext::MD_invariant_load});
   return part;
 }
@@ -251,28 +259,28 @@ Value *PieceBuilder::apply(Instruction &operation, Type *type,
   return Insert(copy);
 }
 
-Value *PieceBuilder::scalar(Element element, bool isOnlyUse) {
+Value *PieceBuilder::scalar(Element element, unsigned depth) {
   Type *type = element.vector->getType()->getScalarType();
   const Element source = lookThrough(element, nullptr);
   if (!source.vector) return PoisonValue::get(type);
   if (Value *inserted = insertedAt(source)) return inserted;
   if (LoadInst *load = asRecentLoad(source.vector)) return loadPart(*load, type, source.index);
-
-  const auto isAtHand = [&](Value *operand) {
-    if (!operand->getType()->isVectorTy()) return true;
-    const Element own = lookThrough({operand, source.index}, nullptr);
-    return !own.vector || insertedAt(own);
-  };
-  auto *operation = dyn_cast<Instruction>(source.vector);
-  if (operation && isElementwise(*operation) && !operation->isIntDivRem() &&
-      ((isOnlyUse && source.vector == element.vector &&
-        operation->getParent() == GetInsertBlock()) ||
-       all_of(operation->operand_values(), isAtHand)))
-    return apply(*operation, type, [&](Value *operand) {
-      return scalar({operand, source.index}, operand->hasOneUse());
-    });
+  if (comesFromScalars(source, depth))
+    return apply(*cast<Instruction>(source.vector), type,
+                 [&](Value *operand) { return scalar({operand, source.index}, depth - 1); });
   return CreateExtractElement(piece(source.vector, source.index / unit.lanes),
                               source.index % unit.lanes);
+}
+
+bool PieceBuilder::comesFromScalars(Element element, unsigned depth) const {
+  const Element source = lookThrough(element, nullptr);
+  if (!source.vector || insertedAt(source) || asRecentLoad(source.vector)) return true;
+  auto *operation = dyn_cast<Instruction>(source.vector);
+  return depth && operation && isElementwise(*operation) && !operation->isIntDivRem() &&
+         all_of(operation->operand_values(), [&](Value *operand) {
+           return !operand->getType()->isVectorTy() ||
+                  comesFromScalars({operand, source.index}, depth - 1);
+         });
 }
 
 } // namespace cuweft::jit

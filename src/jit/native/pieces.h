@@ -41,8 +41,8 @@ public:
   Element sourceOf(Element element) const;
   llvm::Value *pick(Elements elements, llvm::Type *type);
   llvm::Value *slice(llvm::Value *vector, unsigned first, unsigned count);
-  // Computes it as a scalar where that may spare the vector.
-  llvm::Value *scalar(Element element, bool isOnlyUse);
+  // Computes it from scalars, if those are no more than `depth` operations away.
+  llvm::Value *scalar(Element element, unsigned depth);
   // Call it on entering a block.
   void forgetPicks() { picks_.clear(); }
 
@@ -51,10 +51,12 @@ public:
   // Makes a copy on other types, where `replace` gives what stands for each vector operand.
   llvm::Value *apply(llvm::Instruction &operation, llvm::Type *type,
                      llvm::function_ref<llvm::Value *(llvm::Value *)> replace);
+  llvm::Value *displaced(llvm::Value *pointer, int64_t bytes);
   llvm::Value *loadPart(llvm::LoadInst &load, llvm::Type *type, unsigned first);
 
 private:
   llvm::LoadInst *asRecentLoad(llvm::Value *vector) const;
+  bool comesFromScalars(Element element, unsigned depth) const;
   llvm::Value *pickAnew(Elements elements);
   llvm::Value *pickFromMemory(Elements elements);
   void lineUpHalves(Elements &elements);

@@ -114,14 +114,17 @@ private:
   }
 
   bool extract() {
-    constexpr unsigned kFewUses = 4;
+    constexpr unsigned kDeepest = 6;
     const auto *position = dyn_cast<ConstantInt>(operand(1));
     Value *vector = operand(0);
-    const bool isOnlyUse =
-        !vector->hasNUsesOrMore(kFewUses + 1) &&
-        (isa<Constant>(vector) || all_of(vector->users(), IsaPred<ExtractElementInst>));
-    return position && position->getZExtValue() < lengthOf(vector) &&
-           replaceBy(scalar({vector, int(position->getZExtValue())}, isOnlyUse));
+    if (!position || position->getZExtValue() >= lengthOf(vector)) return false;
+    // For a few lanes, scalars may well spare the vector.
+    const bool areFew =
+        isa<Constant>(vector) || count_if(vector->users(), [&](const User *user) {
+                                   return isa<ExtractElementInst>(user) &&
+                                          cast<Instruction>(user)->getParent() == old_->getParent();
+                                 }) <= kFewLanes;
+    return replaceBy(scalar({vector, int(position->getZExtValue())}, areFew ? kDeepest : 0));
   }
 
   // --- Masks
@@ -176,15 +179,26 @@ private:
 
   static bool isIdle(Value *mask) { return PatternMatch::match(mask, PatternMatch::m_Zero()); }
 
+  // LLVM would make a masked store of a blend with what was there. AMD's take ten times as long.
+  Value *keptFromMasking(Value *data) {
+    auto *blend = dyn_cast<SelectInst>(data);
+    const unsigned bits = data->getType()->getScalarSizeInBits();
+    if (!unit.hasAvx2 || unit.hasAvx512 || !blend || !isVector(blend->getCondition()) ||
+        isa<Constant>(blend->getCondition()) || none_of(blend->operands(), IsaPred<LoadInst>) ||
+        bits < 32)
+      return data;
+    return CreateFreeze(data);
+  }
+
   bool store(Value *mask) {
     const Align alignment = mask ? Align(1) : getLoadStoreAlignment(old_);
     forEachPiece(operand(0), [&](unsigned index) -> Value * {
       if (mask && isIdle(piece(mask, index))) return nullptr;
       const uint64_t offset = offsetOf(operand(0), index);
-      Value *data = piece(operand(0), index),
-            *pointer = CreateConstGEP1_64(getInt8Ty(), operand(1), offset);
+      Value *data = piece(operand(0), index), *pointer = displaced(operand(1), offset);
       if (mask) return marked(CreateMaskedStore(data, pointer, alignment, piece(mask, index)));
-      return marked(CreateAlignedStore(data, pointer, commonAlignment(alignment, offset)));
+      return marked(
+          CreateAlignedStore(keptFromMasking(data), pointer, commonAlignment(alignment, offset)));
     });
     return true;
   }
@@ -198,9 +212,9 @@ private:
       return defineBy([&](unsigned index) {
         Value *mask = piece(operand(1), index), *otherwise = piece(operand(2), index);
         if (isIdle(mask)) return otherwise;
-        return marked(CreateMaskedLoad(
-            typeOf(old_, index), CreateConstGEP1_64(getInt8Ty(), operand(0), offsetOf(old_, index)),
-            Align(1), mask, otherwise));
+        return marked(CreateMaskedLoad(typeOf(old_, index),
+                                       displaced(operand(0), offsetOf(old_, index)), Align(1), mask,
+                                       otherwise));
       });
     default: return false;
     }

@@ -29,12 +29,12 @@ template <class T> void setOption(StringRef name, T value) {
 }
 
 std::string emit(TargetMachine &machine, Module &module, CodeGenFileType type) {
-  // Two passes take quadratic time, which only large functions feel.
-  constexpr unsigned kLargeFunction = 6000, kManyBlocks = 200;
+  // CodeGenPrepare takes quadratic time unless it thinks a function huge.
+  constexpr unsigned kManyBlocks = 200;
   setOption("cgpp-huge-func", kManyBlocks);
-  setOption("disable-machine-sink", any_of(module, [](const Function &function) {
-              return function.getInstructionCount() > kLargeFunction;
-            }));
+  // These two would undo the order that scheduleByLaneGroups has chosen, and slowly.
+  setOption("disable-machine-sink", true);
+  setOption("enable-misched", false);
 
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);

@@ -79,6 +79,9 @@ Address analyse(Value *value, unsigned space, const Divergence &divergence) {
   address.hasRowForEachLane = dependsOn(value, isRowStart, [&](Instruction &part) {
     return isa<LoadInst>(part) || part.isIntDivRem() || !divergence.shapeOf(&part).isVarying();
   });
+  address.followsData = dependsOn(value, IsaPred<LoadInst>, [&](Instruction &part) {
+    return !divergence.shapeOf(&part).isVarying();
+  });
   return address;
 }
 

@@ -24,7 +24,9 @@ struct Address {
   unsigned space = 0, bits = 0;
   int64_t constant = 0;
   llvm::SmallVector<Term, 3> terms;
-  bool hasRowForEachLane = false; // A guess: by the lane times a width, or by malloc.
+  // Two guesses.
+  bool hasRowForEachLane = false; // By the lane times a width, or by malloc.
+  bool followsData = false;       // It depends on what each lane has loaded.
 };
 
 // One atomic, or loads or stores of adjacent elements, such as the parts of a float4.

@@ -15,6 +15,8 @@ using namespace llvm;
 namespace cuweft::jit {
 namespace {
 
+constexpr uint32_t kExited = 0;
+
 // Barriers that can be bypassed make each stretch reach much of the kernel.
 bool copiesAreAffordable(Function &step, SwitchInst &points) {
   constexpr size_t kGrowth = 3, kAllowance = 2000;
@@ -22,6 +24,66 @@ bool copiesAreAffordable(Function &step, SwitchInst &points) {
   for (BasicBlock *start : successors(points.getParent()))
     for (BasicBlock *block : depth_first(start)) total += block->size();
   return total <= kGrowth * step.getInstructionCount() + kAllowance;
+}
+
+// The point at which the step always parks if it starts there, or kExited.
+std::optional<uint32_t> onlyOutcome(BasicBlock *start) {
+  const SmallPtrSet<BasicBlock *, 32> reached(from_range, depth_first(start));
+  SmallSetVector<Value *, 8> values;
+  for (BasicBlock *block : reached)
+    if (isa<ReturnInst>(block->getTerminator()))
+      values.insert(block->getTerminator()->getOperand(0));
+  std::optional<uint32_t> outcome;
+  for (size_t i = 0; i < values.size(); ++i)
+    if (auto *phi = dyn_cast<PHINode>(values[i])) {
+      for (const auto [value, block] : zip(phi->incoming_values(), phi->blocks()))
+        if (reached.contains(block)) values.insert(value);
+    } else if (auto *point = dyn_cast<ConstantInt>(values[i]); point && !outcome) {
+      outcome = point->getZExtValue();
+    } else {
+      return std::nullopt;
+    }
+  return outcome;
+}
+
+// The points that all warps go through, in order. Empty if that depends on the warp or the data.
+SmallVector<uint32_t> fixedPhasesOf(SwitchInst &points) {
+  SmallVector<uint32_t> phases{0};
+  for (;;) {
+    auto *point =
+        ConstantInt::get(cast<IntegerType>(points.getCondition()->getType()), phases.back());
+    const auto next = onlyOutcome(points.findCaseValue(point)->getCaseSuccessor());
+    if (next == kExited) return phases;
+    if (!next || is_contained(phases, *next)) return {};
+    phases.push_back(*next);
+  }
+}
+
+// Tests such as `threadIdx.x < 16` single out the first warp. In a copy of its own its masks are
+// constants, and the loop over the others often has nothing left to do.
+bool isWorthCopyForFirstWarp(BasicBlock *start, const Value *warp) {
+  constexpr size_t kLargestStretch = 400;
+  size_t size = 0;
+  bool asksForWarp = false;
+  for (BasicBlock *block : depth_first(start)) {
+    size += block->size();
+    const auto *branch = dyn_cast<BranchInst>(block->getTerminator());
+    if (size > kLargestStretch) return false;
+    if (asksForWarp || !branch || !branch->isConditional()) continue;
+    const auto reads = [&](function_ref<bool(const Value *)> isWanted) {
+      return dependsOn(
+          branch->getCondition(),
+          [&](Instruction &part) {
+            return isWanted(&part) || any_of(part.operand_values(), isWanted);
+          },
+          [](Instruction &) { return false; });
+    };
+    asksForWarp =
+        reads([&](const Value *input) { return input == warp; }) && !reads([&](const Value *input) {
+          return input != warp && isa<Argument, LoadInst, PHINode>(input);
+        });
+  }
+  return asksForWarp;
 }
 
 // A phase takes every warp from one barrier to the next. Warps are usually all at the same one, so
@@ -76,7 +138,7 @@ public:
   }
 
 private:
-  static constexpr uint32_t kExited = 0, kLargeStep = 6000;
+  static constexpr uint32_t kLargeStep = 6000;
 
   BasicBlock *append(const Twine &name) { return BasicBlock::Create(Context, name, &entry_); }
   Value *entryOf(Value *table, Value *warp) {
@@ -85,13 +147,14 @@ private:
 
   void forEachWarp(function_ref<void(Value *)> body) { repeat(warpCount_, body); }
 
-  void repeat(Value *count, function_ref<void(Value *)> body) {
+  void repeat(Value *count, function_ref<void(Value *)> body, unsigned first = 0) {
     BasicBlock *before = GetInsertBlock(), *loop = append("warp"), *done = append("swept");
     CreateBr(loop);
     SetInsertPoint(loop);
     PHINode *warp = CreatePHI(getInt32Ty(), 2, "warp");
-    warp->addIncoming(getInt32(0), before);
+    warp->addIncoming(getInt32(first), before);
     CreateAssumption(CreateICmpULT(warp, count));
+    if (first) CreateAssumption(CreateICmpUGE(warp, getInt32(first)));
     body(warp);
     Value *next = CreateAdd(warp, getInt32(1), "", true, true);
     warp->addIncoming(next, GetInsertBlock());
@@ -174,6 +237,21 @@ private:
   }
 
   void emitPhases() {
+    const auto phases = options_.allows(Optimisation::RegionCopies) ? fixedPhasesOf(points_)
+                                                                    : SmallVector<uint32_t>();
+    if (phases.empty()) return emitAnyPhases();
+    for (const uint32_t point : phases) {
+      if (options_.variant.observedEvents) announceBarrier(getInt32(point));
+      const auto run = [&](Value *warp) { step(warp, getInt32(point)); };
+      BasicBlock *start = points_.findCaseValue(getInt32(point))->getCaseSuccessor();
+      const bool peels = isa<Constant>(warpCount_) && warpCount_ != getInt32(1) &&
+                         isWorthCopyForFirstWarp(start, step_.getArg(1));
+      if (peels) run(getInt32(0));
+      repeat(warpCount_, run, peels);
+    }
+  }
+
+  void emitAnyPhases() {
     // The OR and the AND of the points that the warps arrive at. They are equal if all are.
     const auto word = [&] {
       return new AllocaInst(getInt32Ty(), 0, "", entry_.getEntryBlock().begin());

@@ -13,6 +13,8 @@ namespace {
 
 using Values = WarpBuilder::Values;
 
+constexpr unsigned kLineBytes = 64;
+
 struct Window {
   unsigned firstLane, lanes;
   int64_t start; // In bytes, from the group's base.
@@ -161,7 +163,8 @@ private:
   // The cut of the warp that moves the least memory, unless a gather would be cheaper.
   SmallVector<Window> chooseWindows(const Pattern &pattern) const {
     constexpr unsigned kRegisterBytes = 64, kFewestLanes = 8;
-    unsigned bestCost = std::max<unsigned>(12, 3 * bytes_ * count_ / 2);
+    const unsigned gatherCost = std::max<unsigned>(12, 3 * bytes_ * count_ / 2);
+    unsigned bestCost = UINT_MAX;
     SmallVector<Window> best;
     for (unsigned lanes = pattern.groupSize(); lanes >= kFewestLanes; lanes /= 2) {
       SmallVector<Window> windows;
@@ -172,7 +175,10 @@ private:
         cost += divideCeil(window->elements * bytes_, kRegisterBytes) + !window->hasLanesInOrder();
         windows.push_back(*window);
       }
-      if (windows.size() * lanes == kWarpSize && cost < bestCost) {
+      if (windows.size() * lanes != kWarpSize || cost >= gatherCost) continue;
+      // Some lanes then have to gather after all.
+      if (!builder_.maskIsFull() && !canSkipIdleLanes(windows)) cost += gatherCost;
+      if (cost < bestCost) {
         best = std::move(windows);
         bestCost = cost;
       }
@@ -189,8 +195,8 @@ private:
     return sources;
   }
 
-  bool canSkipIdleLanes(const Window &window) const {
-    return (isLoad_ && isPrivate_) || window.hasLanesInOrder();
+  bool canSkipIdleLanes(ArrayRef<Window> windows) const {
+    return (isLoad_ && isPrivate_) || all_of(windows, std::mem_fn(&Window::hasLanesInOrder));
   }
 
   Values moveWindows(const Pattern &pattern, const Placement &placement, ArrayRef<Window> windows,
@@ -225,8 +231,7 @@ private:
   Values moveByWindows(const Pattern &pattern, const Placement &placement,
                        ArrayRef<Window> windows) {
     Value *all = builder_.getInt32(abi::kAllLanes);
-    const bool anyMask =
-        all_of(windows, [&](const Window &each) { return canSkipIdleLanes(each); });
+    const bool anyMask = canSkipIdleLanes(windows);
     const auto whole = [&] { return moveWindows(pattern, placement, windows, all); };
     const auto masked = [&] { return moveWindows(pattern, placement, windows, builder_.mask); };
     const auto byLanes = [&] { return moveOtherwise(); };
@@ -241,13 +246,47 @@ private:
   }
 
   // Into the second-level cache: many streams at once would crowd the first.
+  void prefetch(Value *pointer) {
+    constexpr unsigned kSecondLevel = 2;
+    builder_.CreateIntrinsic(
+        builder_.getVoidTy(), Intrinsic::prefetch,
+        {pointer, builder_.getInt32(0), builder_.getInt32(kSecondLevel), builder_.getInt32(1)});
+  }
+
+  // Lanes that walk rows of their own take several steps to cross a line, so at each step some of
+  // them look ahead: to the next warp's rows if rows are short, and otherwise along their own.
+  void prefetchRows(const LaneAccess &access) {
+    constexpr unsigned kShortRow = 4096, kDistance = 256;
+    if (!access_.address.hasRowForEachLane || access_.address.followsData ||
+        !builder_.maskIsFull() || !builder_.plan.streams.contains(&access_))
+      return;
+    const auto offsetIn = [&](uint64_t lane) {
+      Value *index = builder_.CreateExtractElement(access.indexes, lane);
+      return builder_.CreateMul(builder_.CreateSExt(index, builder_.getInt64Ty()),
+                                builder_.getInt64(access.scale));
+    };
+    Value *first = offsetIn(0), *stride = builder_.CreateSub(offsetIn(1), first);
+    Value *pointer = builder_.CreatePtrAdd(access.base, first);
+    const unsigned steps = kLineBytes / PowerOf2Ceil(access.bytes),
+                   lanes = divideCeil(kWarpSize, steps);
+    Value *step = builder_.CreateAnd(
+        builder_.CreateLShr(builder_.CreatePtrToInt(pointer, builder_.getInt64Ty()),
+                            Log2_32(kLineBytes * lanes / kWarpSize)),
+        kWarpSize / lanes - 1);
+    Value *ahead = builder_.CreateSelect(
+        builder_.CreateICmpULE(stride, builder_.getInt64(kShortRow)),
+        builder_.CreateMul(stride, builder_.getInt64(kWarpSize)), builder_.getInt64(kDistance));
+    Value *skipped = builder_.CreateMul(step, builder_.CreateMul(stride, builder_.getInt64(lanes)));
+    pointer = builder_.CreatePtrAdd(pointer, builder_.CreateAdd(ahead, skipped));
+    for (unsigned lane = 0; lane < lanes; ++lane, pointer = builder_.CreatePtrAdd(pointer, stride))
+      prefetch(pointer);
+  }
+
   void prefetchBeyond(const Window &window, Value *pointer) {
-    constexpr unsigned kDistance = 1024, kLineBytes = 64, kSecondLevel = 2;
+    constexpr unsigned kDistance = 1024;
     if (!builder_.plan.streams.contains(&access_)) return;
     for (unsigned line = 0; line < window.elements * bytes_; line += kLineBytes)
-      builder_.CreateIntrinsic(builder_.getVoidTy(), Intrinsic::prefetch,
-                               {builder_.offset(pointer, kDistance + line), builder_.getInt32(0),
-                                builder_.getInt32(kSecondLevel), builder_.getInt32(1)});
+      prefetch(builder_.offset(pointer, kDistance + line));
   }
 
   Value *maskOf(const Window &window, Value *mask) {
@@ -364,6 +403,7 @@ private:
       finish(createScatter(builder_, access));
       return {};
     }
+    prefetchRows(access);
     // Rows are quickest to load without a mask, so idle lanes repeat a running one.
     if (!isOneInteger && !isa<Constant>(access.mask) && addresses_.hasVaryingTerm()) {
       Value *borrowed = builder_.CreateExtractElement(access.indexes, builder_.lowestActiveLane());

@@ -34,7 +34,8 @@ const Address::Term *LaneAddresses::narrowIndex() const {
 std::optional<Pattern> LaneAddresses::likelyPattern(unsigned bytesPerLane) const {
   Pattern pattern;
   if (hasVaryingTerm_) {
-    if (address_.hasRowForEachLane || !builder_.plan.options.allows(Optimisation::ContiguityTests))
+    if (address_.hasRowForEachLane || address_.followsData ||
+        !builder_.plan.options.allows(Optimisation::ContiguityTests))
       return std::nullopt;
     if (others_.size() == 1 && (others_[0].scale <= 0 || bytesPerLane % others_[0].scale))
       return std::nullopt;

@@ -1,6 +1,7 @@
 #include "jit/warp/step.h"
 
 #include "jit/ir/inspect.h"
+#include "jit/warp/agreement.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -17,13 +18,27 @@ using namespace PatternMatch;
 namespace cuweft::jit {
 namespace {
 
+// Whole warps get a copy of the code that needs no masks. It leaves for the general code where the
+// lanes part, and is entered again at the next loop head or place to park. Those have no copies, so
+// that each loop keeps one head.
+bool copiesForWholeWarps(const Plan &plan) {
+  constexpr unsigned kMostInstructions = 2000;
+  const Options &options = plan.options;
+  unsigned size = plan.function.getInstructionCount();
+  for (const Function *callee : make_first_range(plan.callees))
+    size += callee->getInstructionCount();
+  return options.allows(Optimisation::WholeWarps) && size <= kMostInstructions &&
+         (!options.knowsBlockSize() || options.variant.block.volume() >= kWarpSize);
+}
+
 class StepEmitter {
 public:
   StepEmitter(Function &step, const LoopInfo &loops, const Plan &plan, Frames &frames,
               ResumePoints &points)
       : step_(step), loops_(loops), plan_(plan), flow_(plan.divergence.flow()), frames_(frames),
         allPoints_(points), isCallee_(plan.callees.contains(&plan.function)),
-        isInLoop_(!isCallee_ && !frames.hasScheduler()), builder_(plan, step),
+        isInLoop_(!isCallee_ && !frames.hasScheduler()),
+        copiesForWholeWarps_(copiesForWholeWarps(plan)), builder_(plan, step),
         blocks_(flow_.layout().size()) {}
 
   void emit() {
@@ -31,6 +46,7 @@ public:
     for (unsigned position = 0; position < blocks_.size(); ++position) {
       emitTest(position);
       emitBody(position);
+      emitWholeCopy(position);
     }
     builder_.SetInsertPoint(leave_);
     builder_.CreateRet(builder_.CreateLoad(builder_.getInt32Ty(), builder_.outcome));
@@ -39,9 +55,10 @@ public:
 
 private:
   struct Block {
-    BasicBlock *test = nullptr, *body = nullptr;
+    BasicBlock *test = nullptr, *body = nullptr, *whole = nullptr;
     AllocaInst *waiting = nullptr; // The lanes that are to enter.
-    Constant *onlyMask = nullptr;  // Set if they are always the same.
+    // Those that have been sent, which is null once they have not been one constant.
+    std::optional<ConstantInt *> onlyMask;
   };
 
   BasicBlock *append(const Twine &name) {
@@ -146,21 +163,62 @@ private:
     BasicBlock &scalar = *flow_.layout()[position];
     builder_.SetInsertPoint(blocks_[position].body);
     builder_.forgetDefinitions();
-    builder_.mask = flow_.atStart(position).isNowhere() ? wholeWarp_ : blocks_[position].onlyMask;
+    builder_.mask = flow_.atStart(position).isNowhere() ? wholeWarp_
+                    : scalar.getSinglePredecessor() ? blocks_[position].onlyMask.value_or(nullptr)
+                                                    : nullptr;
     if (!builder_.mask) builder_.mask = waitingAt(position);
     if (loops_.isLoopHeader(&scalar)) forgetLastTrip(*loops_.getLoopFor(&scalar));
+    definePhis(scalar);
+    if (flow_.parkingAt(position) != Parking::Never) emitParking(position, scalar.front());
 
-    for (Instruction &instruction : scalar) {
-      if (!plan_.liveness.isNeeded(&instruction)) continue;
-      if (auto *phi = dyn_cast<PHINode>(&instruction))
-        builder_.define(*phi, builder_.read(incoming(*phi)));
-      else if (instruction.isTerminator())
-        emitTerminator(position, instruction);
-      else if (&instruction == &scalar.front() && flow_.parkingAt(position) != Parking::Never)
-        emitParking(position, instruction);
-      else
-        emitInstruction(builder_, instruction);
+    if (copiesForWholeWarps_ && !isa<Constant>(builder_.mask) && isJunction(position)) {
+      Value *mask = builder_.mask;
+      BasicBlock *some = builder_.newBlock(), *all = builder_.newBlock("whole");
+      branchMostly(builder_.CreateICmpEQ(mask, allLanes()), all, some);
+      builder_.SetInsertPoint(all);
+      builder_.mask = allLanes();
+      builder_.emitAside([&] { emitRest(position, {}); });
+      builder_.SetInsertPoint(some);
+      builder_.mask = mask;
     }
+    emitRest(position, builder_.maskIsFull() ? Elsewhere() : flow_.atEnd(position));
+  }
+
+  void emitWholeCopy(unsigned position) {
+    if (!blocks_[position].whole) return;
+    builder_.SetInsertPoint(blocks_[position].whole);
+    builder_.forgetDefinitions();
+    builder_.mask = allLanes();
+    definePhis(*flow_.layout()[position]);
+    emitRest(position, {});
+  }
+
+  ConstantInt *allLanes() { return builder_.getInt32(abi::kAllLanes); }
+
+  // Whether whole warps and others meet at the start of the block.
+  bool isJunction(unsigned position) const {
+    return position == 0 || flow_.atStart(position).isNowhere() ||
+           flow_.parkingAt(position) != Parking::Never ||
+           loops_.isLoopHeader(flow_.layout()[position]);
+  }
+
+  void branchMostly(Value *condition, BasicBlock *usual, BasicBlock *other) {
+    builder_.CreateCondBr(condition, usual, other,
+                          MDBuilder(step_.getContext()).createBranchWeights(7, 1));
+  }
+
+  void definePhis(BasicBlock &scalar) {
+    for (PHINode &phi : scalar.phis())
+      if (plan_.liveness.isNeeded(&phi)) builder_.define(phi, builder_.read(incoming(phi)));
+  }
+
+  void emitRest(unsigned position, const Elsewhere &waiting) {
+    BasicBlock &scalar = *flow_.layout()[position];
+    for (Instruction &instruction :
+         drop_begin(drop_end(scalar), flow_.parkingAt(position) != Parking::Never))
+      if (!isa<PHINode>(instruction) && plan_.liveness.isNeeded(&instruction))
+        emitInstruction(builder_, instruction);
+    emitTerminator(position, *scalar.getTerminator(), waiting);
   }
 
   // A block can be skipped, so its variables would seem to carry their values round the loop.
@@ -287,8 +345,14 @@ private:
   void send(Value *lanes, unsigned from, BasicBlock *to, const Elsewhere &waiting) {
     const unsigned target = flow_.positionOf(to);
     const bool joins = waiting.blocks.test(target);
-    if (to->getSinglePredecessor() && !joins && !match(lanes, m_Zero()))
-      blocks_[target].onlyMask = dyn_cast<ConstantInt>(lanes);
+    passValues(lanes, from, to, joins);
+    auto *known = joins || match(lanes, m_Zero()) ? nullptr : dyn_cast<ConstantInt>(lanes);
+    blocks_[target].onlyMask = blocks_[target].onlyMask.value_or(known) == known ? known : nullptr;
+    builder_.CreateStore(joins ? builder_.CreateOr(waitingAt(target), lanes) : lanes,
+                         blocks_[target].waiting);
+  }
+
+  void passValues(Value *lanes, unsigned from, BasicBlock *to, bool joins) {
     for (PHINode &phi : to->phis()) {
       if (!plan_.liveness.isNeeded(&phi)) continue;
       Parts parts = builder_.partsAs(phi.getIncomingValueForBlock(flow_.layout()[from]),
@@ -297,12 +361,17 @@ private:
         parts = {builder_.blend(lanes, parts.front(), builder_.read(incoming(phi)).front())};
       builder_.write(incoming(phi), parts);
     }
-    builder_.CreateStore(joins ? builder_.CreateOr(waitingAt(target), lanes) : lanes,
-                         blocks_[target].waiting);
   }
 
   void jumpTogether(unsigned from, BasicBlock *to, const Elsewhere &waiting) {
     const unsigned target = flow_.positionOf(to);
+    if (copiesForWholeWarps_ && builder_.maskIsFull() && !isJunction(target)) {
+      BasicBlock *&whole = blocks_[target].whole;
+      if (!whole) whole = append(to->getName() + ".whole");
+      passValues(allLanes(), from, to, false);
+      builder_.CreateBr(whole);
+      return;
+    }
     send(builder_.mask, from, to, waiting);
     builder_.CreateBr(waiting.allComeAfter(target) ? bodyOf(target, waiting)
                                                    : firstOf(waiting.with(target)));
@@ -327,8 +396,26 @@ private:
       builder_.CreateBr(firstOf(waiting));
   }
 
-  void emitTerminator(unsigned position, Instruction &terminator) {
-    const Elsewhere waiting = flow_.atEnd(position);
+  // Leaves the builder where the lanes of a whole warp may not agree.
+  void skipIfLanesAgree(unsigned position, BranchInst &branch) {
+    const auto [allTrue, allFalse] =
+        agreementOn(builder_, branch.getCondition(), *branch.getParent());
+    for (const auto [agrees, to] :
+         zip(std::array{allTrue, allFalse}, successors(branch.getParent()))) {
+      if (match(agrees, m_Zero())) continue;
+      BasicBlock *otherwise = builder_.newBlock(), *together = builder_.newBlock();
+      if (agrees == allTrue && !match(allFalse, m_Zero()))
+        builder_.CreateCondBr(agrees, together, otherwise,
+                              MDBuilder(step_.getContext()).createBranchWeights(1, 1));
+      else
+        branchMostly(agrees, together, otherwise);
+      builder_.SetInsertPoint(together);
+      jumpTogether(position, to, {});
+      builder_.SetInsertPoint(otherwise);
+    }
+  }
+
+  void emitTerminator(unsigned position, Instruction &terminator, const Elsewhere &waiting) {
     auto *branch = dyn_cast<BranchInst>(&terminator);
     if (isa<ReturnInst>(terminator)) {
       builder_.CreateBr(firstOf(waiting));
@@ -337,6 +424,7 @@ private:
     } else if (branch->isUnconditional()) {
       jumpTogether(position, branch->getSuccessor(0), waiting);
     } else if (plan_.divergence.branchDiverges(branch->getParent())) {
+      if (copiesForWholeWarps_ && builder_.maskIsFull()) skipIfLanesAgree(position, *branch);
       diverge(position, *branch, waiting);
     } else {
       BasicBlock *otherwise = builder_.newBlock(), *then = builder_.newBlock();
@@ -380,7 +468,7 @@ private:
   const Flow &flow_;
   Frames &frames_;
   ResumePoints &allPoints_;
-  const bool isCallee_, isInLoop_;
+  const bool isCallee_, isInLoop_, copiesForWholeWarps_;
   WarpBuilder builder_;
   std::vector<Block> blocks_;
   DenseMap<PHINode *, Variable> incoming_;

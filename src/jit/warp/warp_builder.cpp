@@ -3,6 +3,7 @@
 #include "jit/ir/call_graph.h"
 #include "jit/ir/vector_primitives.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -235,7 +236,15 @@ Value *WarpBuilder::forEachLane(ArrayRef<Value *> vectors,
                              : CreateAnd(state, CreateSub(state, getInt32(1)));
   state->addIncoming(maskIsFull() ? getInt32(0) : mask, before);
   state->addIncoming(next, GetInsertBlock());
-  CreateCondBr(CreateICmpEQ(next, getInt32(maskIsFull() ? kWarpSize : 0)), done, loop);
+  BranchInst *back =
+      CreateCondBr(CreateICmpEQ(next, getInt32(maskIsFull() ? kWarpSize : 0)), done, loop);
+  if (maskIsFull() && GetInsertBlock() == loop) {
+    constexpr unsigned kLanesInTrip = 8;
+    MDNode *hint = MDNode::get(Context, {MDString::get(Context, "llvm.loop.unroll.count"),
+                                         ConstantAsMetadata::get(getInt32(kLanesInTrip))});
+    back->setMetadata(LLVMContext::MD_loop,
+                      makePostTransformationMetadata(Context, nullptr, {}, hint));
+  }
 
   SetInsertPoint(done);
   return result ? CreateAlignedLoad(wide(result->getType()), scratch(0), Align(64)) : nullptr;

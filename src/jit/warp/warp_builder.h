@@ -49,6 +49,12 @@ public:
   void defineUniform(llvm::Instruction &scalar, llvm::Value *value);
   // What has been defined so far is from now on reached through its variable.
   void forgetDefinitions() { recent_.clear(); }
+  // Calls emit(), and then forgets what that has defined.
+  void emitAside(llvm::function_ref<void()> emit) {
+    auto before = recent_;
+    emit();
+    recent_ = std::move(before);
+  }
   bool isRecent(const llvm::Instruction *scalar) const { return recent_.contains(scalar); }
 
   llvm::Value *vector(llvm::Value *scalar);
