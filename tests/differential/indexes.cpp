@@ -159,6 +159,8 @@ Index Generator::ownCell(uint64_t layoutSeed) {
     case 5:
       return compute("mad.lo.u32", {compute("rem.u32", {"%rank", group}), threads / group,
                                     compute("div.u32", {"%rank", group})});
+    case 6:
+      return compute("xor.b32", {"%rank", compute("and.b32", {"%n2", (threads & -threads) - 1})});
     default: return "%rank";
     }
   };

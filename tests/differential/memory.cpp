@@ -22,12 +22,15 @@ constexpr Width kWidths[] = {kWord,
                              {"v2.u16", 2, 2},
                              {"v2.u32", 4, 2},
                              {"v4.u32", 4, 4},
-                             {"v2.u64", 8, 2}};
+                             {"v2.u64", 8, 2},
+                             {"u8", 1, 3},
+                             {"u8", 1, 12},
+                             {"s16", 2, 6},
+                             {"u32", 4, 3}};
 
 const char *registerPrefix(Width width) { return width.elementBytes == 8 ? "%rd" : "%r"; }
 
 Operand vectorOf(const std::vector<Operand> &elements) {
-  if (elements.size() == 1) return elements[0];
   std::string text;
   for (const Operand &element : elements) text += (text.empty() ? "{" : ", ") + element.text;
   return text + '}';
@@ -35,6 +38,19 @@ Operand vectorOf(const std::vector<Operand> &elements) {
 
 Operand memoryAt(const Operand &base, int64_t offset) {
   return '[' + base.text + (offset ? '+' + std::to_string(offset) : "") + ']';
+}
+
+// The places and operands of a width's instructions. Without a vector type, each element has one.
+std::vector<std::pair<Operand, Operand>> accessesTo(const Operand &place, Width width,
+                                                    const std::vector<Operand> &elements) {
+  if (width.type[0] == 'v') return {{place, vectorOf(elements)}};
+  std::vector<std::pair<Operand, Operand>> accesses;
+  for (const Operand &element : elements) {
+    const std::string open = place.text.substr(0, place.text.size() - 1);
+    const size_t offset = accesses.size() * width.elementBytes;
+    accesses.emplace_back(offset ? open + '+' + std::to_string(offset) + ']' : place.text, element);
+  }
+  return accesses;
 }
 
 } // namespace
@@ -107,8 +123,9 @@ Operand Generator::load(const Address &address, Width width, const Operand &guar
   // A volatile load makes its loop look like one that waits for another thread.
   const bool isVolatile =
       (address.space == ".global" || address.space == ".shared") && random.oneIn(8);
-  guarded(guard, (isVolatile ? "ld.volatile" : "ld") + address.space + '.' + width.type,
-          {vectorOf(elements), address.place});
+  for (const auto &[place, data] : accessesTo(address.place, width, elements))
+    guarded(guard, (isVolatile ? "ld.volatile" : "ld") + address.space + '.' + width.type,
+            {data, place});
   Operand sum;
   for (const Operand &element : elements) {
     const Operand word = width.elementBytes == 8 ? foldWide(element) : element;
@@ -124,7 +141,8 @@ void Generator::store(const Address &address, Width width, const Operand &word,
     elements[i] = width.elementBytes == 8 ? computeWide("mul.wide.s32", {word, 0x3456789 + i})
                   : i == 0                ? word
                                           : compute("add.u32", {word, 17 * i});
-  guarded(guard, "st" + address.space + '.' + width.type, {address.place, vectorOf(elements)});
+  for (const auto &[place, data] : accessesTo(address.place, width, elements))
+    guarded(guard, "st" + address.space + '.' + width.type, {place, data});
 }
 
 Operand Generator::loadInput(Spread spread) {
