@@ -1,4 +1,4 @@
-add_library(cuweft_library_common STATIC common/library.cpp)
+add_library(cuweft_library_common STATIC common/call.cpp common/elements.cpp common/library.cpp)
 target_link_libraries(cuweft_library_common PUBLIC cuweft_loader cuweft_headers)
 target_sources(cuweft_library_common PRIVATE $<TARGET_OBJECTS:cuweft_loader>)
 
@@ -20,7 +20,7 @@ endfunction()
 # NVIDIA's static libraries need this one, so builds name it. It is an empty archive.
 file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/libculibos.a CONTENT "!<arch>\n")
 
-add_library(cuweft_blas STATIC blas/call.cpp blas/elements.cpp blas/product.cpp)
+add_library(cuweft_blas STATIC blas/fortran.cpp blas/handle.cpp blas/product.cpp)
 target_link_libraries(cuweft_blas PUBLIC cuweft_library_common)
 cuweft_library(cublas 13 blas/entry_points.cpp blas/extensions.cpp blas/routine.cpp)
 cuweft_library(cublasLt 13 blas/lt.cpp)

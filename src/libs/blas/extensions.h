@@ -1,7 +1,7 @@
 // What cuBLAS has beyond the BLAS: sums and scalings of matrices, and batches of LU factorisations.
 #pragma once
 
-#include "libs/blas/call.h"
+#include "libs/blas/handle.h"
 
 namespace cuweft::libs::blas {
 

@@ -2,7 +2,7 @@
 // D = epilogue(alpha op(A) op(B) + beta C).
 #pragma once
 
-#include "libs/blas/call.h"
+#include "libs/blas/handle.h"
 
 #include <cuweft/blas/lt_types.h>
 

@@ -2,7 +2,7 @@
 // them and names the memory that the routine touches.
 #pragma once
 
-#include "libs/blas/call.h"
+#include "libs/blas/handle.h"
 
 namespace cuweft::libs::blas {
 

@@ -1,4 +1,4 @@
-// What cuBLAS, cuRAND and cuFFT share: how a call enters, how it fails, and how it queues work.
+// What the libraries share: how a call enters, how it fails, and how it queues work.
 #pragma once
 
 #include "abi/library_work.h"
@@ -21,6 +21,7 @@ struct Library {
   int version, olderVersion; // Of that file.
   // Its statuses.
   int notInitialized, allocationFailed, invalidValue, executionFailed, notSupported;
+  int noHandle = notInitialized;
 };
 
 // Each library defines it.
@@ -53,6 +54,14 @@ void *driverFunction(const char *symbol);
 void requireContext();
 void submit(CUstream stream, LibraryWork work);
 void synchronize(CUstream stream);
+
+template <class T> T &opened(T *handle) { return required(handle, kLibrary.noHandle); }
+
+template <class T> void create(T **handle) {
+  requireContext();
+  required(handle) = new T;
+}
+template <class T> void destroy(T *handle) { delete &opened(handle); }
 
 inline uint64_t addressOf(const void *pointer) { return reinterpret_cast<uint64_t>(pointer); }
 

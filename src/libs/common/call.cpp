@@ -1,55 +1,8 @@
-#include "libs/blas/call.h"
-
-#include "support/environment.h"
-
-#include <dlfcn.h>
+#include "libs/common/call.h"
 
 #include <cstring>
 
-namespace cuweft::libs::blas {
-namespace {
-
-void *openOpenBlas() {
-  void *library = dlopen("libopenblas.so.0", RTLD_LAZY);
-  if (!library)
-    printMessage("cuBLAS on the CPU needs OpenBLAS, which Debian has as libopenblas0-pthread (" +
-                 std::string(dlerror()) + ')');
-  return library;
-}
-
-char letterAt(std::string_view letters, unsigned index) {
-  require(index < letters.size());
-  return letters[index];
-}
-
-struct StatusText {
-  int status;
-  const char *name, *description;
-};
-
-StatusText textOf(cublasStatus_t status) {
-#define CUWEFT_ROW(name, value, description) StatusText{value, #name, description},
-  for (const StatusText &text : {__CUWEFT_BLAS_STATUSES(CUWEFT_ROW)})
-    if (text.status == status) return text;
-  return {status, "<unknown>", "<unknown>"};
-}
-
-} // namespace
-
-const char *statusName(cublasStatus_t status) { return textOf(status).name; }
-const char *statusDescription(cublasStatus_t status) { return textOf(status).description; }
-
-Fortran::Fortran(const std::string &name) {
-  static void *const library = openOpenBlas();
-  require(library, CUBLAS_STATUS_NOT_INITIALIZED);
-  function_ = dlsym(library, (name + '_').c_str());
-  if (!function_) refuse("OpenBLAS's " + name);
-}
-
-char letterOf(cublasOperation_t op) { return letterAt("NTC", op); }
-char letterOf(cublasFillMode_t fill) { return letterAt("LU", fill); }
-char letterOf(cublasDiagType_t diagonal) { return letterAt("NU", diagonal); }
-char letterOf(cublasSideMode_t side) { return letterAt("LR", side); }
+namespace cuweft::libs {
 
 Operand Operand::every(int64_t elements) const {
   Operand result = *this;
@@ -97,7 +50,8 @@ View Place::view(const LibraryDevice &device, int batch) const {
   return view;
 }
 
-Call::Call(const Handle *handle, int batches) : handle_(opened(handle)), batches_(batches) {
+Call::Call(CUstream stream, bool areScalarsOnDevice, int batches)
+    : stream_(stream), areScalarsOnDevice_(areScalarsOnDevice), batches_(batches) {
   require(batches >= 0);
 }
 
@@ -141,7 +95,7 @@ Place Call::vector(const Operand &operand, int step, int64_t count) {
 
 Place Call::scalar(const Operand &operand, int count) {
   require(operand.pointer);
-  if (handle_.pointerMode == CUBLAS_POINTER_MODE_DEVICE) return vector(operand, 1, count);
+  if (areScalarsOnDevice_) return vector(operand, 1, count);
   if (operand.use == Use::Read) return {operand.pointer, count * operand.type->bytes, operand.type};
   waits_ = true;
   Place result;
@@ -154,8 +108,8 @@ void Call::submit(std::function<void(const LibraryDevice &, int batch)> run) {
   work_.run = [run = std::move(run), batches = batches_](const LibraryDevice &device) {
     for (int batch = 0; batch < batches; ++batch) run(device, batch);
   };
-  libs::submit(handle_.stream, std::move(work_));
-  if (waits_) synchronize(handle_.stream);
+  libs::submit(stream_, std::move(work_));
+  if (waits_) synchronize(stream_);
 }
 
-} // namespace cuweft::libs::blas
+} // namespace cuweft::libs

@@ -1,11 +1,11 @@
-#include "libs/blas/elements.h"
+#include "libs/common/elements.h"
 
 #include <cuweft/float/format.h>
 
 #include <algorithm>
 #include <cstring>
 
-namespace cuweft::libs::blas {
+namespace cuweft::libs {
 namespace {
 
 template <class T> T read(const std::byte *element) {
@@ -68,4 +68,4 @@ void convert(const LibraryDevice &device, const View &to, const View &from, int6
                  [&](int64_t row, int64_t column) { to.set(row, column, from(row, column)); });
 }
 
-} // namespace cuweft::libs::blas
+} // namespace cuweft::libs

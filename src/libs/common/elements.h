@@ -3,11 +3,13 @@
 
 #include "libs/common/library.h"
 
-#include <cuweft/blas/types.h>
+#include <cuComplex.h>
 
 #include <complex>
 
-namespace cuweft::libs::blas {
+struct __half;
+
+namespace cuweft::libs {
 
 using Number = std::complex<double>;
 
@@ -47,8 +49,9 @@ struct View {
     return isConjugated ? conj(value) : value;
   }
   void set(int64_t row, int64_t column, Number value) const { type->store(at(row, column), value); }
-  View after(cublasOperation_t op) const {
-    return op == CUBLAS_OP_N ? *this : View{type, data, rowStep, columnStep, op == CUBLAS_OP_C};
+  // cuBLAS and cuSPARSE both number a transpose 1, and a conjugate transpose 2.
+  View after(int op) const {
+    return op ? View{type, data, rowStep, columnStep, op == 2} : *this;
   }
 };
 
@@ -68,4 +71,4 @@ void forEachElement(const LibraryDevice &device, int64_t rows, int64_t columns,
 void convert(const LibraryDevice &device, const View &to, const View &from, int64_t rows,
              int64_t columns);
 
-} // namespace cuweft::libs::blas
+} // namespace cuweft::libs
