@@ -31,7 +31,9 @@ set_source_files_properties(blas/entry_points.cpp blas/lt.cpp PROPERTIES
   COMPILE_OPTIONS -O0)
 
 find_path(BOOST_INCLUDE_DIR boost/random/sobol.hpp REQUIRED)
-cuweft_library(curand 10 random/directions.cpp random/entry_points.cpp random/sequence.cpp)
+cuweft_library(curand 10 random/directions.cpp random/entry_points.cpp random/sequence.cpp random/twister.cpp)
+# Its leaps are long sums of arrays, which must become vector code.
+set_source_files_properties(random/twister.cpp PROPERTIES COMPILE_OPTIONS -O3)
 target_include_directories(curand SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 
 find_path(KISSFFT_INCLUDE_DIR kissfft/kissfft.hh REQUIRED)

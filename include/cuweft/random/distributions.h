@@ -57,10 +57,13 @@ __host__ __device__ inline double lowerQuantile(double share) {
   return x;
 }
 
-// A quasi-random point must become one number, to keep its place among the others.
-template <class Word> __CUWEFT_HOST_DEVICE_INLINE double quantile(Word bits) {
+// A quasi-random point must become one number, to keep its place among the others. A float is made
+// of its first 32 bits, and a double of its first 53.
+template <class Real, class Word> __CUWEFT_HOST_DEVICE_INLINE Real quantile(Word bits) {
+  const int unused = sizeof(Word) == 4 ? 0 : sizeof(Real) == 4 ? 32 : 11;
   const bool isUpper = bits > ~Word() >> 1;
-  const double x = lowerQuantile((double(isUpper ? ~bits : bits) + 0.5) / (double(~Word()) + 1));
+  const Real x = Real(lowerQuantile((double((isUpper ? ~bits : bits) >> unused) + 0.5) /
+                                    (double(~Word() >> unused) + 1)));
   return isUpper ? -x : x;
 }
 
@@ -124,10 +127,10 @@ __CUWEFT_HOST_DEVICE double2 curand_uniform2_double(curandStatePhilox4_32_10 *st
     return pair.x;                                                                                 \
   }                                                                                                \
   __CUWEFT_FOR_SOBOL Real curand_normal##suffix(__CUWEFT_SOBOL *state) {                           \
-    return Real(__cuweft::random::quantile(curand(state)));                                        \
+    return __cuweft::random::quantile<Real>(curand(state));                                        \
   }                                                                                                \
   __CUWEFT_HOST_DEVICE Real curand_normal##suffix(curandStateMtgp32 *state) {                      \
-    return Real(__cuweft::random::quantile(curand(state)));                                        \
+    return __cuweft::random::quantile<Real>(curand(state));                                        \
   }                                                                                                \
   __CUWEFT_FOR_ANY_STATE Real##4 curand_normal4##suffix(State *state) {                            \
     const Real##2 first = curand_normal2##suffix(state), second = curand_normal2##suffix(state);   \

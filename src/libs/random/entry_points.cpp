@@ -3,6 +3,8 @@
 #include "libs/random/directions.h"
 #include "libs/random/sequence.h"
 
+#include <utility>
+
 struct curandGenerator_st {
   cuweft::libs::random::Settings settings;
   bool isOnHost;
@@ -43,47 +45,58 @@ template <Where kWhere> void create(Generator **generator, curandRngType_t type)
 }
 
 void destroy(Generator *generator) { delete &opened(generator); }
-void prepare(Generator *generator) { opened(generator); }
 void setStream(Generator *generator, CUstream stream) { opened(generator).stream = stream; }
 
-void restart(Generator &generator) { generator.sequence = makeSequence(generator.settings); }
+void restart(Generator *generator) {
+  Settings &settings = opened(generator).settings;
+  if (settings.offset) settings.givenInTurn = settings.isPhilox() ? settings.offset % 4 : 0;
+  generator->sequence = makeSequence(settings);
+}
 
 void setSeed(Generator *generator, uint64_t seed) {
   require(!opened(generator).settings.isQuasi(), CURAND_STATUS_TYPE_ERROR);
-  generator->settings.seed = seed;
-  restart(*generator);
+  if (std::exchange(generator->settings.seed, seed) != seed) restart(generator);
 }
 
 void setOffset(Generator *generator, uint64_t offset) {
   require(!opened(generator).settings.isTwister(), CURAND_STATUS_TYPE_ERROR);
   generator->settings.offset = offset;
-  restart(*generator);
+  generator->settings.givenInTurn = 0;
+  restart(generator);
 }
 
 void setDimensions(Generator *generator, unsigned dimensions) {
   require(opened(generator).settings.isQuasi(), CURAND_STATUS_TYPE_ERROR);
   require(dimensions >= 1 && dimensions <= kMaxDimensions);
   generator->settings.dimensions = dimensions;
-  restart(*generator);
+  restart(generator);
+}
+
+bool takes(const Generator &generator, curandOrdering_t ordering) {
+  const curandRngType_t type = generator.settings.type;
+  if (generator.settings.isQuasi()) return ordering == CURAND_ORDERING_QUASI_DEFAULT;
+  switch (ordering) {
+  case CURAND_ORDERING_PSEUDO_DEFAULT:
+  case CURAND_ORDERING_PSEUDO_LEGACY: return true;
+  case CURAND_ORDERING_PSEUDO_BEST: return type != CURAND_RNG_PSEUDO_MT19937 || !generator.isOnHost;
+  case CURAND_ORDERING_PSEUDO_SEEDED: return type <= CURAND_RNG_PSEUDO_XORWOW;
+  case CURAND_ORDERING_PSEUDO_DYNAMIC:
+    return type != CURAND_RNG_PSEUDO_MT19937 && !generator.isOnHost;
+  default: return false;
+  }
 }
 
 void setOrdering(Generator *generator, curandOrdering_t ordering) {
-  const bool isPseudo =
-      ordering >= CURAND_ORDERING_PSEUDO_BEST && ordering <= CURAND_ORDERING_PSEUDO_DYNAMIC;
-  require(opened(generator).settings.isQuasi() ? ordering == CURAND_ORDERING_QUASI_DEFAULT
-                                               : isPseudo);
+  require(takes(opened(generator), ordering));
   if (ordering == CURAND_ORDERING_PSEUDO_SEEDED) refuse("CURAND_ORDERING_PSEUDO_SEEDED");
-  restart(*generator);
+  if (std::exchange(generator->settings.ordering, ordering) != ordering) restart(generator);
 }
 
 void check(const Request &request, const Settings &settings) {
-  const bool comesInPairs = (request.shape == Shape::Normal || request.shape == Shape::LogNormal) &&
-                            settings.type != CURAND_RNG_PSEUDO_PHILOX4_32_10 &&
-                            !settings.isTwister();
-  const size_t multiple = settings.isQuasi() ? settings.dimensions : comesInPairs ? 2 : 1;
-  require(request.count % multiple == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
   if (request.shape == Shape::Bits)
     require(request.bytesEach == settings.wordBytes(), CURAND_STATUS_TYPE_ERROR);
+  require(settings.isPhilox() || request.count % settings.numbersInTurn(request) == 0,
+          CURAND_STATUS_LENGTH_NOT_MULTIPLE);
   if (request.shape == Shape::Poisson) require(request.mean > 0 && request.mean <= 400000);
 }
 
@@ -91,7 +104,11 @@ template <Shape kShape, class T>
 void generate(Generator *generator, T *output, size_t count, double mean = 0,
               double deviation = 1) {
   const Request request = {kShape, count, sizeof(T), mean, deviation};
-  check(request, opened(generator).settings);
+  Settings &settings = opened(generator).settings;
+  check(request, settings);
+  const size_t given = settings.givenInTurn + count, perTurn = settings.numbersInTurn(request);
+  settings.offset += given / perTurn;
+  settings.givenInTurn = given % perTurn;
   if (generator->isOnHost) return generator->sequence->generate(request, output);
   submit(generator->stream,
          {.regions = {{Region::Use::Write, addressOf(output), count * sizeof(T)}},

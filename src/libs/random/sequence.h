@@ -18,10 +18,20 @@ struct Request {
 
 struct Settings {
   curandRngType_t type;
-  uint64_t seed = 0, offset = 0;
+  curandOrdering_t ordering =
+      isQuasi() ? CURAND_ORDERING_QUASI_DEFAULT : CURAND_ORDERING_PSEUDO_DEFAULT;
+  uint64_t seed = 0;
+  // Where a new sequence starts. As NVIDIA's does, it grows by one with each whole turn, though
+  // Philox's turns are four words long.
+  uint64_t offset = 0;
+  size_t givenInTurn = 0;
   unsigned dimensions = 1;
 
+  // How many numbers one state, or one quasi-random point, gives at a time.
+  size_t numbersInTurn(const Request &request) const;
+
   bool isQuasi() const { return type >= CURAND_RNG_QUASI_DEFAULT; }
+  bool isPhilox() const { return type == CURAND_RNG_PSEUDO_PHILOX4_32_10; }
   bool isTwister() const {
     return type == CURAND_RNG_PSEUDO_MTGP32 || type == CURAND_RNG_PSEUDO_MT19937;
   }
