@@ -20,15 +20,18 @@ endfunction()
 # NVIDIA's static libraries need this one, so builds name it. It is an empty archive.
 file(CONFIGURE OUTPUT ${CUWEFT_LIB_DIR}/libculibos.a CONTENT "!<arch>\n")
 
-add_library(cuweft_blas STATIC blas/fortran.cpp blas/handle.cpp blas/product.cpp)
+add_library(cuweft_blas STATIC blas/fortran.cpp blas/handle.cpp blas/lu.cpp blas/product.cpp)
 target_link_libraries(cuweft_blas PUBLIC cuweft_library_common)
-cuweft_library(cublas 13 blas/entry_points.cpp blas/extensions.cpp blas/routine.cpp)
+cuweft_library(cublas 13 blas/entry_points.cpp blas/extensions.cpp blas/factorisations.cpp
+  blas/routine.cpp blas/vectors.cpp)
 cuweft_library(cublasLt 13 blas/lt.cpp)
 target_link_libraries(cublas PRIVATE cuweft_blas)
 target_link_libraries(cublasLt PRIVATE cuweft_blas)
 # These only check arguments and pass them on, so optimising them would only slow the build.
 set_source_files_properties(blas/entry_points.cpp blas/lt.cpp PROPERTIES
   COMPILE_OPTIONS -O0)
+# Its loops must become vector code.
+set_source_files_properties(blas/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 find_path(BOOST_INCLUDE_DIR boost/random/sobol.hpp REQUIRED)
 cuweft_library(curand 10 random/directions.cpp random/entry_points.cpp random/sequence.cpp random/twister.cpp)

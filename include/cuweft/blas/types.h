@@ -105,3 +105,4 @@ typedef struct cublasContext *cublasHandle_t;
 typedef struct cublasXtContext *cublasXtHandle_t;
 typedef struct CUstream_st *cudaStream_t;
 struct __half;
+struct __nv_bfloat16;

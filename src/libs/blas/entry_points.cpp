@@ -1,8 +1,11 @@
 // The symbols of libcublas, with the calls that only keep settings, copy, or restate a product.
+#include "libs/blas/any_type.h"
 #include "libs/blas/extensions.h"
+#include "libs/blas/factorisations.h"
 #include "libs/blas/product.h"
 #include "libs/blas/standard_routines.h"
 
+#include <algorithm>
 #include <optional>
 
 // With one set of cores behind all devices, its settings have no effect.
@@ -110,6 +113,9 @@ void mixedStridedProduct(Handle *handle, Op opA, Op opB, int m, int n, int k, co
                          const void *c, cudaDataType typeC, int ldc, int64_t strideC, int batches,
                          cublasComputeType_t compute, cublasGemmAlgo_t, bool isIndirect = false) {
   const cudaDataType scale = scaleTypeOf(compute, typeA, typeB, typeC);
+  if (scale == CUDA_R_32I)
+    requireSupported(
+        (lda | ldb | (isIndirect ? 0 : addressOf(a) | addressOf(b))) % sizeof(int32_t) == 0);
   stridedProduct(handle, opA, opB, m, n, k, {alpha, scale, Use::Read},
                  {a, typeA, Use::Read, isIndirect}, lda, strideA, {b, typeB, Use::Read, isIndirect},
                  ldb, strideB, {beta, scale, Use::Read}, {c, typeC, Use::Update, isIndirect}, ldc,
@@ -128,17 +134,63 @@ void mixedBatchedProduct(Handle *handle, Op opA, Op opB, int m, int n, int k, co
 void mixedProduct(Handle *handle, Op opA, Op opB, int m, int n, int k, const void *alpha,
                   const void *a, cudaDataType typeA, int lda, const void *b, cudaDataType typeB,
                   int ldb, const void *beta, void *c, cudaDataType typeC, int ldc,
-                  cublasComputeType_t compute = CUBLAS_COMPUTE_32F,
-                  cublasGemmAlgo_t algorithm = CUBLAS_GEMM_DEFAULT) {
+                  cublasComputeType_t compute, cublasGemmAlgo_t algorithm) {
   mixedStridedProduct(handle, opA, opB, m, n, k, alpha, a, typeA, lda, 0, b, typeB, ldb, 0, beta, c,
                       typeC, ldc, 0, 1, compute, algorithm);
 }
 
-// OpenBLAS counts in 32 bits. A stride is a `long long`, which is another type, and stays whole.
-template <class T> T narrowed(T argument) { return argument; }
-int narrowed(int64_t size) {
-  if (!std::in_range<int>(size)) refuse("sizes and steps of 2^31 or more");
-  return int(size);
+void singleProduct(Handle *handle, Op opA, Op opB, int m, int n, int k, Operand alpha,
+                   const void *a, cudaDataType typeA, int lda, const void *b, cudaDataType typeB,
+                   int ldb, const void *beta, void *c, cudaDataType typeC, int ldc) {
+  requireSupported(alpha.type->code == scaleTypeOf(CUBLAS_COMPUTE_32F, typeA, typeB, typeC));
+  mixedProduct(handle, opA, opB, m, n, k, alpha.pointer, a, typeA, lda, b, typeB, ldb, beta, c,
+               typeC, ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+}
+
+// Each group is a batch of its own sizes. Nothing runs unless all groups are valid.
+template <class Int>
+void groupedProduct(Handle *handle, const Op *opA, const Op *opB, const Int *m, const Int *n,
+                    const Int *k, Operand alpha, Operand a, const Int *lda, Operand b,
+                    const Int *ldb, Operand beta, Operand c, const Int *ldc, int groups,
+                    const Int *sizes) {
+  requireSupported(opened(handle).pointerMode == CUBLAS_POINTER_MODE_HOST);
+  require(groups == 0 || (groups > 0 && opA && opB && m && n && k && lda && ldb && ldc && sizes &&
+                          alpha.pointer && beta.pointer));
+  for (int i = 0; i < groups; ++i)
+    require(unsigned(opA[i]) <= CUBLAS_OP_C && unsigned(opB[i]) <= CUBLAS_OP_C &&
+            std::min({m[i], n[i], k[i], sizes[i]}) >= 0 &&
+            lda[i] >= std::max<Int>(opA[i] ? k[i] : m[i], 1) &&
+            ldb[i] >= std::max<Int>(opB[i] ? n[i] : k[i], 1) && ldc[i] >= std::max<Int>(m[i], 1));
+  const auto advance = [](Operand &operand, size_t bytes) {
+    operand.pointer = static_cast<const std::byte *>(operand.pointer) + bytes;
+  };
+  for (int i = 0; i < groups; ++i) {
+    Call call(handle, narrowed(sizes[i]));
+    submitProduct(call, {m[i],
+                         n[i],
+                         k[i],
+                         alpha,
+                         beta,
+                         {a, lda[i], opA[i]},
+                         {b, ldb[i], opB[i]},
+                         {c, ldc[i]},
+                         {c, ldc[i]}});
+    for (Operand *scalars : {&alpha, &beta}) advance(*scalars, scalars->type->bytes);
+    for (Operand *pointers : {&a, &b, &c}) advance(*pointers, sizes[i] * sizeof(void *));
+  }
+}
+
+template <class Int>
+void mixedGroupedProduct(Handle *handle, const Op *opA, const Op *opB, const Int *m, const Int *n,
+                         const Int *k, const void *alpha, const void *a, cudaDataType typeA,
+                         const Int *lda, const void *b, cudaDataType typeB, const Int *ldb,
+                         const void *beta, const void *c, cudaDataType typeC, const Int *ldc,
+                         int groups, const Int *sizes, cublasComputeType_t compute) {
+  const cudaDataType scale = scaleTypeOf(compute, typeA, typeB, typeC);
+  requireSupported(typeA == typeC && (scale == CUDA_R_32F || scale == CUDA_R_64F));
+  groupedProduct(handle, opA, opB, m, n, k, any(alpha, scale), {a, typeA, Use::Read, true}, lda,
+                 {b, typeB, Use::Read, true}, ldb, any(beta, scale), {c, typeC, Use::Update, true},
+                 ldc, groups, sizes);
 }
 
 } // namespace

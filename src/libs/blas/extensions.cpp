@@ -2,62 +2,35 @@
 
 #include "libs/blas/product.h"
 
-#include <numeric>
+#include <cstring>
 
 namespace cuweft::libs::blas {
 namespace {
 
-// Unlike a product of complex numbers, it makes no NaN of a real infinity.
-Number times(Number a, Number b) { return a.imag() == 0 ? a.real() * b : a * b; }
-
-// As LAPACK counts it: from 1, with 0 for none.
-int firstZeroPivot(const View &factors, int n) {
-  for (int i = 0; i < n; ++i)
-    if (factors(i, i) == 0.0) return i + 1;
-  return 0;
+// Calls visit(row, column) for each element of a triangle, in the order in which it is packed.
+template <class Visit> void forEachInTriangle(cublasFillMode_t fill, int n, const Visit &visit) {
+  const bool isLower = fill == CUBLAS_FILL_MODE_LOWER;
+  for (int column = 0; column < n; ++column)
+    for (int row = isLower ? column : 0; row < (isLower ? n : column + 1); ++row)
+      visit(row, column);
 }
 
-void factoriseInOrder(const View &a, int n) {
-  for (int step = 0; step < n && a(step, step) != 0.0; ++step) {
-    for (int row = step + 1; row < n; ++row) a.set(row, step, a(row, step) / a(step, step));
-    for (int column = step + 1; column < n; ++column)
-      for (int row = step + 1; row < n; ++row)
-        a.set(row, column, a(row, column) - a(row, step) * a(step, column));
-  }
+void moveTriangle(Handle *handle, cublasFillMode_t fill, int n, const Operand &a, int lda,
+                  const Operand &packed) {
+  Call call(handle);
+  letterOf(fill);
+  const Place matrix = call.matrix(a.partly(), lda, n, n),
+              list = call.array(packed, n * (n + int64_t(1)) / 2);
+  call.submit([=, packs = a.use == Use::Read](const LibraryDevice &device, int) {
+    const View full = matrix.view(device), elements = list.view(device);
+    int64_t next = 0;
+    forEachInTriangle(fill, n, [&](int row, int column) {
+      std::byte *from = full.at(row, column), *to = elements.at(next++, 0);
+      if (!packs) std::swap(from, to);
+      memcpy(to, from, full.type->bytes);
+    });
+  });
 }
-
-Place placeOfPivots(Call &call, const Operand &pivots, int n) {
-  return call.vector(pivots.every(n), 1, pivots.pointer ? n : 0);
-}
-
-class Solver {
-public:
-  Solver(Call &call, cublasOperation_t op, int n, const Operand &a, int lda, const Operand &pivots)
-      : solve_(a.type->prefix + std::string("getrs")), op_(letterOf(op)), n_(n), lda_(lda),
-        factors_(call.matrix(a, lda, n, n)), pivots_(placeOfPivots(call, pivots, n)) {}
-
-  View factors(const LibraryDevice &device, int batch) const {
-    return factors_.view(device, batch);
-  }
-
-  void solve(const LibraryDevice &device, int batch, const View &b, int columns) const {
-    std::vector<int> rows(n_);
-    std::iota(rows.begin(), rows.end(), 1);
-    // A pivot that is out of range must not take LAPACK outside the matrix.
-    if (const View pivots = pivots_.view(device, batch); pivots.data)
-      for (int i = 0; i < n_; ++i) rows[i] = std::min(std::max(int(pivots(i).real()), 1), n_);
-    const int ldb = b.columnStep;
-    int info = 0;
-    solve_.call({&op_, &n_, &columns, factors(device, batch).data, &lda_, rows.data(), b.data, &ldb,
-                 &info});
-  }
-
-private:
-  Fortran solve_;
-  char op_;
-  int n_, lda_;
-  Place factors_, pivots_;
-};
 
 } // namespace
 
@@ -107,51 +80,59 @@ void scaleByDiagonal(Handle *handle, cublasSideMode_t side, int m, int n, Operan
   });
 }
 
-void factorise(Handle *handle, int n, Operand a, int lda, Operand pivots, Operand infos,
-               int batches) {
-  Call call(handle, batches);
-  const Place matrices = call.matrix(a, lda, n, n),
-              exchanges = placeOfPivots(call, pivots.usedFor(Use::Write), n),
-              outcomes = call.vector(infos.usedFor(Use::Write), 1, infos.pointer ? batches : 0);
-  const Fortran factoriseWithPivots(a.type->prefix + std::string("getrf"));
-  call.submit([=](const LibraryDevice &device, int batch) {
-    const View matrix = matrices.view(device, batch), rows = exchanges.view(device, batch);
-    if (int info = 0; rows.data)
-      factoriseWithPivots.call({&n, &n, matrix.data, &lda, rows.data, &info});
-    else
-      factoriseInOrder(matrix, n);
-    if (infos.pointer) outcomes.view(device).set(batch, 0, firstZeroPivot(matrix, n));
+void packTriangle(Handle *handle, cublasFillMode_t fill, int n, Operand a, int lda,
+                  Operand packed) {
+  moveTriangle(handle, fill, n, a, lda, packed.written());
+}
+
+void unpackTriangle(Handle *handle, cublasFillMode_t fill, int n, Operand packed, Operand a,
+                    int lda) {
+  moveTriangle(handle, fill, n, a.written(), lda, packed);
+}
+
+void symmetricRankTwo(Handle *handle, cublasFillMode_t fill, int n, Operand alpha, Operand x,
+                      int incx, Operand y, int incy, Operand a, int lda) {
+  Call call(handle);
+  letterOf(fill);
+  require(incx && incy);
+  const Place scale = call.scalar(alpha), first = call.vector(x, incx, n),
+              second = call.vector(y, incy, n), matrix = call.matrix(a.partly(), lda, n, n);
+  if (!n) return;
+  call.submit([=](const LibraryDevice &device, int) {
+    const Number by = scale.view(device)(0);
+    if (by == 0.0) return;
+    const View u = first.view(device).from(incx < 0 ? 1 - n : 0),
+               v = second.view(device).from(incy < 0 ? 1 - n : 0), to = matrix.view(device);
+    forEachInTriangle(fill, n, [&](int row, int column) {
+      to.set(row, column, to(row, column) + by * (u(row) * v(column) + v(row) * u(column)));
+    });
   });
 }
 
-void solveFactorised(Handle *handle, cublasOperation_t op, int n, int columns, Operand a, int lda,
-                     Operand pivots, Operand b, int ldb, int *info, int batches) {
-  Call call(handle, batches);
-  // As in LAPACK, it is minus the position of the first bad argument.
-  required(info) = unsigned(op) > CUBLAS_OP_C ? -1
-                   : n < 0                    ? -2
-                   : columns < 0              ? -3
-                   : lda < std::max(n, 1)     ? -5
-                   : ldb < std::max(n, 1)     ? -8
-                                              : 0;
-  const Solver solver(call, op, n, a, lda, pivots);
-  call.submit([=, sides = call.matrix(b, ldb, n, columns)](const LibraryDevice &device, int batch) {
-    solver.solve(device, batch, sides.view(device, batch), columns);
-  });
-}
-
-void invertFactorised(Handle *handle, int n, Operand a, int lda, Operand pivots, Operand c, int ldc,
-                      Operand infos, int batches) {
-  Call call(handle, batches);
-  const Solver solver(call, CUBLAS_OP_N, n, a, lda, pivots);
-  const Place inverses = call.matrix(c.usedFor(Use::Write), ldc, n, n),
-              outcomes = call.vector(infos.usedFor(Use::Write), 1, batches);
-  call.submit([=](const LibraryDevice &device, int batch) {
-    const View inverse = inverses.view(device, batch);
-    forEachElement(device, n, n,
-                   [&](int64_t row, int64_t column) { inverse.set(row, column, row == column); });
-    solver.solve(device, batch, inverse, n);
-    outcomes.view(device).set(batch, 0, firstZeroPivot(solver.factors(device, batch), n));
+void triangleOfProduct(Handle *handle, cublasFillMode_t fill, cublasOperation_t op, int n, int k,
+                       Operand alpha, Operand a, int lda, Operand b, int ldb, Operand beta,
+                       Operand c, int ldc) {
+  Call call(handle);
+  letterOf(fill);
+  const bool isHermitian = a.type->isComplex() && !beta.type->isComplex();
+  const cublasOperation_t turn = isHermitian ? CUBLAS_OP_C : CUBLAS_OP_T;
+  require(!a.type->isComplex() || op == CUBLAS_OP_N || op == turn);
+  const Place scale = call.scalar(alpha), weight = call.scalar(beta),
+              left = placeOf(call, {a, lda, op}, n, k), right = placeOf(call, {b, ldb, op}, n, k),
+              sum = call.matrix(scaledBy(c, weight).partly(), ldc, n, n);
+  const char opA = letterOf(op), opB = letterOf(op ? CUBLAS_OP_N : turn);
+  const Fortran gemm(a.type->prefix + std::string("gemm"));
+  if (!n) return;
+  call.submit([=](const LibraryDevice &device, int) {
+    const View to = sum.view(device);
+    const HostMatrix product(*to.type, n, n), zero(*to.type, 1);
+    gemm.call({&opA, &opB, &n, &n, &k, scale.view(device).data, left.view(device).data, &lda,
+               right.view(device).data, &ldb, zero.data, product.data, &n});
+    const Number kept = weight.view(device)(0);
+    forEachInTriangle(fill, n, [&](int row, int column) {
+      const Number value = product(row, column) + (kept == 0.0 ? 0 : times(kept, to(row, column)));
+      to.set(row, column, isHermitian && row == column ? value.real() : value);
+    });
   });
 }
 

@@ -1,4 +1,4 @@
-// What cuBLAS has beyond the BLAS: sums and scalings of matrices, and batches of LU factorisations.
+// What cuBLAS has beyond the BLAS: sums and scalings of matrices, and more work on triangles.
 #pragma once
 
 #include "libs/blas/handle.h"
@@ -11,12 +11,15 @@ void addMatrices(Handle *handle, cublasOperation_t opA, cublasOperation_t opB, i
 void scaleByDiagonal(Handle *handle, cublasSideMode_t side, int m, int n, Operand a, int lda,
                      Operand x, int incx, Operand c, int ldc);
 
-// In these, null pivots mean that rows are not exchanged.
-void factorise(Handle *handle, int n, Operand a, int lda, Operand pivots, Operand infos,
-               int batches);
-void solveFactorised(Handle *handle, cublasOperation_t op, int n, int columns, Operand a, int lda,
-                     Operand pivots, Operand b, int ldb, int *info, int batches);
-void invertFactorised(Handle *handle, int n, Operand a, int lda, Operand pivots, Operand c, int ldc,
-                      Operand infos, int batches);
+void packTriangle(Handle *handle, cublasFillMode_t fill, int n, Operand a, int lda, Operand packed);
+void unpackTriangle(Handle *handle, cublasFillMode_t fill, int n, Operand packed, Operand a,
+                    int lda);
+// For complex numbers, where the BLAS has only the Hermitian form.
+void symmetricRankTwo(Handle *handle, cublasFillMode_t fill, int n, Operand alpha, Operand x,
+                      int incx, Operand y, int incy, Operand a, int lda);
+// It is Hermitian if its beta is real and its matrices are not.
+void triangleOfProduct(Handle *handle, cublasFillMode_t fill, cublasOperation_t op, int n, int k,
+                       Operand alpha, Operand a, int lda, Operand b, int ldb, Operand beta,
+                       Operand c, int ldc);
 
 } // namespace cuweft::libs::blas

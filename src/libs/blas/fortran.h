@@ -5,7 +5,7 @@
 
 #include <cuweft/blas/types.h>
 
-#include <utility>
+#include <variant>
 
 namespace cuweft::libs::blas {
 
@@ -22,7 +22,7 @@ public:
   }
 
 private:
-  static constexpr size_t kMaxArguments = 16;
+  static constexpr size_t kMaxArguments = 20;
   template <size_t> using Word = uintptr_t;
 
   template <class Result, size_t... kIndex>
@@ -33,6 +33,34 @@ private:
 
   void *function_;
 };
+
+// One argument of a routine of LAPACK.
+class LapackArgument {
+public:
+  LapackArgument(int value) : value_(value) {}
+  LapackArgument(char letter) : value_(letter) {}
+  LapackArgument(const View &array) : value_(array.data) {}
+
+  const void *address() const {
+    if (std::byte *const *array = std::get_if<std::byte *>(&value_)) return *array;
+    return std::visit([](const auto &value) -> const void * { return &value; }, value_);
+  }
+
+private:
+  std::variant<int, char, std::byte *> value_;
+};
+
+// The work areas that a routine takes, each with its length, and whose lengths it can be asked.
+enum class WorkAreas { None, Elements, ElementsRealsAndIntegers };
+
+// Running work cannot fail a call, so a call whose work needs LAPACK checks for it first.
+void requireLapack();
+
+// Calls the routine for this type, and gives its `info`. The name is that of the complex routine,
+// so "ungqr" and "hetrd" also stand for "orgqr" and "sytrd". `afterAreas` follow the work areas.
+int lapack(const ElementType &type, std::string_view name,
+           std::initializer_list<LapackArgument> arguments, WorkAreas areas = WorkAreas::None,
+           const std::vector<LapackArgument> &afterAreas = {});
 
 // Fortran's letters for cuBLAS's options. They fail for an invalid one.
 char letterOf(cublasOperation_t op);

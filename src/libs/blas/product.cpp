@@ -21,6 +21,7 @@ constexpr Combination kCombinations[] = {
     {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_16BF, CUDA_R_16BF},
     {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_16BF, CUDA_R_32F},
     {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_32F, CUDA_R_32F},
+    {CUBLAS_COMPUTE_32F, CUDA_C_32F, CUDA_C_8I, CUDA_C_32F},
     {CUBLAS_COMPUTE_32F, CUDA_C_32F, CUDA_C_32F, CUDA_C_32F},
     {CUBLAS_COMPUTE_64F, CUDA_R_64F, CUDA_R_64F, CUDA_R_64F},
     {CUBLAS_COMPUTE_64F, CUDA_C_64F, CUDA_C_64F, CUDA_C_64F},
@@ -122,8 +123,11 @@ public:
         convert(device, d.view, c, m_, n_);
 
     const int lda = a.view.columnStep, ldb = b.view.columnStep, ldd = d.view.columnStep;
-    gemm_.call({&letters_[0], &letters_[1], &m_, &n_, &k_, alphaAndBeta.at(0, 0), a.view.data, &lda,
-                b.view.data, &ldb, alphaAndBeta.at(1, 0), d.view.data, &ldd});
+    // Some of OpenBLAS's kernels multiply by an alpha that should play no part, and so spread NaNs.
+    const int terms = alphaAndBeta(0) == 0.0 ? 0 : k_;
+    if (!terms) alphaAndBeta.set(0, 0, 0);
+    gemm_.call({&letters_[0], &letters_[1], &m_, &n_, &terms, alphaAndBeta.at(0, 0), a.view.data,
+                &lda, b.view.data, &ldb, alphaAndBeta.at(1, 0), d.view.data, &ldd});
 
     const View bias = bias_.view(device, batch);
     if (steps_ & (kBias | kRelu | kGelu | kGeluGradient))

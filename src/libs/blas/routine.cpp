@@ -6,8 +6,10 @@ namespace cuweft::libs::blas {
 namespace {
 
 // "cublasSgemvStridedBatched" and "cublasSgemv_v2" are both "sgemv".
+// So is "cublasHSSgemvBatched", whose operands are widened.
 std::string fortranName() {
   const std::string_view rest = currentCall().substr(strlen("cublas"));
+  if (rest.find("gemv") == strlen("HSS")) return "sgemv";
   std::string name(rest.substr(0, rest.find_first_of("_SB", 1)));
   name.front() = char(tolower(name.front()));
   return name;
@@ -17,10 +19,37 @@ template <class Result> void store(const View &place, Result result) {
   memcpy(place.data, &result, sizeof result);
 }
 
+// A copy in floats, with the steps of the original.
+struct Widened {
+  View original, copy;
+  int64_t rows, columns;
+  bool isWritten;
+  HostMatrix room;
+};
+
+Widened widened(const LibraryDevice &device, View original, int64_t rows, int64_t columns,
+                bool isWritten) {
+  original.rowStep = std::abs(original.rowStep);
+  HostMatrix room(elementType(CUDA_R_32F),
+                  (rows - 1) * original.rowStep + (columns - 1) * original.columnStep + 1);
+  const View copy = {room.type, room.data, original.columnStep, original.rowStep};
+  convert(device, copy, original, rows, columns);
+  return {original, copy, rows, columns, isWritten, std::move(room)};
+}
+
 } // namespace
 
+Routine &Routine::named(std::string name) {
+  name_ = std::move(name);
+  return *this;
+}
+
+void Routine::add(const Place &place, const Operand &operand, int64_t rows, int64_t columns) {
+  arguments_.push_back({place, std::max<int64_t>(rows, 0), columns, operand.use != Use::Read});
+}
+
 Routine &Routine::integer(int value) {
-  arguments_.emplace_back(&value, sizeof value);
+  arguments_.push_back({{&value, sizeof value}});
   return *this;
 }
 
@@ -35,7 +64,7 @@ Routine &Routine::size(int value) {
 }
 
 Routine &Routine::scalar(const Operand &operand, int elements) {
-  arguments_.push_back(call.scalar(operand, elements));
+  add(call.scalar(operand, elements), operand, elements);
   return *this;
 }
 
@@ -45,11 +74,12 @@ Routine &Routine::weight(const Operand &operand) {
 }
 
 Operand Routine::weighted(const Operand &operand) {
-  return std::exchange(followsWeight_, false) ? scaledBy(operand, arguments_.back()) : operand;
+  return std::exchange(followsWeight_, false) ? scaledBy(operand, arguments_.back().place)
+                                              : operand;
 }
 
 Routine &Routine::matrix(const Operand &operand, int lead, int64_t rows, int64_t columns) {
-  arguments_.push_back(call.matrix(weighted(operand), lead, rows, columns));
+  add(call.matrix(weighted(operand), lead, rows, columns), operand, rows, columns);
   return integer(lead);
 }
 
@@ -58,12 +88,13 @@ Routine &Routine::triangle(const Operand &operand, int lead, int n) {
 }
 
 Routine &Routine::packed(const Operand &operand, int n) {
-  arguments_.push_back(call.vector(operand, 1, n * (n + int64_t(1)) / 2));
+  const int64_t elements = n * (n + int64_t(1)) / 2;
+  add(call.array(operand, elements), operand, elements);
   return *this;
 }
 
 Routine &Routine::anyVector(const Operand &operand, int step, int elements) {
-  arguments_.push_back(call.vector(weighted(operand), step, elements));
+  add(call.vector(weighted(operand), step, elements), operand, elements);
   return integer(step);
 }
 
@@ -74,12 +105,20 @@ Routine &Routine::vector(const Operand &operand, int step, int elements) {
 
 void Routine::run(const Body &body) {
   if (isEmpty_) return;
-  call.submit([body, routine = Fortran(fortranName()),
-               places = std::move(arguments_)](const LibraryDevice &device, int batch) {
+  call.submit([body, routine = Fortran(name_.empty() ? fortranName() : name_),
+               listed = std::move(arguments_)](const LibraryDevice &device, int batch) {
     Fortran::Arguments arguments;
-    arguments.reserve(places.size());
-    for (const Place &place : places) arguments.push_back(place.view(device, batch).data);
+    arguments.reserve(listed.size());
+    std::vector<Widened> copies;
+    for (const auto &[place, rows, columns, isWritten] : listed) {
+      const View view = place.view(device, batch);
+      const bool isNarrow = view.data && rows && view.type->isHalfWidth();
+      if (isNarrow) copies.push_back(widened(device, view, rows, columns, isWritten));
+      arguments.push_back(isNarrow ? copies.back().copy.data : view.data);
+    }
     body(device, batch, routine, arguments);
+    for (const Widened &each : copies)
+      if (each.isWritten) convert(device, each.original, each.copy, each.rows, each.columns);
   });
 }
 
@@ -95,12 +134,10 @@ void Routine::runInto(const Operand &result) {
                                                         const Fortran::Arguments &arguments) {
     const View view = place.view(device);
     switch (view.type->code) {
-    case CUDA_R_32F: return store(view, function.call<float>(arguments));
     case CUDA_R_64F: return store(view, function.call<double>(arguments));
     case CUDA_C_32F: return store(view, function.call<cuComplex>(arguments));
     case CUDA_C_64F: return store(view, function.call<cuDoubleComplex>(arguments));
-    case CUDA_R_64I: return store(view, int64_t{function.call<int>(arguments)});
-    default: return store(view, function.call<int>(arguments));
+    default: return view.set(0, 0, function.call<float>(arguments));
     }
   });
 }

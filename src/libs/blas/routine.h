@@ -1,5 +1,6 @@
 // A call that is one routine of OpenBLAS. Its arguments are listed in Fortran's order, which checks
-// them and names the memory that the routine touches.
+// them and names the memory that the routine touches. Operands in half or bfloat16 reach it as
+// floats.
 #pragma once
 
 #include "libs/blas/handle.h"
@@ -13,8 +14,10 @@ public:
 
   explicit Routine(const Handle *handle, int batches = 1) : call(handle, batches) {}
 
+  // For a call whose own name does not tell the routine's.
+  Routine &named(std::string name);
   template <class... Options> Routine &options(Options... each) {
-    for (const char letter : {letterOf(each)...}) arguments_.emplace_back(&letter, 1);
+    for (const char letter : {letterOf(each)...}) arguments_.push_back({{&letter, 1}});
     return *this;
   }
   // With a size of zero, the routine has nothing to do.
@@ -40,9 +43,17 @@ public:
   Call call;
 
 private:
-  Operand weighted(const Operand &operand);
+  struct Argument {
+    Place place;
+    int64_t rows = 0, columns = 1;
+    bool isWritten = false;
+  };
 
-  std::vector<Place> arguments_;
+  Operand weighted(const Operand &operand);
+  void add(const Place &place, const Operand &operand, int64_t rows, int64_t columns = 1);
+
+  std::string name_;
+  std::vector<Argument> arguments_;
   bool isEmpty_ = false, followsWeight_ = false;
 };
 

@@ -1,4 +1,4 @@
-// The three levels of the BLAS, but for gemm. Only entry_points.cpp includes this.
+// Levels 2 and 3 of the BLAS, but for gemm. Only entry_points.cpp includes this.
 #pragma once
 
 #include "libs/blas/routine.h"
@@ -9,78 +9,6 @@ using Op = cublasOperation_t;
 using Fill = cublasFillMode_t;
 using Side = cublasSideMode_t;
 using Diagonal = cublasDiagType_t;
-
-// Level 1, in which a negative length is no error, and means an empty vector.
-
-inline constexpr int kModifiedRotationElements = 5;
-
-inline void scale(Handle *handle, int n, Operand alpha, Operand x, int incx) {
-  Routine(handle).size(incx > 0 ? std::max(n, 0) : 0).scalar(alpha).anyVector(x, incx, n).run();
-}
-
-inline void addScaled(Handle *handle, int n, Operand alpha, Operand x, int incx, Operand y,
-                      int incy) {
-  Routine(handle)
-      .size(std::max(n, 0))
-      .scalar(alpha)
-      .anyVector(x, incx, n)
-      .anyVector(y, incy, n)
-      .run();
-}
-
-inline Routine withTwoVectors(Handle *handle, int n, const Operand &x, int incx, const Operand &y,
-                              int incy) {
-  return Routine(handle).count(std::max(n, 0)).anyVector(x, incx, n).anyVector(y, incy, n);
-}
-
-inline void copy(Handle *handle, int n, Operand x, int incx, Operand y, int incy) {
-  withTwoVectors(handle, n, x, incx, y.usedFor(Use::Write), incy).run();
-}
-
-inline void swap(Handle *handle, int n, Operand x, int incx, Operand y, int incy) {
-  withTwoVectors(handle, n, x, incx, y, incy).run();
-}
-
-inline void dot(Handle *handle, int n, Operand x, int incx, Operand y, int incy, Operand result) {
-  withTwoVectors(handle, n, x, incx, y, incy).runInto(result);
-}
-
-inline void reduce(Handle *handle, int n, Operand x, int incx, Operand result) {
-  n = incx > 0 ? std::max(n, 0) : 0;
-  Routine(handle).count(n).anyVector(x, incx, n).runInto(result);
-}
-
-inline void rotate(Handle *handle, int n, Operand x, int incx, Operand y, int incy, Operand c,
-                   Operand s) {
-  withTwoVectors(handle, n, x, incx, y, incy).scalar(c).scalar(s).run();
-}
-
-inline void rotateModified(Handle *handle, int n, Operand x, int incx, Operand y, int incy,
-                           Operand rotation) {
-  withTwoVectors(handle, n, x, incx, y, incy)
-      .scalar(rotation.partly(), kModifiedRotationElements)
-      .run();
-}
-
-inline void findRotation(Handle *handle, Operand a, Operand b, Operand c, Operand s) {
-  Routine(handle)
-      .scalar(a)
-      .scalar(b)
-      .scalar(c.usedFor(Use::Write))
-      .scalar(s.usedFor(Use::Write))
-      .run();
-}
-
-inline void findModifiedRotation(Handle *handle, Operand d1, Operand d2, Operand x, Operand y,
-                                 Operand rotation) {
-  Routine(handle)
-      .scalar(d1)
-      .scalar(d2)
-      .scalar(x)
-      .scalar(y)
-      .scalar(rotation.usedFor(Use::Write), kModifiedRotationElements)
-      .run();
-}
 
 // Level 2.
 
@@ -258,6 +186,17 @@ inline void rankK(Handle *handle, Fill fill, Op op, int n, int k, Operand alpha,
   updateByMatrix(handle, fill, op, n, k, alpha, a, lda, beta)
       .weight(beta)
       .triangle(c, ldc, n)
+      .run();
+}
+
+inline void rankKAny(Handle *handle, Fill fill, Op op, int n, int k, Operand alpha, const void *a,
+                     cudaDataType typeA, int lda, Operand beta, void *c, cudaDataType typeC,
+                     int ldc) {
+  require(typeA == CUDA_C_32F && typeC == CUDA_C_32F, CUBLAS_STATUS_NOT_SUPPORTED);
+  updateByMatrix(handle, fill, op, n, k, alpha, {a, typeA, Use::Read}, lda, beta)
+      .named(beta.type->isComplex() ? "csyrk" : "cherk")
+      .weight(beta)
+      .triangle({c, typeC, Use::Update}, ldc, n)
       .run();
 }
 

@@ -1,5 +1,6 @@
 #include "libs/common/call.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cuweft::libs {
@@ -50,6 +51,12 @@ View Place::view(const LibraryDevice &device, int batch) const {
   return view;
 }
 
+View Place::first(const LibraryDevice &device, int64_t count) const {
+  Region region = shape_;
+  region.rowBytes = count * view_.type->bytes;
+  return {view_.type, device.follow(region)};
+}
+
 Call::Call(CUstream stream, bool areScalarsOnDevice, int batches)
     : stream_(stream), areScalarsOnDevice_(areScalarsOnDevice), batches_(batches) {
   require(batches >= 0);
@@ -57,6 +64,9 @@ Call::Call(CUstream stream, bool areScalarsOnDevice, int batches)
 
 Place Call::place(const Operand &operand, int64_t runLength, int64_t runs, int64_t step) {
   const uint64_t bytes = operand.type->bytes;
+  int64_t extent = 0;
+  require(!__builtin_mul_overflow(std::max(runLength, step), runs, &extent) &&
+          !__builtin_mul_overflow(extent, bytes, &extent));
   Region region = {operand.use,  addressOf(operand.pointer), runLength * bytes, uint64_t(runs),
                    step * bytes, operand.isPartial,          mayBePageable_};
   if (region.pitch == region.rowBytes) region.rowBytes *= std::exchange(region.rows, 1);
@@ -97,10 +107,27 @@ Place Call::scalar(const Operand &operand, int count) {
   require(operand.pointer);
   if (areScalarsOnDevice_) return vector(operand, 1, count);
   if (operand.use == Use::Read) return {operand.pointer, count * operand.type->bytes, operand.type};
+  return onHost(operand);
+}
+
+Place Call::onHost(const Operand &result) {
+  require(result.pointer);
   waits_ = true;
-  Place result;
-  result.view_ = {operand.type, static_cast<std::byte *>(const_cast<void *>(operand.pointer))};
-  return result;
+  Place place;
+  place.view_ = {result.type, static_cast<std::byte *>(const_cast<void *>(result.pointer))};
+  return place;
+}
+
+Place Call::unsized(const Operand &operand) {
+  work_.followsPointers = true;
+  Place place;
+  place.view_.type = operand.type;
+  place.shape_ = {operand.use, addressOf(operand.pointer)};
+  return place;
+}
+
+void Call::workArea(const void *start, size_t bytes) {
+  work_.regions.push_back({Use::Write, addressOf(start), bytes});
 }
 
 void Call::submit(std::function<void(const LibraryDevice &, int batch)> run) {

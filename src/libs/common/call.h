@@ -23,8 +23,10 @@ struct Operand {
     pointer = pointers;
     isIndirect = true;
   }
+  template <class T> Operand(T **pointers) : Operand(static_cast<T *const *>(pointers)) {}
 
   Operand every(int64_t elements) const;
+  Operand written() const { return usedFor(Use::Write); }
   Operand usedFor(Use newUse) const;
   Operand partly() const;
 
@@ -44,6 +46,8 @@ public:
   Place(const void *value, size_t bytes, const ElementType *type = nullptr);
 
   View view(const LibraryDevice &device, int batch = 0) const;
+  // For a vector that Call::unsized has placed.
+  View first(const LibraryDevice &device, int64_t count) const;
   // Whether it is known to be zero before the work runs.
   bool isZero() const;
 
@@ -67,12 +71,22 @@ public:
 
   Place matrix(const Operand &operand, int64_t lead, int64_t rows, int64_t columns);
   Place vector(const Operand &operand, int step, int64_t count);
+  Place array(const Operand &operand, int64_t count) { return vector(operand, 1, count); }
+  // An array whose length only the work can tell.
+  Place unsized(const Operand &operand);
+  // Room that a GPU would work in. We need none, but the program must supply it all the same.
+  void workArea(const void *start, size_t bytes);
   // On the host or the device, as the pointer mode says.
   Place scalar(const Operand &operand, int count = 1);
+
+  // Where the work leaves a number for the host, which therefore waits for it.
+  Place onHost(const Operand &result);
 
   // Queues work that calls `run` for each of the batch.
   void submit(std::function<void(const LibraryDevice &, int batch)> run);
 
+  // Makes `submit` wait for the work.
+  void wait() { waits_ = true; }
   // Lets operands be in the host's pageable memory, and so waits for the work.
   void allowPageable() { mayBePageable_ = waits_ = true; }
 

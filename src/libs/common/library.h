@@ -9,6 +9,7 @@
 #include <library_types.h>
 
 #include <string_view>
+#include <utility>
 
 namespace cuweft::libs {
 
@@ -64,6 +65,13 @@ template <class T> void create(T **handle) {
 template <class T> void destroy(T *handle) { delete &opened(handle); }
 
 inline uint64_t addressOf(const void *pointer) { return reinterpret_cast<uint64_t>(pointer); }
+
+// OpenBLAS counts in 32 bits. A stride is a `long long`, which is another type, and stays whole.
+template <class T> T narrowed(T argument) { return argument; }
+inline int narrowed(int64_t size) {
+  if (!std::in_range<int>(size)) refuse("sizes and steps of 2^31 or more");
+  return int(size);
+}
 
 bool runsOnGpu();
 // Null if there is none, and then the reason has been printed.
