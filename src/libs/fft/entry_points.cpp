@@ -5,6 +5,7 @@
 #include "support/immortal.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <mutex>
 #include <span>
@@ -48,11 +49,27 @@ void destroy(cufftHandle handle) {
 void getVersion(int *version) { required(version) = CUFFT_VERSION; }
 void setStream(cufftHandle handle, cudaStream_t stream) { planOf(handle).stream = stream; }
 
-// Transforms work in the host's memory, and need none of the device's.
-void ignoreWorkArea(cufftHandle handle, auto) { planOf(handle); }
+Plan &filledPlanOf(cufftHandle handle) {
+  Plan &plan = planOf(handle);
+  require(plan.transform != nullptr, CUFFT_INVALID_PLAN);
+  return plan;
+}
+
+void setWorkArea(cufftHandle handle, void *area) { planOf(handle).workArea = area; }
+void setAutoAllocation(cufftHandle handle, int allocates) {
+  planOf(handle).allocatesWorkArea = allocates;
+}
+// A plan for several devices needs none.
+void setWorkAreas(cufftHandle handle, void **) { planOf(handle); }
+
+void tellSizes(const Plan &plan, const Description &description, size_t *workBytes) {
+  required(workBytes) = description.workBytes();
+  std::fill_n(workBytes, plan.devices.size(), 0);
+}
+
 void getSize(cufftHandle handle, size_t *workBytes) {
-  const size_t devices = std::max<size_t>(planOf(handle).devices.size(), 1);
-  std::fill_n(&required(workBytes), devices, 0);
+  const Plan &plan = filledPlanOf(handle);
+  tellSizes(plan, plan.transform->description(), workBytes);
 }
 
 struct Kind {
@@ -61,9 +78,12 @@ struct Kind {
 };
 
 constexpr Kind kKinds[] = {
-    {CUFFT_C2C, CUDA_C_32F, CUDA_C_32F}, {CUFFT_R2C, CUDA_R_32F, CUDA_C_32F},
-    {CUFFT_C2R, CUDA_C_32F, CUDA_R_32F}, {CUFFT_Z2Z, CUDA_C_64F, CUDA_C_64F},
-    {CUFFT_D2Z, CUDA_R_64F, CUDA_C_64F}, {CUFFT_Z2D, CUDA_C_64F, CUDA_R_64F},
+    {CUFFT_C2C, CUDA_C_32F, CUDA_C_32F},   {CUFFT_R2C, CUDA_R_32F, CUDA_C_32F},
+    {CUFFT_C2R, CUDA_C_32F, CUDA_R_32F},   {CUFFT_Z2Z, CUDA_C_64F, CUDA_C_64F},
+    {CUFFT_D2Z, CUDA_R_64F, CUDA_C_64F},   {CUFFT_Z2D, CUDA_C_64F, CUDA_R_64F},
+    {CUFFT_C2C, CUDA_C_16F, CUDA_C_16F},   {CUFFT_R2C, CUDA_R_16F, CUDA_C_16F},
+    {CUFFT_C2R, CUDA_C_16F, CUDA_R_16F},   {CUFFT_C2C, CUDA_C_16BF, CUDA_C_16BF},
+    {CUFFT_R2C, CUDA_R_16BF, CUDA_C_16BF}, {CUFFT_C2R, CUDA_C_16BF, CUDA_R_16BF},
 };
 
 template <class Int> Sizes sizesOf(int rank, const Int *given) {
@@ -77,8 +97,8 @@ Description many(int rank, const Int *n, const Int *inputSizes, Int inputStride,
                  const Int *outputSizes, Int outputStride, Int outputDistance, cufftType type,
                  Int batches) {
   require(std::ranges::count(kKinds, type, &Kind::type), CUFFT_INVALID_TYPE);
-  require(n);
-  require(rank >= 1 && rank <= 3 && batches > 0, CUFFT_INVALID_SIZE);
+  require(n && rank >= 1 && rank <= 3 && !inputSizes == !outputSizes);
+  require(batches > 0, CUFFT_INVALID_SIZE);
   size_t bytes = batches * sizeof(Complex);
   for (int i = 0; i < rank; ++i)
     require(n[i] > 0 && !__builtin_mul_overflow(bytes, n[i], &bytes) && bytes <= PTRDIFF_MAX,
@@ -87,8 +107,8 @@ Description many(int rank, const Int *n, const Int *inputSizes, Int inputStride,
   const auto layoutOf = [&](const Int *embedding, Int stride,
                             Int distance) -> std::optional<Layout> {
     if (!embedding) return std::nullopt;
-    require(stride > 0 && distance >= 0 &&
-                std::all_of(embedding + 1, embedding + rank, [](Int size) { return size > 0; }),
+    require(stride > 0 && distance > 0);
+    require(std::all_of(embedding + 1, embedding + rank, [](Int size) { return size >= 0; }),
             CUFFT_INVALID_SIZE);
     return Layout{sizesOf(rank, embedding), size_t(stride), size_t(distance)};
   };
@@ -112,41 +132,57 @@ Description volume(int nx, int ny, int nz, cufftType type) { return packed({nx, 
 template <auto kDescribe> struct Planner;
 template <class... Arguments, Description (*kDescribe)(Arguments...)> struct Planner<kDescribe> {
   static void make(cufftHandle *handle, Arguments... arguments) {
+    required(handle) = 0;
     auto transform = std::make_shared<Transform>(kDescribe(arguments...));
     create(handle);
     planOf(*handle).transform = std::move(transform);
   }
   static void fill(cufftHandle handle, Arguments... arguments, size_t *workBytes) {
-    planOf(handle).transform = std::make_shared<Transform>(kDescribe(arguments...));
-    if (workBytes) getSize(handle, workBytes);
+    Plan &plan = planOf(handle);
+    require(!plan.transform, CUFFT_INVALID_PLAN);
+    const Description description = kDescribe(arguments...);
+    tellSizes(plan, description, workBytes);
+    plan.transform = std::make_shared<Transform>(description);
+    if (!plan.allocatesWorkArea && !plan.workArea) plan.workArea = nullptr;
   }
   static void measure(cufftHandle handle, Arguments... arguments, size_t *workBytes) {
-    kDescribe(arguments...);
-    getSize(handle, workBytes);
+    const Plan &plan = planOf(handle);
+    tellSizes(plan, kDescribe(arguments...), workBytes);
   }
   static void estimate(Arguments... arguments, size_t *workBytes) {
-    kDescribe(arguments...);
-    required(workBytes) = 0;
+    tellSizes({}, kDescribe(arguments...), workBytes);
   }
 };
 
-void fillByDataTypes(cufftHandle handle, int rank, long long *n, long long *inputSizes,
-                     long long inputStride, long long inputDistance, cudaDataType inputType,
-                     long long *outputSizes, long long outputStride, long long outputDistance,
-                     cudaDataType outputType, long long batches, size_t *workBytes, cudaDataType) {
+Description byDataTypes(int rank, long long *n, long long *inputSizes, long long inputStride,
+                        long long inputDistance, cudaDataType inputType, long long *outputSizes,
+                        long long outputStride, long long outputDistance, cudaDataType outputType,
+                        long long batches, cudaDataType executionType) {
   const Kind *kind = std::ranges::find_if(kKinds, [&](const Kind &each) {
     return each.input == inputType && each.output == outputType;
   });
-  if (kind == std::end(kKinds)) refuse("transforms of types other than float and double");
-  Planner<many<long long>>::fill(handle, rank, n, inputSizes, inputStride, inputDistance,
-                                 outputSizes, outputStride, outputDistance, kind->type, batches,
-                                 workBytes);
+  require(kind != std::end(kKinds) && std::ranges::count(kKinds, executionType, &Kind::input),
+          CUFFT_INVALID_TYPE);
+  const ElementType &part = elementType(elementType(inputType).part);
+  require(elementType(executionType).part == part.code, CUFFT_INVALID_TYPE);
+  Description description = many(rank, n, inputSizes, inputStride, inputDistance, outputSizes,
+                                 outputStride, outputDistance, kind->type, batches);
+  description.part = part.code;
+  if (part.isHalfWidth())
+    require(std::ranges::all_of(description.sizes, std::has_single_bit<size_t>),
+            CUFFT_NOT_SUPPORTED);
+  return description;
 }
 
-Plan &filledPlanOf(cufftHandle handle) {
-  Plan &plan = planOf(handle);
-  require(plan.transform != nullptr, CUFFT_INVALID_PLAN);
-  return plan;
+// In these calls, the place for the size is not the last argument.
+template <auto kStep>
+void withDataTypes(cufftHandle handle, int rank, long long *n, long long *inputSizes,
+                   long long inputStride, long long inputDistance, cudaDataType inputType,
+                   long long *outputSizes, long long outputStride, long long outputDistance,
+                   cudaDataType outputType, long long batches, size_t *workBytes,
+                   cudaDataType executionType) {
+  kStep(handle, rank, n, inputSizes, inputStride, inputDistance, inputType, outputSizes,
+        outputStride, outputDistance, outputType, batches, executionType, workBytes);
 }
 
 void refuseCallback(cufftHandle, void **, cufftXtCallbackType, void **) {
@@ -191,9 +227,14 @@ void execute(cufftHandle handle, cudaLibXtDesc *input, cudaLibXtDesc *output, in
   transformSpread(spreadPlanOf(handle), required(input), required(output), direction);
 }
 
+// As on a GPU, the plan alone decides what is computed.
 template <cufftType kType>
-void executeAs(cufftHandle handle, auto *input, auto *output, int direction = 0) {
-  require(filledPlanOf(handle).transform->type() == kType, CUFFT_EXEC_FAILED);
+void executeAs(cufftHandle handle, auto *input, auto *output,
+               int direction = kType == CUFFT_C2R || kType == CUFFT_Z2D ? CUFFT_INVERSE
+                                                                        : CUFFT_FORWARD) {
+  if (filledPlanOf(handle).transform->type() != kType)
+    printHint(std::string(currentCall()) +
+              " is given a plan of another cufftType, which takes the data for its own type");
   execute(handle, input, output, direction);
 }
 

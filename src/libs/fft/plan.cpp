@@ -11,6 +11,7 @@ public:
   Packed(const Callback &callback, const Array &array, void *data, CUstream stream)
       : callback_(callback), array_(array), data_(data), stream_(stream) {
     if (!callback.function) return;
+    free_ = CUWEFT_DRIVER(cuMemFreeAsync);
     require(CUWEFT_DRIVER(cuMemAllocAsync)(&start_, array.count() * array.elementBytes(), stream) ==
                 CUDA_SUCCESS,
             CUFFT_ALLOC_FAILED);
@@ -51,7 +52,7 @@ private:
   const Array array_;
   void *const data_;
   const CUstream stream_;
-  decltype(&cuMemFreeAsync) const free_ = CUWEFT_DRIVER(cuMemFreeAsync);
+  decltype(&cuMemFreeAsync) free_ = nullptr;
   CUdeviceptr start_ = 0;
 };
 
@@ -60,7 +61,9 @@ private:
 Callback &Plan::callback(cufftXtCallbackType type) {
   const bool isStore = type >= CUFFT_CB_ST_COMPLEX;
   const Array array = isStore ? transform->output(false) : transform->input(false);
-  require(type == isStore * CUFFT_CB_ST_COMPLEX + array.isReal * CUFFT_CB_LD_REAL + array.isDouble,
+  require(!array.part->isHalfWidth() && type == isStore * CUFFT_CB_ST_COMPLEX +
+                                                    array.isReal * CUFFT_CB_LD_REAL +
+                                                    (array.part->code == CUDA_R_64F),
           CUFFT_INVALID_TYPE);
   if (!devices.empty()) refuse("callbacks in plans for several devices");
   return isStore ? store : load;
@@ -69,14 +72,15 @@ Callback &Plan::callback(cufftXtCallbackType type) {
 void Plan::execute(void *input, void *output, int direction) const {
   require(devices.empty(), CUFFT_INVALID_PLAN);
   const bool isInverse = transform->isInverse(direction), isInPlace = input == output;
-  if (!load.function && !store.function)
-    return submit(stream,
-                  transform->work({transform->input(isInPlace), addressOf(input)},
-                                  {transform->output(isInPlace), addressOf(output)}, isInverse));
+  require(direction == (isInverse ? CUFFT_INVERSE : CUFFT_FORWARD));
+  require(output || store.function, CUFFT_EXEC_FAILED);
+  const size_t workBytes = workArea ? transform->description().workBytes() : 0;
+  require(!workBytes || *workArea, CUFFT_NO_WORKSPACE);
   requireContext();
   const Packed from(load, transform->input(isInPlace), input, stream);
   const Packed to(store, transform->output(isInPlace), output, stream);
   LibraryWork work = transform->work(from.operand(), to.operand(), isInverse);
+  if (workBytes) work.regions.push_back({Region::Use::Write, addressOf(*workArea), workBytes});
   from.runCallback();
   submit(stream, std::move(work));
   to.runCallback();

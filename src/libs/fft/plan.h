@@ -20,7 +20,9 @@ struct Plan {
   std::shared_ptr<const Transform> transform; // Null until the plan is filled in.
   cudaStream_t stream = nullptr;
   Callback load, store;
-  std::vector<int> devices; // Empty unless it has several.
+  bool allocatesWorkArea = true;
+  std::optional<void *> workArea; // Unless the plan has its own.
+  std::vector<int> devices;       // Empty unless it has several.
 };
 
 } // namespace cuweft::libs::fft

@@ -1,5 +1,7 @@
 #include "libs/fft/transform.h"
 
+#include <cuweft/float/format.h>
+
 #include <algorithm>
 
 namespace cuweft::libs::fft {
@@ -17,28 +19,64 @@ void forEachLine(const LibraryDevice &device, size_t count, size_t length, const
   });
 }
 
-// Calls visit(column, parts), where parts points to an element's floats or doubles.
+template <class Format> struct Narrow {
+  uint16_t bits;
+
+  Narrow(double value = 0) : bits(Format::encode(value)) {}
+  operator double() const { return Format::decode(bits); }
+};
+
+// Calls visit(column, parts), where parts points to an element's real and imaginary parts.
 template <class Visit>
 void forEachIn(const Array &array, std::byte *data, size_t row, const Visit &visit) {
   const size_t step = array.layout.stride * array.elementBytes();
   std::byte *element = data + array.offsetOf(row, 0);
-  for (size_t column = 0; column < array.sizes[2]; ++column, element += step)
-    if (array.isDouble)
-      visit(column, reinterpret_cast<double *>(element));
-    else
-      visit(column, reinterpret_cast<float *>(element));
+  const auto visitAs = [&]<class Part>(Part) {
+    for (size_t column = 0; column < array.sizes[2]; ++column, element += step)
+      visit(column, reinterpret_cast<Part *>(element));
+  };
+  switch (array.part->code) {
+  case CUDA_R_32F: return visitAs(float());
+  case CUDA_R_64F: return visitAs(double());
+  case CUDA_R_16F: return visitAs(Narrow<__cuweft::HalfFormat>());
+  default: return visitAs(Narrow<__cuweft::Bfloat16Format>());
+  }
 }
 
+void store(const Array &array, std::byte *data, size_t row, const Complex *line, double sign) {
+  forEachIn(array, data, row, [&](size_t column, auto *parts) {
+    parts[0] = line[column].real();
+    if (!array.isReal) parts[1] = sign * line[column].imag();
+  });
+}
+
+// Even real numbers must be aligned as complex ones are.
 Region regionOf(const Operand &operand, Region::Use use) {
   const auto &[array, start] = operand;
-  require(start && start % array.elementBytes() == 0);
+  require(start % (2 * array.part->bytes) == 0);
   return {.use = use,
           .start = start,
           .rowBytes = array.extent(),
           .isPartial = array.extent() != array.count() * array.elementBytes()};
 }
 
+// A GPU has kernels that need no work area for short lengths whose prime factors are small.
+bool needsWorkArea(size_t length, cudaDataType part) {
+  constexpr size_t kLargestFactor = 127;
+  if (length >= (part == CUDA_R_64F ? 8192 : 32768)) return true;
+  for (size_t factor = 2; factor <= kLargestFactor; ++factor)
+    while (length % factor == 0) length /= factor;
+  return length > 1;
+}
+
 } // namespace
+
+size_t Description::workBytes() const {
+  if (std::ranges::none_of(sizes, [&](size_t length) { return needsWorkArea(length, part); }))
+    return 0;
+  return batches * sizes[0] * sizes[1] * (isReal() ? sizes[2] / 2 + 1 : sizes[2]) * 2 *
+         elementType(part).bytes;
+}
 
 size_t Array::offsetOf(size_t row, size_t column) const {
   const size_t plane = row / sizes[1],
@@ -49,7 +87,7 @@ size_t Array::offsetOf(size_t row, size_t column) const {
 
 Transform::Transform(const Description &description)
     : description_(description), hasRealInput_(type() == CUFFT_R2C || type() == CUFFT_D2Z),
-      hasRealOutput_(type() == CUFFT_C2R || type() == CUFFT_Z2D), isDouble_(type() >= CUFFT_Z2Z) {
+      hasRealOutput_(type() == CUFFT_C2R || type() == CUFFT_Z2D) {
   std::ranges::transform(description.sizes, lines_.begin(), planLine);
 }
 
@@ -64,7 +102,7 @@ Array Transform::arrayOf(const std::optional<Layout> &layout, bool isReal, bool 
   // In place, each real row is padded to the size of its spectrum.
   const Sizes packed = {sizes[0], sizes[1], isReal && isInPlace ? 2 * keptColumns() : sizes[2]};
   return {layout.value_or(Layout{packed, 1, packed[0] * packed[1] * packed[2]}), sizes,
-          description_.batches, isReal, isDouble_};
+          description_.batches, isReal, &elementType(description_.part)};
 }
 
 void Transform::transformColumns(const LibraryDevice &device, std::vector<Complex> &signals,
@@ -83,7 +121,7 @@ void Transform::transformColumns(const LibraryDevice &device, std::vector<Comple
 // All of the input is read before any output is written, so the two may overlap. An inverse
 // transform is a forward one between two conjugations.
 void Transform::run(const LibraryDevice &device, const Array &input, const Array &output,
-                    bool isInverse) const {
+                    bool isInverse, bool overwritesInput) const {
   const size_t length = description_.sizes[2], kept = keptColumns();
   const double sign = isInverse ? -1 : 1;
   std::vector<Complex> signals(input.rows() * kept);
@@ -96,6 +134,9 @@ void Transform::run(const LibraryDevice &device, const Array &input, const Array
     std::copy_n(line, kept, &signals[row * kept]);
   });
   for (const int axis : {1, 0}) transformColumns(device, signals, axis);
+  if (overwritesInput)
+    for (size_t row = 0; row < input.rows(); ++row)
+      store(input, device.data(0), row, &signals[row * kept], sign);
   forEachLine(device, output.rows(), length, [&](size_t row, Complex *line) {
     std::copy_n(&signals[row * kept], kept, line);
     if (output.isReal) {
@@ -103,10 +144,7 @@ void Transform::run(const LibraryDevice &device, const Array &input, const Array
         line[column] = conj(line[length - column]);
       lines_[2](line);
     }
-    forEachIn(output, device.data(1), row, [&](size_t column, auto *parts) {
-      parts[0] = line[column].real();
-      if (!output.isReal) parts[1] = sign * line[column].imag();
-    });
+    store(output, device.data(1), row, line, sign);
   });
 }
 
@@ -117,9 +155,14 @@ bool Transform::isInverse(int direction) const {
 }
 
 LibraryWork Transform::work(const Operand &from, const Operand &to, bool isInverse) const {
-  return {.regions = {regionOf(from, Region::Use::Read), regionOf(to, Region::Use::Write)},
+  // A GPU transforms a spectrum's columns where they are, and only then makes real rows of them.
+  const Sizes &sizes = description_.sizes;
+  const bool overwritesInput =
+      hasRealOutput_ && sizes[0] * sizes[1] > 1 && sizes[2] > 1 && from.start != to.start;
+  return {.regions = {regionOf(from, overwritesInput ? Region::Use::Update : Region::Use::Read),
+                      regionOf(to, Region::Use::Write)},
           .run = [=, self = shared_from_this()](const LibraryDevice &device) {
-            self->run(device, from.array, to.array, isInverse);
+            self->run(device, from.array, to.array, isInverse, overwritesInput);
           }};
 }
 

@@ -26,8 +26,9 @@ template <class Real, class In, class Out> void callbacks(cufftType type, cufftX
   CHECK(cufftPlanMany(&plan, 2, sizes, embedding, 2, 40, embedding, 3, 50, type, 2));
   std::vector<In> signals(count);
   memcpy(signals.data(), smallIntegers<Real>(2 * count, 5, 3).data(), count * sizeof(In));
+  const int direction = type == CUFFT_C2R || type == CUFFT_Z2D ? CUFFT_INVERSE : CUFFT_FORWARD;
   Buffer<Out> plain(count), called(count);
-  CHECK(cufftXtExec(plan, Buffer<In>(signals), plain, CUFFT_FORWARD));
+  CHECK(cufftXtExec(plan, Buffer<In>(signals), plain, direction));
 
   Buffer<void *> functions(2);
   findCallbacks<In, Out><<<1, 1>>>(functions);
@@ -35,10 +36,10 @@ template <class Real, class In, class Out> void callbacks(cufftType type, cufftX
   void *info = last.data;
   CHECK(cufftXtSetCallback(plan, &functions.read()[0], load, &info));
   CHECK(cufftXtSetCallback(plan, &functions.read()[1], store, &info));
-  CHECK(cufftXtExec(plan, Buffer<In>(mirrored(signals)), called, CUFFT_FORWARD));
+  CHECK(cufftXtExec(plan, Buffer<In>(mirrored(signals)), called, direction));
   printf("type %#x: with callbacks %s", type, yesNo(!memcmp(mirrored(called.read()).data(), plain.read().data(), count * sizeof(Out))));
   CHECK(cufftXtClearCallback(plan, load) || cufftXtClearCallback(plan, store) || cudaMemset(called, 0, count * sizeof(Out)));
-  CHECK(cufftXtExec(plan, Buffer<In>(signals), called, CUFFT_FORWARD));
+  CHECK(cufftXtExec(plan, Buffer<In>(signals), called, direction));
   printf(", cleared %s", yesNo(!memcmp(called.read().data(), plain.read().data(), count * sizeof(Out))));
   printf(", another precision gives %d\n", cufftXtSetCallback(plan, &functions.read()[0], cufftXtCallbackType(load ^ 1), &info));
   CHECK(cufftDestroy(plan));
