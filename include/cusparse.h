@@ -1,4 +1,4 @@
-/* cuSPARSE: products of sparse matrices with dense vectors and matrices. */
+/* cuSPARSE: sparse matrices and vectors. */
 #pragma once
 
 /* Programs test for it. */
@@ -13,6 +13,10 @@ extern "C" {
 
 const char *cusparseGetErrorName(cusparseStatus_t status);
 const char *cusparseGetErrorString(cusparseStatus_t status);
+cusparseMatrixType_t cusparseGetMatType(cusparseMatDescr_t descriptor);
+cusparseIndexBase_t cusparseGetMatIndexBase(cusparseMatDescr_t descriptor);
+cusparseFillMode_t cusparseGetMatFillMode(cusparseMatDescr_t descriptor);
+cusparseDiagType_t cusparseGetMatDiagType(cusparseMatDescr_t descriptor);
 
 #define CUWEFT_SPARSE_CALL(name, implementation, parameters) cusparseStatus_t name parameters;
 #include "cuweft/sparse/calls.def"

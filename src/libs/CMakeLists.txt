@@ -49,5 +49,8 @@ target_include_directories(cufft SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIR})
 # A product of complex numbers is then four multiplications, with no check for infinities.
 set_source_files_properties(fft/line.cpp PROPERTIES COMPILE_OPTIONS -fcx-limited-range)
 
-cuweft_library(cusparse 12 sparse/entry_points.cpp sparse/product.cpp)
-set_source_files_properties(sparse/entry_points.cpp PROPERTIES COMPILE_OPTIONS -O0)
+cuweft_library(cusparse 12 sparse/blocks.cpp sparse/conversions.cpp sparse/descriptors.cpp
+  sparse/entry_points.cpp sparse/factorisations.cpp sparse/products.cpp sparse/sparse_results.cpp
+  sparse/storage.cpp sparse/triangles.cpp)
+set_target_properties(cusparse PROPERTIES UNITY_BUILD ON)
+set_source_files_properties(sparse/entry_points.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)

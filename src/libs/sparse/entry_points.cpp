@@ -1,17 +1,13 @@
-// The symbols of libcusparse.
-#include "libs/sparse/product.h"
+// The symbols of libcusparse, with the calls that only keep settings, describe arrays or tell
+// sizes.
+#include "libs/sparse/blocks.h"
+#include "libs/sparse/conversions.h"
+#include "libs/sparse/factorisations.h"
+#include "libs/sparse/products.h"
+#include "libs/sparse/sparse_results.h"
+#include "libs/sparse/triangles.h"
 
-struct cusparseContext {
-  cudaStream_t stream = nullptr;
-  cusparsePointerMode_t pointerMode = CUSPARSE_POINTER_MODE_HOST;
-};
-struct cusparseMatDescr {
-  cusparseMatrixType_t type = CUSPARSE_MATRIX_TYPE_GENERAL;
-  cusparseIndexBase_t base = CUSPARSE_INDEX_BASE_ZERO;
-};
-struct cusparseSpMatDescr : cuweft::libs::sparse::Sparse {};
-struct cusparseDnVecDescr : cuweft::libs::sparse::Dense {};
-struct cusparseDnMatDescr : cuweft::libs::sparse::Dense {};
+#include <tuple>
 
 namespace cuweft::libs {
 const Library kLibrary = {"libcusparse.so",
@@ -21,13 +17,12 @@ const Library kLibrary = {"libcusparse.so",
                           CUSPARSE_STATUS_ALLOC_FAILED,
                           CUSPARSE_STATUS_INVALID_VALUE,
                           CUSPARSE_STATUS_EXECUTION_FAILED,
-                          CUSPARSE_STATUS_NOT_SUPPORTED};
+                          CUSPARSE_STATUS_NOT_SUPPORTED,
+                          CUSPARSE_STATUS_INVALID_VALUE};
 } // namespace cuweft::libs
 
 namespace cuweft::libs::sparse {
 namespace {
-
-using Handle = cusparseContext;
 
 struct StatusText {
   const char *name, *description;
@@ -52,41 +47,45 @@ StatusText textOf(cusparseStatus_t status) {
   return {"unrecognized error code", "unrecognized error code"};
 }
 
-template <class T> void create(T **object) { required(object) = new T; }
-void destroy(const auto *object) { delete object; }
+using sparse::isValid;
 
-void open(Handle **handle) {
-  requireContext();
-  create(handle);
+template <class T> void make(T **object) { required(object) = new T; }
+void discard(const auto *object) { delete object; }
+
+void getVersion(Handle *handle, int *version) {
+  opened(handle);
+  required(version) = CUSPARSE_VERSION;
 }
 
-void getVersion(Handle *, int *version) { required(version) = CUSPARSE_VERSION; }
+void setStream(Handle *handle, cudaStream_t stream) { opened(handle).stream = stream; }
 
-template <auto kMember> void set(auto *object, auto value) { required(object).*kMember = value; }
-template <auto kMember> void get(auto *object, auto *value) {
+void setPointerMode(Handle *handle, cusparsePointerMode_t mode) {
+  require(isValid(mode));
+  opened(handle).pointerMode = mode;
+}
+
+template <auto kMember> void get(const auto *object, auto *value) {
   required(value) = required(object).*kMember;
 }
 
-Matrix matrixOf(int64_t rows, int64_t columns, const void *values, cudaDataType type) {
-  require(rows >= 0 && columns >= 0);
-  return {rows, columns, const_cast<void *>(values), type};
+bool isValid(cusparseMatrixType_t type) {
+  return unsigned(type) <= CUSPARSE_MATRIX_TYPE_TRIANGULAR;
+}
+
+template <auto kMember> void setOption(cusparseMatDescr *descriptor, auto value) {
+  require(descriptor, CUSPARSE_STATUS_NOT_INITIALIZED);
+  require(isValid(value));
+  descriptor->*kMember = value;
 }
 
 template <cusparseFormat_t kFormat>
 void createSparse(auto **matrix, int64_t rows, int64_t columns, int64_t entries, const void *lines,
                   const void *places, const void *values, cusparseIndexType_t lineType,
                   cusparseIndexType_t placeType, cusparseIndexBase_t base, cudaDataType type) {
-  require(matrix && entries >= 0 && unsigned(base) <= CUSPARSE_INDEX_BASE_ONE);
-  for (const cusparseIndexType_t each : {lineType, placeType})
-    if (each != CUSPARSE_INDEX_32I && each != CUSPARSE_INDEX_64I)
-      refuse("indexes of other than 32 or 64 bits");
-  *matrix = new cusparseSpMatDescr{{matrixOf(rows, columns, values, type),
-                                    entries,
-                                    {lines, lineType},
-                                    {places, placeType},
-                                    base,
-                                    kFormat != CUSPARSE_FORMAT_COO,
-                                    kFormat != CUSPARSE_FORMAT_CSC}};
+  require(matrix);
+  *matrix =
+      new cusparseSpMatDescr{checked({kFormat, rows, columns, entries, arrayOf(lines, lineType),
+                                      arrayOf(places, placeType), arrayOf(values, type), base})};
 }
 
 void createCoordinates(auto **matrix, int64_t rows, int64_t columns, int64_t entries,
@@ -96,67 +95,205 @@ void createCoordinates(auto **matrix, int64_t rows, int64_t columns, int64_t ent
                                     indexType, indexType, base, type);
 }
 
+void createSparseVector(auto **vector, int64_t size, int64_t entries, const void *places,
+                        const void *values, cusparseIndexType_t indexType, cusparseIndexBase_t base,
+                        cudaDataType type) {
+  require(vector);
+  *vector = new cusparseSpVecDescr{checked({CUSPARSE_FORMAT_COO,
+                                            1,
+                                            size,
+                                            entries,
+                                            {},
+                                            arrayOf(places, indexType),
+                                            arrayOf(values, type),
+                                            base})};
+}
+
 void createVector(auto **vector, int64_t size, const void *values, cudaDataType type) {
   require(vector);
-  *vector = new cusparseDnVecDescr{{matrixOf(size, 1, values, type), size, false}};
+  *vector = new cusparseDnVecDescr{checked(Dense{size, 1, size, arrayOf(values, type)})};
 }
 
-void createDense(auto **matrix, int64_t rows, int64_t columns, int64_t leading, const void *values,
+void createDense(auto **matrix, int64_t rows, int64_t columns, int64_t lead, const void *values,
                  cudaDataType type, cusparseOrder_t order) {
-  const bool isByRows = order == CUSPARSE_ORDER_ROW;
-  require(matrix && (isByRows || order == CUSPARSE_ORDER_COL) &&
-          leading >= (isByRows ? columns : rows));
-  *matrix = new cusparseDnMatDescr{{matrixOf(rows, columns, values, type), leading, isByRows}};
+  require(matrix && (order == CUSPARSE_ORDER_ROW || order == CUSPARSE_ORDER_COL));
+  *matrix = new cusparseDnMatDescr{
+      checked(Dense{rows, columns, lead, arrayOf(values, type), order == CUSPARSE_ORDER_ROW})};
 }
 
-template <class T> T turned(T matrix, cusparseOperation_t operation) {
-  require(unsigned(operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
-  if (operation == CUSPARSE_OPERATION_NON_TRANSPOSE) return matrix;
-  std::swap(matrix.rows, matrix.columns);
-  matrix.isByRows = !matrix.isByRows;
-  matrix.isConjugated = operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE;
-  return matrix;
+// An array tells its start or its type, as the place for the answer asks.
+void tell(const void **start, const Operand &array) { required(start) = array.pointer; }
+void tell(void **start, const Operand &array) {
+  required(start) = const_cast<void *>(array.pointer);
+}
+void tell(cudaDataType *type, const Operand &array) { required(type) = array.type->code; }
+void tell(cusparseIndexType_t *type, const Operand &array) {
+  required(type) = array.type->code == CUDA_R_16U   ? CUSPARSE_INDEX_16U
+                   : array.type->code == CUDA_R_32I ? CUSPARSE_INDEX_32I
+                                                    : CUSPARSE_INDEX_64I;
 }
 
-LibraryWork checked(const Handle &handle, const void *alpha, const Sparse &a, const Dense &b,
-                    const void *beta, const Dense &c, cudaDataType computeType) {
-  require(alpha && beta && a.columns == b.rows && a.rows == c.rows && b.columns == c.columns);
-  if (a.type != computeType || b.type != computeType || c.type != computeType)
-    refuse("products of mixed types");
-  return workFor({a, b, c, alpha, beta, handle.pointerMode == CUSPARSE_POINTER_MODE_DEVICE});
+void getValues(const auto *object, auto *start) { tell(start, required(object).values); }
+
+void getSize(const Sparse *matrix, int64_t *rows, int64_t *columns, int64_t *entries) {
+  required(rows) = required(matrix).rows;
+  required(columns) = matrix->columns;
+  required(entries) = matrix->entries;
 }
 
-// The algorithms only tune a GPU.
-LibraryWork withVector(Handle *handle, cusparseOperation_t opA, const void *alpha,
-                       const cusparseSpMatDescr *a, const cusparseDnVecDescr *x, const void *beta,
-                       cusparseDnVecDescr *y, cudaDataType computeType, cusparseSpMVAlg_t) {
-  return checked(required(handle), alpha, turned(required(a), opA), required(x), beta, required(y),
-                 computeType);
+template <cusparseFormat_t kFormat>
+void getSparse(const Sparse *matrix, int64_t *rows, int64_t *columns, int64_t *entries, auto *lines,
+               auto *places, auto *values, cusparseIndexType_t *lineType,
+               cusparseIndexType_t *placeType, cusparseIndexBase_t *base, cudaDataType *type) {
+  require(required(matrix).format == kFormat);
+  getSize(matrix, rows, columns, entries);
+  tell(lines, matrix->lines), tell(lineType, matrix->lines);
+  tell(places, matrix->places), tell(placeType, matrix->places);
+  tell(values, matrix->values), tell(type, matrix->values);
+  required(base) = matrix->base;
 }
 
-LibraryWork withMatrix(Handle *handle, cusparseOperation_t opA, cusparseOperation_t opB,
-                       const void *alpha, const cusparseSpMatDescr *a, const cusparseDnMatDescr *b,
-                       const void *beta, cusparseDnMatDescr *c, cudaDataType computeType,
-                       cusparseSpMMAlg_t) {
-  return checked(required(handle), alpha, turned(required(a), opA), turned(required(b), opB), beta,
-                 required(c), computeType);
+void getCoordinates(const Sparse *matrix, int64_t *rows, int64_t *columns, int64_t *entries,
+                    auto *lines, auto *places, auto *values, cusparseIndexType_t *indexType,
+                    cusparseIndexBase_t *base, cudaDataType *type) {
+  getSparse<CUSPARSE_FORMAT_COO>(matrix, rows, columns, entries, lines, places, values, indexType,
+                                 indexType, base, type);
 }
 
-// The three calls that go with one product. None needs a buffer.
-template <auto kDescribe> struct Steps;
-template <class... Arguments, LibraryWork (*kDescribe)(Handle *, Arguments...)>
-struct Steps<kDescribe> {
-  static void measure(Handle *handle, Arguments... arguments, size_t *bufferBytes) {
-    kDescribe(handle, arguments...);
-    required(bufferBytes) = 0;
+void getSparseVector(const Sparse *vector, int64_t *size, int64_t *entries, auto *places,
+                     auto *values, cusparseIndexType_t *indexType, cusparseIndexBase_t *base,
+                     cudaDataType *type) {
+  int64_t rows = 0;
+  getSize(vector, &rows, size, entries);
+  tell(places, vector->places), tell(indexType, vector->places);
+  tell(values, vector->values), tell(type, vector->values);
+  required(base) = vector->base;
+}
+
+void getVector(const Dense *vector, int64_t *size, auto *values, cudaDataType *type) {
+  required(size) = required(vector).rows;
+  tell(values, vector->values), tell(type, vector->values);
+}
+
+void getDense(const Dense *matrix, int64_t *rows, int64_t *columns, int64_t *lead, auto *values,
+              cudaDataType *type, cusparseOrder_t *order) {
+  getVector(matrix, rows, values, type);
+  required(columns) = matrix->columns;
+  required(lead) = matrix->lead;
+  required(order) = matrix->isByRows ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL;
+}
+
+Operand movedTo(const void *start, const Operand &array) {
+  return arrayOf(start, array.type->code).every(array.stride);
+}
+
+void setValues(auto *object, const void *start) {
+  object->values = movedTo(start, required(object).values);
+}
+
+template <cusparseFormat_t kFormat>
+void setPointers(Sparse *matrix, const void *lines, const void *places, const void *values) {
+  require(required(matrix).format == kFormat);
+  std::tie(matrix->lines, matrix->places, matrix->values) =
+      std::tuple(movedTo(lines, matrix->lines), movedTo(places, matrix->places),
+                 movedTo(values, matrix->values));
+}
+
+// With a stride of zero, all of a batch share an array.
+bool separates(int64_t stride, int64_t elements) { return stride == 0 || stride >= elements; }
+
+void setDenseBatch(Dense *matrix, int batches, int64_t stride) {
+  require(matrix && batches > 0 &&
+          separates(stride, matrix->lead * (matrix->isByRows ? matrix->rows : matrix->columns)));
+  matrix->batches = batches;
+  matrix->values.stride = stride;
+}
+
+void getDenseBatch(const Dense *matrix, int *batches, int64_t *stride) {
+  required(batches) = required(matrix).batches;
+  required(stride) = matrix->values.stride;
+}
+
+void setSparseBatch(Sparse *matrix, int batches, int64_t lineStride, int64_t stride,
+                    cusparseFormat_t format = CUSPARSE_FORMAT_CSR) {
+  require(required(matrix).format == format && batches > 0 && separates(stride, matrix->entries) &&
+          separates(lineStride, matrix->isCompressed() ? matrix->rows + 1 : matrix->entries));
+  matrix->batches = batches;
+  matrix->lines.stride = lineStride;
+  matrix->places.stride = matrix->values.stride = stride;
+}
+
+void setCoordinateBatch(Sparse *matrix, int batches, int64_t stride) {
+  setSparseBatch(matrix, batches, stride, stride, CUSPARSE_FORMAT_COO);
+}
+
+auto &attributeOf(auto *matrix, cusparseSpMatAttribute_t attribute, size_t bytes) {
+  require(matrix && isValid(attribute) && bytes == sizeof(int));
+  return attribute == CUSPARSE_SPMAT_FILL_MODE ? matrix->fill : matrix->diagonal;
+}
+
+void setAttribute(Sparse *matrix, cusparseSpMatAttribute_t attribute, const void *value,
+                  size_t bytes) {
+  int &field = attributeOf(matrix, attribute, bytes);
+  field = required(static_cast<const int *>(value));
+}
+
+void getAttribute(const Sparse *matrix, cusparseSpMatAttribute_t attribute, void *value,
+                  size_t bytes) {
+  required(static_cast<int *>(value)) = attributeOf(matrix, attribute, bytes);
+}
+
+// For the older calls, whose last argument is the place for a buffer's size.
+void measure(Handle *handle, auto... arguments) {
+  opened(handle);
+  required(std::get<sizeof...(arguments) - 1>(std::tuple(arguments...))) = kBufferBytes;
+}
+
+// The calls that go with one operation of the generic API.
+template <auto kPrepare> struct Steps;
+template <class... Arguments, Prepared (*kPrepare)(Arguments...)> struct Steps<kPrepare> {
+  static void measure(Arguments... arguments, size_t *bytes) {
+    kPrepare(arguments...);
+    required(bytes) = kBufferBytes;
   }
-  static void prepare(Handle *handle, Arguments... arguments, void *) {
-    kDescribe(handle, arguments...);
+  static void preprocess(Arguments... arguments, void *buffer) {
+    const int withoutBuffer = kPrepare(arguments...).withoutBuffer;
+    require(buffer || !withoutBuffer, CUSPARSE_STATUS_INTERNAL_ERROR);
   }
-  static void run(Handle *handle, Arguments... arguments, void *) {
-    submit(required(handle).stream, kDescribe(handle, arguments...));
+  static void submit(Arguments... arguments, void *buffer) {
+    auto [call, work, withoutBuffer] = kPrepare(arguments...);
+    require(buffer || !withoutBuffer, withoutBuffer);
+    if (buffer) useBuffer(call, buffer);
+    call.submit(std::move(work));
   }
 };
+
+// Makes an object of a call's first arguments, and calls its method with the rest.
+template <auto kMethod> struct Split;
+template <class Object, class... Rest, void (Object::*kMethod)(Rest...)> struct Split<kMethod> {
+  static void call(auto... arguments) {
+    const std::tuple all(arguments...);
+    constexpr size_t kFirst = sizeof...(arguments) - sizeof...(Rest);
+    [&]<size_t... kHead, size_t... kTail>(std::index_sequence<kHead...>,
+                                          std::index_sequence<kTail...>) {
+      (Object(std::get<kHead>(all)...).*kMethod)(std::get<kFirst + kTail>(all)...);
+    }(std::make_index_sequence<kFirst>(), std::index_sequence_for<Rest...>());
+  }
+};
+
+template <Stage kStage> void incomplete(auto... arguments) { runIncomplete(kStage, arguments...); }
+template <bool kPivots> void tridiagonalWith(auto... arguments) {
+  tridiagonal(kPivots, arguments...);
+}
+
+// The older descriptor's getters return their values, and no status.
+template <auto kMember> auto optionOf(const char *symbol, cusparseMatDescr *descriptor) {
+  auto value = cusparseMatDescr().*kMember;
+  if (!runsOnGpu()) return descriptor ? descriptor->*kMember : value;
+  static const auto theirs =
+      reinterpret_cast<decltype(value) (*)(cusparseMatDescr *)>(nvidiaFunction(symbol));
+  return theirs ? theirs(descriptor) : value;
+}
 
 } // namespace
 
@@ -167,6 +304,18 @@ struct Steps<kDescribe> {
 extern "C" const char *cusparseGetErrorName(cusparseStatus_t status) { return textOf(status).name; }
 extern "C" const char *cusparseGetErrorString(cusparseStatus_t status) {
   return textOf(status).description;
+}
+extern "C" cusparseMatrixType_t cusparseGetMatType(cusparseMatDescr *descriptor) {
+  return optionOf<&cusparseMatDescr::type>(__func__, descriptor);
+}
+extern "C" cusparseIndexBase_t cusparseGetMatIndexBase(cusparseMatDescr *descriptor) {
+  return optionOf<&cusparseMatDescr::base>(__func__, descriptor);
+}
+extern "C" cusparseFillMode_t cusparseGetMatFillMode(cusparseMatDescr *descriptor) {
+  return optionOf<&cusparseMatDescr::fill>(__func__, descriptor);
+}
+extern "C" cusparseDiagType_t cusparseGetMatDiagType(cusparseMatDescr *descriptor) {
+  return optionOf<&cusparseMatDescr::diagonal>(__func__, descriptor);
 }
 #pragma GCC visibility pop
 
