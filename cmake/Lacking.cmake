@@ -18,9 +18,9 @@ function(cuweft_lacks feature)
 endfunction()
 
 cuweft_lacks(cuSPARSELt HEADERS cusparseLt.h LIBRARIES cusparseLt)
-cuweft_lacks(cuSOLVER
-  HEADERS cusolverDn.h cusolverMg.h cusolverRf.h cusolverSp.h cusolverSp_LOWLEVEL_PREVIEW.h cusolver_common.h
-  LIBRARIES cusolver cusolverMg cusolver_lapack cusolver_metis)
+cuweft_lacks("This part of cuSOLVER"
+  HEADERS cusolverMg.h cusolverRf.h cusolverSp.h cusolverSp_LOWLEVEL_PREVIEW.h
+  LIBRARIES cusolverMg cusolver_lapack cusolver_metis)
 cuweft_lacks(cuDNN
   HEADERS cudnn.h cudnn_adv.h cudnn_backend.h cudnn_cnn.h cudnn_graph.h cudnn_ops.h cudnn_version.h
   LIBRARIES cudnn cudnn_adv cudnn_cnn cudnn_graph cudnn_ops)
