@@ -58,5 +58,5 @@ set_source_files_properties(fft/line.cpp PROPERTIES COMPILE_OPTIONS -fcx-limited
 cuweft_library(cusparse 12 sparse/blocks.cpp sparse/conversions.cpp sparse/descriptors.cpp
   sparse/entry_points.cpp sparse/factorisations.cpp sparse/products.cpp sparse/sparse_results.cpp
   sparse/storage.cpp sparse/triangles.cpp)
-set_target_properties(cusparse PROPERTIES UNITY_BUILD ON)
+cuweft_compile_in_batches(cusparse)
 set_source_files_properties(sparse/entry_points.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
