@@ -84,7 +84,7 @@ Reading milliwattLimit() {
 Reading megahertz() {
   if (const Reading scaled = thousandsIn(path(kFrequencies) / "scaling_cur_freq")) return scaled;
   const auto text = fieldIn("/proc/cpuinfo", "cpu MHz");
-  return text ? Reading(std::atoi(text->c_str())) : std::nullopt;
+  return text ? Reading(std::strtoul(text->c_str(), nullptr, 10)) : std::nullopt;
 }
 
 Reading highestMegahertz() { return thousandsIn(path(kFrequencies) / "cpuinfo_max_freq"); }

@@ -158,10 +158,11 @@ int main(int argc, char **argv) {
     cpu_set_t allowed;
     sched_getaffinity(0, sizeof allowed, &allowed);
     printf("%d %d\n", multiprocessors, CPU_COUNT(&allowed));
-  } else if (part == "too-early") {
+  } else if (part == "too-early" || part == "in-time") {
     int *got = unwritten();
-    MPI_Allreduce(counting(rank == 0), got, kCount, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-    expect("too early", got, kCount, sums);
+    MPI_Allreduce(counting(rank == 0 || part == "in-time"), got, kCount, MPI_INT, MPI_SUM,
+                  MPI_COMM_WORLD);
+    expect(part.c_str(), got, kCount, sums);
   } else if (part == "attach") {
     MPI_Buffer_attach(unwritten(), kCount);
   } else if (part == "overrun") {

@@ -91,7 +91,7 @@ class Mpi(Workspace):
         self.assertEqual([[finding["kind"] for finding in each] for each in found], [[], ["race"]])
 
     def test_the_profiler_reports_for_each_rank(self) -> None:
-        launcher, program = mpirun(2, *UNBOUND), ["./subject", "too-early"]
+        launcher, program = mpirun(2, *UNBOUND), ["./subject", "in-time"]
         self.output(CUWEFT, "prof", "--json", "outer.json", "--", *launcher, *program)
         self.output(*launcher, CUWEFT, "prof", "--json", "inner.json",
                     "--log", "%q{OMPI_COMM_WORLD_RANK}.log", *program)

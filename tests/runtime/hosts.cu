@@ -74,6 +74,7 @@ void overcommit() {
   show("two thirds", cudaMalloc(&memory, free / 3 * 2));
   show("again", cudaMalloc(&memory, free / 3 * 2));
   show("pinned", cudaMallocHost(&memory, free / 3 * 2));
+  show("managed", cudaMallocManaged(&memory, free / 3 * 2));
 }
 
 template <class Work> void inChild(Work work) {

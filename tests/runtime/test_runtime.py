@@ -186,8 +186,8 @@ class Hosts(HostTest):
     def test_no_more_memory_is_granted_than_the_machine_can_back(self):
         free, *lines = self.play("overcommit")[0].splitlines()
         self.assertLess(int(free), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") * 15 // 16)
-        refused = "cudaErrorMemoryAllocation"
-        self.assertEqual(lines, ["two thirds: cudaSuccess", f"again: {refused}", f"pinned: {refused}"])
+        refusals = [f"{kind}: cudaErrorMemoryAllocation" for kind in ("again", "pinned", "managed")]
+        self.assertEqual(lines, ["two thirds: cudaSuccess", *refusals])
 
     def test_a_parent_kernel_may_poll_for_its_child(self):
         self.assert_prints(run(build("polling_parent.cu", "-rdc=true")), "reached 3")

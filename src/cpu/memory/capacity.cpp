@@ -89,7 +89,8 @@ private:
 
   uint64_t knownFreeBytes(int device) const {
     if (device == kHost)
-      return followsMachine_ ? std::max<int64_t>(unpromised_ - margin_ / 4, 0) : hostMemoryBytes();
+      return followsMachine_ ? std::max<int64_t>(unpromised_ - margin_ / 4, 0)
+                             : std::max(hostMemoryBytes(), deviceMemoryBytes());
     const uint64_t used = usageOf(device).bytes;
     if (!followsMachine_) return deviceMemoryBytes() - used;
     const int64_t left = std::min(budget_ / deviceCount() - int64_t(used), budget_ - ofDevices_);

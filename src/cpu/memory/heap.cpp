@@ -27,7 +27,7 @@ uint64_t isolatedAlignment(MemoryKind kind, uint64_t alignment) {
 // Whole granules, mapped together: one large block, or a granule of small ones.
 struct Heap::Region {
   Region(MemoryKind kind, int device, uint64_t bytes)
-      : charge(isOnDevice(kind) ? device : kHost, kind == MemoryKind::Managed ? 0 : bytes),
+      : charge(isOnDevice(kind) ? device : kHost, bytes),
         range(isOnDevice(kind) ? AddressRange::Zone::Device : AddressRange::Zone::Host, bytes) {}
 
   Charge charge;

@@ -14,7 +14,7 @@ enum class MemoryKind {
   Device,   // Kernels of one device reach it, and those of its peers.
   Constant, // The same, but kernels only read it.
   Pinned,   // The host and all devices reach it.
-  Managed,  // The same, but it may be larger than the host's memory.
+  Managed,  // The same.
 };
 
 // Memory of one kind. Any thread may call.

@@ -179,7 +179,11 @@ Span describe(const CallFacts &call) {
 void useDriver(void *handle) { driver = handle; }
 
 void nameStream(CUstream stream, std::string_view name) {
-  if (driver) record(Span{Span::Kind::StreamName, std::string(name), 0, 0, numberOf(stream)});
+  // Asking for the number of a stream would spoil its capture.
+  CUstreamCaptureStatus capture{};
+  if (driver && !DRIVER(cuStreamIsCapturing, stream, &capture) &&
+      capture == CU_STREAM_CAPTURE_STATUS_NONE)
+    record(Span{Span::Kind::StreamName, std::string(name), 0, 0, numberOf(stream)});
 }
 
 DeviceTimer::DeviceTimer(const CallFacts &call)
