@@ -162,7 +162,7 @@ int main(int argc, char **argv) {
     int *got = unwritten();
     MPI_Allreduce(counting(rank == 0 || part == "in-time"), got, kCount, MPI_INT, MPI_SUM,
                   MPI_COMM_WORLD);
-    expect(part.c_str(), got, kCount, sums);
+    if (part == "in-time") expect("in time", got, kCount, sums); // Otherwise it is a race.
   } else if (part == "attach") {
     MPI_Buffer_attach(unwritten(), kCount);
   } else if (part == "overrun") {
