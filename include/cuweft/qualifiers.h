@@ -9,6 +9,7 @@
 #define __builtin_align__(bytes) __align__(bytes)
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __no_return__ __attribute__((noreturn))
+#define __nv_pure__ __attribute__((pure))
 #define __device_builtin__
 #define __cudart_builtin__
 

@@ -43,7 +43,8 @@ const Words kTolerated = {
     "-Wno-inconsistent-missing-override",
     "-Wno-gnu-folding-constant",
     // Of these they only warn.
-    "-Wno-error=parentheses", // 0 <= i < n
+    "-Wno-error=parentheses",     // 0 <= i < n
+    "-Wno-error=unused-function", // GCC spares an inline one.
     "-Wno-error=literal-conversion",
     "-Wno-error=absolute-value",
     "-Wno-error=invalid-gnu-asm-cast",
@@ -59,6 +60,7 @@ const Words kTolerated = {
 
 Words bothSides(const Options &options, const std::string &unit) {
   const std::string passes = toolkitPath(toolkit::kCompilerPasses);
+  const Architecture architecture = chooseArchitecture(options.device.architectures);
   Words command = clangDriver();
   command += {"-x",
               "cuda",
@@ -67,7 +69,7 @@ Words bothSides(const Options &options, const std::string &unit) {
               "--cuda-path=/nonexistent",
               "--no-offload-new-driver",
               "-cuid=" + unit,
-              "--cuda-gpu-arch=" + chooseArchitecture(options.device.architectures).name(),
+              "--cuda-gpu-arch=" + architecture.name(),
               "-fplugin=" + passes,
               "-fpass-plugin=" + passes};
   command +=
@@ -84,7 +86,8 @@ Words bothSides(const Options &options, const std::string &unit) {
               "-fno-delete-null-pointer-checks"};
   command += frontEndOption("-no-enable-noundef-analysis");
 
-  command += {"-D__CUDACC__"};
+  command += {"-D__CUDACC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
+              fmt::format("-D__CUDA_ARCH_LIST__={}0", architecture.number)};
   if (options.device.relocatable) command += {"-fgpu-rdc", "-D__CUDACC_RDC__"};
   if (options.device.debug) command += {"-D__CUDACC_DEBUG__"};
   command += {"-include", "cuda_runtime.h"};
@@ -197,6 +200,8 @@ Words deviceCommand(const Options &options, const std::string &unit) {
   command += frontEndOption("-mlink-builtin-bitcode") + frontEndOption(libdevice) +
              llvmOption("-cuweft-libdevice=" + libdevice);
   if (!device.relocatable && !device.keepFunctions) command += llvmOption("-cuweft-whole-program");
+  if (device.maxRegisters)
+    command += llvmOption(fmt::format("-cuweft-max-registers={}", device.maxRegisters));
   if (options.goal == Goal::Ptx) command += llvmOption("-cuweft-no-host-code");
   return command + kTolerated + arithmeticArguments(device) + optimisationArguments(device) +
          device.clangArguments;

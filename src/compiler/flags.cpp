@@ -1,6 +1,7 @@
 #include "compiler/flags.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "command/error.h"
 #include "compiler/foreign_toolkit.h"
@@ -54,6 +55,15 @@ void setOptimisation(Request &r, Text level) {
   if (level.find_first_not_of("0123456789") != std::string::npos)
     throw Error("-O takes a number, not '{}'", level);
   r.hostArguments.push_back("-O" + (level.size() == 1 ? std::min<std::string>(level, "3") : "3"));
+}
+
+// The flag may decide whether a GPU can launch a large block.
+void limitRegisters(Request &r, Text count) {
+  constexpr unsigned kFewest = 24, kMost = 255;
+  unsigned number = 0;
+  if (std::from_chars(count.data(), count.data() + count.size(), number).ec != std::errc())
+    throw Error("-maxrregcount takes a number, not '{}'", count);
+  r.device.maxRegisters = number ? std::clamp(number, kFewest, kMost) : 0;
 }
 
 void setDefaultStream(Request &r, Text kind) {
@@ -173,6 +183,7 @@ constexpr Flag kFlags[] = {
   {"dopt", "dopt", Flag::Value, DO(r.device.optimiseDebug = v == "on"), "on: optimise in spite of -G"},
   {"generate-line-info", "lineinfo", Flag::Nothing, DO(r.device.lineInfo = true), "Source lines for device code"},
   {"keep-device-functions", "keep-device-functions", Flag::Nothing, DO(r.device.keepFunctions = true), "Keep those that no kernel calls"},
+  {"maxrregcount", "maxrregcount", Flag::Value, limitRegisters, "The most registers of a kernel that has no bounds of its own"},
   {"use_fast_math", "use_fast_math", Flag::Nothing, DO(r.device.fastMath = true), "Approximate functions, and the fast side of the next four"},
   {"ftz", "ftz", Flag::Truth, DO(r.device.flushToZero = v == "true"), "Flush subnormal floats to zero (false)"},
   {"prec-div", "prec-div", Flag::Truth, DO(r.device.preciseDivision = v == "true"), "Round float division correctly (true)"},
@@ -219,7 +230,6 @@ constexpr Flag kFlags[] = {
 
   // These tune NVIDIA's own tools, or their messages.
   {"gpu-code", "code", Flag::Value, ignore},
-  {"maxrregcount", "maxrregcount", Flag::Value, ignore},
   {"ptxas-options", "Xptxas", Flag::Value, ignore},
   {"nvlink-options", "Xnvlink", Flag::Value, ignore},
   {"fatbin-options", "Xfatbin", Flag::Value, ignore},

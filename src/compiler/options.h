@@ -43,6 +43,7 @@ struct DeviceOptions {
   bool keepFunctions = false;
   bool checkPtx = true;
   bool hiddenEntities = true, staticTemplateStubs = true;
+  unsigned maxRegisters = 0; // Zero sets no limit.
   bool fastMath = false;
   // What is not set follows fastMath.
   std::optional<bool> flushToZero, preciseDivision, preciseSquareRoot, fuseMultiplyAdd;

@@ -1,5 +1,7 @@
 """What nvcc makes of its command line, and of sources as people save them."""
 
+import re
+
 from workspace import BUILD, NVCC, Workspace, printing
 
 
@@ -89,6 +91,12 @@ class DeviceCode(Workspace):
                         "ld.global.v4", "st.global.v4")
         self.assertEqual(ptx.count("ld.volatile"), 1)
 
+    def test_register_limit_yields_to_a_kernels_own_bounds(self) -> None:
+        ptx = self.ptx("""__global__ void plain() {}
+            __global__ void __launch_bounds__(64) bounded() {}
+            __global__ void __maxnreg__(48) limited() {}""", "-maxrregcount=32")
+        self.assertEqual(re.findall(r"\.maxnreg (\d+)", ptx), ["32", "48"])
+
     def test_local_arrays_become_registers(self) -> None:
         ptx = self.ptx("""__global__ void k(float *p, int n) {
               float sums[8][16] = {};
@@ -169,6 +177,23 @@ class Mistakes(Workspace):
         self.assertIn(f"a.cu:1:{line.index('[') + 1}: error: cannot use variable-length", printed)
         self.assertIn(line, printed)
 
+    def test_a_remedy_shows_and_spares_other_declarations(self) -> None:
+        self.write("a.cu", "const float used = 2, other = 3;\n__device__ int cells[int(used)];\n"
+                           "template <int> struct Size {};\nSize<int(used)> size;\n")
+        notes = re.findall(r".*note: dialect.*", self.attempt(NVCC, "-v", "-c", "a.cu").stderr)
+        self.assertEqual(notes, ["a.cu:1:13: note: dialect: 'used' is a constant"])
+
+    def test_a_device_name_must_be_ascii(self) -> None:
+        self.write("a.cu", "\n__global__ void größe() {}")
+        self.assertRegex(self.error(NVCC, "-c", "a.cu"), r"a\.cu:2:17: error: .* is not an ASCII name")
+
+    def test_warnings_become_errors_only_where_they_would_with_nvcc(self) -> None:
+        self.write("a.cu", "__global__ void k(int *p) { *p = 1.5; }\nint f(int unused) { return 0; }\n"
+                           "#ifdef MORE\n__device__ int g() {}\n#endif\n")
+        self.output(NVCC, "-c", "a.cu", "-Werror", "all-warnings")
+        self.assertIn("a.cu:4:", self.error(NVCC, "-c", "a.cu", "-Werror", "all-warnings", "-DMORE"))
+        self.assertRegex(self.error(NVCC, "-c", "a.cu", "-Xcompiler", "-Wextra,-Werror"), r"a\.cu:2:.*unused")
+
     def test_error_on_one_side(self) -> None:
         for side in ("ifdef", "ifndef"):
             self.write("a.cu", f"#{side} __CUDA_ARCH__\nint x = undeclared;\n#endif\n")
@@ -233,12 +258,12 @@ class Encodings(Workspace):
             "mark": "\ufeff#define MARK 20\n".encode(),
             "latin": "// d\u00e9j\u00e0\n#define LATIN 300\n".encode("latin-1"),
             "big": "\ufeff#define BIG 4000\n".encode("utf-16-be"),
-            "unmarked": "#define UNMARKED 50000\n".encode("utf-16-le"),
+            "widest": "#define WIDEST 50000\n".encode("utf-32"),
         }
         for name, text in headers.items():
             self.write(f"{folder}/{name}.h", text)
         includes = "".join(f'#include "{name}.h"\n' for name in headers)
-        source = printing("CRLF + MARK + LATIN + BIG + UNMARKED", includes)
+        source = printing("CRLF + MARK + LATIN + BIG + WIDEST", includes)
         source = source.replace("<<<1, 1>>>", " << <1, 1 >> > ").replace("\n", "\r\n") + "// \u00e9"
         self.write(f"{folder}/noyau à.cu", source.encode("utf-16"))
         self.assertEqual(self.build_and_run(f"{folder}/noyau à.cu"), "54321\n")
@@ -247,6 +272,10 @@ class Encodings(Workspace):
         source = printing("7", "// comment\n").replace("<<<1, 1>>>", " << <1, 1 >> > ")
         self.write("a.cu", source.replace("\n", "\r").encode())
         self.assertEqual(self.build_and_run("a.cu"), "7\n")
+
+    def test_utf16_without_a_mark_is_explained(self) -> None:
+        self.write("a.cu", "int main() {}".encode("utf-16-le"))
+        self.assertRegex(self.error(NVCC, "a.cu"), "'a.cu' .*UTF-16.*save it as UTF-8")
 
     def test_host_source_in_utf16_is_explained(self) -> None:
         self.write("a.cpp", "int main() {}".encode("utf-16"))

@@ -44,6 +44,14 @@ class Run(Workspace):
         self.write("a.cu", source + "broken")
         self.assertIn("a.cu:5", self.error(CUWEFT, "run", "-v", "a.cu", "-DMORE=0"))
 
+    def test_sees_a_library_wherever_the_linker_found_it(self) -> None:
+        self.write("a.c", "int answer(void); int main(void) { return answer(); }")
+        self.env["LIBRARY_PATH"] = f"{self.folder}/first:{self.folder}/second"
+        for value, folder in enumerate(["second", "second", "first"]):
+            self.write(f"{folder}/answer.c", f"int answer(void) {{ return {value}; }}")
+            self.output(CUWEFT, "cc", "-lib", f"{folder}/answer.c", "-o", f"{folder}/libanswer.a")
+            self.assertEqual(self.attempt(CUWEFT, "run", "a.c", "-lanswer").returncode, value)
+
     def test_racing_runs_build_once_and_damage_is_repaired(self) -> None:
         self.write("a.c", '#include <stdio.h>\nint main(void) { puts("whole"); }')
         with ThreadPoolExecutor(8) as pool:

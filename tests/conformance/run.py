@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Build each CUDA program once, run it in several modes, and compare its output with its .out file.
+"""Build each CUDA program, run it in several modes, and compare its output with its .out file.
 
 A case passes when it builds, and in each mode exits with 0 and prints exactly that file.
 Its comments may say
@@ -38,8 +38,11 @@ MODES = {
     "calls": CPU | {"CUWEFT_TIER": "first", "CUWEFT_DISABLE": "inlining"},
     "unoptimised": CPU | {"CUWEFT_TIER": "first", "CUWEFT_DISABLE": "all"},
     "check": CPU,
+    "device-debug": CPU,
     "gpu": {"CUWEFT_DEVICE": "gpu"},
 }
+# These modes build a program of their own.
+BUILD_FLAGS = {"device-debug": ("-G",)}
 
 
 class Failure(Exception):
@@ -124,17 +127,20 @@ def try_case(source: Path, modes: list[str], args: argparse.Namespace) -> list[s
     """What went wrong, a paragraph for each step."""
     failures = []
     with tempfile.TemporaryDirectory() as scratch:
-        program = f"{scratch}/{source.stem}"
         env = dict(word.split("=", 1) for word in directive(source, "env"))
         env["CUWEFT_CACHE"] = f"{scratch}/cache"
+        programs = {flags: f"{scratch}/{source.stem}{''.join(flags)}"
+                    for flags in (BUILD_FLAGS.get(mode, ()) for mode in modes)}
         try:
-            execute([*args.nvcc, str(source), *directive(source, "flags"), "-o", program],
-                    BUILD_TIMEOUT_S, {})
+            for flags, program in programs.items():
+                execute([*args.nvcc, *flags, str(source), *directive(source, "flags"), "-o", program],
+                        BUILD_TIMEOUT_S, {})
         except Failure as failure:
             return [f"build: {failure}"]
         # If its kernels must be widened, that holds in all modes, which then share the compiled code.
         shared = {"CUWEFT_EXECUTOR": "warp"} if "warp" in modes else {}
         for mode in modes:
+            program = programs[BUILD_FLAGS.get(mode, ())]
             try:
                 settings = shared | MODES[mode] | env
                 if mode == "check":
@@ -152,7 +158,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, default=[HERE], help="cases or folders of cases")
     add("--nvcc", type=Path, default=HERE.parent.parent / "build/bin/nvcc", help="the compiler")
-    add("--flags", type=shlex.split, default=[], help="more compiler arguments, as in --flags=-G")
+    add("--flags", type=shlex.split, default=[], help="more compiler arguments, as in --flags=-O2")
     add("--modes", type=lambda text: text.split(","), default=usual_modes(),
         help=f"some of {','.join(MODES)} (all but gpu)")
     add("--emulator", type=shlex.split, default=[], help="what runs the programs, such as qemu-aarch64")

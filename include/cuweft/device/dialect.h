@@ -50,7 +50,7 @@ template <class _Type> __CUWEFT_HOST_DEVICE const _Type &addressOrNumber(const _
   return number;
 }
 
-// A pointer to void, on which + and - count bytes.
+// A pointer to void, on which these operators count bytes.
 template <class _Pointer> struct Bytes {
   _Pointer &&pointer;
 
@@ -59,7 +59,6 @@ template <class _Pointer> struct Bytes {
   __CUWEFT_HOST_DEVICE_INLINE Result operator-(long n) const { return (char *)pointer - n; }
   __CUWEFT_HOST_DEVICE_INLINE _Pointer operator+=(long n) const { return pointer = *this + n; }
   __CUWEFT_HOST_DEVICE_INLINE _Pointer operator-=(long n) const { return pointer = *this - n; }
-  friend __CUWEFT_HOST_DEVICE_INLINE Result operator+(long n, const Bytes &b) { return b + n; }
 };
 template <class _Pointer> __CUWEFT_HOST_DEVICE Bytes<_Pointer> bytes(_Pointer &&pointer) {
   return {static_cast<_Pointer &&>(pointer)};
@@ -72,25 +71,28 @@ template <class _Real> constexpr _Real ceiling(_Real x) {
              : __builtin_copysign(_Real((long long)x + (_Real((long long)x) < x)), x);
 }
 
-// These initialise a variable-length array. Their result suits any pointer.
-struct NoValues {};
-template <class _Type>
-inline decltype(nullptr) fill(_Type *array, __SIZE_TYPE__ bytes, NoValues = {}) {
+// fill(array, sizeof array)({x, y}) initialises a variable-length array, and suits any pointer.
+template <class _Type> struct Filler {
+  _Type *array;
+  __SIZE_TYPE__ bytes;
+
+  enum class NoValues {}; // Only empty braces make one.
+  decltype(nullptr) operator()(NoValues) const { return nullptr; }
+  template <__SIZE_TYPE__ _Count>
+  decltype(nullptr) operator()(const _Type (&values)[_Count]) const {
+    __builtin_memcpy((void *)array, (const void *)values,
+                     sizeof values < bytes ? sizeof values : bytes);
+    return nullptr;
+  }
+};
+template <class _Type> inline Filler<_Type> fill(_Type *array, __SIZE_TYPE__ bytes) {
   static_assert(__is_trivially_copyable(_Type),
                 "a variable-length array of these may have no initialiser");
   for (__SIZE_TYPE__ at = 0; at < bytes; at += sizeof(_Type)) {
     const _Type zero = {};
     __builtin_memcpy((char *)array + at, (const void *)&zero, sizeof zero);
   }
-  return nullptr;
-}
-template <class _Type, __SIZE_TYPE__ _Count>
-inline decltype(nullptr) fill(_Type *array, __SIZE_TYPE__ bytes,
-                              const Exactly<_Type> (&values)[_Count]) {
-  __cuweft::fill(array, bytes);
-  __builtin_memcpy((void *)array, (const void *)values,
-                   sizeof values < bytes ? sizeof values : bytes);
-  return nullptr;
+  return {array, bytes};
 }
 
 } // namespace __cuweft

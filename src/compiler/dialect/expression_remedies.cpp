@@ -35,7 +35,11 @@ void compareWithNull(Mender &mender, const Fault &fault) {
 
 // p + n and p += n, where p points to void.
 void stepByBytes(Mender &mender, const Fault &fault) {
-  if (fault.ranges.size() != 1 || fault.isInInstantiation) return;
+  const size_t operation = mender.indexOf(fault.place);
+  if (fault.ranges.size() != 1 || fault.isInInstantiation ||
+      mender.indexOf(fault.ranges[0].getEnd()) + 1 != operation ||
+      mender.tokens[operation].isOneOf(tok::plusplus, tok::minusminus))
+    return;
   mender.propose("void has the size of a byte",
                  {{Edit::Before, mender.indexOf(fault.ranges[0].getBegin()), "::__cuweft::bytes("},
                   {Edit::After, mender.indexOf(fault.ranges[0].getEnd()), ")"}});

@@ -17,16 +17,21 @@ unsigned spacesOf(const FunctionDecl &function) {
   return says<CUDAHostAttr>(function) ? OnHost | OnDevice : OnDevice;
 }
 
-void giveSpaces(Mender &mender, const FunctionDecl &function, unsigned spaces) {
-  if (spacesOf(function) == spaces) return;
+// `start` is the first token of a declaration's specifiers.
+void addSpaces(Mender &mender, size_t start, unsigned spaces, const Twine &why) {
   const auto [attributes, keywords] = spaces == AsKernel ? std::pair("global", "__global__")
                                       : spaces == OnDevice
                                           ? std::pair("device", "__device__")
                                           : std::pair("host, device", "__host__ __device__");
+  mender.propose(Twine("the function is ") + keywords + ", as " + why,
+                 {{Edit::Before, start, std::string("__attribute__((") + attributes + "))"}});
+}
+
+void giveSpaces(Mender &mender, const FunctionDecl &function, unsigned spaces) {
+  if (spacesOf(function) == spaces) return;
   for (const FunctionDecl *declaration : function.redecls())
-    mender.propose(Twine("the function is ") + keywords + ", as its declarations say together",
-                   {{Edit::Before, mender.indexOf(declaration->getInnerLocStart()),
-                     std::string("__attribute__((") + attributes + "))"}});
+    addSpaces(mender, mender.indexOf(declaration->getInnerLocStart()), spaces,
+              "its declarations say together");
 }
 
 // To Clang, declarations that differ only in their execution spaces are two functions, or an error.
@@ -115,6 +120,19 @@ void mendRedeclarations(Mender &mender) {
         (function->isInvalidDecl() || !isInSystemHeader(*function)))
       mendRedeclaration(mender, *function);
   });
+}
+
+// template <> int f(float) and template int f(int), of a template that says __device__.
+void inheritSpaces(Mender &mender, const Fault &fault) {
+  const Tokens &tokens = mender.tokens;
+  size_t start = mender.indexOf(fault.place);
+  while (!tokens[start - 1].isOneOf(tok::kw_template, tok::eof)) --start;
+  if (tokens[start].is(tok::less)) start += 2;
+  for (const Fault &note : fault.notes)
+    for (const FunctionDecl *pattern : mender.nodes().functions)
+      if (note.id == diag::note_cuda_ovl_candidate_target_mismatch &&
+          pattern->getLocation() == note.place && (spacesOf(*pattern) & OnDevice))
+        return addSpaces(mender, start, spacesOf(*pattern), "its template is");
 }
 
 // nvcc reads the body of a template when it first instantiates it. By then a type may be complete,

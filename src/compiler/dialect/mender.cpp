@@ -28,6 +28,10 @@ constexpr Remedy kRemedies[] = {
     {diag::err_template_kw_refers_to_type_template, addTypename},
     {diag::err_missing_dependent_template_keyword, addTemplateKeyword},
     {diag::err_template_kw_missing, callMemberTemplate},
+    {diag::err_template_kw_refers_to_non_template, dropTemplateKeyword},
+
+    {diag::err_function_template_spec_no_match, inheritSpaces},
+    {diag::err_explicit_instantiation_not_known, inheritSpaces},
 
     {diag::err_shared_var_init, skipSharedConstructor},
     {diag::err_ovl_no_viable_function_in_init, skipSharedConstructor},
@@ -61,6 +65,10 @@ struct NodeFinder : DynamicRecursiveASTVisitor {
   }
   bool VisitFunctionDecl(FunctionDecl *function) override {
     nodes.functions.push_back(function);
+    // An instance with an error has no body.
+    if (function->isInvalidDecl() && function->isTemplateInstantiation())
+      for (Decl *local : function->decls())
+        if (auto *variable = dyn_cast<VarDecl>(local)) VisitVarDecl(variable);
     return true;
   }
   bool VisitLambdaExpr(LambdaExpr *lambda) override {
@@ -73,6 +81,10 @@ struct NodeFinder : DynamicRecursiveASTVisitor {
   }
   bool VisitCallExpr(CallExpr *call) override {
     if (call->getBuiltinCallee() == Builtin::BIprintf) nodes.printfCalls.push_back(call);
+    return true;
+  }
+  bool VisitVariableArrayTypeLoc(VariableArrayTypeLoc array) override {
+    if (array.getSizeExpr()) nodes.variableSizes.push_back(array.getSizeExpr());
     return true;
   }
 
@@ -101,6 +113,7 @@ std::string Mender::findRemedies() {
           note.id == diag::note_constexpr_var_init_non_constant)
         promoteNamedFloats(*this, note);
   }
+  promoteFloatsInRows(*this);
   passStructuresToPrintf(*this);
   if (lines_.empty())
     for (const Fault &fault : faults) deferTemplate(*this, fault);

@@ -18,6 +18,7 @@ struct Nodes {
   std::vector<const clang::FunctionDecl *> functions;
   std::vector<const clang::DeclRefExpr *> constantUses; // Of const variables.
   std::vector<const clang::CallExpr *> printfCalls;
+  std::vector<const clang::Expr *> variableSizes; // Of arrays.
 };
 
 class Mender {
@@ -66,9 +67,11 @@ void typeMain(Mender &mender, const Fault &fault);
 void addTypename(Mender &mender, const Fault &fault);
 void addTemplateKeyword(Mender &mender, const Fault &fault);
 void callMemberTemplate(Mender &mender, const Fault &fault);
+void dropTemplateKeyword(Mender &mender, const Fault &fault);
 
 // function_remedies.cpp
 void mendRedeclarations(Mender &mender);
+void inheritSpaces(Mender &mender, const Fault &fault);
 void deferTemplate(Mender &mender, const Fault &fault);
 void checkDeferredTemplates(clang::Sema &sema);
 
@@ -78,6 +81,7 @@ void defineSizedShared(Mender &mender, const Fault &fault);
 void dropNeedlessSpace(Mender &mender, const Fault &fault);
 void yieldWarpSize(Mender &mender, const Fault &fault);
 void promoteFloatsInSize(Mender &mender, const Fault &fault);
+void promoteFloatsInRows(Mender &mender);
 void promoteNamedFloats(Mender &mender, const Fault &fault);
 void fillVariableArray(Mender &mender, const Fault &fault);
 void castToVariableRows(Mender &mender, const Fault &fault);

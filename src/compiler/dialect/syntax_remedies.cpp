@@ -217,4 +217,11 @@ void callMemberTemplate(Mender &mender, const Fault &fault) {
       return mender.propose("the name is that of a template", {{Edit::Before, at, "template"}});
 }
 
+// tile.template size(), where size is no template.
+void dropTemplateKeyword(Mender &mender, const Fault &fault) {
+  const size_t name = mender.indexOf(fault.place);
+  if (mender.tokens[name - 1].is(tok::kw_template) && mender.tokens[name + 1].isNot(tok::less))
+    mender.propose("the name is not that of a template", {{Edit::Replace, name - 1}});
+}
+
 } // namespace cuweft::compiler

@@ -62,8 +62,13 @@ void promoteFloatsOf(Mender &mender, const VarDecl &variable) {
   const VarDecl *definition = nullptr;
   const Expr *value = variable.getAnyInitializer(definition);
   if (!value || variable.isConstexpr() || !variable.getType().isConstQualified() ||
-      isa<ParmVarDecl>(variable) || value->isValueDependent())
+      isa<ParmVarDecl>(variable))
     return;
+  if (value->isValueDependent()) {
+    for (const VarDecl *instance : mender.variablesAt(variable.getLocation()))
+      if (!instance->isTemplated()) promoteFloatsOf(mender, *instance);
+    return;
+  }
   if (!value->isEvaluatable(mender.sema.Context)) return foldCeilings(mender, *value);
   if (variable.getType()->isRealFloatingType())
     mender.propose(
@@ -108,7 +113,7 @@ bool fillRows(const Mender &mender, const std::string &array, const ArrayType &t
   const Tokens &tokens = mender.tokens;
   if (!type.getElementType()->isVariablyModifiedType()) {
     edits.push_back(
-        {Edit::Before, first, llvm::formatv(", ::__cuweft::fill({0}, sizeof {0}, ", array)});
+        {Edit::Before, first, llvm::formatv(", ::__cuweft::fill({0}, sizeof {0})(", array)});
     edits.push_back({Edit::After, last, ")"});
     return true;
   }
@@ -191,6 +196,13 @@ void promoteFloatsInSize(Mender &mender, const Fault &fault) {
     if (const size_t at = mender.indexOf(use->getLocation());
         start <= at && at < end && end != Tokens::kNone)
       promoteFloatsIn(mender, *use);
+}
+
+// void f(int rows[][n]) is no error in itself, but its type then matches no other.
+void promoteFloatsInRows(Mender &mender) {
+  for (const Expr *size : mender.nodes().variableSizes)
+    if (!size->isValueDependent() && size->isEvaluatable(mender.sema.Context))
+      promoteFloatsIn(mender, *size);
 }
 
 void promoteNamedFloats(Mender &mender, const Fault &fault) {

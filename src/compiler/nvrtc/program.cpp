@@ -14,9 +14,10 @@ constexpr int kDefaultArchitecture = 75;
 
 // NVRTC has no host compiler, so it has no header or macro of one.
 Words withoutHost() {
-  Words arguments = {"-nostdinc", "-fgnuc-version=0", "-Xclang", "-aux-triple", "-Xclang", ""};
+  Words arguments = {"-nostdinc", "-fgnuc-version=0", "-Xclang", "-aux-triple", "-Xclang",
+                     "",          "-U_LP64"};
   for (const char *macro : {"NVCC", "clang", "clang_major", "clang_minor", "clang_patchlevel",
-                            "clang_version", "llvm", "VERSION"})
+                            "clang_version", "llvm", "VERSION", "ELF"})
     arguments.push_back(fmt::format("-U__{}__", macro));
   return arguments;
 }
@@ -37,8 +38,8 @@ std::string withEscapedCommas(std::string_view value) {
 // Most of NVRTC's options are nvcc's too.
 Settings parseSettings(const Words &arguments) {
   Settings settings;
-  Words common = {"-D__CUDACC_RTC__=1", "-D__CUDACC_RTC_INT128__=1",
-                  "-D__NV_BUILTIN_MOVE_FORWARD=1", "-D__NV_BUILTIN_INITIALIZER_LIST=1"};
+  Words common = {"-D__CUDACC_RTC__=1", "-U__SIZEOF_INT128__", "-D__NV_BUILTIN_MOVE_FORWARD=1",
+                  "-D__NV_BUILTIN_INITIALIZER_LIST=1"};
   for (const std::string &argument : arguments) {
     const std::string_view name = std::string_view(argument).substr(
         std::min(argument.find_first_not_of('-'), argument.size()));
@@ -51,9 +52,11 @@ Settings parseSettings(const Words &arguments) {
       common += {"-U__NV_BUILTIN_MOVE_FORWARD"};
     else if (name == "builtin-initializer-list=false")
       common += {"-U__NV_BUILTIN_INITIALIZER_LIST"};
+    else if (name == "device-int128")
+      common += {"-D__CUDACC_RTC_INT128__=1"};
     // These only trim or speed up what NVIDIA's compiler does, or allow what Clang always allows.
-    else if (startsWithAny(name, {"minimal", "builtin-", "device-int128", "device-float128",
-                                  "no-cache", "pch", "create-pch", "use-pch", "modify-stack-limit",
+    else if (startsWithAny(name, {"minimal", "builtin-", "device-float128", "no-cache", "pch",
+                                  "create-pch", "use-pch", "modify-stack-limit",
                                   "instantiate-templates-in-pch", "version-ident"}))
       continue;
     else if (separator != std::string::npos && argument[separator] == ' ' &&

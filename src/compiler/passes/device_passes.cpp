@@ -102,6 +102,13 @@ void applyQualifiers(Module &module) {
   }
 }
 
+void limitRegisters(Module &module, unsigned most) {
+  for (Function &kernel : module)
+    if (kernel.getCallingConv() == CallingConv::PTX_Kernel && !kernel.isDeclaration() &&
+        !kernel.hasFnAttribute("nvvm.maxntid") && !kernel.hasFnAttribute("nvvm.maxnreg"))
+      kernel.addFnAttr("nvvm.maxnreg", utostr(most));
+}
+
 void lowerBuiltinVariables(Module &module) {
   constexpr std::pair<const char *, const char *> kRegisters[] = {
       {"threadIdx", "tid"}, {"blockIdx", "ctaid"}, {"blockDim", "ntid"}, {"gridDim", "nctaid"}};

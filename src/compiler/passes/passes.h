@@ -55,6 +55,9 @@ void exposeStaticVariables(llvm::Module &module);
 // Carries __managed__, __cluster_dims__ and __maxnreg__ over to the back end.
 void applyQualifiers(llvm::Module &module);
 
+// Gives the limit to each kernel that has neither __launch_bounds__ nor __maxnreg__.
+void limitRegisters(llvm::Module &module, unsigned most);
+
 // Reads threadIdx and its like, which are declared as variables, from the special registers.
 void lowerBuiltinVariables(llvm::Module &module);
 

@@ -21,6 +21,8 @@ cl::opt<bool> wholeProgram("cuweft-whole-program",
 
 cl::opt<bool> noHostCode("cuweft-no-host-code", cl::desc("Programs find variables by their names"));
 
+cl::opt<unsigned> maxRegisters("cuweft-max-registers", cl::desc("-maxrregcount"));
+
 cl::opt<std::string> libdevice("cuweft-libdevice", cl::desc("The path of libdevice.bc"));
 
 bool isDevice(const Module &module) { return module.getTargetTriple().isNVPTX(); }
@@ -36,6 +38,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       joinRenamedVariables(module);
       if (noHostCode) exposeStaticVariables(module);
       applyQualifiers(module);
+      if (maxRegisters) limitRegisters(module, maxRegisters);
       lowerBuiltinVariables(module);
       dropSharedReferences(module);
       if (wholeProgram) internalise(module);
