@@ -22,11 +22,14 @@ template <class T> std::vector<T> read(const void *from, size_t count, CUstream 
 
 } // namespace
 
+// In relocatable code, any kernel that calls another file has the marker, even with no queue.
 bool usesLaunchQueue(Module &module, std::string_view kernel) {
-  size_t bytes = 0;
-  const std::string marker = abi::kQueueUserPrefix + std::string(kernel);
-  return driver::cuLibraryGetGlobal.attempt(static_cast<CUdeviceptr *>(nullptr), &bytes,
-                                            module.library(), marker.c_str()) == cudaSuccess;
+  const auto has = [&](const std::string &variable) {
+    size_t bytes = 0;
+    return driver::cuLibraryGetGlobal.attempt(static_cast<CUdeviceptr *>(nullptr), &bytes,
+                                              module.library(), variable.c_str()) == cudaSuccess;
+  };
+  return has(abi::kQueueUserPrefix + std::string(kernel)) && has(abi::kLaunchQueueName);
 }
 
 void DeviceQueue::Launch::start(CUstream stream) const {
