@@ -33,11 +33,11 @@ set_source_files_properties(blas/entry_points.cpp blas/lt.cpp PROPERTIES
 # Its loops must become vector code.
 set_source_files_properties(blas/vectors.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-cuweft_library(cusolver 12 solver/entry_points.cpp solver/factorisations.cpp solver/problem.cpp solver/spectra.cpp)
+cuweft_library(cusolver 12 solver/entry_points.cpp solver/factorisations.cpp solver/problem.cpp
+  solver/spectra.cpp solver/systems.cpp)
+cuweft_compile_in_batches(cusolver)
 target_link_libraries(cusolver PRIVATE cuweft_blas)
-set_source_files_properties(solver/entry_points.cpp PROPERTIES COMPILE_OPTIONS -O0)
-# LAPACK does their work.
-set_source_files_properties(solver/factorisations.cpp solver/spectra.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(solver/entry_points.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
 
 find_path(BOOST_INCLUDE_DIR boost/random/sobol.hpp REQUIRED)
 cuweft_library(curand 10 random/directions.cpp random/entry_points.cpp random/sequence.cpp random/twister.cpp)

@@ -60,6 +60,35 @@ typedef enum {
 } cusolverDeterministicMode_t;
 typedef enum { CUSOLVERDN_GETRF, CUSOLVERDN_POTRF, CUSOLVERDN_SYEVBATCHED } cusolverDnFunction_t;
 
+typedef enum {
+  CUSOLVER_IRS_REFINE_NOT_SET = 1100,
+  CUSOLVER_IRS_REFINE_NONE,
+  CUSOLVER_IRS_REFINE_CLASSICAL,
+  CUSOLVER_IRS_REFINE_CLASSICAL_GMRES,
+  CUSOLVER_IRS_REFINE_GMRES,
+  CUSOLVER_IRS_REFINE_GMRES_GMRES,
+  CUSOLVER_IRS_REFINE_GMRES_NOPCOND
+} cusolverIRSRefinement_t;
+
+typedef enum {
+  CUSOLVER_R_8I = 1201,
+  CUSOLVER_R_8U,
+  CUSOLVER_R_64F,
+  CUSOLVER_R_32F,
+  CUSOLVER_R_16F,
+  CUSOLVER_R_16BF,
+  CUSOLVER_R_TF32,
+  CUSOLVER_R_AP,
+  CUSOLVER_C_8I = 1211,
+  CUSOLVER_C_8U,
+  CUSOLVER_C_64F,
+  CUSOLVER_C_32F,
+  CUSOLVER_C_16F,
+  CUSOLVER_C_16BF,
+  CUSOLVER_C_TF32,
+  CUSOLVER_C_AP
+} cusolverPrecType_t;
+
 typedef struct cusolverDnContext *cusolverDnHandle_t;
 typedef struct cusolverDnParams *cusolverDnParams_t;
 typedef struct syevjInfo *syevjInfo_t;

@@ -1,4 +1,5 @@
 // The symbols of libcusolver, with the calls that only keep settings or tell sizes.
+#include "libs/solver/systems.h"
 #include "libs/solver/wide.h"
 
 struct cusolverDnParams {};
@@ -54,7 +55,7 @@ void measure(Handle *handle, auto... arguments) {
   required(elements) = 1;
 }
 
-// The same for both areas of a 64-bit form.
+// The same for the calls that count their areas in bytes.
 void measureWide(Handle *handle, auto... arguments) {
   opened(handle);
   const auto tell = [](auto argument) {
