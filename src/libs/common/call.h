@@ -85,8 +85,8 @@ public:
   // Queues work that calls `run` for each of the batch.
   void submit(std::function<void(const LibraryDevice &, int batch)> run);
 
-  // Makes `submit` wait for the work.
-  void wait() { waits_ = true; }
+  // Whether `submit` waits for the work.
+  void wait(bool waits = true) { waits_ = waits; }
   // Lets operands be in the host's pageable memory, and so waits for the work.
   void allowPageable() { mayBePageable_ = waits_ = true; }
 

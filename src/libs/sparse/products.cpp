@@ -214,6 +214,11 @@ Prepared dot(Handle *handle, Op op, const cusparseSpVecDescr *x, const cusparseD
   requireSupported(compute == pair.scalarType ||
                    (compute == CUDA_R_32I && x->values.type->code == CUDA_R_8I));
   const Place answer = call.scalar({result, compute, Use::Write});
+  // Unlike cuBLAS's, a result for the host can be captured, and then each launch of the graph
+  // writes it.
+  CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+  CUWEFT_DRIVER(cuStreamIsCapturing)(handle->stream, &capture);
+  if (capture == CU_STREAM_CAPTURE_STATUS_ACTIVE) call.wait(false);
   return {std::move(call), [=](const LibraryDevice &device, int) {
             const View dense = pair.y.view(device);
             Number sum = 0;

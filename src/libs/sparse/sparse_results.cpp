@@ -54,7 +54,18 @@ SparseProduct::SparseProduct(Handle *handle, Op opA, Op opB, const void *alpha,
   require(a_.columns == b_.rows && a_.rows == c_.rows && b_.columns == c_.columns);
 }
 
-void SparseProduct::estimateWork(size_t *bytes, void *) { required(bytes) = kBufferBytes; }
+void SparseProduct::estimateWork(size_t *bytes, void *buffer) {
+  required(bytes) = kBufferBytes;
+  if (!buffer) return;
+  useBuffer(call_, buffer);
+  call_.submit([a = PlacedSparse(call_, a_), b = PlacedSparse(call_, b_), terms = b_.rows,
+                total = call_.onHost(&steps_.multiplications)](const LibraryDevice &device, int) {
+    Rows right(b.read(device), terms);
+    size_t count = 0;
+    for (const Entry &entry : a.read(device)) count += right[entry.column].size();
+    total.view(device).set(0, 0, double(count));
+  });
+}
 
 void SparseProduct::estimateMemory(float, size_t *bytes, void *buffer, size_t *bytesToCompute) {
   required(buffer ? bytesToCompute : bytes) = kBufferBytes;

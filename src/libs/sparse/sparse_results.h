@@ -40,4 +40,5 @@ void add(Handle *handle, int m, int n, Operand alpha, const cusparseMatDescr *a,
 
 struct cusparseSpGEMMDescr {
   std::shared_ptr<const cuweft::libs::sparse::Entries> product;
+  int64_t multiplications = 0;
 };
