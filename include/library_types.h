@@ -53,3 +53,9 @@ typedef enum cudaEmulationStrategy_t {
   CUDA_EMULATION_STRATEGY_EAGER
 } cudaEmulationStrategy,
     cudaEmulationStrategy_t;
+
+typedef enum cudaEmulationMantissaControl_t {
+  CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC,
+  CUDA_EMULATION_MANTISSA_CONTROL_FIXED
+} cudaEmulationMantissaControl,
+    cudaEmulationMantissaControl_t;

@@ -100,6 +100,12 @@ typedef enum {
   CUBLAS_COMPUTE_32F_EMULATED_16BFX9
 } cublasComputeType_t;
 
+typedef enum {
+  CUBLAS_EMULATION_STRATEGY_DEFAULT,
+  CUBLAS_EMULATION_STRATEGY_PERFORMANT,
+  CUBLAS_EMULATION_STRATEGY_EAGER
+} cublasEmulationStrategy_t;
+
 typedef cudaDataType cublasDataType_t;
 typedef struct cublasContext *cublasHandle_t;
 typedef struct cublasXtContext *cublasXtHandle_t;

@@ -30,6 +30,9 @@ bool isValid(cublasMath_t mode) {
   return unsigned(mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) <=
          CUBLAS_FP32_EMULATED_BF16X9_MATH;
 }
+bool isValid(cublasEmulationStrategy_t strategy) {
+  return unsigned(strategy) <= CUBLAS_EMULATION_STRATEGY_EAGER;
+}
 // The other settings have two values each.
 template <class Mode> bool isValid(Mode mode) { return unsigned(mode) <= 1; }
 

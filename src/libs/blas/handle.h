@@ -10,6 +10,7 @@ struct cublasContext {
   // These only tune a GPU.
   cublasAtomicsMode_t atomicsMode = CUBLAS_ATOMICS_NOT_ALLOWED;
   cublasMath_t mathMode = CUBLAS_DEFAULT_MATH;
+  cublasEmulationStrategy_t emulation = CUBLAS_EMULATION_STRATEGY_DEFAULT;
   int multiprocessors = 0;
 };
 
