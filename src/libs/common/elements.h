@@ -49,8 +49,8 @@ constexpr cudaDataType codeOf(const int64_t *) { return CUDA_R_64I; }
 // Calls visit(T()) with the C++ type of one of OpenBLAS's four.
 template <class Visit> void withNativeType(const ElementType &type, const Visit &visit) {
   switch (type.prefix) {
-  case 's': return visit(float());
-  case 'd': return visit(double());
+  case 's': return visit(0.0F);
+  case 'd': return visit(0.0);
   case 'c': return visit(std::complex<float>());
   default: return visit(std::complex<double>());
   }

@@ -36,8 +36,8 @@ void forEachIn(const Array &array, std::byte *data, size_t row, const Visit &vis
       visit(column, reinterpret_cast<Part *>(element));
   };
   switch (array.part->code) {
-  case CUDA_R_32F: return visitAs(float());
-  case CUDA_R_64F: return visitAs(double());
+  case CUDA_R_32F: return visitAs(0.0F);
+  case CUDA_R_64F: return visitAs(0.0);
   case CUDA_R_16F: return visitAs(Narrow<__cuweft::HalfFormat>());
   default: return visitAs(Narrow<__cuweft::Bfloat16Format>());
   }

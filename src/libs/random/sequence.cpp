@@ -34,7 +34,7 @@ struct Word {
 // It takes as many words as NVIDIA's does, so that the numbers after it are the same.
 template <class State> unsigned poissonNumber(State *state, double mean) {
   if (mean < 2000) return poisson(toDouble(curand(state)), mean);
-  return unsigned(mean + sqrt(mean) * curand_normal(state) + 0.5);
+  return lround(mean + sqrt(mean) * curand_normal(state));
 }
 
 // Makes normal floats without touching the spare one that Poisson numbers leave in a state.
