@@ -1,6 +1,6 @@
 add_library(cuweft_jit_ir STATIC
   ir/call_graph.cpp ir/context.cpp ir/events.cpp ir/options.cpp ir/passes.cpp ir/primitives.cpp
-  ir/vector_primitives.cpp)
+  ir/vector_primitives.cpp ir/verify.cpp)
 target_link_libraries(cuweft_jit_ir PUBLIC cuweft_llvm cuweft_support)
 
 add_subdirectory(translate)
@@ -16,6 +16,7 @@ target_link_libraries(cuweft_jit_bytecode PUBLIC cuweft_jit_ir)
 
 add_library(cuweft_jit_native STATIC
   native/expand_accesses.cpp
+  native/fit.cpp
   native/link.cpp
   native/masks.cpp
   native/pieces.cpp

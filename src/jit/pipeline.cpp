@@ -7,6 +7,7 @@
 #include "jit/ir/context.h"
 #include "jit/ir/events.h"
 #include "jit/ir/passes.h"
+#include "jit/ir/verify.h"
 #include "jit/native/target.h"
 #include "jit/scalar/scalar_passes.h"
 #include "jit/thread/lower_to_threads.h"
@@ -46,9 +47,13 @@ std::string symbolFor(const std::string &kernel) {
   return isTaken ? kernel + ".kernel" : kernel;
 }
 
-// A fit to the compiles of the conformance cases. The device only weighs waits by it.
-uint32_t estimateOptimisingMilliseconds(Module &module) {
-  return 40 + module.getInstructionCount() / 8;
+// Within a factor of two for the benchmarks and the large conformance cases. The device only weighs
+// waits by it.
+uint32_t estimateOptimisingMilliseconds(const abi::bytecode::Program &program) {
+  const size_t onVectors = count_if(program.instructions, [](const auto &instruction) {
+    return instruction.isVector || instruction.bytes >= 2 * abi::kWarpSize;
+  });
+  return 35 + program.instructions.size() / 30 + onVectors / 4;
 }
 
 // A module on its way to machine code.
@@ -70,7 +75,8 @@ public:
     }
     target_.optimise(*module_, kOptimisingPasses);
     reached("optimised");
-    target_.fitToVectorUnit(*module_, options_);
+    for (Function &function : definitionsOf(*module_))
+      fitToVectorUnit(function, target_.vectorUnit(), options_);
     reached("split");
     verify();
     return sharedObject();
@@ -114,6 +120,7 @@ public:
     if (options.variant.executor != abi::ExecutorChoice::Debug)
       renumberSymbols(
           *module_, ptx::deviceVariablesOf(source, ptx::layOut(source, *source.findKernel(name))));
+    verifyScalarIr(*module_, "translation", kNoPoisonFlags);
     reached("translated");
   }
 
@@ -125,8 +132,10 @@ public:
     // Before inlining, so that all calls of a function share its variables' place.
     info_.localBytes = placeLocalVariables(*kernel_, options_);
     inlineChosenFunctions(*kernel_);
+    verifyScalarIr(*module_, "inlining");
     for (Function &function : definitionsOf(*module_)) specialise(function, options_);
     simplify(*module_, options_);
+    verifyScalarIr(*module_, "simplifying");
     // Parameters are variables of ours, and only straddling accesses keep one out of registers.
     for (Function &function : *module_)
       if (any_of(instructions(function), IsaPred<AllocaInst>))
@@ -136,6 +145,7 @@ public:
     structureLoops(*module_);
     pauseInPollingLoops(*module_);
     markWaitingFunctions(*module_);
+    verifyScalarIr(*module_, "structuring loops", kExposedAddresses | kTwoWayBranches);
     reached("scalar");
 
     Function &entry = *widen(*kernel_, options_, info_);
@@ -175,6 +185,7 @@ private:
     layOutLocalMemory(*module_, localBytes, options_);
     if (options_.variant.reachesHost)
       for (Function &function : definitionsOf(*module_)) reachHostMemory(function);
+    verifyScalarIr(*module_, "preparing accesses", kExposedAddresses);
   }
 
   void publish(Function &entry, std::string note) {
@@ -196,7 +207,7 @@ private:
     abi::KernelCode code;
     raw_string_ostream stream(code.bitcode);
     WriteBitcodeToFile(*module_, stream);
-    abi::bytecode::Program program{{info_, 0, estimateOptimisingMilliseconds(*module_)}, note_};
+    abi::bytecode::Program program{{info_}, note_};
     program.sites = sitesOf(*module_);
     try {
       generateBytecode(entry, program);
@@ -204,6 +215,7 @@ private:
       return {.object = jit::optimise(code.bitcode, std::nullopt, options_, inspector_),
               .remark = std::string("the first tier lacks ") + lack.what()};
     }
+    program.header.optimisingMilliseconds = estimateOptimisingMilliseconds(program);
     if (inspector_.wants("bytecode")) inspector_.show("bytecode", disassemble(program));
     code.bytecode = program.pack();
     return code;

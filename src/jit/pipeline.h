@@ -12,7 +12,7 @@ struct Module;
 namespace cuweft::jit {
 
 // Sees each stage's outcome, if it wants to. In order, they are translated, scalar, lowered,
-// bytecode, optimised, assembly and object. The last has no text.
+// bytecode, optimised, split, assembly and object. The last has no text.
 struct Inspector {
   std::function<bool(std::string_view stage)> wants = [](std::string_view) { return false; };
   std::function<void(std::string_view stage, const std::string &text)> show;

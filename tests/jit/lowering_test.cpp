@@ -1,24 +1,13 @@
-// Pins the structure that speed depends on: PTX in, a few facts about the vector code out.
+// Facts about kernels whose code is too long to show whole, as lowering_texts_test.cpp does.
 #include "abi/observation.h"
 #include "jit/pipeline.h"
+#include "kernel_text.h"
 #include "ptx/module.h"
 
 #include <gtest/gtest.h>
 
 namespace cuweft::jit {
 namespace {
-
-// The body finds the parameters in `data` and `n`, and the thread's indexes in `x` and `y`.
-std::string kernelWith(const std::string &body, const std::string &functions = "") {
-  return ".version 8.7\n.target sm_90\n.address_size 64\n" + functions + R"(
-    .visible .entry k(.param .u64 dataParameter, .param .u32 nParameter) {
-      .reg .pred p; .reg .u32 n, x, y, i, a, b, c, d; .reg .u64 data, address;
-      .shared .align 16 .u32 tile[1024];
-      .local .align 4 .u32 array[16];
-      ld.param.u64 data, [dataParameter]; ld.param.u32 n, [nParameter];
-      mov.u32 x, %tid.x; mov.u32 y, %tid.y;)" +
-         body + "\nret; }";
-}
 
 class Code {
 public:
@@ -36,8 +25,7 @@ public:
       ++found;
     return found;
   }
-  // Gathers, or the calls that stand for them, begin with a vector of pointers.
-  bool gathers() const { return count("<32 x ptr>"); }
+  bool gathers() const { return count("weft.gather") || count("weft.scatter"); }
   bool isScheduled() const { return count("scheduled"); }
 
 private:
@@ -58,40 +46,10 @@ constexpr char kRecursive[] = R"(
     .reg .pred p; mov.u32 r, 1; setp.eq.u32 p, v, 0; @p ret;
     sub.u32 r, v, 1; call (r), down, (r); mul.lo.u32 r, r, v; ret; })";
 
-TEST(Lowering, ACoalescedLoadIsOneVectorLoad) {
-  const Code code("mad.wide.u32 address, x, 4, data; ld.global.u32 a, [address]; st.global.u32 "
-                  "[address + 4096], a;");
-  EXPECT_EQ(code.count("load <32 x i32>"), 1U);
-  EXPECT_FALSE(code.gathers());
-}
-
 TEST(Lowering, ALoadFromOneAddressIsScalar) {
   const Code code(
       "ld.global.u32 a, [data]; mad.wide.u32 address, x, 4, data; st.global.u32 [address], a;");
   EXPECT_EQ(code.count("load <"), 0U);
-  EXPECT_FALSE(code.gathers());
-}
-
-TEST(Lowering, EachRowOfANarrowBlockIsOneVector) {
-  const Code code(
-      R"(mad.lo.u32 i, y, n, x; mov.u32 a, tile; mad.lo.u32 a, i, 4, a; ld.shared.u32 b, [a];
-                     mad.lo.u32 i, y, 16, x; mad.wide.u32 address, i, 4, data; st.global.u32 [address], b;)",
-      abi::Dim3{16, 16});
-  EXPECT_EQ(code.count("load <16 x i32>"), 2U);
-  EXPECT_FALSE(code.gathers());
-}
-
-TEST(Lowering, AVectorOfFourIsLoadedOnceAndShuffled) {
-  const Code code(R"(mad.wide.u32 address, x, 16, data; ld.global.v4.u32 {a, b, c, d}, [address];
-                     st.global.v4.u32 [address], {b, c, d, a};)");
-  EXPECT_EQ(code.count("load <128 x i32>"), 1U);
-  EXPECT_FALSE(code.gathers());
-}
-
-TEST(Lowering, ALocalArrayWithAUniformIndexIsOneVector) {
-  const Code code(
-      R"(mov.u32 a, array; mad.lo.u32 a, n, 4, a; st.local.u32 [a], x; ld.local.u32 b, [array];
-                     mad.wide.u32 address, x, 4, data; st.global.u32 [address], b;)");
   EXPECT_FALSE(code.gathers());
 }
 
@@ -106,18 +64,6 @@ TEST(Lowering, AShuffleByAConstantIsAPermutation) {
                      shfl.sync.bfly.b32 a, a, 1, 31, -1; st.global.u32 [address], a;)");
   EXPECT_EQ(code.count("<i32 1, i32 0, i32 3, i32 2,"), 1U);
   EXPECT_FALSE(code.isScheduled());
-}
-
-TEST(Lowering, DivisionByAUniformValueIsAMultiplication) {
-  const Code code("div.u32 a, x, n; mad.wide.u32 address, x, 4, data; st.global.u32 [address], a;");
-  EXPECT_EQ(code.count("div <32"), 0U);
-  EXPECT_EQ(code.count("fmul <32 x double>"), 1U);
-}
-
-TEST(Lowering, AnIndexIsRecomputedAfterABarrier) {
-  const Code code("mad.wide.u32 address, x, 4, data; st.global.u32 [address], n; bar.sync 0; "
-                  "st.global.u32 [address + 4], x;");
-  EXPECT_EQ(code.count("!weft.frame"), 0U);
 }
 
 TEST(Scheduling, ABarrierAfterAnEarlyExitNeedsNoScheduler) {
@@ -159,9 +105,9 @@ TEST(Scheduling, ALoopThatOnlyCountsAtomicallyDoesNot) {
 
 TEST(Calls, RecursionIsACallOfTheWidenedFunction) {
   const Code code(kernelWith("call (a), down, (x); st.global.u32 [data], a;", kRecursive),
-                  Options{});
+                  {.disabled = 1 << unsigned(Optimisation::WholeWarps)});
+  EXPECT_EQ(code.count("define internal i32 @ptx.down"), 1U);
   EXPECT_EQ(code.count("call i32 @ptx.down"), 2U);
-  EXPECT_EQ(code.count("mul <32 x i32>"), 1U);
   EXPECT_FALSE(code.isScheduled());
 }
 
@@ -176,7 +122,8 @@ TEST(Calls, ALargeFunctionIsCompiledOnceAndASmallOneIsInlined) {
     std::string function = ".func (.reg .u32 r) f(.reg .u32 v) { mov.u32 r, v;", body;
     while (multiplications--) function += "mad.lo.u32 r, r, r, v;";
     for (int i = 0; i < 8; ++i) body += "call (x), f, (x);";
-    return Code(kernelWith(body + "st.global.u32 [data], x;", function + "ret; }"), Options{})
+    return Code(kernelWith(body + "st.global.u32 [data], x;", function + "ret; }"),
+                {.variant = {.block = {256}}})
         .count("call i32 @ptx.f");
   };
   EXPECT_EQ(callsOf(100), 8U);

@@ -19,7 +19,7 @@ using Entry = CodeCache::Entry;
 constexpr int kHotRatio = 8;
 // The next launch of a hot kernel waits for a compile as short as this, so that what a program
 // times after a warm-up is optimised code.
-constexpr auto kShortCompile = 500ms;
+constexpr auto kShortCompile = 1000ms;
 // A program that is run often waits this long in each run, until all its kernels are optimised.
 constexpr auto kAllowanceForEachRun = 300ms;
 constexpr size_t kMostContinuations = 8;

@@ -7,7 +7,6 @@
 namespace cuweft::jit {
 namespace {
 
-// In the order of the enum.
 constexpr std::string_view kNames[] = {
     "shapes",           "lane-groups",      "inductions",         "unrolling",
     "contiguity-tests", "fused-accesses",   "interleaved-locals", "float-division",
@@ -18,6 +17,8 @@ constexpr std::string_view kNames[] = {
 static_assert(std::size(kNames) == size_t(Optimisation::Count));
 
 } // namespace
+
+std::span<const std::string_view> optimisationNames() { return kNames; }
 
 void Options::disable(std::string_view names) {
   while (!names.empty()) {

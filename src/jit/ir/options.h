@@ -4,6 +4,7 @@
 #include "abi/jit_protocol.h"
 
 #include <bitset>
+#include <span>
 #include <stdexcept>
 #include <string>
 
@@ -33,6 +34,9 @@ enum class Optimisation {
   WholeWarps,
   Count,
 };
+
+// In the order of the enum.
+std::span<const std::string_view> optimisationNames();
 
 struct Options {
   abi::Variant variant;

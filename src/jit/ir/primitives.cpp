@@ -21,14 +21,15 @@ struct Description {
   StringLiteral name;
   unsigned resultBits; // 0 for none, or for any.
   Effect effect;
+  unsigned constants = 0; // A bit for each argument that must be one.
 };
 
 // In the order of the enum.
 constexpr Description kPrimitives[] = {
     {"weft.thread.rank", 32, Effect::Pure},
-    {"weft.thread.index", 32, Effect::Pure},
-    {"weft.block.value", 64, Effect::Pure},
-    {"weft.symbol.address", 64, Effect::Pure},
+    {"weft.thread.index", 32, Effect::Pure, 0b1},
+    {"weft.block.value", 64, Effect::Pure, 0b1},
+    {"weft.symbol.address", 64, Effect::Pure, 0b1},
     {"weft.local.address", 32, Effect::Pure},
     {"weft.local.window", 64, Effect::Pure},
     {"weft.barrier", 32, Effect::Synchronises},
@@ -38,19 +39,19 @@ constexpr Description kPrimitives[] = {
     {"weft.warp.read", 32, Effect::Synchronises},
     {"weft.warp.ballot", 32, Effect::Synchronises},
     {"weft.warp.match", 32, Effect::Synchronises},
-    {"weft.warp.reduce", 32, Effect::Synchronises},
+    {"weft.warp.reduce", 32, Effect::Synchronises, 0b100},
     {"weft.lockstep.read", 32, Effect::Convergent},
-    {"weft.warp.service", 0, Effect::Convergent},
-    {"weft.warp.service.result", 32, Effect::Ordered},
+    {"weft.warp.service", 0, Effect::Convergent, 0b11},
+    {"weft.warp.service.result", 32, Effect::Ordered, 0b1},
     {"weft.active.mask", 32, Effect::Convergent},
-    {"weft.parameter", 0, Effect::Ordered},
+    {"weft.parameter", 0, Effect::Ordered, 0b1},
     {"weft.return", 0, Effect::Ordered},
-    {"weft.result", 0, Effect::Ordered},
+    {"weft.result", 0, Effect::Ordered, 0b10},
     {"weft.exit", 0, Effect::Memory},
     {"weft.pause", 0, Effect::Memory},
-    {"weft.require", 0, Effect::Ordered},
-    {"weft.service", 64, Effect::Memory},
-    {"weft.service.result", 64, Effect::Ordered},
+    {"weft.require", 0, Effect::Ordered, 0b10},
+    {"weft.service", 64, Effect::Memory, 0b1},
+    {"weft.service.result", 64, Effect::Ordered, 0b1},
 };
 static_assert(std::size(kPrimitives) == unsigned(Primitive::ServiceResult) + 1);
 
@@ -58,7 +59,7 @@ static_assert(std::size(kPrimitives) == unsigned(Primitive::ServiceResult) + 1);
 constexpr char kOverloadMark = '$';
 
 Function *declare(Module &module, Primitive primitive, ArrayRef<Value *> arguments, Type *result) {
-  const auto &[stem, resultBits, effect] = kPrimitives[unsigned(primitive)];
+  const auto &[stem, resultBits, effect, constants] = kPrimitives[unsigned(primitive)];
   SmallString<32> name(stem);
   if (result) (Twine(kOverloadMark) + Twine(result->getIntegerBitWidth())).toVector(name);
   if (Function *declared = module.getFunction(name)) return declared;
@@ -91,6 +92,10 @@ CallInst *callPrimitive(IRBuilderBase &builder, Primitive primitive, ArrayRef<Va
                         Type *type) {
   Module &module = *builder.GetInsertBlock()->getModule();
   return builder.CreateCall(declare(module, primitive, arguments, type), arguments);
+}
+
+bool takesConstant(Primitive primitive, unsigned argument) {
+  return argument < 32 && kPrimitives[unsigned(primitive)].constants >> argument & 1;
 }
 
 std::optional<Primitive> primitiveOf(const Value *value) {

@@ -84,6 +84,9 @@ llvm::CallInst *callPrimitive(llvm::IRBuilderBase &builder, Primitive primitive,
                               llvm::ArrayRef<llvm::Value *> arguments = {},
                               llvm::Type *type = nullptr);
 
+// Whether that argument is one of those in capitals.
+bool takesConstant(Primitive primitive, unsigned argument);
+
 // The primitive that this value is a call of.
 std::optional<Primitive> primitiveOf(const llvm::Value *value);
 

@@ -1,12 +1,10 @@
 #include "jit/native/target.h"
 
-#include "jit/ir/call_graph.h"
 #include "jit/ir/options.h"
 #include "jit/ir/passes.h"
 #include "jit/native/link.h"
 #include "support/settings.h"
 
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -16,8 +14,6 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -120,21 +116,6 @@ void Target::optimise(Module &module, std::string_view pipeline) const {
     function.addFnAttr("min-legal-vector-width", "512");
   }
   runPasses(module, pipeline, machine_.get());
-}
-
-void Target::fitToVectorUnit(Module &module, const Options &options) const {
-  for (Function &function : definitionsOf(module)) {
-    EliminateUnreachableBlocks(function);
-    expandAccesses(function, unit_);
-    keepMasksAsBits(function);
-    const PieceMap pieces = splitVectors(function, unit_);
-    SmallVector<WeakTrackingVH> unused;
-    for (Instruction &instruction : instructions(function))
-      if (isInstructionTriviallyDead(&instruction)) unused.emplace_back(&instruction);
-    RecursivelyDeleteTriviallyDeadInstructions(unused);
-    if (options.allows(Optimisation::NarrowStretches))
-      scheduleByLaneGroups(function, pieces, unit_);
-  }
 }
 
 std::string Target::assembly(Module &module) const {

@@ -13,8 +13,6 @@ class TargetMachine;
 
 namespace cuweft::jit {
 
-struct Options;
-
 class Target {
 public:
   // `cpu` is "native" or one of LLVM's names. Throws Refusal if this machine cannot run its code.
@@ -22,10 +20,10 @@ public:
   explicit Target(const std::string &cpu, bool forDebugger = false);
   ~Target();
 
+  const VectorUnit &vectorUnit() const { return unit_; }
+
   // Takes over a module that has no primitives or address spaces left.
   void optimise(llvm::Module &module, std::string_view pipeline) const;
-  // For widened code, once it has been optimised.
-  void fitToVectorUnit(llvm::Module &module, const Options &options) const;
   std::string assembly(llvm::Module &module) const;
   std::string sharedObject(llvm::Module &module) const;
 

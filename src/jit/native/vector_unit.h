@@ -1,6 +1,8 @@
-// Passes that fit code on whole warps to the CPU's vector unit, in the order that they run. LLVM
-// could do without them, but it takes far longer, and its code is slower.
+// Fits code on whole warps to the CPU's vector unit. LLVM could do that, but it takes far longer,
+// and its code is slower.
 #pragma once
+
+#include "jit/ir/options.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -19,6 +21,9 @@ struct VectorUnit {
   // Registers for masks, scatters, and masked moves of any size.
   bool hasAvx512 = false;
 };
+
+// Runs the passes below, in their order.
+void fitToVectorUnit(llvm::Function &function, const VectorUnit &unit, const Options &options);
 
 // Leaves only those gathers, scatters, permutations and masked moves that the unit does best.
 void expandAccesses(llvm::Function &function, const VectorUnit &unit);

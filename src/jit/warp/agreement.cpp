@@ -56,11 +56,11 @@ std::optional<Agreement> agreementAtEnds(WarpBuilder &builder, const ICmpInst &c
 }
 
 // Only a value of the block itself is sure to have its operands at hand.
-std::optional<Agreement> agreementByScalars(WarpBuilder &builder, Value *condition,
-                                            const BasicBlock &block, unsigned depth) {
+std::optional<Agreement> agreementOfPart(WarpBuilder &builder, Value *condition,
+                                         const BasicBlock &block, unsigned depth) {
+  if (!builder.shapeOf(condition).isVarying()) return agreementOn(builder, condition);
   const auto *own = dyn_cast<Instruction>(condition);
-  if (!own || own->getParent() != &block || !builder.shapeOf(own).isVarying() || !depth)
-    return std::nullopt;
+  if (!own || own->getParent() != &block || !depth) return std::nullopt;
   if (const auto *comparison = dyn_cast<ICmpInst>(own))
     return agreementAtEnds(builder, *comparison);
 
@@ -68,11 +68,8 @@ std::optional<Agreement> agreementByScalars(WarpBuilder &builder, Value *conditi
   const bool isEither = match(condition, m_LogicalOr(m_Value(left), m_Value(right)));
   if (!isEither && !match(condition, m_LogicalAnd(m_Value(left), m_Value(right))))
     return std::nullopt;
-  const auto side = [&](Value *part) {
-    if (!builder.shapeOf(part).isVarying()) return std::optional(agreementOn(builder, part, block));
-    return agreementByScalars(builder, part, block, depth - 1);
-  };
-  const auto a = side(left), b = side(right);
+  const auto a = agreementOfPart(builder, left, block, depth - 1),
+             b = agreementOfPart(builder, right, block, depth - 1);
   if (!a || !b) return std::nullopt;
   const auto one = isEither ? Instruction::Or : Instruction::And,
              other = isEither ? Instruction::And : Instruction::Or;
@@ -82,13 +79,27 @@ std::optional<Agreement> agreementByScalars(WarpBuilder &builder, Value *conditi
 
 } // namespace
 
-Agreement agreementOn(WarpBuilder &builder, Value *condition, const BasicBlock &block) {
-  constexpr unsigned kDeepest = 6;
-  if (const auto agreement = agreementByScalars(builder, condition, block, kDeepest))
-    return *agreement;
+Agreement agreementOn(WarpBuilder &builder, Value *condition) {
   Value *truth = builder.truthOf(condition);
   return {builder.CreateICmpEQ(truth, builder.getInt32(abi::kAllLanes)),
           builder.CreateIsNull(truth)};
+}
+
+std::optional<Agreement> agreementByScalars(WarpBuilder &builder, Value *condition,
+                                            const BasicBlock &block) {
+  constexpr unsigned kDeepest = 6;
+  return agreementOfPart(builder, condition, block, kDeepest);
+}
+
+SmallVector<Instruction *> partsOfCondition(const WarpBuilder &builder, BasicBlock &block) {
+  SmallVector<Instruction *> parts{block.getTerminator()};
+  for (size_t i = 0; i < parts.size(); ++i)
+    for (Value *operand : parts[i]->operand_values())
+      if (auto *part = dyn_cast<Instruction>(operand);
+          part && part->getParent() == &block && part->hasOneUse() &&
+          builder.shapeOf(part).isVarying() && (isa<ICmpInst>(part) || match(part, m_LogicalOp())))
+        parts.push_back(part);
+  return to_vector(reverse(drop_begin(parts)));
 }
 
 } // namespace cuweft::jit

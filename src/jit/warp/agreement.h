@@ -10,7 +10,16 @@ struct Agreement {
   llvm::Value *allTrue, *allFalse;
 };
 
-// For the condition of the branch that ends that block.
-Agreement agreementOn(WarpBuilder &builder, llvm::Value *condition, const llvm::BasicBlock &block);
+// From the lanes' mask.
+Agreement agreementOn(WarpBuilder &builder, llvm::Value *condition);
+
+// For the condition of the branch that ends that block, if it only compares indexes with bounds.
+// None of its parts need have been emitted.
+std::optional<Agreement> agreementByScalars(WarpBuilder &builder, llvm::Value *condition,
+                                            const llvm::BasicBlock &block);
+
+// The varying parts of the block's condition that nothing else uses, with operands first.
+llvm::SmallVector<llvm::Instruction *> partsOfCondition(const WarpBuilder &builder,
+                                                        llvm::BasicBlock &block);
 
 } // namespace cuweft::jit

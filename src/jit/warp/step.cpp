@@ -214,10 +214,24 @@ private:
 
   void emitRest(unsigned position, const Elsewhere &waiting) {
     BasicBlock &scalar = *flow_.layout()[position];
+    const bool mayAgree =
+        copiesForWholeWarps_ && builder_.maskIsFull() && plan_.divergence.branchDiverges(&scalar);
+    const auto condition =
+        mayAgree ? partsOfCondition(builder_, scalar) : SmallVector<Instruction *>();
     for (Instruction &instruction :
          drop_begin(drop_end(scalar), flow_.parkingAt(position) != Parking::Never))
-      if (!isa<PHINode>(instruction) && plan_.liveness.isNeeded(&instruction))
+      if (!isa<PHINode>(instruction) && plan_.liveness.isNeeded(&instruction) &&
+          !is_contained(condition, &instruction))
         emitInstruction(builder_, instruction);
+
+    if (mayAgree) {
+      auto &branch = *cast<BranchInst>(scalar.getTerminator());
+      const auto agreement = agreementByScalars(builder_, branch.getCondition(), scalar);
+      if (agreement) skipIfLanesAgree(position, branch, *agreement);
+      for (Instruction *part : condition) emitInstruction(builder_, *part);
+      if (!agreement)
+        skipIfLanesAgree(position, branch, agreementOn(builder_, branch.getCondition()));
+    }
     emitTerminator(position, *scalar.getTerminator(), waiting);
   }
 
@@ -397,9 +411,8 @@ private:
   }
 
   // Leaves the builder where the lanes of a whole warp may not agree.
-  void skipIfLanesAgree(unsigned position, BranchInst &branch) {
-    const auto [allTrue, allFalse] =
-        agreementOn(builder_, branch.getCondition(), *branch.getParent());
+  void skipIfLanesAgree(unsigned position, BranchInst &branch, const Agreement &agreement) {
+    const auto [allTrue, allFalse] = agreement;
     for (const auto [agrees, to] :
          zip(std::array{allTrue, allFalse}, successors(branch.getParent()))) {
       if (match(agrees, m_Zero())) continue;
@@ -424,7 +437,6 @@ private:
     } else if (branch->isUnconditional()) {
       jumpTogether(position, branch->getSuccessor(0), waiting);
     } else if (plan_.divergence.branchDiverges(branch->getParent())) {
-      if (copiesForWholeWarps_ && builder_.maskIsFull()) skipIfLanesAgree(position, *branch);
       diverge(position, *branch, waiting);
     } else {
       BasicBlock *otherwise = builder_.newBlock(), *then = builder_.newBlock();

@@ -1,6 +1,7 @@
 #include "jit/warp/widen.h"
 
 #include "jit/ir/call_graph.h"
+#include "jit/ir/verify.h"
 #include "jit/scalar/scalar_passes.h"
 #include "jit/warp/block_loop.h"
 #include "jit/warp/locality.h"
@@ -172,6 +173,8 @@ Function *widen(Function &kernel, const Options &options, abi::KernelInfo &info)
                            mayRegroupThreads(options) && options.knowsBlockSize() &&
                            (prefersWholeRows(kernel, options) || takeTurnsInGridStrideLoop(kernel));
   canonicalise(*kernel.getParent());
+  verifyScalarIr(*kernel.getParent(), "canonicalising",
+                 kNoPoisonFlags | kExposedAddresses | kTwoWayBranches);
   info.execution = abi::Execution::Blocks;
   info.stackBytes = nativeStackBytes(kernel, options);
   const auto scalarFunctions = to_vector(make_pointer_range(definitionsOf(*kernel.getParent())));

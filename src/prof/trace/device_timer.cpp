@@ -55,6 +55,7 @@ public:
     Span span;
     CUcontext context;
     CUevent start, end;
+    uint64_t queued;
   };
 
   static Timeline &instance() {
@@ -111,8 +112,10 @@ private:
     uint64_t duration = 0, delay = 0;
     const CUresult result = measure(work.start, work.end, duration);
     if (result == CUDA_ERROR_NOT_READY) return false;
-    const Origin &origin = origins_[work.context];
+    Origin &origin = origins_[work.context];
     if (!result && !measure(origin.event, work.start, delay)) {
+      // The device's clock falls behind while kernels compile. No work starts before it is queued.
+      if (origin.time + delay < work.queued) origin.time = work.queued - delay;
       work.span.start = origin.time + delay;
       work.span.end = work.span.start + duration;
       record(work.span);
@@ -201,6 +204,7 @@ DeviceTimer::DeviceTimer(const CallFacts &call)
   // A GPU loads a kernel at its first launch, which would come between the events.
   if (CUfunction loaded = nullptr; call.function)
     DRIVER(cuKernelGetFunction, &loaded, reinterpret_cast<CUkernel>(call.function));
+  queued_ = nanosecondsNow();
   start_ = eventIn(stream_);
 }
 
@@ -211,7 +215,7 @@ void DeviceTimer::finish(CUresult result) {
     CUevent end = eventIn(stream_);
     Span span = describe(call_);
     span.track = numberOf(stream_);
-    Timeline::instance().add({std::move(span), context_, start_, end});
+    Timeline::instance().add({std::move(span), context_, start_, end, queued_});
   }
   if (start_ || has(call_.name, "Synchronize")) Timeline::instance().collect();
 }

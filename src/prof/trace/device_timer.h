@@ -49,6 +49,7 @@ private:
   CUstream stream_;
   CUcontext context_ = nullptr;
   CUevent start_ = nullptr;
+  uint64_t queued_ = 0;
 };
 
 } // namespace cuweft::prof
