@@ -79,8 +79,11 @@ public:
     const unsigned room = unit_.registers * 3 / 4;
     if (pressureOf(order) <= room) return;
     findOrdersOfAccesses();
+    // A few spills in a long stretch cost less than chains that wait for themselves.
+    constexpr unsigned kInstructionsForSpill = 16;
+    const size_t tolerated = std::max<size_t>(room, nodes_.size() / kInstructionsForSpill);
     for (unsigned groups = 1; groups * unit_.lanes <= abi::kWarpSize; groups *= 2)
-      if (pressureOf(order = depthFirst(groups)) <= room) break;
+      if (pressureOf(order = depthFirst(groups)) <= tolerated) break;
     Instruction *end = nodes_.back().instruction->getNextNode();
     for (const unsigned index : order) nodes_[index].instruction->moveBefore(end->getIterator());
   }
