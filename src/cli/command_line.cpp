@@ -3,9 +3,22 @@
 #include "command/error.h"
 #include "command/process.h"
 #include "compiler/flags.h"
+#include "support/environment.h"
+
+#include <condition_variable>
+#include <thread>
+#include <unistd.h>
 
 namespace cuweft::cli {
 namespace {
+
+// Returns as soon as it is asked to stop.
+void explainLongBuild(const std::stop_token &stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, std::chrono::seconds(2), [] { return false; });
+  if (!stop.stop_requested() && isatty(STDERR_FILENO)) printMessage("building the program");
+}
 
 bool isFlag(const std::string &word) { return word.starts_with('-'); }
 
@@ -91,6 +104,7 @@ Target::Target(CLI::App &app, const Words &words, Options options) {
 
 Words Target::build(const Words &moreFlags) {
   if (sourcesAndFlags_.empty()) return arguments_;
+  const std::jthread notice(explainLongBuild);
   return Words{program_.emplace(sourcesAndFlags_ + moreFlags).path()} + arguments_;
 }
 

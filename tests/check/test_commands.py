@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from workspace import BUILD, CUWEFT, NVCC, Workspace
+from workspace import BUILD, CUWEFT, NVCC, SOURCE, Workspace
 
 SANITIZER = BUILD / "bin/compute-sanitizer"
 
@@ -54,6 +54,12 @@ class Commands(Workspace):
         self.write("known", "version 1\nleak fill.cu:8  # freed at exit\n* fi*l\n")
         done = self.attempt(CUWEFT, "check", "--suppress", "known", "fill.cu")
         self.assertEqual((done.returncode, done.stderr), (3, "cuweft: no findings, 3 suppressed\n"))
+
+    def test_readme_shows_the_report_of_its_example(self) -> None:
+        done = subprocess.run([CUWEFT, "check", "examples/fill.cu"], cwd=SOURCE, env=self.env, text=True,
+                              capture_output=True)
+        report = done.stderr.removesuffix("\ncuweft: 1 finding\n")
+        self.assertIn(f"```text\n{report}```", (SOURCE / "README.md").read_text())
 
     def test_report_quotes_a_source_however_it_was_saved(self) -> None:
         for text in (PROGRAM.replace("\n", "\r\n").encode("utf-16"), PROGRAM.replace("\n", "\r").encode()):
