@@ -4,6 +4,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/passes/passes.h"
 
@@ -156,6 +158,36 @@ void widenAlignedCopies(Module &module) {
   for (Function &function : module)
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (auto *copy = dyn_cast<MemTransferInst>(&instruction)) widen(*copy);
+}
+
+bool widenLongFills(Function &function) {
+  constexpr uint64_t kShortest = 128, kPiece = 16;
+  SmallVector<MemSetInst *> fills;
+  for (Instruction &instruction : instructions(function))
+    if (auto *fill = dyn_cast<MemSetInst>(&instruction);
+        fill && !fill->isVolatile() && fill->getLengthInBytes() &&
+        fill->getLengthInBytes()->uge(kShortest) &&
+        getOrEnforceKnownAlignment(fill->getRawDest(), Align(kPiece), function.getDataLayout()) >=
+            kPiece)
+      fills.push_back(fill);
+
+  for (MemSetInst *fill : fills) {
+    const uint64_t bytes = fill->getLengthInBytes()->getZExtValue();
+    IRBuilder<> builder(fill);
+    Value *start = fill->getRawDest(),
+          *word = builder.CreateZExt(fill->getValue(), builder.getInt32Ty());
+    Value *piece =
+        builder.CreateVectorSplat(4, builder.CreateMul(word, builder.getInt32(0x01010101)));
+    fill->setDest(builder.CreateConstGEP1_64(piece->getType(), start, bytes / kPiece));
+    fill->setLength(bytes % kPiece);
+    const auto [body, index] =
+        SplitBlockAndInsertSimpleForLoop(builder.getInt64(bytes / kPiece), fill->getIterator());
+    builder.SetInsertPoint(body);
+    builder.SetCurrentDebugLocation(fill->getDebugLoc());
+    builder.CreateAlignedStore(piece, builder.CreateGEP(piece->getType(), start, index),
+                               Align(kPiece));
+  }
+  return !fills.empty();
 }
 
 } // namespace cuweft::compiler

@@ -128,6 +128,10 @@ void repeatOnTrue(const llvm::LoopInfo &loops);
 // With LLVM's splitting of constant offsets between them, the next two make a[i - 1], a[i] and
 // a[i + 1] one address, even if each is under a test of its own.
 
+// Fills a long array 16 bytes at a time, where the back end would store each byte. Returns whether
+// there was any.
+bool widenLongFills(llvm::Function &function);
+
 // LLVM zero-extends an index that it knows is not negative, and then cannot split a signed sum.
 void signExtendIndexes(llvm::Function &function);
 

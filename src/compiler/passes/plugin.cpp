@@ -71,6 +71,7 @@ struct WhileOptimising : PassInfoMixin<WhileOptimising> {
 };
 
 void suitBackEnd(Function &function, FunctionAnalysisManager &analyses) {
+  if (widenLongFills(function)) analyses.invalidate(function, PreservedAnalyses::none());
   signExtendIndexes(function);
   SeparateConstOffsetFromGEPPass().run(function, analyses);
   shareAddresses(function, analyses.getResult<DominatorTreeAnalysis>(function),
