@@ -142,14 +142,8 @@ void emitPrimitive(WarpBuilder &builder, CallInst &call) {
   };
   switch (*primitiveOf(&call)) {
   case Primitive::ThreadRank: return emitRank(builder, call);
-  case Primitive::BlockValue: {
-    const auto which = BlockValue(constantArgument(call, 0));
-    if (which == BlockValue::BlockIndexX && builder.blockIndexX)
-      return builder.defineUniform(call, builder.CreateZExt(builder.blockIndexX, call.getType()));
-    return builder.defineUniform(call, builder.blockValue(which));
-  }
-  case Primitive::SymbolAddress:
-    return builder.defineUniform(call, builder.symbolAddress(call.getOperand(0)));
+  case Primitive::BlockValue:
+  case Primitive::SymbolAddress: return builder.defineUniform(call, builder.valueOfLaunch(call));
   case Primitive::WarpServiceResult:
     return defineAsRow(exchangeRow(builder, offsetof(Exchange, words), constantArgument(call, 0)));
   case Primitive::Parameter: return emitParameter(builder, call);

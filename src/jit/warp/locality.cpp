@@ -38,9 +38,10 @@ bool needsOwnBlock(Instruction &instruction) {
          (pointerUseOf(instruction) && is_contained({kShared, kLocal}, spaceOf(instruction)));
 }
 
-} // namespace
-
+// Then its threads can run in any order.
 bool sharesNothingInBlock(Function &kernel) { return none_of(instructions(kernel), needsOwnBlock); }
+
+} // namespace
 
 bool takeTurnsInGridStrideLoop(Function &kernel) {
   if (!sharesNothingInBlock(kernel)) return false;

@@ -5,10 +5,6 @@
 
 namespace cuweft::jit {
 
-// Whether the kernel's threads use nothing that belongs to their warp or block, and so can run in
-// any order.
-bool sharesNothingInBlock(llvm::Function &kernel);
-
 // A warp that runs a grid-stride loop by itself touches a new page on every trip. If blocks share
 // nothing, a barrier between trips is harmless, and lets the warps of many blocks sweep memory in
 // order. Returns whether the kernel, which is not yet in canonical form, has been given one.

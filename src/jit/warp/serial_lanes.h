@@ -1,16 +1,26 @@
-// Where each lane walks its own stretch of memory for its own number of trips, as in a sparse
-// matrix's rows, vectors only gather, and half of their lanes are idle. If no lane can tell, the
-// lanes of such a kernel run one after another, in scalar code.
+// Lanes leave a divergent loop one by one, and vectors then do little for those that are left. So
+// the last of them finish the loop in turn, in scalar code.
 #pragma once
 
-#include "jit/warp/access.h"
+#include "jit/warp/warp_builder.h"
+
+namespace llvm {
+class Loop;
+}
 
 namespace cuweft::jit {
 
-bool isFasterLaneByLane(llvm::Function &kernel, const llvm::LoopInfo &loops,
-                        const Divergence &divergence, const Accesses &accesses);
+// Up to how many lanes that is the faster way. 0 if the lanes could notice it.
+unsigned mostSerialLanes(const llvm::Loop &loop, const Plan &plan);
 
-// Replaces the kernel by a step without parks, as step.h describes.
-llvm::Function *emitSerialStep(llvm::Function &kernel, const Options &options);
+// Those that have left the loop for one block, and what they bring to its phis.
+struct Leavers {
+  llvm::BasicBlock *block;
+  llvm::Value *lanes;
+  llvm::SmallVector<std::pair<llvm::PHINode *, llvm::Value *>> values;
+};
+
+// Takes the running lanes from the loop's head, whose phis are defined, to its end.
+llvm::SmallVector<Leavers, 2> emitSerialLanes(WarpBuilder &builder, const llvm::Loop &loop);
 
 } // namespace cuweft::jit

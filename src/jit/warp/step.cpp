@@ -2,6 +2,7 @@
 
 #include "jit/ir/inspect.h"
 #include "jit/warp/agreement.h"
+#include "jit/warp/serial_lanes.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -54,6 +55,8 @@ public:
   }
 
 private:
+  static constexpr unsigned kMostSerialCopies = 16;
+
   struct Block {
     BasicBlock *test = nullptr, *body = nullptr, *whole = nullptr;
     AllocaInst *waiting = nullptr; // The lanes that are to enter.
@@ -170,6 +173,7 @@ private:
     if (loops_.isLoopHeader(&scalar)) forgetLastTrip(*loops_.getLoopFor(&scalar));
     definePhis(scalar);
     if (flow_.parkingAt(position) != Parking::Never) emitParking(position, scalar.front());
+    if (loops_.isLoopHeader(&scalar)) finishFewLanes(position, *loops_.getLoopFor(&scalar));
 
     if (copiesForWholeWarps_ && !isa<Constant>(builder_.mask) && isJunction(position)) {
       Value *mask = builder_.mask;
@@ -182,6 +186,26 @@ private:
       builder_.mask = mask;
     }
     emitRest(position, builder_.maskIsFull() ? Elsewhere() : flow_.atEnd(position));
+  }
+
+  void finishFewLanes(unsigned position, const Loop &loop) {
+    const unsigned most =
+        plan_.options.allows(Optimisation::SerialLanes) ? mostSerialLanes(loop, plan_) : 0;
+    if (!most || serialCopies_++ >= kMostSerialCopies) return;
+    BasicBlock *many = builder_.newBlock(), *few = builder_.newBlock("few");
+    Value *count = builder_.CreateUnaryIntrinsic(Intrinsic::ctpop, builder_.mask);
+    branchMostly(builder_.CreateICmpUGT(count, builder_.getInt32(most)), many, few);
+    builder_.SetInsertPoint(few);
+    for (const auto &[block, lanes, values] : emitSerialLanes(builder_, loop)) {
+      const unsigned exit = flow_.positionOf(block);
+      for (const auto &[phi, value] : values)
+        builder_.write(incoming(*phi),
+                       {builder_.blend(lanes, value, builder_.read(incoming(*phi)).front())});
+      builder_.CreateStore(builder_.CreateOr(waitingAt(exit), lanes), blocks_[exit].waiting);
+      blocks_[exit].onlyMask = nullptr;
+    }
+    builder_.CreateBr(firstOf(flow_.atStart(position)));
+    builder_.SetInsertPoint(many);
   }
 
   void emitWholeCopy(unsigned position) {
@@ -484,6 +508,7 @@ private:
   WarpBuilder builder_;
   std::vector<Block> blocks_;
   DenseMap<PHINode *, Variable> incoming_;
+  unsigned serialCopies_ = 0;
   Value *wholeWarp_ = nullptr;
   SwitchInst *points_ = nullptr;
   BasicBlock *leave_ = nullptr;

@@ -1,6 +1,7 @@
 #include "jit/warp/warp_builder.h"
 
 #include "jit/ir/call_graph.h"
+#include "jit/ir/inspect.h"
 #include "jit/ir/vector_primitives.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -82,6 +83,13 @@ Parts WarpBuilder::partsAs(Value *scalar, const Shape &shape) {
 
 Value *WarpBuilder::narrowest(Value *scalar) {
   return shapeOf(scalar).isUniform() ? inLane(scalar, 0) : vector(scalar);
+}
+
+Value *WarpBuilder::valueOfLaunch(CallInst &call) {
+  if (primitiveOf(&call) == Primitive::SymbolAddress) return symbolAddress(call.getOperand(0));
+  const auto which = BlockValue(constantArgument(call, 0));
+  return which == BlockValue::BlockIndexX && blockIndexX ? CreateZExt(blockIndexX, call.getType())
+                                                         : blockValue(which);
 }
 
 AllocaInst *WarpBuilder::allocate(Type *type) {

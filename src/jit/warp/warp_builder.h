@@ -67,6 +67,9 @@ public:
   // A uniform value as a scalar; any other as a vector.
   llvm::Value *narrowest(llvm::Value *scalar);
 
+  // For a call of BlockValue or SymbolAddress.
+  llvm::Value *valueOfLaunch(llvm::CallInst &call);
+
   Variable createVariable(llvm::Instruction &scalar);
   const Variable &variableOf(llvm::Instruction &scalar);
   Parts read(const Variable &variable);

@@ -5,7 +5,6 @@
 #include "jit/scalar/scalar_passes.h"
 #include "jit/warp/block_loop.h"
 #include "jit/warp/locality.h"
-#include "jit/warp/serial_lanes.h"
 #include "jit/warp/step.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -53,7 +52,6 @@ public:
   Widening(Function &kernel, const Options &options, abi::KernelInfo &info)
       : kernel_(kernel), options_(options), info_(info) {}
 
-  // Null if the kernel is better left scalar.
   Function *emitSteps() {
     findShapes();
     for (const auto &[function, subject] : subjects_) {
@@ -65,10 +63,6 @@ public:
         plan.streams = findStreams(divergence, accesses);
     }
     const Subject &top = *subjects_.front().second;
-    if (options_.allows(Optimisation::SerialLanes) && mayRegroupThreads(options_) &&
-        isFasterLaneByLane(kernel_, top.loops, *top.divergence, *top.accesses))
-      return nullptr;
-
     const bool hasScheduler = needsScheduler(*top.plan);
     if (hasScheduler) info_.execution = abi::Execution::Warps;
     layOutWarpMemory(hasScheduler);
@@ -179,12 +173,8 @@ Function *widen(Function &kernel, const Options &options, abi::KernelInfo &info)
   info.stackBytes = nativeStackBytes(kernel, options);
   const auto scalarFunctions = to_vector(make_pointer_range(definitionsOf(*kernel.getParent())));
   Function *step = Widening(kernel, options, info).emitSteps();
-  if (step) {
-    for (Function *function : scalarFunctions) function->dropAllReferences();
-    for (Function *function : scalarFunctions) function->eraseFromParent();
-  } else {
-    step = emitSerialStep(kernel, options);
-  }
+  for (Function *function : scalarFunctions) function->dropAllReferences();
+  for (Function *function : scalarFunctions) function->eraseFromParent();
   if (info.execution == abi::Execution::Warps) return step;
 
   // Enough for long runs of memory, and few enough for their frames to stay in the cache.
