@@ -65,10 +65,6 @@ struct NodeFinder : DynamicRecursiveASTVisitor {
   }
   bool VisitFunctionDecl(FunctionDecl *function) override {
     nodes.functions.push_back(function);
-    // An instance with an error has no body.
-    if (function->isInvalidDecl() && function->isTemplateInstantiation())
-      for (Decl *local : function->decls())
-        if (auto *variable = dyn_cast<VarDecl>(local)) VisitVarDecl(variable);
     return true;
   }
   bool VisitLambdaExpr(LambdaExpr *lambda) override {

@@ -57,23 +57,40 @@ void foldCeilings(Mender &mender, const Stmt &expression) {
   promoteFloatsIn(mender, *call->getArg(0));
 }
 
+// Null unless the variable is const.
+const Expr *valueOf(const VarDecl &variable) {
+  return variable.getType().isConstQualified() && !isa<ParmVarDecl>(variable)
+             ? variable.getAnyInitializer()
+             : nullptr;
+}
+
+// In a template, whether it is computed only from literals, parameters and earlier constants.
+bool willBeConstant(const Stmt &expression, const VarDecl &user) {
+  const auto *use = dyn_cast<DeclRefExpr>(&expression);
+  if (const auto *variable = use ? dyn_cast<VarDecl>(use->getDecl()) : nullptr)
+    return valueOf(*variable) &&
+           user.getASTContext().getSourceManager().isBeforeInTranslationUnit(
+               variable->getLocation(), user.getLocation()) &&
+           willBeConstant(*valueOf(*variable), *variable);
+  return isa<UnaryExprOrTypeTraitExpr>(expression) ||
+         (!isa<CallExpr, CXXThisExpr, CXXDependentScopeMemberExpr>(expression) &&
+          llvm::all_of(expression.children(),
+                       [&](const Stmt *part) { return !part || willBeConstant(*part, user); }));
+}
+
 // To nvcc, a const float with a constant value is a constant, as a const int is.
 void promoteFloatsOf(Mender &mender, const VarDecl &variable) {
-  const VarDecl *definition = nullptr;
-  const Expr *value = variable.getAnyInitializer(definition);
-  if (!value || variable.isConstexpr() || !variable.getType().isConstQualified() ||
-      isa<ParmVarDecl>(variable))
-    return;
-  if (value->isValueDependent()) {
-    for (const VarDecl *instance : mender.variablesAt(variable.getLocation()))
-      if (!instance->isTemplated()) promoteFloatsOf(mender, *instance);
-    return;
+  const Expr *value = valueOf(variable);
+  if (!value || variable.isConstexpr()) return;
+  if (!(variable.isTemplated() && willBeConstant(*value, variable))) {
+    if (value->isValueDependent()) return;
+    if (!value->isEvaluatable(mender.sema.Context)) return foldCeilings(mender, *value);
   }
-  if (!value->isEvaluatable(mender.sema.Context)) return foldCeilings(mender, *value);
   if (variable.getType()->isRealFloatingType())
     mender.propose(
         "'" + variable.getName() + "' is a constant",
-        {{Edit::After, mender.indexOf(definition->getLocation()), "[[__cuweft::__constant]]"}});
+        {{Edit::After, mender.indexOf(variable.getInitializingDeclaration()->getLocation()),
+          "[[__cuweft::__constant]]"}});
   promoteFloatsIn(mender, *value);
 }
 
