@@ -70,12 +70,43 @@ Origins::Origins(const ptx::Module &module, const ptx::KernelLayout &layout,
   for (const Operand &parameter : function.parameters)
     if (parameter.kind == Operand::Kind::Register) registers_[parameter.index] = {None};
   findLocalArrays(function);
-  for (bool changed = true; std::exchange(changed, false);)
-    for (const Instruction &instruction : function.body)
+  findArguments();
+  for (bool changed = true; std::exchange(changed, false);) {
+    const auto add = [&](Origin &known, Origin another) {
+      const Origin merged = merge(known, another);
+      changed |= std::exchange(known, merged) != merged;
+    };
+    for (const Instruction &instruction : function.body) {
       forEachRegister(instruction, true, [&](uint32_t result, size_t) {
-        const Origin merged = merge(registers_[result], resultOf(instruction));
-        changed |= std::exchange(registers_[result], merged) != merged;
+        add(registers_[result], resultOf(instruction));
       });
+      if (instruction.mnemonic->operation != Operation::Store) continue;
+      if (const auto slot = slotOf(instruction.operands[0]); slot && arguments_.contains(*slot))
+        add(arguments_[*slot], of(instruction.operands[1]));
+    }
+  }
+}
+
+// The offset of a variable in the frame whose address is never taken.
+std::optional<int64_t> Origins::slotOf(const Operand &address) const {
+  if (!isFrame(address.elements[0]) || arrayStarts_.contains(address.value)) return std::nullopt;
+  return address.value;
+}
+
+void Origins::findArguments() {
+  if (!module_.isForDebugging) return;
+  std::set<uint32_t> holders;
+  for (const Instruction &instruction : function_.body) {
+    const Operation operation = instruction.mnemonic->operation;
+    const std::vector<Operand> &operands = instruction.operands;
+    if (operation == Operation::Load && resultOf(instruction).kind == Argument)
+      forEachRegister(instruction, true, [&](uint32_t result, size_t) { holders.insert(result); });
+    if (operation != Operation::Store) continue;
+    if (const auto slot = slotOf(operands[0]))
+      forEachRegister(instruction, false, [&](uint32_t input, size_t) {
+        if (holders.contains(input)) arguments_.try_emplace(*slot);
+      });
+  }
 }
 
 // LLVM begins a function by putting the frame's local and generic addresses in two registers.
@@ -159,6 +190,8 @@ Origin Origins::resultOf(const Instruction &instruction) const {
   case Operation::Load: {
     const Operand &address = instruction.operands[1], &base = address.elements[0];
     const bool isPointerSized = bytesOf(mnemonic.types[0]) == 8 && mnemonic.operands[0].length == 1;
+    if (const auto slot = slotOf(address); isPointerSized && slot && arguments_.contains(*slot))
+      return arguments_.at(*slot);
     if (!isPointerSized || base.kind != Operand::Kind::Variable) return {None};
     if (module_.variables[base.index].isKernelParameter)
       return {Parameter, uint32_t(layout_.offsets.at(base.index) + address.value)};

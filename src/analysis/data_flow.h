@@ -48,7 +48,9 @@ public:
 
 private:
   Origin resultOf(const ptx::Instruction &instruction) const;
+  void findArguments();
   void findLocalArrays(const ptx::Function &function);
+  std::optional<int64_t> slotOf(const ptx::Operand &address) const;
   bool isFrame(const ptx::Operand &operand) const;
   std::optional<uint32_t> arrayStartedBy(const ptx::Instruction &instruction) const;
 
@@ -57,6 +59,8 @@ private:
   const ptx::Function &function_;
   std::vector<Origin> registers_;
   std::set<uint32_t> frameRegisters_, arrayStarts_;
+  std::map<int64_t, Origin>
+      arguments_; // Unoptimised code keeps them at these offsets in the frame.
 };
 
 // For each register.
