@@ -52,12 +52,10 @@ void ProgressWatch::sawBarrier(const abi::Event &event) {
 }
 
 std::string ProgressWatch::describeBarrier(const Poller &poller) const {
-  using namespace abi::mbarrier;
-  const uint64_t word = poller.barrier.value_or(0);
+  const abi::mbarrier::State state(poller.barrier.value_or(0));
   return fmt::format("the mbarrier {}, whose phase of parity {} lacks {} and {} bytes",
-                     accesses_.describeInShared(poller.address % abi::kSharedStride),
-                     word >> kPhase & 1, counted(word >> kPending & kCountMask, "arrival"),
-                     int64_t(word % (2 * kNoBytes) - kNoBytes));
+                     accesses_.describeInShared(poller.address % abi::kSharedStride), state.parity,
+                     counted(state.pendingArrivals, "arrival"), state.pendingBytes);
 }
 
 bool ProgressWatch::pollsInVain() {
