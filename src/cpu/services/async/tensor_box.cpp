@@ -114,10 +114,9 @@ private:
 
 } // namespace
 
-void refuseCopy(Fault fault, std::string_view cause) {
+void refuseCopy(Fault fault, const char *cause) {
   static std::atomic<const char *> lastCause;
-  if (lastCause.exchange(cause.data()) != cause.data())
-    printHint("a bulk copy failed: " + std::string(cause));
+  if (lastCause.exchange(cause) != cause) printHint("a bulk copy failed: " + std::string(cause));
   raiseFault(fault);
 }
 

@@ -5,7 +5,6 @@
 #include "abi/device.h"
 
 #include <cstddef>
-#include <string_view>
 #include <vector>
 
 namespace cuweft::cpu {
@@ -21,7 +20,7 @@ struct Piece {
 };
 
 // Ends the kernel, with a hint that gives the cause: a GPU tells only the error.
-[[noreturn]] void refuseCopy(abi::Fault fault, std::string_view cause);
+[[noreturn]] void refuseCopy(abi::Fault fault, const char *cause);
 
 // Ends the kernel unless the bytes are a valid map.
 abi::TensorMap readTensorMap(const std::byte *bytes);
