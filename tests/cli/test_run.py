@@ -16,17 +16,22 @@ class Run(Workspace):
         self.write("a.cu", "int main(int count, char **) { return count; }")
         self.assertEqual(self.attempt(CUWEFT, "a.cu", "--", "x", "y").returncode, 3)
         for command in ("run", "check", "prof"):
-            self.assertIn(f"cuweft {command} a.cu -I . -- 5", self.error(CUWEFT, command, "a.cu", "-I", ".", "5"))
+            self.assertIn(
+                f"cuweft {command} a.cu -I . -- 5", self.error(CUWEFT, command, "a.cu", "-I", ".", "5")
+            )
         self.output(CUWEFT, "cc", "a.cu", "-o", "built")
         for name in ("./built", "built"):
             self.assertEqual(self.attempt(CUWEFT, "run", name, "a.cu", "--help", "-O2").returncode, 4)
         self.assertIn("cuweft run ./built", self.error(CUWEFT, "./built"))
 
     def test_passes_on_streams_arguments_and_status(self) -> None:
-        self.write("a.cu", """#include <cstdio>
+        self.write(
+            "a.cu",
+            """#include <cstdio>
             int main(int argc, char **argv) {
               printf("%c %s|%s", getchar(), argv[1], argv[2]); fputs("aside", stderr); return argc;
-            }""")
+            }""",
+        )
         done = self.attempt(CUWEFT, "run", "a.cu", "--", "two words", "--help", stdin="x")
         self.assertEqual((done.stdout, done.stderr, done.returncode), ("x two words|--help", "aside", 3))
 

@@ -34,9 +34,17 @@ class Tiers(unittest.TestCase):
 
     def start(self, play, program="tiers", stderr=subprocess.PIPE, **settings):
         fixed = {"CUWEFT_DEVICE": "cpu", "CUWEFT_CACHE": self.cache, "CUWEFT_LOG": "jit"}
-        job = self.enterContext(subprocess.Popen(
-            [f"{self.folder}/{program}", play], env=os.environ | fixed | settings, text=True,
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, start_new_session=True))
+        job = self.enterContext(
+            subprocess.Popen(
+                [f"{self.folder}/{program}", play],
+                env=os.environ | fixed | settings,
+                text=True,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                start_new_session=True,
+            )
+        )
 
         def end():
             with contextlib.suppress(ProcessLookupError):
@@ -99,7 +107,9 @@ class Tiers(unittest.TestCase):
 
     def test_bad_settings_are_named(self):
         for name in ("CUWEFT_TIER", "CUWEFT_COMPILE_BUDGET"):
-            self.assertRegex(self.start("once", **{name: "soon"}).communicate()[1], f"{name} must be .*, not soon")
+            self.assertRegex(
+                self.start("once", **{name: "soon"}).communicate()[1], f"{name} must be .*, not soon"
+            )
 
 
 if __name__ == "__main__":

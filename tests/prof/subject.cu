@@ -124,15 +124,19 @@ static void estimates(char *memory) {
 __global__ void useUnits(cudaTextureObject_t texture, char *out) {
   __shared__ __align__(16) float sums[64];
   float a = tex1Dfetch<float>(texture, threadIdx.x), b = 0, c = 0, d = 0;
-  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, "
-               "{%0,%1,%2,%3};" : "+f"(a), "+f"(b), "+f"(c), "+f"(d) : "r"(0));
+  asm volatile(
+      "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, "
+      "{%0,%1,%2,%3};"
+      : "+f"(a), "+f"(b), "+f"(c), "+f"(d)
+      : "r"(0));
   sums[threadIdx.x] = a + b + c + d;
   asm volatile("fence.proxy.async;" ::: "memory");
   __syncthreads();
   if (threadIdx.x == 0)
     asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 256;"
-                 "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;"
-                 ::"l"(out), "r"(unsigned(__cvta_generic_to_shared(sums))) : "memory");
+                 "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;" ::"l"(out),
+                 "r"(unsigned(__cvta_generic_to_shared(sums)))
+                 : "memory");
 }
 
 static void units(char *memory) {

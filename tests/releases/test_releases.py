@@ -61,7 +61,9 @@ class Release(Workspace):
         self.assertEqual(self.output("./linked"), "36\n")
 
     def test_suppressions(self) -> None:
-        done = self.attempt(CUWEFT, "check", "--suppress", RELEASE / "suppressions", "program.cu", "--", "bug")
+        done = self.attempt(
+            CUWEFT, "check", "--suppress", RELEASE / "suppressions", "program.cu", "--", "bug"
+        )
         self.assertEqual((done.returncode, done.stderr), (0, "cuweft: no findings, 2 suppressed\n"))
 
     def test_report_of_check(self) -> None:
@@ -70,7 +72,9 @@ class Release(Workspace):
         old = json.loads((RELEASE / "check.json").read_text())
         self.assert_has_fields(new, old)
         self.assertEqual(new["version"], 1)
-        self.assertEqual(*([(each["kind"], each["locations"]) for each in it["findings"]] for it in (new, old)))
+        self.assertEqual(
+            *([(each["kind"], each["locations"]) for each in it["findings"]] for it in (new, old))
+        )
 
     def test_report_of_prof(self) -> None:
         self.output(CUWEFT, "prof", "--json", "new.json", "program.cu")

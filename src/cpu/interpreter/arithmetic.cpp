@@ -37,8 +37,11 @@ template <Unsigned T> T reversedBytes(T x) {
 
 template <class To, class From> To converted(From x) {
   if constexpr (Integer<To> && !Integer<From>) {
-    constexpr From kEnd = From(2) * From(kMost<To> / 2 + 1);
-    return x != x ? To(0) : x >= kEnd ? kMost<To> : x <= From(kLeast<To>) ? kLeast<To> : To(x);
+    constexpr From kEnd = From(2) * From((kMost<To> >> 1) + 1);
+    return std::isnan(x)           ? To(0)
+           : x >= kEnd             ? kMost<To>
+           : x <= From(kLeast<To>) ? kLeast<To>
+                                   : To(x);
   } else {
     return To(x);
   }

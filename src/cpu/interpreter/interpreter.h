@@ -59,7 +59,8 @@ public:
   const InterpretedCode &code;
 
   void spend(uint32_t instructions, std::optional<uint32_t> loop) {
-    if ((spent_ += instructions) < pollInterval) [[likely]]
+    spent_ += instructions;
+    if (spent_ < pollInterval) [[likely]]
       return;
     spent_ = 0;
     supervisor_.poll(loop);

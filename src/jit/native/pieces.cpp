@@ -93,7 +93,7 @@ Value *PieceBuilder::slice(Value *vector, unsigned first, unsigned count) {
   return pick(elements, vector->getType()->getScalarType());
 }
 
-Value *PieceBuilder::pick(Elements elements, Type *type) {
+Value *PieceBuilder::pick(const Elements &elements, Type *type) {
   if (vectorsIn(elements).empty())
     return PoisonValue::get(FixedVectorType::get(type, elements.size()));
   if (const auto known = picks_.find(elements); known != picks_.end()) return known->second;

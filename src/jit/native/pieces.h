@@ -39,7 +39,7 @@ public:
 
   // Looks through the shuffles of the current block.
   Element sourceOf(Element element) const;
-  llvm::Value *pick(Elements elements, llvm::Type *type);
+  llvm::Value *pick(const Elements &elements, llvm::Type *type);
   llvm::Value *slice(llvm::Value *vector, unsigned first, unsigned count);
   // Computes it from scalars, if those are no more than `depth` operations away.
   llvm::Value *scalar(Element element, unsigned depth);

@@ -82,8 +82,10 @@ public:
     // A few spills in a long stretch cost less than chains that wait for themselves.
     constexpr unsigned kInstructionsForSpill = 16;
     const size_t tolerated = std::max<size_t>(room, nodes_.size() / kInstructionsForSpill);
-    for (unsigned groups = 1; groups * unit_.lanes <= abi::kWarpSize; groups *= 2)
-      if (pressureOf(order = depthFirst(groups)) <= tolerated) break;
+    for (unsigned groups = 1; groups * unit_.lanes <= abi::kWarpSize; groups *= 2) {
+      order = depthFirst(groups);
+      if (pressureOf(order) <= tolerated) break;
+    }
     Instruction *end = nodes_.back().instruction->getNextNode();
     for (const unsigned index : order) nodes_[index].instruction->moveBefore(end->getIterator());
   }
