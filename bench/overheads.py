@@ -29,6 +29,8 @@ int main(int, char **arguments) {
 }
 """
 
+LONG_LOOP = "for (int k = 0; k < 40000; ++k) sum = fmaf(sum, other, k), other = sinf(sum);"
+
 # One statement of each kind of large kernel. K counts up.
 STATEMENTS = {
     "straight-line code": "sum = fmaf(sum, in[i + n * K], K); other = other * sum + in[i + 64 * K];",
@@ -104,9 +106,10 @@ class Overheads:
 
     def compile_cost(self, statement: str, count: int) -> Cost:
         program = self.build("large", "".join(statement.replace("K", str(k)) for k in range(count)))
-        runs = [cost(program, "1", CUDA_CACHE_DISABLE="1", CUWEFT_LOG="jit").messages for _ in range(2)]
-        times = [float(re.findall(r"compiled in ([\d.]+) ms", messages)[0]) for messages in runs]
-        return Cost(min(times), float(re.findall(r"peak of (\d+) MB", runs[0])[0]), "")
+        settings = {"CUDA_CACHE_DISABLE": "1", "CUWEFT_LOG": "jit", "CUWEFT_TIER": "optimised"}
+        runs = [cost(program, "1", **settings).messages for _ in range(2)]
+        times = [sum(map(float, re.findall(r" in ([\d.]+) ms", messages))) for messages in runs]
+        return Cost(min(times), max(map(float, re.findall(r"peak of (\d+) MB", runs[0]))), "")
 
     def growth(self, statement: str) -> str:
         small, large = (self.compile_cost(statement, count) for count in (30, 300))
@@ -116,9 +119,18 @@ class Overheads:
             f"{large.megabytes / small.megabytes:.1f} times the memory"
         )
 
+    def long_kernel(self) -> str:
+        program = self.build("long", LONG_LOOP)
+        cost(program, "1", CUWEFT_TIER="optimised")
+        blocks = round(100 * 3000 / fastest(program, "100"))
+        cache = str(self.scratch / "long-cache")
+        first, second = (cost(program, str(blocks), CUDA_CACHE_PATH=cache).milliseconds for _ in range(2))
+        return f"{first / second:.2f} ({first / 1000:.1f} s over {second / 1000:.1f} s)"
+
     def measure(self) -> dict[str, str]:
         return {
             "`cuweft run` of a new small program": self.first_run(),
             "Start, launch and exit, with a warm cache": self.start(),
             "Peak memory, with 1 MB allocated": self.memory(),
-        } | {f"JIT for ten times the {kind}": self.growth(text) for kind, text in STATEMENTS.items()}
+            "A long kernel's first run over its second": self.long_kernel(),
+        } | {f"Optimising ten times the {kind}": self.growth(text) for kind, text in STATEMENTS.items()}

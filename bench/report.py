@@ -17,6 +17,8 @@ from overheads import Overheads
 HERE = Path(__file__).resolve().parent
 COMPUTE_BOUND = ["mandelbrot", "matmul_tiled", "nbody"]
 OPENMP = ["g++", "clang++-22"]
+# The columns of the first table, and the processor that cuweft and OpenMP compile for in each.
+PROCESSORS = {"AVX2": "x86-64-v3", "Native": "native"}
 
 Times = dict[str, dict[str, float]]
 
@@ -27,8 +29,21 @@ def compare(arguments: list[str], prefix: tuple[str, ...] = (), **settings: str)
     return json.loads(output)["workloads"]
 
 
-def synchronises(workload: str) -> bool:
-    return "sync" in (HERE / workload / f"{workload}.cu").read_text()
+def kernels_of(times: Times) -> Times:
+    return {name: row for name, row in times.items() if not name.startswith("launch")}
+
+
+def untuned(nvcc: str, march: str, rounds: int, scratch: Path, **settings: str) -> dict[str, float]:
+    """Each untuned kernel's time over that of its OpenMP loops."""
+    program = scratch / "untuned"
+    flags = ["-Xcompiler", f"-fopenmp,-march={march},-ffast-math", "-o", str(program)]
+    subprocess.run([*shlex.split(nvcc), str(HERE / "untuned.cu"), *flags], check=True)
+    runs = [subprocess.check_output(program, env=os.environ | settings, text=True) for _ in range(rounds)]
+    ratios = {}
+    for lines in zip(*(run.splitlines() for run in runs), strict=True):
+        names, ours, theirs = zip(*map(str.split, lines), strict=True)
+        ratios[names[0]] = min(map(float, ours)) / min(map(float, theirs))
+    return ratios
 
 
 def print_table(headings: list[str], rows: list[list[str]]) -> None:
@@ -37,36 +52,49 @@ def print_table(headings: list[str], rows: list[list[str]]) -> None:
     print()
 
 
-def print_workloads(times: Times, avx2: Times, peers: list[str]) -> None:
-    def cells(name: str, row: dict[str, float]) -> list[str]:
-        openmp = min((row[label] for label in OPENMP if label in row), default=None)
-        numbers = [row["cuda"], avx2[name]["cuda"], *(row[peer] for peer in peers), openmp]
-        ratios = [row["cuda/opencl"], row.get("cuda/openmp")]
-        return [f"{n:.1f}" if n else "" for n in numbers] + [f"{r:.2f}" if r else "" for r in ratios]
+def print_workloads(columns: dict[str, Times], peers: list[str]) -> None:
+    def openmp(row: dict[str, float]) -> float | None:
+        return min((row[label] for label in OPENMP if label in row), default=None)
 
-    headings = ["ms", "cuweft", "cuweft, AVX2", *peers, "OpenMP", "over OpenCL", "over OpenMP"]
-    print_table(headings, [[name, *cells(name, row)] for name, row in times.items()])
+    def cells(name: str) -> list[str]:
+        rows = [times[name] for times in columns.values()]
+        numbers = [
+            *(row["cuda"] for row in rows),
+            *map(openmp, rows),
+            *(min(row[peer] for row in rows) for peer in peers),
+        ]
+        return [f"{number:.1f}" if number else "" for number in numbers]
+
+    headings = [f"{runner}, {column}" for runner in ("cuweft", "OpenMP") for column in columns]
+    print_table(["ms", *headings, *peers], [[name, *cells(name)] for name in next(iter(columns.values()))])
 
 
-def summarise(kernels: Times, avx2: Times, one_core: Times) -> dict[str, str]:
-    over_opencl = {name: row["cuda/opencl"] for name, row in kernels.items()}
-    worst = max(over_opencl, key=over_opencl.__getitem__)
-    plain = [row["cuda/openmp"] for name, row in kernels.items() if not synchronises(name)]
+def mean_and_worst(ratios: dict[str, float]) -> str:
+    worst = max(ratios, key=ratios.__getitem__)
+    return f"{geometric_mean(ratios.values()):.2f}; worst {ratios[worst]:.2f} (`{worst}`)"
 
+
+def summarise(kernels: Times, unseen: dict[str, float], first_tier: Times) -> dict[str, str]:
+    def column(ratio: str) -> str:
+        return mean_and_worst({name: row[ratio] for name, row in kernels.items()})
+
+    slowdowns = {name: first_tier[name]["cuda"] / row["cuda"] for name, row in kernels.items()}
+    return {
+        "The workloads, over the faster OpenCL runtime": column("cuda/opencl"),
+        "The workloads, over the faster OpenMP build": column("cuda/openmp"),
+        "The untuned kernels, over OpenMP": mean_and_worst(unseen),
+        "The workloads in the first tier, over optimised code": mean_and_worst(slowdowns),
+    }
+
+
+def scaling(kernels: Times, one_core: Times) -> str:
     def speed_up(labels: list[str]) -> float:
         def best(row: dict[str, float]) -> float:
             return min(row[label] for label in labels if label in row)
 
         return geometric_mean(best(one_core[name]) / best(kernels[name]) for name in COMPUTE_BOUND)
 
-    slowdown = geometric_mean(avx2[name]["cuda"] / row["cuda"] for name, row in kernels.items())
-    return {
-        "Time over the faster OpenCL runtime's": f"{geometric_mean(over_opencl.values()):.2f}",
-        "The same, worst workload": f"{over_opencl[worst]:.2f} (`{worst}`)",
-        "Time over the faster OpenMP build's, without barriers or shuffles": f"{geometric_mean(plain):.2f}",
-        "Time with AVX2 over this machine's best": f"{slowdown:.2f}",
-        "All cores over one, compute-bound": f"{speed_up(['cuda']):.2f}; OpenMP has {speed_up(OPENMP):.2f}",
-    }
+    return f"{speed_up(['cuda']):.2f}; OpenMP has {speed_up(OPENMP):.2f}"
 
 
 def chart(kernels: Times) -> str:
@@ -75,7 +103,8 @@ def chart(kernels: Times) -> str:
     parity, doubling, top, pitch = 190, 85, 50, 22
     bottom = top + pitch * len(gains)
     parts = [
-        '<text x="10" y="20" font-weight="bold">cuweft\'s speed over the faster OpenCL runtime\'s</text>'
+        '<text x="10" y="20" font-weight="bold">cuweft\'s speed with AVX2, over the faster OpenCL '
+        "runtime's</text>"
     ]
     for tick in (1, 2, 4, 8, 16):
         x = parity + doubling * log2(tick)
@@ -101,24 +130,32 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--toolkit", type=Path, required=True, help="cuweft's build folder")
     parser.add_argument("--opencl", action="append", required=True, help="as install-peers prints them")
-    parser.add_argument("--rounds", default="3", help="runs of each program (default: 3)")
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each program (default: 3)")
     parser.add_argument("--chart", type=Path, help="an SVG file to write")
     args = parser.parse_args()
 
     os.environ["CUWEFT_DEVICE"] = "cpu"
     nvcc = shlex.join([str(args.toolkit / "bin/nvcc"), "-O3", "-arch=sm_90"])
-    ours = ["--nvcc", nvcc, "--rounds", args.rounds]
-    times = compare([*ours, *(f"--opencl={peer}" for peer in args.opencl)], CUWEFT_EXECUTOR="warp")
-    avx2 = compare([*ours, "--no-openmp"], CUWEFT_CPU="x86-64-v3")
-    one_core = compare([*ours, *COMPUTE_BOUND], ("taskset", "-c", str(min(os.sched_getaffinity(0)))))
-    kernels = {name: row for name, row in times.items() if not name.startswith("launch")}
+    ours = ["--nvcc", nvcc, "--rounds", str(args.rounds)]
+    peers = [f"--opencl={peer}" for peer in args.opencl]
+    columns, summaries = {}, []
     with tempfile.TemporaryDirectory() as scratch:
-        figures = summarise(kernels, avx2, one_core) | Overheads(args.toolkit, Path(scratch)).measure()
+        for label, march in PROCESSORS.items():
+            cpu = {} if march == "native" else {"CUWEFT_CPU": march}
+            columns[label] = compare([*ours, *peers, f"--march={march}"], (), **cpu)
+            first_tier = compare([*ours, "--no-openmp"], (), CUWEFT_TIER="first", **cpu)
+            unseen = untuned(nvcc, march, args.rounds, Path(scratch), **cpu)
+            summaries.append(summarise(kernels_of(columns[label]), unseen, first_tier))
+        one_core = compare([*ours, *COMPUTE_BOUND], ("taskset", "-c", str(min(os.sched_getaffinity(0)))))
+        figures = {"All cores over one, compute-bound": scaling(columns["Native"], one_core)}
+        os.environ["CUWEFT_CPU"] = PROCESSORS["AVX2"]
+        figures |= Overheads(args.toolkit, Path(scratch)).measure()
 
+    print_table(["Time of", *columns], [[row, *(each[row] for each in summaries)] for row in summaries[0]])
+    print_workloads(columns, [peer.partition("=")[0] for peer in args.opencl])
     print_table(["Measure", "Result"], [list(figure) for figure in figures.items()])
-    print_workloads(times, avx2, [peer.partition("=")[0] for peer in args.opencl])
     if args.chart:
-        args.chart.write_text(chart(kernels))
+        args.chart.write_text(chart(kernels_of(columns["AVX2"])))
 
 
 if __name__ == "__main__":

@@ -20,12 +20,13 @@ TEST(ByteSetFiller, SkipsOnlyWhatTheSetHas) {
       const uint64_t start = random() % size;
       const Range range{start, std::min(size, start + 1 + random() % 40)};
       ByteSetFiller &filler = fillers[random() % 2];
+      const bool isKnown = filler.known().start <= range.start && range.end <= filler.known().end;
       if (range.contains(hole)) {
-        ASSERT_FALSE(filler.isKnownToHave(range));
+        ASSERT_FALSE(isKnown);
         continue;
       }
       std::fill(expected.begin() + range.start, expected.begin() + range.end, true);
-      if (filler.isKnownToHave(range))
+      if (isKnown)
         ++skipped;
       else
         filler.add(range);
