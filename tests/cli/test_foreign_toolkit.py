@@ -31,10 +31,14 @@ class ForeignToolkit(Workspace):
         self.assertIn(message, self.error(NVCC, "-c", "net.cpp"))
         self.assertIn(message, self.error(*self.after_env("g++ -c net.cpp")))
 
-    def test_a_lacking_library_is_named(self) -> None:
+    def test_their_copy_of_a_lacking_library_is_not_linked(self) -> None:
+        self.write("theirs/lib64/libcudnn.a", "cudnnGetVersion = 1;")
+        self.write("call.c", "int cudnnGetVersion(void); int main(void) { return cudnnGetVersion(); }")
+        link = "gcc call.c -L theirs/lib64 -lcudnn"
+        self.output(*link.split())
+        self.assertIn("cudnnGetVersion", self.error(*self.after_env(link)))
         message = "cuDNN (-lcudnn) is not provided by cuweft"
-        self.assertIn(message, self.error(NVCC, "empty.c", "-Ltheirs/lib64", "-lcudnn"))
-        self.assertIn(message, self.error(*self.after_env("gcc empty.c -L theirs/lib64 -lcudnn")))
+        self.assertIn(message, self.error(NVCC, "call.c", "-Ltheirs/lib64", "-lcudnn"))
 
     def test_a_copy_of_ones_own_is_used(self) -> None:
         self.write("own/cudnn.h", "typedef int cudnnHandle_t;")

@@ -63,7 +63,7 @@ TEST(Shrink, KeepsTheFailureAndLittleElse) {
     return mentions(text, "shfl");
   };
   size_t before = 0, after = 0;
-  for (uint64_t seed = 1; seed <= 10; ++seed) {
+  for (uint64_t seed = 1; seed <= kSeeds; ++seed) {
     const Kernel kernel = generateKernel(seed);
     if (!shuffles(kernel)) continue;
     const Kernel small = shrink(kernel, shuffles);
