@@ -224,6 +224,10 @@ Words hostCommand(const Options &options, const std::string &unit) {
     command += {"-gline-tables-only", "-fno-optimize-sibling-calls"};
   for (const std::string &flag : options.hostArguments)
     if (!tunesGcc(flag)) command.push_back(flag);
+  // In C++, GCC's -Wconversion leaves changes of sign alone.
+  if (std::ranges::none_of(options.hostArguments,
+                           [](auto &flag) { return flag.ends_with("sign-conversion"); }))
+    command += {"-Wno-sign-conversion"};
   return command + kTolerated;
 }
 

@@ -69,8 +69,8 @@ struct Finding {
   bool isFromDriver =
       false; // It is about a call of the driver, which a library may have made for itself.
   uint64_t count = 0, bytes = 0; // Of a leak's allocations.
-  bool isInShared = false;       // Of an uninitialized read.
-  bool isInCub = false;          // So is its code, if not its line.
+  bool isUsualInCub = false;     // CUB makes such an access on purpose.
+  bool isInCub = false;          // Its code is CUB's, whatever its line.
   Precedence precedence;
   // If it was found inside a kernel.
   std::string kernel;
@@ -78,8 +78,8 @@ struct Finding {
 
   bool hasTwoParties() const { return kind == Kind::Race && locations.size() > 1; }
   auto fields() {
-    return std::tie(kind, message, locations, help, isNote, isFromDriver, count, bytes, isInShared,
-                    isInCub, precedence, kernel, launch);
+    return std::tie(kind, message, locations, help, isNote, isFromDriver, count, bytes,
+                    isUsualInCub, isInCub, precedence, kernel, launch);
   }
 };
 

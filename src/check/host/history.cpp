@@ -1,6 +1,7 @@
 #include "check/host/history.h"
 
 #include "check/host/timeline.h"
+#include "support/demangle.h"
 
 #include <fmt/core.h>
 
@@ -11,6 +12,10 @@ using TaskKind = driver::TaskFacts::Kind;
 
 // Beyond this many, the oldest are forgotten.
 constexpr size_t kMostTraces = 256, kMostHostAccesses = 4096;
+
+bool isKernelOfCub(const Task &task) {
+  return task.kernel && qualifiedName(task.kernel->name).starts_with("cub::");
+}
 
 // Tasks that wait for each other through memory make an order that we cannot follow.
 bool waitsFor(const Task &task, const Task &other) {
@@ -142,6 +147,8 @@ void History::compare(const Trace &earlier, const Trace &later) const {
                        "wait with cudaStreamSynchronize(0)"
                      : "put both in one stream, or order the streams with cudaEventRecord and "
                        "cudaStreamWaitEvent";
+  finding.isInCub = isKernelOfCub(*first->task) && isKernelOfCub(*second->task);
+  finding.isUsualInCub = finding.isInCub && later.footprint.isEarly;
   region_->addLocations(finding);
   reporter_.report(finding);
 }

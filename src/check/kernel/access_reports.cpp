@@ -97,7 +97,7 @@ void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::st
             "threads beyond the input's end"
           : "a local variable starts with any value: initialise it, as in `float sum = 0;` or `int "
             "counts[10] = {};`";
-  finding->isInShared = access.event.space == abi::MemorySpace::Shared;
+  finding->isUsualInCub = access.event.space == abi::MemorySpace::Shared;
   finding->isInCub = access.site.isInCub;
   if (region) region->addLocations(*finding);
   grid_.report(*finding, precedence());

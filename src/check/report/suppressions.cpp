@@ -78,7 +78,8 @@ bool isSuppressedByDefault(const Finding &finding) {
   const auto isCubs = [&](const Location &location) {
     return fnmatch(kCub, location.file.c_str(), FNM_EXTMATCH) == 0;
   };
-  return finding.isInShared && (finding.isInCub || std::ranges::any_of(finding.locations, isCubs));
+  return finding.isUsualInCub &&
+         (finding.isInCub || std::ranges::any_of(finding.locations, isCubs));
 }
 
 } // namespace cuweft::check

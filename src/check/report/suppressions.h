@@ -25,6 +25,7 @@ private:
 };
 
 // CUB, on which Thrust runs, loads unwritten shared memory past the end of a tile, and ignores it.
+// Its merge sort also reads early what a kernel wrote whose blocks have all ended.
 bool isSuppressedByDefault(const Finding &finding);
 
 // Throws Error, which lists the kinds, if there is none of that name.

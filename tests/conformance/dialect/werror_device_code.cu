@@ -22,6 +22,9 @@ template <class T> __device__ T narrow(double x) {
 
 template <class F> __global__ void apply(F f, int spare) { printf("%d\n", f(1, 2u)); }
 
+// Nor does GCC's -Wconversion mind a change of sign.
+unsigned asUnsigned(int i) { return i; }
+
 int main() {
   apply<<<1, 1>>>([] __device__(int i, unsigned n) { return (i < n) + space::Range{n}.holds(i, 0) + space::narrow<short>(3.5); }, 0);
   return cudaDeviceSynchronize();
