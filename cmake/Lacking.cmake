@@ -57,6 +57,5 @@ cuweft_lacks("This extension of NVTX"
 cuweft_lacks("An internal header of NVIDIA's toolkit"
   HEADERS crt/common_functions.h crt/device_double_functions.h crt/device_fp128_functions.h
           crt/device_functions.h crt/host_config.h crt/host_runtime.h crt/math_functions.h crt/mma.h
-          cudaGLTypedefs.h cudaProfilerTypedefs.h cuda_awbarrier_helpers.h cuda_bf16.hpp cuda_fp16.hpp
-          cuda_fp8.hpp cuda_pipeline_helpers.h cuda_stdint.h device_atomic_functions.hpp
-          sm_35_atomic_functions.h vector_functions.hpp)
+          cudaGLTypedefs.h cudaProfilerTypedefs.h cuda_awbarrier_helpers.h cuda_pipeline_helpers.h
+          cuda_stdint.h device_atomic_functions.hpp sm_35_atomic_functions.h vector_functions.hpp)

@@ -7,7 +7,7 @@ target_link_libraries(cuweft_dialect PRIVATE cuweft_llvm)
 
 add_library(cuweft_passes MODULE
   passes/addresses.cpp passes/alignment.cpp passes/debug_info.cpp
-  passes/device_passes.cpp passes/host_passes.cpp passes/line_info.cpp
+  passes/device_passes.cpp passes/host_passes.cpp passes/line_info.cpp passes/local_atomics.cpp
   passes/math_builtins.cpp passes/names.cpp passes/nested_launches.cpp passes/plugin.cpp
   passes/speculation.cpp passes/unrolling.cpp)
 target_link_libraries(cuweft_passes PRIVATE cuweft_dialect cuweft_llvm cuweft_ptx cuweft_headers)

@@ -26,29 +26,43 @@ __CUWEFT_DEVICE_INLINE __CUWEFT_PAIR __hcmadd(__CUWEFT_PAIR a, __CUWEFT_PAIR b, 
 #define __CUWEFT_MATH(name, value)                                                                 \
   __CUWEFT_DEVICE_INLINE __CUWEFT_SCALAR h##name(__CUWEFT_SCALAR argument) {                       \
     const float a = __CUWEFT_WIDEN(argument);                                                      \
-    return __CUWEFT_NARROW(value);                                                                 \
+    return value;                                                                                  \
   }                                                                                                \
   __CUWEFT_DEVICE_INLINE __CUWEFT_PAIR h2##name(__CUWEFT_PAIR a) {                                 \
     return {h##name(a.x), h##name(a.y)};                                                           \
   }
 
-__CUWEFT_MATH(ceil, ceilf(a))
-__CUWEFT_MATH(floor, floorf(a))
-__CUWEFT_MATH(rint, rintf(a))
-__CUWEFT_MATH(trunc, truncf(a))
-__CUWEFT_MATH(rcp, 1 / a)
-__CUWEFT_MATH(sqrt, sqrtf(a))
-__CUWEFT_MATH(rsqrt, rsqrtf(a))
-__CUWEFT_MATH(exp, expf(a))
-__CUWEFT_MATH(exp2, exp2f(a))
-__CUWEFT_MATH(exp10, exp10f(a))
-__CUWEFT_MATH(log, logf(a))
-__CUWEFT_MATH(log2, log2f(a))
-__CUWEFT_MATH(log10, log10f(a))
-__CUWEFT_MATH(sin, sinf(a))
-__CUWEFT_MATH(cos, cosf(a))
-__CUWEFT_MATH(tanh, tanhf(a))
-__CUWEFT_MATH(tanh_approx, __tanhf(a))
+// NVIDIA's results are rounded correctly. Those of a float are too, unless one is all but a tie.
+#define __CUWEFT_ROUNDED_MATH(name)                                                                \
+  __device__ __attribute__((noinline, cold, nodebug)) inline __CUWEFT_SCALAR __CUWEFT_NAME(        \
+      __cuweft_, _##name)(double a) {                                                              \
+    return __CUWEFT_NAME(__double2, )(name(a));                                                    \
+  }                                                                                                \
+  __CUWEFT_MATH(name, ({                                                                           \
+    const float near = name##f(a);                                                                 \
+    const __CUWEFT_SCALAR less = __CUWEFT_NARROW(near * 0.9999995f);                               \
+    __CUWEFT_WIDEN(less) == __CUWEFT_WIDEN(__CUWEFT_NARROW(near * 1.0000005f))                     \
+        ? less : __CUWEFT_NAME(__cuweft_, _##name)(a);                                             \
+  }))
+
+__CUWEFT_MATH(ceil, __CUWEFT_NARROW(ceilf(a)))
+__CUWEFT_MATH(floor, __CUWEFT_NARROW(floorf(a)))
+__CUWEFT_MATH(rint, __CUWEFT_NARROW(rintf(a)))
+__CUWEFT_MATH(trunc, __CUWEFT_NARROW(truncf(a)))
+__CUWEFT_MATH(rcp, __CUWEFT_NARROW(1 / a))
+__CUWEFT_MATH(sqrt, __CUWEFT_NARROW(sqrtf(a)))
+__CUWEFT_MATH(rsqrt, __CUWEFT_NARROW(rsqrtf(a)))
+__CUWEFT_MATH(log2, __CUWEFT_NARROW(log2f(a)))
+__CUWEFT_MATH(tanh, __CUWEFT_NARROW(tanhf(a)))
+__CUWEFT_MATH(tanh_approx, __CUWEFT_NARROW(__tanhf(a)))
+__CUWEFT_ROUNDED_MATH(exp)
+__CUWEFT_ROUNDED_MATH(exp2)
+__CUWEFT_ROUNDED_MATH(exp10)
+__CUWEFT_ROUNDED_MATH(log)
+__CUWEFT_ROUNDED_MATH(log10)
+__CUWEFT_ROUNDED_MATH(sin)
+__CUWEFT_ROUNDED_MATH(cos)
+#undef __CUWEFT_ROUNDED_MATH
 #undef __CUWEFT_MATH
 
 // These move the bits as the integer of the same size would.

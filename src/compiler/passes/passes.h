@@ -119,18 +119,21 @@ void unveilVariables(llvm::Module &module);
 // load that has lost its own.
 void preferUsersLines(llvm::Function &function);
 
+// Warns of an atomic on what is plainly a local variable, and puts a trap there, as nvcc does.
+void trapLocalAtomics(llvm::Function &function);
+
 // Tells the runtime which kernels may launch others. See abi/nested_launch.h.
 void markUsersOfLaunchQueue(llvm::Module &module, bool isWholeProgram);
 
 // Ends loops with "repeat if unequal", not "leave if equal": a GPU's driver unrolls only the first.
 void repeatOnTrue(const llvm::LoopInfo &loops);
 
-// With LLVM's splitting of constant offsets between them, the next two make a[i - 1], a[i] and
-// a[i + 1] one address, even if each is under a test of its own.
-
 // Fills a long array 16 bytes at a time, where the back end would store each byte. Returns whether
 // there was any.
 bool widenLongFills(llvm::Function &function);
+
+// With LLVM's splitting of constant offsets between them, the next two make a[i - 1], a[i] and
+// a[i + 1] one address, even if each is under a test of its own.
 
 // LLVM zero-extends an index that it knows is not negative, and then cannot split a signed sum.
 void signExtendIndexes(llvm::Function &function);

@@ -78,6 +78,7 @@ void suitBackEnd(Function &function, FunctionAnalysisManager &analyses) {
                  analyses.getResult<LoopAnalysis>(function));
   repeatOnTrue(analyses.getResult<LoopAnalysis>(function));
   preferUsersLines(function);
+  trapLocalAtomics(function);
 }
 
 struct AfterOptimising : PassInfoMixin<AfterOptimising> {

@@ -66,8 +66,6 @@ Address atomicAddress(Translator &t, size_t operand) {
   if (address.space != Space::Generic && address.space != Space::Global &&
       address.space != Space::Shared)
     t.fail("atomics work on global and shared memory only");
-  if (address.space == Space::Generic && t.kernel().layout.localBytes > 0)
-    t.require(!t.isIn(Space::Local, address.value), abi::Fault::Trap); // As an H100 does.
   return address;
 }
 
