@@ -41,8 +41,8 @@ __CUWEFT_DEVICE_INLINE __CUWEFT_PAIR __hcmadd(__CUWEFT_PAIR a, __CUWEFT_PAIR b, 
   __CUWEFT_MATH(name, ({                                                                           \
     const float near = name##f(a);                                                                 \
     const __CUWEFT_SCALAR less = __CUWEFT_NARROW(near * 0.9999995f);                               \
-    __CUWEFT_WIDEN(less) == __CUWEFT_WIDEN(__CUWEFT_NARROW(near * 1.0000005f))                     \
-        ? less : __CUWEFT_NAME(__cuweft_, _##name)(a);                                             \
+    const __CUWEFT_SCALAR more = __CUWEFT_NARROW(near * 1.0000005f);                               \
+    __hne(less, more) ? __CUWEFT_NAME(__cuweft_, _##name)(a) : less;                               \
   }))
 
 __CUWEFT_MATH(ceil, __CUWEFT_NARROW(ceilf(a)))
