@@ -49,7 +49,8 @@ bool BarrierChecker::completeBarrier(unsigned block, unsigned id) {
   const auto stray = std::ranges::find_if(barrier.waiters, [&](const Waiter &waiter) {
     return waiter.site != first && waiter.site->mustBeUniform && first->mustBeUniform;
   });
-  if (stray != barrier.waiters.end() &&
+  // Any but barrier 0 comes from inline PTX, in which specialised warps meet from different code.
+  if (id == 0 && stray != barrier.waiters.end() &&
       grid_.isNew(Kind::Barrier, first->place, stray->site->place, precedence())) {
     Finding finding{Kind::Barrier,
                     fmt::format("the threads of {} wait at different barriers",

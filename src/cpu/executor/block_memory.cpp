@@ -2,6 +2,7 @@
 
 #include "abi/kernel.h"
 #include "cpu/memory/address_space.h"
+#include "platform/mapped_pages.h"
 #include "platform/valgrind.h"
 #include "support/alignment.h"
 
@@ -37,6 +38,10 @@ void Reservation::open(size_t offset, size_t bytes) {
     throw std::bad_alloc();
 }
 
+void Reservation::close(size_t offset, size_t bytes) {
+  if (mprotect(&range_[offset], bytes, PROT_NONE)) throw std::bad_alloc();
+}
+
 void Reservation::release() {
   if (range_.empty()) return;
   munmap(range_.data(), range_.size());
@@ -59,25 +64,36 @@ std::byte *GuardedBuffer::atLeast(size_t bytes) {
   return &reservation_.range()[guard + abi::kVectorSlack];
 }
 
-std::byte *SharedMemory::prepare(unsigned blocks, uint32_t bytes) {
-  constexpr size_t kOpenBytes =
-      roundUp(abi::kSharedStart + abi::kMaxSharedBytes + 2 * abi::kVectorSlack, kGranule);
-  constexpr size_t kReach = (size_t{1} << 31) + abi::kSharedStride;
-
-  const size_t needed = size_t{blocks} * abi::kSharedStride;
-  if (reservation_.range().size() < origin_ + needed) {
-    openBlocks_ = 0;
-    origin_ = kReach;
-    // Where address space is short, only nearer misses are sure to fault.
-    const bool hasRoom = reservedBytes + 2 * kReach <= addressSpaceBytes() / 4;
-    if (!hasRoom || !reservation_.tryReserve(2 * kReach)) {
-      origin_ = kGranule;
-      reservation_.tryReserve(origin_ + needed);
-    }
+void SharedMemory::reserve(unsigned blocks) {
+  constexpr size_t kReach = (size_t{1} << 31) + 2 * abi::kSharedStride;
+  const size_t alignment = placement_ == Placement::Aligned ? abi::kSharedStride : kGranule;
+  openBlocks_ = 0;
+  size_t before = kReach;
+  // Where address space is short, only nearer misses are sure to fault.
+  const bool hasRoom = reservedBytes + 2 * kReach <= addressSpaceBytes() / 4;
+  if (!hasRoom || !reservation_.tryReserve(2 * kReach)) {
+    before = kGranule;
+    reservation_.tryReserve(before + alignment + size_t{blocks} * abi::kSharedStride);
   }
-  for (; openBlocks_ < blocks; ++openBlocks_)
-    reservation_.open(origin_ + size_t{openBlocks_} * abi::kSharedStride, kOpenBytes);
-  return &reservation_.range()[origin_ + kOpenBytes - roundUp(bytes, 1024) - abi::kVectorSlack];
+  const auto start = reinterpret_cast<size_t>(reservation_.range().data());
+  origin_ = roundUp(start + before, alignment) - start;
+}
+
+std::byte *SharedMemory::prepare(unsigned blocks, uint32_t bytes) {
+  constexpr size_t kMostBytes =
+      roundUp(abi::kSharedStart + abi::kMaxSharedBytes + 2 * abi::kVectorSlack, kGranule);
+  const auto startOf = [&](unsigned block) { return origin_ + size_t{block} * abi::kSharedStride; };
+  if (reservation_.range().size() < startOf(blocks)) reserve(blocks);
+
+  const size_t used = roundUp(bytes, 1024) + abi::kVectorSlack;
+  const bool isAligned = placement_ == Placement::Aligned;
+  if (const size_t wanted = isAligned ? roundUp(used, pageBytes()) : kMostBytes;
+      wanted != openBytes_) {
+    for (; openBlocks_ > 0; --openBlocks_) reservation_.close(startOf(openBlocks_ - 1), openBytes_);
+    openBytes_ = wanted;
+  }
+  for (; openBlocks_ < blocks; ++openBlocks_) reservation_.open(startOf(openBlocks_), openBytes_);
+  return &reservation_.range()[origin_ + (isAligned ? 0 : kMostBytes - used)];
 }
 
 } // namespace cuweft::cpu

@@ -20,6 +20,7 @@ public:
 
   bool tryReserve(size_t bytes);
   void open(size_t offset, size_t bytes);
+  void close(size_t offset, size_t bytes);
   std::span<std::byte> range() const { return range_; }
 
 private:
@@ -46,13 +47,22 @@ private:
 // The shared memory of one cluster.
 class SharedMemory {
 public:
+  // Memory that ends at its guard shows smaller overruns. But a GPU aligns it to
+  // abi::kSharedStride, and programs rely on that where they can see its generic address.
+  enum class Placement { AtGuard, Aligned };
+
+  explicit SharedMemory(Placement placement) : placement_(placement) {}
+
   // Returns where shared address 0 is. Addresses count as signed, and all that lie well beyond
   // `bytes` in a block fault.
   std::byte *prepare(unsigned blocks, uint32_t bytes);
 
 private:
+  void reserve(unsigned blocks);
+
+  Placement placement_;
   Reservation reservation_{Use::IndexedByKernels};
-  size_t origin_ = 0;
+  size_t origin_ = 0, openBytes_ = 0;
   unsigned openBlocks_ = 0;
 };
 

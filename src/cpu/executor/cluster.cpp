@@ -39,8 +39,9 @@ Cluster::Handle Cluster::acquire(const Grid &grid, const Seat &seat) {
   cluster->grid_ = &grid;
   if (grid.observer) cluster->observer_ = grid.observer->observeCluster();
   cluster->size_ = launch.cluster.value_or(abi::Dim3{}).volume();
-  std::byte *shared = cluster->shared_.prepare(cluster->size_, launch.kernel->dynamicSharedOffset +
-                                                                   launch.dynamicSharedBytes);
+  std::byte *shared =
+      (launch.kernel->seesSharedWindow ? cluster->alignedShared_ : cluster->shared_)
+          .prepare(cluster->size_, launch.kernel->dynamicSharedOffset + launch.dynamicSharedBytes);
   cluster->async_.bind(launch, grid.view, shared);
   for (unsigned rank = 0; rank < cluster->size_; ++rank) {
     std::unique_ptr<Block> &block = cluster->blocks_[rank];

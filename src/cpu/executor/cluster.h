@@ -38,7 +38,8 @@ private:
   const Grid *grid_ = nullptr;
   unsigned size_ = 0;
   std::unique_ptr<ClusterObserver> observer_;
-  SharedMemory shared_;
+  SharedMemory shared_{SharedMemory::Placement::AtGuard},
+      alignedShared_{SharedMemory::Placement::Aligned};
   AsyncUnit async_;
   std::array<std::unique_ptr<Block>, abi::kMaxClusterBlocks> blocks_;
 };

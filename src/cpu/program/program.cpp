@@ -16,6 +16,12 @@ template <class T> const T *findByName(std::span<const T> items, std::string_vie
   return found == items.end() ? nullptr : &*found;
 }
 
+bool makesGenericSharedAddress(const ptx::Instruction &instruction) {
+  const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
+  return mnemonic.operation == ptx::Operation::ConvertAddress && !mnemonic.has("to") &&
+         std::ranges::count(mnemonic.spaces, ptx::Space::Shared);
+}
+
 Kernel describeKernel(const ptx::Module &module, const ptx::Function &function,
                       std::span<const uint64_t> addresses) {
   const ptx::KernelLayout layout = ptx::layOut(module, function);
@@ -31,6 +37,8 @@ Kernel describeKernel(const ptx::Module &module, const ptx::Function &function,
   kernel.registers = ptx::estimateRegisters(function);
   kernel.leastRegisters = ptx::leastRegisters(function);
   kernel.asksIfCooperative = std::ranges::any_of(layout.functions, &ptx::Function::readsWorkspace);
+  for (const ptx::Function *each : layout.functions)
+    kernel.seesSharedWindow |= std::ranges::any_of(each->body, makesGenericSharedAddress);
   kernel.maxThreads = ptx::maxThreadsOf(function);
   kernel.requiredBlock = function.requiredBlock;
   kernel.requiredCluster = function.requiredCluster;

@@ -32,6 +32,7 @@ struct Kernel {
   uint32_t registers = 0;      // An estimate.
   uint32_t leastRegisters = 0; // What a GPU is sure to need.
   bool asksIfCooperative = false;
+  bool seesSharedWindow = false; // It can look at the generic address of its shared memory.
   uint32_t maxThreads = abi::kMaxBlockThreads;
   std::optional<abi::Dim3> requiredBlock, requiredCluster;
 
