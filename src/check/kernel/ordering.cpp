@@ -9,7 +9,7 @@ namespace {
 using abi::kWarpSize;
 
 constexpr unsigned kWarpShift = ThreadNumbering::kWarpShift;
-constexpr size_t kMostChannels = 64, kMostObserved = 64;
+constexpr size_t kMostChannels = 64, kMostObserved = 64, kRememberedAnswers = 1024;
 
 } // namespace
 
@@ -125,16 +125,26 @@ bool Ordering::precedesOtherwise(Stamp earlier, uint64_t thread, bool isStrong) 
   return covers(unfenced, earlier);
 }
 
+bool Ordering::ask(const Question &question) {
+  const auto &[channel, version, thread, time, isNear] = question;
+  if (answers_.empty()) answers_.resize(kRememberedAnswers);
+  const uint64_t hash = reinterpret_cast<uint64_t>(channel) / 16 + 7 * thread + 61 * time;
+  auto &[asked, isCovered] = answers_[hash % kRememberedAnswers];
+  if (asked == question) return isCovered;
+  asked = question;
+  isCovered = false;
+  for (const unsigned shift : {numbering_.blockShift, kWarpShift, 0U, numbering_.clusterShift})
+    for (int narrow = 0; narrow <= int(isNear) && !isCovered; ++narrow)
+      isCovered =
+          channel->covers(Release::Part{thread, 0, shift, bool(narrow)}.key(), time, version);
+  return isCovered;
+}
+
 bool Ordering::covers(const Knowledge &knowledge, Stamp earlier) {
   const bool isNear = numbering_.clusterOf(earlier.thread ^ firstThread_) == 0;
-  for (const auto &[channel, version, isNarrow] : knowledge.channels) {
-    if (isNarrow && !isNear) continue;
-    for (const unsigned shift : {numbering_.blockShift, kWarpShift, 0U, numbering_.clusterShift})
-      for (int narrow = 0; narrow <= int(isNear); ++narrow)
-        if (channel->covers(Release::Part{earlier.thread, 0, shift, bool(narrow)}.key(),
-                            earlier.time, version))
-          return true;
-  }
+  for (const auto &[channel, version, isNarrow] : knowledge.channels)
+    if ((isNear || !isNarrow) && ask({channel, version, earlier.thread, earlier.time, isNear}))
+      return true;
   return knowledge.isBoundless && assumeOrder();
 }
 

@@ -175,6 +175,15 @@ private:
     std::vector<std::array<uint64_t, abi::kWarpSize>> heardAt;
   };
 
+  // Whether a channel, at a version, covers an access. The answer never changes.
+  struct Question {
+    Channel *channel;
+    uint64_t version, thread, time;
+    bool isNear;
+
+    bool operator==(const Question &) const = default;
+  };
+
   unsigned warpOf(uint64_t thread) const {
     return (thread - firstThread_) >> ThreadNumbering::kWarpShift;
   }
@@ -187,6 +196,7 @@ private:
   }
 
   bool precedesOtherwise(Stamp earlier, uint64_t thread, bool isStrong);
+  bool ask(const Question &question);
   bool covers(const Knowledge &knowledge, Stamp earlier);
   void acquireObserved(unsigned warp, Knowledge &into, bool isNarrow);
   void addPast(Release &release, unsigned warp, LaneMask lanes, bool isNarrow);
@@ -200,6 +210,7 @@ private:
   std::map<unsigned, std::vector<uint64_t>> productWaits_; // By warp: their times.
   // Recent questions that followsProduct has answered with yes. A copy asks one for each word.
   std::array<std::tuple<uint64_t, uint64_t, uint64_t>, 16> followedProducts_{};
+  std::vector<std::pair<Question, bool>> answers_; // The words of a tile ask the same few.
   bool hasAssumedOrder_ = false;
   bool hasHistory_ = false; // Whether any holder has more than its syncedAt.
   std::vector<Holder> blocks_;
