@@ -46,7 +46,8 @@ def measure(cuweft: Path, program: Path, rounds: int) -> dict[str, list[float]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", default=sorted(path.stem for path in HERE.glob("*/*.cu")))
+    workloads = sorted(path.parent.name for path in HERE.glob("*/expected"))
+    parser.add_argument("workloads", nargs="*", default=workloads)
     parser.add_argument("--toolkit", type=Path, default=HERE.parent / "build", help="cuweft's build folder")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each program (default: 3)")
     args = parser.parse_args()

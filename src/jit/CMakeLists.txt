@@ -10,6 +10,7 @@ add_library(cuweft_jit_bytecode STATIC
   bytecode/bytecode.cpp
   bytecode/code_builder.cpp
   bytecode/legalise.cpp
+  bytecode/remove_copies.cpp
   bytecode/select.cpp
   bytecode/select_arithmetic.cpp)
 target_link_libraries(cuweft_jit_bytecode PUBLIC cuweft_jit_ir)

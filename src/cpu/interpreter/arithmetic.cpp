@@ -1,5 +1,5 @@
 // The instructions that compute. Each is a function of one element, which the compiler vectorises.
-#include "cpu/interpreter/routines.h"
+#include "cpu/interpreter/actions.h"
 
 #include <cmath>
 
@@ -15,12 +15,8 @@ concept Number = Integer<T> || Float<T>;
 template <class T>
 concept Plain = Unsigned<T> || Float<T>;
 
-template <class T> constexpr unsigned kBits = 8 * sizeof(T);
 template <Integer T> constexpr T kLeast = Signed<T> ? T(T(1) << (kBits<T> - 1)) : T(0);
 template <Integer T> constexpr T kMost = T(~kLeast<T>);
-
-// What a narrow operand becomes, so that C++ does not make it a signed int.
-template <class T> using Wide = std::conditional_t<sizeof(T) < sizeof(unsigned), unsigned, T>;
 
 template <Integer T> T negated(T x) {
   T result;
@@ -46,25 +42,6 @@ template <class To, class From> To converted(From x) {
     return To(x);
   }
 }
-
-// Results never overlap operands, and saying so lets the loops become straight vector code.
-template <class Result, class T, unsigned kCount, class Function> struct Map {
-  static void perform(const Step &step, std::byte *frame) {
-    loop(at<Result>(frame, step.result), at<T>(frame, step.a), at<T>(frame, step.b),
-         at<T>(frame, step.c));
-  }
-
-  [[gnu::always_inline]] static void loop(Aliased<Result> *__restrict result, const Aliased<T> *a,
-                                          const Aliased<T> *b, const Aliased<T> *c) {
-    for (unsigned i = 0; i < kCount; ++i)
-      if constexpr (std::invocable<Function, T>)
-        result[i] = Function()(T(a[i]));
-      else if constexpr (std::invocable<Function, T, T>)
-        result[i] = Function()(T(a[i]), T(b[i]));
-      else
-        result[i] = Function()(T(a[i]), T(b[i]), T(c[i]));
-  }
-};
 
 template <class T>
 using Vector [[clang::ext_vector_type(kElements), gnu::may_alias, gnu::aligned(1)]] = T;
@@ -190,7 +167,7 @@ Step::Routine *arithmeticRoutineFor(const Instruction &code) {
   CASE(And, []<Unsigned T>(T a, T b) -> T { return a & b; })
   CASE(Or, []<Unsigned T>(T a, T b) -> T { return a | b; })
   CASE(Xor, []<Unsigned T>(T a, T b) -> T { return a ^ b; })
-  CASE(ShiftLeft, []<Unsigned T>(T a, T b) -> T { return Wide<T>(a) << (b & (kBits<T> - 1)); })
+  CASE(ShiftLeft, LeftShift())
   CASE(ShiftRight, []<Integer T>(T a, T b) -> T { return a >> (b & (kBits<T> - 1)); })
   CASE(FunnelLeft, []<Unsigned T>(T high, T low, T n) -> T {
     return Wide<T>(high) << (n & (kBits<T> - 1)) | low >> 1 >> (~n & (kBits<T> - 1));
@@ -204,7 +181,7 @@ Step::Routine *arithmeticRoutineFor(const Instruction &code) {
   CASE(ReverseBits, []<Unsigned T>(T a) -> T { return __builtin_elementwise_bitreverse(a); })
   CASE(ReverseBytes, []<Unsigned T>(T a) { return reversedBytes(a); })
   CASE(Negate, []<Float T>(T a) { return -a; })
-  CASE(MultiplyAdd, []<Float T>(T a, T b, T c) { return __builtin_elementwise_fma(a, b, c); })
+  CASE(MultiplyAdd, FusedMultiplyAdd())
   CASE(SquareRoot, []<Float T>(T a) { return __builtin_elementwise_sqrt(a); })
   CASE(CopySign, []<Float T>(T a, T b) { return __builtin_elementwise_copysign(a, b); })
   CASE(Floor, []<Float T>(T a) { return __builtin_elementwise_floor(a); })

@@ -20,8 +20,12 @@ InterpretedCode::InterpretedCode(bytecode::Program source) : program(std::move(s
         code.b -= position;
         code.c -= position;
       }
-      steps.push_back(
-          {routineFor(code), code.result, code.a, code.b, code.c, code.immediate, code.bytes});
+      Step::Routine *pair =
+          position + 1 < function.instructions
+              ? routineForPair(code, program.instructions[function.firstInstruction + position + 1])
+              : nullptr;
+      steps.push_back({pair ? pair : routineFor(code), code.result, code.a, code.b, code.c,
+                       code.immediate, code.bytes});
     }
   program.instructions = {};
 }

@@ -1,5 +1,5 @@
 // The instructions that move data, call or jump.
-#include "cpu/interpreter/routines.h"
+#include "cpu/interpreter/actions.h"
 
 #include "support/lanes.h"
 
@@ -12,31 +12,6 @@ namespace {
 using abi::bytecode::Instruction;
 using abi::bytecode::kElements;
 using abi::bytecode::Operation;
-
-std::byte *addressIn(std::byte *frame, uint32_t offset) { return *at<std::byte *>(frame, offset); }
-
-std::byte *accessedAddress(const Step &step, std::byte *frame) {
-  return addressIn(frame, step.a) + *at<int64_t>(frame, step.b) + step.immediate;
-}
-
-// A size of 0 stands for the one in the step.
-template <Operation kOperation, size_t kBytes> struct Move {
-  static void perform(const Step &step, std::byte *frame) {
-    std::byte *to = frame + step.result;
-    const std::byte *from = frame + (kOperation == Operation::Store ? step.c : step.a);
-    if constexpr (kOperation != Operation::Copy) {
-      std::byte *memory = accessedAddress(step, frame);
-      if (kOperation == Operation::Store)
-        to = memory;
-      else
-        from = memory;
-    }
-    if constexpr (kBytes)
-      __builtin_memcpy_inline(to, from, kBytes);
-    else
-      std::memcpy(to, from, step.bytes);
-  }
-};
 
 template <Operation kOperation> struct MoveAtOnce {
   static void perform(const Step &step, std::byte *frame) {
@@ -153,22 +128,6 @@ template <auto kFunction>
 uint64_t defineAndGoOn(const Step *step, std::byte *frame, Interpreter &interpreter) {
   *at<uint64_t>(frame, step->result) = uint64_t(kFunction(*step, frame, interpreter));
   [[clang::musttail]] return step[1].routine(step + 1, frame, interpreter);
-}
-
-uint64_t jump(const Step *step, std::byte *frame, Interpreter &interpreter) {
-  step += int32_t(step->b);
-  [[clang::musttail]] return step->routine(step, frame, interpreter);
-}
-
-// Two jumps rather than one, so that the next step is predicted and need not be waited for.
-uint64_t branch(const Step *step, std::byte *frame, Interpreter &interpreter) {
-  if (*at<uint8_t>(frame, step->a) & 1) {
-    asm volatile("");
-    step += int32_t(step->b);
-    [[clang::musttail]] return step->routine(step, frame, interpreter);
-  }
-  step += int32_t(step->c);
-  [[clang::musttail]] return step->routine(step, frame, interpreter);
 }
 
 uint64_t beginTrip(const Step *step, std::byte *frame, Interpreter &interpreter) {

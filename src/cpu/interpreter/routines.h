@@ -11,6 +11,9 @@ namespace cuweft::cpu {
 Step::Routine *routineFor(const abi::bytecode::Instruction &instruction);
 // Null for the instructions that do not compute.
 Step::Routine *arithmeticRoutineFor(const abi::bytecode::Instruction &instruction);
+// Null unless one routine performs both.
+Step::Routine *routineForPair(const abi::bytecode::Instruction &first,
+                              const abi::bytecode::Instruction &second);
 
 // The registers of a frame hold one type after another.
 template <class T> using Aliased [[gnu::may_alias, gnu::aligned(1)]] = T;

@@ -24,6 +24,7 @@ template <class Visit> void forEachCode(Module &module, ModuleTables &tables, Vi
     tables.functions[&function] = index;
   for (Function &function : definitionsOf(module)) {
     VirtualCode code = selectInstructions(function, tables);
+    removeCopies(code);
     allocateFrame(code);
     if (!visit(function, code)) return;
   }

@@ -7,6 +7,7 @@
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
@@ -60,6 +61,7 @@ private:
   }
 
   Value *replacementOf(Instruction &instruction) {
+    if (Value *choice = asChoice(instruction)) return choice;
     if (auto *step = dyn_cast<GetElementPtrInst>(&instruction)) return addOffset(*step);
     if (auto *update = dyn_cast<AtomicRMWInst>(&instruction)) return swapInLoop(*update);
     if (auto *part = dyn_cast<ExtractValueInst>(&instruction)) return computePart(*part);
@@ -70,6 +72,16 @@ private:
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
       if (Value *expanded = expand(*call)) return expanded;
     return promote(instruction);
+  }
+
+  // The masks of lane groups are made of truth values so. One step then does for four.
+  Value *asChoice(Instruction &instruction) {
+    using namespace PatternMatch;
+    Value *truth = nullptr, *bits = nullptr;
+    if (!match(&instruction, m_c_And(m_SExt(m_Value(truth)), m_Value(bits))) ||
+        !truth->getType()->isIntegerTy(1))
+      return nullptr;
+    return CreateSelect(truth, bits, Constant::getNullValue(bits->getType()));
   }
 
   Value *widened(Value *value, bool isSigned) {
@@ -292,11 +304,40 @@ private:
   SmallVector<Instruction *, 0> work_;
 };
 
+// The optimiser would move these out of loops, but the first tier does not wait for it.
+void loadContextOnce(Function &function) {
+  const DataLayout &layout = function.getDataLayout();
+  IRBuilder<> entry(&*function.getEntryBlock().getFirstInsertionPt());
+  DenseMap<std::pair<uint64_t, Type *>, Value *> loaded;
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *load = dyn_cast<LoadInst>(&instruction);
+    if (!load || !load->hasMetadata(LLVMContext::MD_invariant_load) ||
+        load->getParent()->isEntryBlock())
+      continue;
+    APInt offset(64, 0);
+    Value *base =
+        load->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true);
+    if (!isa<Argument>(base) || cast<Argument>(base)->getArgNo() != 0) continue;
+    Value *&value = loaded[{offset.getZExtValue(), load->getType()}];
+    if (!value) {
+      LoadInst *early =
+          entry.CreateLoad(load->getType(), entry.CreatePtrAdd(base, entry.getInt(offset)));
+      early->copyMetadata(*load);
+      value = early;
+    }
+    load->replaceAllUsesWith(value);
+    load->eraseFromParent();
+  }
+}
+
 } // namespace
 
 void legalise(Module &module) {
   runPasses(module, "function(lower-switch)");
-  for (Function &function : definitionsOf(module)) Legaliser(function).run();
+  for (Function &function : definitionsOf(module)) {
+    loadContextOnce(function);
+    Legaliser(function).run();
+  }
   runPasses(module, "function(dce)");
 }
 

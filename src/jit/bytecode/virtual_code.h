@@ -70,6 +70,8 @@ struct NoBytecode : std::runtime_error {
 // For a function that has been legalised. Throws NoBytecode.
 VirtualCode selectInstructions(llvm::Function &function, ModuleTables &tables);
 
+void removeCopies(VirtualCode &code);
+
 // Gives each register its offset. Those that are not live together share memory, which keeps a
 // frame in the cache.
 void allocateFrame(VirtualCode &code);

@@ -4,6 +4,7 @@
 #include "cpu/services/async/elements.h"
 
 #include <cstring>
+#include <utility>
 
 namespace cuweft::cpu {
 namespace {
@@ -87,11 +88,11 @@ void BulkCopies::announceAccesses(const AsyncMemory &memory, const Copy &copy) {
 }
 
 void BulkCopies::readSource(const AsyncMemory &memory, Copy &copy) {
+  if (!copy.source.empty()) return;
   for (const Piece &piece : copy.pieces) {
     const std::byte *const from = memory.at(true, piece.from);
     copy.source.insert(copy.source.end(), from, from + piece.bytes);
   }
-  copy.issuer.announce(AsyncSites::kSourceRead, {copy.number});
 }
 
 void BulkCopies::complete(const AsyncMemory &memory, const Copy &copy, Cause cause) {
@@ -135,10 +136,17 @@ void BulkCopies::awaitGroups(const AsyncMemory &memory, const Caller &caller, ui
   const auto isDue = [&](const Copy &copy) {
     return copy.belongsTo(caller) && copy.laterCommits > mostPending;
   };
+  // PTX has no wait for a store that was never committed. But an H100 is quick enough that
+  // CUTLASS's own tests get away with one, so only the tools are told that it is still pending.
+  for (Copy &copy : pending_)
+    if (mostPending == 0 && copy.belongsTo(caller) && !copy.laterCommits) readSource(memory, copy);
   if (!onlySources) return void(completeIf(memory, kAwaited, isDue));
   size_t bytesRead = 0;
   for (Copy &copy : pending_) {
-    if (isDue(copy) && copy.source.empty()) readSource(memory, copy);
+    if (isDue(copy) && !std::exchange(copy.hasFreedSource, true)) {
+      readSource(memory, copy);
+      copy.issuer.announce(AsyncSites::kSourceRead, {copy.number});
+    }
     bytesRead += copy.source.size();
   }
   if (bytesRead <= kMostBytesRead) return;

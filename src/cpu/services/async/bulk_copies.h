@@ -31,6 +31,7 @@ private:
     uint64_t laterCommits = 0;
     std::vector<Piece> pieces;
     std::vector<std::byte> source; // The pieces in turn, if they have been read.
+    bool hasFreedSource = false;
     bool fillsWithNan = false;
 
     bool belongsTo(const Caller &caller) const {
