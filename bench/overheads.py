@@ -20,16 +20,17 @@ __global__ void kernel(const float *in, float *out, int n) {
   BODY
   out[i] = sum + other;
 }
-int main(int, char **arguments) {
+int main(int count, char **arguments) {
   float *data;
   cudaMalloc(&data, 1 << 20);
   cudaMemset(data, 0, 1 << 20);
-  kernel<<<atoi(arguments[1]), 256>>>(data, data + 131072, 256);
+  kernel<<<atoi(arguments[1]), 256>>>(data, data + 131072, count > 2 ? atoi(arguments[2]) : 256);
   return cudaDeviceSynchronize();
 }
 """
 
-LONG_LOOP = "for (int k = 0; k < 40000; ++k) sum = fmaf(sum, other, k), other = sinf(sum);"
+# The first 512 blocks run it, for as many trips as there are blocks.
+LONG_LOOP = "for (int k = 0; k < gridDim.x; ++k) sum = fmaf(sum, other, k), other = sinf(sum);"
 
 # One statement of each kind of large kernel. K counts up.
 STATEMENTS = {
@@ -100,7 +101,7 @@ class Overheads:
 
     def memory(self) -> str:
         program = self.build("small", "__syncthreads();")
-        cost(program, "1")
+        cost(program, "1", CUWEFT_TIER="optimised")
         few, many = (cost(program, blocks).megabytes for blocks in ("16", "8000000"))
         return f"{few:.0f} MB with 16 blocks, {many:.0f} MB with 8 million"
 
@@ -121,10 +122,11 @@ class Overheads:
 
     def long_kernel(self) -> str:
         program = self.build("long", LONG_LOOP)
+        threads = str(512 * 256)
         cost(program, "1", CUWEFT_TIER="optimised")
-        blocks = round(100 * 3000 / fastest(program, "100"))
+        trips = str(round(1000 * 3000 / fastest(program, "1000", threads)))
         cache = str(self.scratch / "long-cache")
-        first, second = (cost(program, str(blocks), CUDA_CACHE_PATH=cache).milliseconds for _ in range(2))
+        first, second = (cost(program, trips, threads, CUDA_CACHE_PATH=cache).milliseconds for _ in range(2))
         return f"{first / second:.2f} ({first / 1000:.1f} s over {second / 1000:.1f} s)"
 
     def measure(self) -> dict[str, str]:

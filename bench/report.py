@@ -38,6 +38,7 @@ def untuned(nvcc: str, march: str, rounds: int, scratch: Path, **settings: str) 
     program = scratch / "untuned"
     flags = ["-Xcompiler", f"-fopenmp,-march={march},-ffast-math", "-o", str(program)]
     subprocess.run([*shlex.split(nvcc), str(HERE / "untuned.cu"), *flags], check=True)
+    settings["KMP_BLOCKTIME"] = "1"  # Idle OpenMP threads would otherwise spin beside the next kernel.
     runs = [subprocess.check_output(program, env=os.environ | settings, text=True) for _ in range(rounds)]
     ratios = {}
     for lines in zip(*(run.splitlines() for run in runs), strict=True):

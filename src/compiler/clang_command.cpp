@@ -42,6 +42,7 @@ const Words kTolerated = {
     "-Wno-braced-scalar-init",
     "-Wno-inconsistent-missing-override",
     "-Wno-gnu-folding-constant",
+    "-Wno-c++98-compat-extra-semi",
     // Of these they only warn.
     "-Wno-error=parentheses",     // 0 <= i < n
     "-Wno-error=unused-function", // GCC spares an inline one.

@@ -154,6 +154,17 @@ void trustCasts(Module &module) {
     }
 }
 
+void alignLocalArrays(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function)) {
+      auto *variable = dyn_cast<AllocaInst>(&instruction);
+      if (!variable || !variable->getAllocatedType()->isArrayTy()) continue;
+      const uint64_t bytes = module.getDataLayout().getTypeAllocSize(variable->getAllocatedType());
+      variable->setAlignment(
+          std::max(variable->getAlign(), commonAlignment(Align(kVectorBytes), bytes)));
+    }
+}
+
 void widenAlignedCopies(Module &module) {
   for (Function &function : module)
     for (Instruction &instruction : make_early_inc_range(instructions(function)))

@@ -85,6 +85,9 @@ void nameLaunchedKernels(llvm::Module &module, bool isWholeProgram);
 // would split the access.
 void trustCasts(llvm::Module &module);
 
+// Aligns each local array as far as its size allows, as nvcc does. Programs read one as a float4.
+void alignLocalArrays(llvm::Module &module);
+
 // Makes a copy of a float4 or its like one access, as programs expect for speed and atomicity.
 void widenAlignedCopies(llvm::Module &module);
 

@@ -47,6 +47,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       nameLaunchedKernels(module, wholeProgram);
       trustCasts(module);
       widenAlignedCopies(module);
+      alignLocalArrays(module);
       completeDebugInfo(module);
       keepUnsetVariables(module);
       veilVariables(module);
