@@ -83,4 +83,11 @@ inline uint64_t branch(const Step *step, std::byte *frame, Interpreter &interpre
   [[clang::musttail]] return step->routine(step, frame, interpreter);
 }
 
+inline uint64_t beginTrip(const Step *step, std::byte *frame, Interpreter &interpreter) {
+  interpreter.spend(step->b, step->immediate);
+  if (uint32_t(step->immediate) == interpreter.continuedLoop) [[unlikely]]
+    return interpreter.continuation(frame);
+  [[clang::musttail]] return step[1].routine(step + 1, frame, interpreter);
+}
+
 } // namespace cuweft::cpu

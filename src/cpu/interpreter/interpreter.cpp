@@ -20,10 +20,8 @@ InterpretedCode::InterpretedCode(bytecode::Program source) : program(std::move(s
         code.b -= position;
         code.c -= position;
       }
-      Step::Routine *pair =
-          position + 1 < function.instructions
-              ? routineForPair(code, program.instructions[function.firstInstruction + position + 1])
-              : nullptr;
+      Step::Routine *pair = routineForPair(
+          std::span(program.instructions).subspan(function.firstInstruction), position);
       steps.push_back({pair ? pair : routineFor(code), code.result, code.a, code.b, code.c,
                        code.immediate, code.bytes});
     }

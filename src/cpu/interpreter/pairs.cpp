@@ -38,7 +38,8 @@ template <Type kFrom, class From> struct Extending : Map<uint64_t, From, 1, std:
 
 // clang-format off
 using Common = std::tuple<
-    Moving<Copy, 4>, Moving<Load, 4>, Moving<Load, 8>, Moving<Load, 64>, Moving<Load, 128>,
+    Moving<Copy, 4>, Moving<Copy, 64>, Moving<Copy, 128>,
+    Moving<Load, 4>, Moving<Load, 8>, Moving<Load, 64>, Moving<Load, 128>,
     Moving<Store, 4>, Moving<Store, 128>,
     Extending<U32, uint32_t>, Extending<S32, int32_t>,
     Computing<Add, U32, uint32_t, std::plus<>>,
@@ -55,11 +56,14 @@ using Common = std::tuple<
     Computing<Less, S32, int32_t, std::less<>, uint8_t>,
     Computing<LessOrEqual, U32, uint32_t, std::less_equal<>, uint8_t>,
     Computing<LessOrEqual, S32, int32_t, std::less_equal<>, uint8_t>,
+    Computing<Xor, U32, uint32_t, std::bit_xor<>>,
+    Computing<Add, U32, uint32_t, std::plus<>, uint32_t, kElements>,
     Computing<Add, F32, float, std::plus<>, float, kElements>,
     Computing<MultiplyAdd, F32, float, FusedMultiplyAdd, float, kElements>>;
 // clang-format on
 
-constexpr size_t kCount = std::tuple_size_v<Common>, kJump = kCount, kBranch = kCount + 1;
+constexpr size_t kCount = std::tuple_size_v<Common>, kJump = kCount, kRepeat = kCount + 1,
+                 kBranch = kCount + 2;
 
 #ifdef __x86_64__
 #define CUWEFT_PAIR [[gnu::flatten, gnu::target("arch=x86-64-v3")]]
@@ -74,6 +78,8 @@ CUWEFT_PAIR uint64_t performPair(const Step *step, std::byte *frame, Interpreter
   std::tuple_element_t<kFirst, Common>::perform(*step, frame);
   if constexpr (kSecond == kJump) {
     [[clang::musttail]] return jump(step + 1, frame, interpreter);
+  } else if constexpr (kSecond == kRepeat) {
+    [[clang::musttail]] return beginTrip(step + 1 + int32_t(step[1].b), frame, interpreter);
   } else if constexpr (kSecond == kBranch) {
     [[clang::musttail]] return branch(step + 1, frame, interpreter);
   } else {
@@ -100,8 +106,12 @@ size_t indexOf(const Instruction &code) {
 
 } // namespace
 
-Step::Routine *routineForPair(const Instruction &first, const Instruction &second) {
-  const size_t row = indexOf(first), column = row < kCount ? indexOf(second) : kSeconds;
+Step::Routine *routineForPair(std::span<const Instruction> function, size_t position) {
+  const size_t row = indexOf(function[position]);
+  if (row >= kCount) return nullptr;
+  const Instruction &second = function[position + 1]; // A function ends with none of the common.
+  const bool repeats = second.operation == Jump && function[second.b].operation == Loop;
+  const size_t column = repeats ? kRepeat : indexOf(second);
   return column < kSeconds && canPair() ? kPairs[row * kSeconds + column] : nullptr;
 }
 

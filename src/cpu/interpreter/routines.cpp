@@ -130,13 +130,6 @@ uint64_t defineAndGoOn(const Step *step, std::byte *frame, Interpreter &interpre
   [[clang::musttail]] return step[1].routine(step + 1, frame, interpreter);
 }
 
-uint64_t beginTrip(const Step *step, std::byte *frame, Interpreter &interpreter) {
-  interpreter.spend(step->b, step->immediate);
-  if (uint32_t(step->immediate) == interpreter.continuedLoop) [[unlikely]]
-    return interpreter.continuation(frame);
-  [[clang::musttail]] return step[1].routine(step + 1, frame, interpreter);
-}
-
 Step::Routine *find(const Instruction &code) {
   const bool isAtOnce = code.type == abi::bytecode::Type::U128;
   switch (code.operation) {

@@ -5,15 +5,16 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 namespace cuweft::cpu {
 
 Step::Routine *routineFor(const abi::bytecode::Instruction &instruction);
 // Null for the instructions that do not compute.
 Step::Routine *arithmeticRoutineFor(const abi::bytecode::Instruction &instruction);
-// Null unless one routine performs both.
-Step::Routine *routineForPair(const abi::bytecode::Instruction &first,
-                              const abi::bytecode::Instruction &second);
+// Null unless one routine performs both that instruction and the next.
+Step::Routine *routineForPair(std::span<const abi::bytecode::Instruction> function,
+                              size_t position);
 
 // The registers of a frame hold one type after another.
 template <class T> using Aliased [[gnu::may_alias, gnu::aligned(1)]] = T;
