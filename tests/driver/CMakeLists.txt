@@ -23,3 +23,5 @@ set_target_properties(cuda_sanitized PROPERTIES
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/driver/entry/exports.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 cuweft_unit_test(driver_threads_test SOURCES threads_test.cpp LIBRARIES cuda_sanitized)
+# The code that optimises in the background is not instrumented, so its ordering would not be seen.
+set_tests_properties(driver_threads_test PROPERTIES ENVIRONMENT CUWEFT_TIER=optimised)
