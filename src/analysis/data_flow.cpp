@@ -157,8 +157,9 @@ std::vector<Origin> Origins::ofArguments(uint32_t position) const {
   const std::vector<Operand> &arguments = function_.body[position].operands[2].elements;
   std::vector<Origin> origins(arguments.size(), {None});
   // They are stored just before the call.
-  while (position-- > 0 && function_.body[position].mnemonic->operation != Operation::Call) {
-    const Instruction &store = function_.body[position];
+  for (; position > 0; --position) {
+    const Instruction &store = function_.body[position - 1];
+    if (store.mnemonic->operation == Operation::Call) break;
     if (store.mnemonic->operation != Operation::Store || store.operands[0].value) continue;
     for (size_t index = 0; index < arguments.size(); ++index)
       if (arguments[index].kind == Operand::Kind::Variable &&

@@ -47,8 +47,10 @@ std::optional<fs::path> openCacheFolder(const fs::path &folder) {
 void evictOldest(std::vector<CacheEntry> entries, uint64_t budget) {
   std::ranges::sort(entries, std::greater(), &CacheEntry::used);
   std::error_code ignored;
-  for (uint64_t total = 0; const CacheEntry &entry : entries)
-    if ((total += entry.cost) > budget) fs::remove_all(entry.path, ignored);
+  for (uint64_t total = 0; const CacheEntry &entry : entries) {
+    total += entry.cost;
+    if (total > budget) fs::remove_all(entry.path, ignored);
+  }
 }
 
 } // namespace cuweft

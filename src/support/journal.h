@@ -50,7 +50,7 @@ uint64_t readBytes(const std::filesystem::path &file, uint64_t offset,
 template <class Record>
 uint64_t read(const std::filesystem::path &file, uint64_t offset, const auto &use) {
   return readBytes(file, offset, [&](const char *bytes) {
-    const size_t index = *bytes++;
+    const size_t index = uint8_t(*bytes++);
     const auto take = [&](auto record) {
       walk(record, [&](char *data, size_t size) {
         std::memcpy(data, std::exchange(bytes, bytes + size), size);

@@ -53,6 +53,7 @@ void Worker::start() {
   std::vector<std::string> settings = executor.settings;
   settings.insert(settings.end(), {"CUWEFT_CACHE=" + folder, "CUDA_CACHE_DISABLE=1"});
   std::vector<char *> environment;
+  environment.reserve(settings.size());
   for (std::string &setting : settings) environment.push_back(setting.data());
   for (char **setting = environ; *setting; ++setting) environment.push_back(*setting);
   environment.push_back(nullptr);

@@ -147,6 +147,7 @@ bool isSplitClusterArrival(const SiteFacts &site, const ptx::Function &function)
 
 void markFollowersOfTrigger(KernelFacts &facts, const analysis::Kernel &kernel) {
   std::vector<bool> triggers;
+  triggers.reserve(kernel.entry.body.size());
   for (const ptx::Instruction &instruction : kernel.entry.body)
     triggers.push_back(instruction.mnemonic->has("launch_dependents"));
   const std::vector<bool> follows = analysis::mayFollow(kernel.entry, triggers);

@@ -325,7 +325,8 @@ const Provenance &AccessChecker::followArguments(const SiteFacts &site, unsigned
   const Provenance *pointer = &site;
   for (const SiteFacts *user = &site; pointer->origin.kind == Origin::Kind::Argument;) {
     const auto calls = calls_.find({warp, user->function});
-    if (calls == calls_.end() || !(user = calls->second[lane])) break;
+    user = calls == calls_.end() ? nullptr : calls->second[lane];
+    if (!user) break;
     pointer = &user->arguments[pointer->origin.index];
   }
   return *pointer;

@@ -85,7 +85,8 @@ void AsyncChecker::complete(const abi::Event &event, bool onlyReads) {
   repeat(operation->reads, operation->warp, event.lanes);
   if (onlyReads) return void(operation->reads = {});
   repeat(operation->writes, operation->warp, event.lanes);
-  if (!(operation->lanes &= ~event.lanes)) pending_.erase(operation);
+  operation->lanes &= ~event.lanes;
+  if (!operation->lanes) pending_.erase(operation);
 }
 
 void AsyncChecker::repeat(Side &side, unsigned warp, LaneMask lanes) {
