@@ -29,6 +29,11 @@ def compare(arguments: list[str], prefix: tuple[str, ...] = (), **settings: str)
     return json.loads(output)["workloads"]
 
 
+def fastest_of(row: dict[str, float], labels: list[str]) -> float:
+    """Zero if none of them ran."""
+    return min((row[label] for label in labels if label in row), default=0)
+
+
 def kernels_of(times: Times) -> Times:
     return {name: row for name, row in times.items() if not name.startswith("launch")}
 
@@ -54,14 +59,11 @@ def print_table(headings: list[str], rows: list[list[str]]) -> None:
 
 
 def print_workloads(columns: dict[str, Times], peers: list[str]) -> None:
-    def openmp(row: dict[str, float]) -> float | None:
-        return min((row[label] for label in OPENMP if label in row), default=None)
-
     def cells(name: str) -> list[str]:
         rows = [times[name] for times in columns.values()]
         numbers = [
             *(row["cuda"] for row in rows),
-            *map(openmp, rows),
+            *(fastest_of(row, OPENMP) for row in rows),
             *(min(row[peer] for row in rows) for peer in peers),
         ]
         return [f"{number:.1f}" if number else "" for number in numbers]
@@ -90,10 +92,9 @@ def summarise(kernels: Times, unseen: dict[str, float], first_tier: Times) -> di
 
 def scaling(kernels: Times, one_core: Times) -> str:
     def speed_up(labels: list[str]) -> float:
-        def best(row: dict[str, float]) -> float:
-            return min(row[label] for label in labels if label in row)
-
-        return geometric_mean(best(one_core[name]) / best(kernels[name]) for name in COMPUTE_BOUND)
+        return geometric_mean(
+            fastest_of(one_core[name], labels) / fastest_of(kernels[name], labels) for name in COMPUTE_BOUND
+        )
 
     return f"{speed_up(['cuda']):.2f}; OpenMP has {speed_up(OPENMP):.2f}"
 
