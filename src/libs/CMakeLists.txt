@@ -49,7 +49,7 @@ find_path(KISSFFT_INCLUDE_DIR kissfft/kissfft.hh REQUIRED)
 add_library(cufft_callbacks STATIC fft/callback_kernels.cpp)
 target_link_libraries(cufft_callbacks PRIVATE cuweft_headers)
 set_target_properties(cufft_callbacks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})
-cuweft_library(cufft 12 fft/entry_points.cpp fft/line.cpp fft/plan.cpp fft/spread.cpp fft/transform.cpp
+cuweft_library(cufft 12 fft/entry_points.cpp fft/line.cpp fft/plan.cpp fft/multi_gpu.cpp fft/transform.cpp
   ONLY_STATIC cuweft/libcufft_callbacks.a)
 target_include_directories(cufft SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIR})
 # A product of complex numbers is then four multiplications, with no check for infinities.

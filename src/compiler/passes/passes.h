@@ -96,8 +96,8 @@ void completeDebugInfo(llvm::Module &module);
 
 // Where the source has only one thread read a variable, LLVM would have all of them read it ahead
 // of the test, and the checker would see a race. It does not for a weak declaration, which may be
-// null. So this makes such variables look like those, until unveilVariables.
-void veilVariables(llvm::Module &module);
+// null. So this makes such variables look like those, until restoreDefinitions.
+void hideDefinitions(llvm::Module &module);
 
 // The same for references and `this`, whose objects LLVM would take to be readable at any time.
 void distrustReferences(llvm::Module &module);
@@ -116,7 +116,7 @@ void planUnrolling(llvm::LoopInfo &loops, llvm::ScalarEvolution &evolution);
 
 // Device code, after it is optimised.
 
-void unveilVariables(llvm::Module &module);
+void restoreDefinitions(llvm::Module &module);
 
 // Under -lineinfo, gives code from the toolkit's headers the line that calls it, and a line to each
 // load that has lost its own.

@@ -50,7 +50,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       alignLocalArrays(module);
       completeDebugInfo(module);
       keepUnsetVariables(module);
-      veilVariables(module);
+      hideDefinitions(module);
       distrustReferences(module);
     } else {
       prepareRegistration(module);
@@ -87,7 +87,7 @@ struct AfterOptimising : PassInfoMixin<AfterOptimising> {
 
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
     if (isDevice(module)) {
-      unveilVariables(module);
+      restoreDefinitions(module);
       markUsersOfLaunchQueue(module, wholeProgram);
       for (Function &function : module)
         if (!function.isDeclaration() && !function.hasOptNone())

@@ -14,7 +14,7 @@ namespace cuweft::compiler {
 namespace {
 
 // The metadata in which a variable keeps its initialiser and its linkage.
-constexpr StringLiteral kVeiledDefinition = "cuweft.definition";
+constexpr StringLiteral kHiddenDefinition = "cuweft.definition";
 
 struct VariableUses {
   bool isReadAtFixedPlace = false, mayBeWritten = false;
@@ -43,13 +43,13 @@ bool invitesSpeculation(const GlobalVariable &variable) {
 
 } // namespace
 
-void veilVariables(Module &module) {
+void hideDefinitions(Module &module) {
   LLVMContext &context = module.getContext();
   SmallVector<GlobalValue *> kept;
   for (GlobalVariable &variable : module.globals()) {
     if (!invitesSpeculation(variable)) continue;
     Constant *linkage = ConstantInt::get(Type::getInt32Ty(context), variable.getLinkage());
-    variable.setMetadata(kVeiledDefinition,
+    variable.setMetadata(kHiddenDefinition,
                          MDNode::get(context, {ConstantAsMetadata::get(variable.getInitializer()),
                                                ConstantAsMetadata::get(linkage)}));
     if (!variable.hasLocalLinkage()) kept.push_back(&variable);
@@ -75,14 +75,14 @@ void distrustReferences(Module &module) {
   }
 }
 
-void unveilVariables(Module &module) {
+void restoreDefinitions(Module &module) {
   for (GlobalVariable &variable : module.globals()) {
-    const MDNode *definition = variable.getMetadata(kVeiledDefinition);
+    const MDNode *definition = variable.getMetadata(kHiddenDefinition);
     if (!definition) continue;
     variable.setInitializer(mdconst::extract<Constant>(definition->getOperand(0)));
     variable.setLinkage(GlobalValue::LinkageTypes(
         mdconst::extract<ConstantInt>(definition->getOperand(1))->getZExtValue()));
-    variable.setMetadata(kVeiledDefinition, nullptr);
+    variable.setMetadata(kHiddenDefinition, nullptr);
   }
 }
 

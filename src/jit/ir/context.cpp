@@ -92,13 +92,13 @@ std::optional<Rendezvous> rendezvousOf(const Instruction &instruction) {
 }
 
 std::optional<Wait> waitOf(const Instruction &instruction) {
-  const auto meeting = rendezvousOf(instruction);
-  if (!meeting || meeting->wait == Wait::ActiveMask) return std::nullopt;
+  const auto rendezvous = rendezvousOf(instruction);
+  if (!rendezvous || rendezvous->wait == Wait::ActiveMask) return std::nullopt;
   // Aligned operations follow a ballot, which has gathered the lanes.
   const auto primitive = primitiveOf(&instruction);
   if (primitive == Primitive::LockstepRead || primitive == Primitive::WarpService)
     return std::nullopt;
-  return meeting->wait;
+  return rendezvous->wait;
 }
 
 bool mayLeaveItsCall(Instruction &instruction) {

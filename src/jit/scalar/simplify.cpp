@@ -95,8 +95,8 @@ void canonicalise(Module &module) {
   runPasses(module, "globaldce,function(loop-simplify,lcssa)");
   for (Function &function : definitionsOf(module)) {
     dropFlags(function);
-    for (Instruction *meeting : instructionsWhere(function, rendezvousOf))
-      meeting->getParent()->splitBasicBlock(meeting);
+    for (Instruction *rendezvous : instructionsWhere(function, rendezvousOf))
+      rendezvous->getParent()->splitBasicBlock(rendezvous);
   }
 }
 

@@ -106,23 +106,23 @@ private:
     unreachable->eraseFromParent();
   }
 
-  Value *meet(CallInst &call, const Rendezvous &meeting) {
+  Value *meet(CallInst &call, const Rendezvous &rendezvous) {
     const auto post = [&](Value *value, size_t row, unsigned index = 0) {
       if (value) CreateStore(CreateZExt(value, getInt32Ty()), exchangeSlot(row, index));
     };
-    post(meeting.members, offsetof(Exchange, members));
-    post(meeting.value, offsetof(Exchange, value));
-    post(meeting.argument, offsetof(Exchange, argument));
-    if (meeting.wait == Wait::Service)
+    post(rendezvous.members, offsetof(Exchange, members));
+    post(rendezvous.value, offsetof(Exchange, value));
+    post(rendezvous.argument, offsetof(Exchange, argument));
+    if (rendezvous.wait == Wait::Service)
       for (const auto &[index, word] : enumerate(drop_begin(call.args(), 2)))
         post(word, offsetof(Exchange, words), index);
-    wait(meeting.wait);
+    wait(rendezvous.wait);
     if (call.use_empty()) return nullptr;
     return CreateLoad(getInt32Ty(), exchangeSlot(offsetof(Exchange, result)));
   }
 
   Value *lowerPrimitive(CallInst &call) {
-    if (const auto meeting = rendezvousOf(call)) return meet(call, *meeting);
+    if (const auto rendezvous = rendezvousOf(call)) return meet(call, *rendezvous);
     switch (*primitiveOf(&call)) {
     case Primitive::ThreadRank: return rank();
     case Primitive::BlockValue: return blockValue(BlockValue(constantArgument(call, 0)));

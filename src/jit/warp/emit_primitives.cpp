@@ -74,15 +74,16 @@ void emitReduction(WarpBuilder &builder, CallInst &call, const Rendezvous &reduc
   builder.defineUniform(call, builder.CreateUnaryIntrinsic(intrinsic, values));
 }
 
-void emitRendezvous(WarpBuilder &builder, CallInst &call, const Rendezvous &meeting) {
-  if (meeting.wait == abi::Wait::Service) return exchangeInDevice(builder, call, meeting.wait);
+void emitRendezvous(WarpBuilder &builder, CallInst &call, const Rendezvous &rendezvous) {
+  if (rendezvous.wait == abi::Wait::Service)
+    return exchangeInDevice(builder, call, rendezvous.wait);
   if (call.use_empty()) return;
-  switch (meeting.wait) {
-  case abi::Wait::Read: return emitRead(builder, call, meeting);
-  case abi::Wait::Ballot: return emitBallot(builder, call, meeting);
-  case abi::Wait::Reduce: return emitReduction(builder, call, meeting);
+  switch (rendezvous.wait) {
+  case abi::Wait::Read: return emitRead(builder, call, rendezvous);
+  case abi::Wait::Ballot: return emitBallot(builder, call, rendezvous);
+  case abi::Wait::Reduce: return emitReduction(builder, call, rendezvous);
   case abi::Wait::ActiveMask: return builder.defineUniform(call, builder.mask);
-  default: return exchangeInDevice(builder, call, meeting.wait);
+  default: return exchangeInDevice(builder, call, rendezvous.wait);
   }
 }
 
@@ -109,11 +110,11 @@ void postOperands(WarpBuilder &builder, Instruction &call) {
         builder.CreateZExt(builder.vector(operand), WarpBuilder::wide(builder.getInt32Ty())),
         exchangeRow(builder, row, index));
   };
-  const Rendezvous meeting = *rendezvousOf(call);
-  post(meeting.members, offsetof(Exchange, members));
-  post(meeting.value, offsetof(Exchange, value));
-  post(meeting.argument, offsetof(Exchange, argument));
-  if (meeting.wait == abi::Wait::Service)
+  const Rendezvous rendezvous = *rendezvousOf(call);
+  post(rendezvous.members, offsetof(Exchange, members));
+  post(rendezvous.value, offsetof(Exchange, value));
+  post(rendezvous.argument, offsetof(Exchange, argument));
+  if (rendezvous.wait == abi::Wait::Service)
     for (const auto &[index, word] : enumerate(drop_begin(cast<CallInst>(call).args(), 2)))
       post(word, offsetof(Exchange, words), index);
 }
@@ -136,7 +137,7 @@ void emitService(WarpBuilder &builder, Value *service, ArrayRef<Value *> words) 
 }
 
 void emitPrimitive(WarpBuilder &builder, CallInst &call) {
-  if (const auto meeting = rendezvousOf(call)) return emitRendezvous(builder, call, *meeting);
+  if (const auto rendezvous = rendezvousOf(call)) return emitRendezvous(builder, call, *rendezvous);
   const auto defineAsRow = [&](Value *row) {
     builder.define(call, {loadRow(builder, call.getType(), row)});
   };

@@ -334,12 +334,12 @@ private:
     builder_.mask = builder_.CreateLoad(builder_.getInt32Ty(), mergedMask);
   }
 
-  Value *membersArePresent(const Rendezvous &meeting) {
+  Value *membersArePresent(const Rendezvous &rendezvous) {
     Value *exited = builder_.CreateLoad(
         builder_.getInt32Ty(),
         builder_.offset(builder_.exchangeOf(builder_.warp), offsetof(abi::Exchange, exited)));
     Value *absent = builder_.CreateNot(builder_.CreateOr(builder_.mask, exited));
-    Value *members = builder_.narrowest(meeting.members);
+    Value *members = builder_.narrowest(rendezvous.members);
     if (members->getType()->isVectorTy()) absent = builder_.splat(absent);
     return builder_.holdsEverywhere(builder_.CreateIsNull(builder_.CreateAnd(members, absent)));
   }

@@ -1,6 +1,6 @@
 // The symbols of libcufft, and its register of plans.
 #include "libs/fft/callbacks.h"
-#include "libs/fft/spread.h"
+#include "libs/fft/multi_gpu.h"
 #include "support/environment.h"
 #include "support/immortal.h"
 
@@ -204,7 +204,7 @@ void setDevices(cufftHandle handle, int count, const int *devices) {
   plan.devices.assign(devices, devices + count);
 }
 
-const Plan &spreadPlanOf(cufftHandle handle) {
+const Plan &multiGpuPlanOf(cufftHandle handle) {
   const Plan &plan = filledPlanOf(handle);
   require(!plan.devices.empty(), CUFFT_INVALID_PLAN);
   return plan;
@@ -212,11 +212,11 @@ const Plan &spreadPlanOf(cufftHandle handle) {
 
 void allocate(cufftHandle handle, cudaLibXtDesc **array, cufftXtSubFormat format) {
   require(array);
-  *array = allocateSpread(spreadPlanOf(handle), format);
+  *array = allocateMultiGpu(multiGpuPlanOf(handle), format);
 }
 
 void copy(cufftHandle handle, void *to, void *from, cufftXtCopyType type) {
-  copySpread(spreadPlanOf(handle), to, from, type);
+  copyMultiGpu(multiGpuPlanOf(handle), to, from, type);
 }
 
 void execute(cufftHandle handle, void *input, void *output, int direction) {
@@ -224,7 +224,7 @@ void execute(cufftHandle handle, void *input, void *output, int direction) {
 }
 
 void execute(cufftHandle handle, cudaLibXtDesc *input, cudaLibXtDesc *output, int direction) {
-  transformSpread(spreadPlanOf(handle), required(input), required(output), direction);
+  transformMultiGpu(multiGpuPlanOf(handle), required(input), required(output), direction);
 }
 
 // As on a GPU, the plan alone decides what is computed.

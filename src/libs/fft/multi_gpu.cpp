@@ -1,4 +1,4 @@
-#include "libs/fft/spread.h"
+#include "libs/fft/multi_gpu.h"
 
 #include <algorithm>
 
@@ -90,14 +90,14 @@ bool isInPlace(const cudaLibXtDesc &array) { return array.subFormat >= CUFFT_XT_
 
 } // namespace
 
-cudaLibXtDesc *allocateSpread(const Plan &plan, cufftXtSubFormat format) {
+cudaLibXtDesc *allocateMultiGpu(const Plan &plan, cufftXtSubFormat format) {
   require(unsigned(format) <= CUFFT_XT_FORMAT_1D_INPUT_SHUFFLED);
   const Description &description = plan.transform->description();
   if (description.input || description.output) refuse("strides in plans for several devices");
-  std::unique_ptr<cudaLibXtDesc, decltype(&freeSpread)> array(
+  std::unique_ptr<cudaLibXtDesc, decltype(&freeMultiGpu)> array(
       new cudaLibXtDesc{CUDA_XT_DESCRIPTOR_VERSION, new cudaXtDesc{CUDA_XT_DESCRIPTOR_VERSION},
                         LIB_FORMAT_CUFFT, format},
-      freeSpread);
+      freeMultiGpu);
   cudaXtDesc &parts = *array->descriptor;
   for (const int device : plan.devices) {
     const int part = parts.nGPUs;
@@ -118,7 +118,7 @@ cudaLibXtDesc *allocateSpread(const Plan &plan, cufftXtSubFormat format) {
   return array.release();
 }
 
-void freeSpread(cudaLibXtDesc *array) {
+void freeMultiGpu(cudaLibXtDesc *array) {
   if (!array) return;
   for (int part = 0; part < array->descriptor->nGPUs; ++part) {
     const OnDevice onDevice(array->descriptor->GPUs[part]);
@@ -128,7 +128,7 @@ void freeSpread(cudaLibXtDesc *array) {
   delete array;
 }
 
-void copySpread(const Plan &plan, void *to, void *from, cufftXtCopyType type) {
+void copyMultiGpu(const Plan &plan, void *to, void *from, cufftXtCopyType type) {
   require(to && from && unsigned(type) < CUFFT_COPY_UNDEFINED);
   if (plan.stream) synchronize(plan.stream);
   const auto *source = static_cast<cudaLibXtDesc *>(from),
@@ -140,7 +140,8 @@ void copySpread(const Plan &plan, void *to, void *from, cufftXtCopyType type) {
   move(Way::Scatter, plan, *target, whole.data());
 }
 
-void transformSpread(const Plan &plan, cudaLibXtDesc &input, cudaLibXtDesc &output, int direction) {
+void transformMultiGpu(const Plan &plan, cudaLibXtDesc &input, cudaLibXtDesc &output,
+                       int direction) {
   const Transform &transform = *plan.transform;
   const bool isInverse = transform.isInverse(direction);
   std::vector<std::byte> from = gathered(plan, input), to(splitOf(plan, output.subFormat).bytes());
