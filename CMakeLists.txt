@@ -8,7 +8,7 @@ include(cmake/Toolkit.cmake)
 
 # In order of dependency: a folder uses only those before it.
 foreach(component platform support ptx debug jit cpu loader driver mpi runtime libs libdevice command
-    compiler analysis check smi prof jupyter cli)
+    compiler analysis check smi prof python cli)
   add_subdirectory(src/${component})
 endforeach()
 include(cmake/Install.cmake)

@@ -42,9 +42,7 @@ cuweft_lacks(CUPTI
           cupti_range_profiler.h cupti_result.h cupti_sass_metrics.h cupti_target.h cupti_version.h
           nvperf_cuda_host.h nvperf_host.h nvperf_target.h
   LIBRARIES checkpoint cupti nvperf_host nvperf_target pcsamplingutil)
-cuweft_lacks(nvJitLink HEADERS nvJitLink.h LIBRARIES nvJitLink)
 cuweft_lacks(nvFatbin HEADERS nvFatbin.h fatbinary_section.h LIBRARIES nvfatbin)
-cuweft_lacks(libNVVM HEADERS nvvm.h LIBRARIES nvvm)
 cuweft_lacks("The PTX compiler library" HEADERS nvPTXCompiler.h LIBRARIES nvptxcompiler)
 cuweft_lacks(cu++filt HEADERS nv_decode.h LIBRARIES cufilt)
 cuweft_lacks("EGL interoperation" HEADERS cudaEGL.h cudaEGLTypedefs.h cuda_egl_interop.h)

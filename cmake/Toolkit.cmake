@@ -5,7 +5,7 @@ set(CUWEFT_LIB_DIR ${PROJECT_BINARY_DIR}/lib64)
 # Outside every search path, so that our driver never hides NVIDIA's.
 set(CUWEFT_PRIVATE_DIR ${CUWEFT_LIB_DIR}/cuweft)
 
-file(MAKE_DIRECTORY ${CUWEFT_BIN_DIR} ${CUWEFT_PRIVATE_DIR})
+file(MAKE_DIRECTORY ${CUWEFT_BIN_DIR} ${CUWEFT_PRIVATE_DIR} ${PROJECT_BINARY_DIR}/nvvm/libdevice)
 
 # Links to the headers, and to CCCL's where CUDA 13 has them. REMOVE_RECURSE follows no link.
 set(CUWEFT_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
@@ -18,8 +18,5 @@ endforeach()
 if(EXISTS ${PROJECT_BINARY_DIR}/cccl/include)
   file(CREATE_LINK ../cccl/include ${CUWEFT_INCLUDE_DIR}/cccl SYMBOLIC)
 endif()
-
-# CMake knows the root of a toolkit by this folder.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/nvvm/libdevice)
 
 include(${CMAKE_CURRENT_LIST_DIR}/Lacking.cmake)

@@ -20,6 +20,7 @@ struct Region {
   uint64_t start = 0, rowBytes = 0, rows = 1, pitch = 0;
   bool isPartial = false; // Some of its bytes are left alone, as in a triangular matrix.
   bool mayBePageable = false;
+  bool mayBeUnwritten = false; // It is read, but what is found in some of it has no effect.
 
   bool isEmpty() const { return !rowBytes || !rows; }
 };

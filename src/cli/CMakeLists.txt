@@ -1,10 +1,10 @@
 add_executable(cuweft main.cpp check.cpp command_line.cpp compute_sanitizer.cpp debug.cpp doctor.cpp
-  env.cpp prof.cpp prof_options.cpp run.cpp)
+  env.cpp environment.cpp prof.cpp prof_options.cpp run.cpp)
 target_link_libraries(cuweft PRIVATE
   cuweft_check_report cuweft_prof_report cuweft_journal cuweft_compiler CLI11::CLI11)
 # CLI11 takes three times as long to compile with optimisation.
 target_compile_options(cuweft PRIVATE -O0)
-foreach(name compute-sanitizer cuda-gdb ncu nsys nvprof nvvp)
+foreach(name compute-sanitizer cuda-gdb ncu nsys nvprof nvvp ptxas)
   file(CREATE_LINK cuweft ${CUWEFT_BIN_DIR}/${name} SYMBOLIC)
 endforeach()
 

@@ -1,5 +1,6 @@
 #include "cli/command_line.h"
 
+#include "cli/environment.h"
 #include "command/error.h"
 #include "command/process.h"
 #include "compiler/flags.h"
@@ -28,6 +29,12 @@ bool takesNextWord(const std::string &word) {
            return flag.takes != compiler::Flag::Nothing &&
                   (flag.shortName == name || flag.longName == name);
          });
+}
+
+std::string findPython() {
+  for (const char *name : {"python", "python3"})
+    if (findProgram(name)) return name;
+  throw Error("a script needs python or python3 on the PATH");
 }
 
 // As in `cuweft run a.cu 5`.
@@ -60,10 +67,13 @@ bool isSource(const std::string &word) {
   return word.starts_with('@') || compiler::languageOf(word);
 }
 
+bool isScript(const std::string &word) { return word.ends_with(".py") && !isFlag(word); }
+
 Target::Target(CLI::App &app, const Words &words, Options options) {
   const std::string name = app.get_name();
   app.footer(fmt::format("After the options comes what to run:\n"
                          "  {0} [OPTIONS] FILE... [NVCC FLAG...] [-- ARGUMENT...]\n"
+                         "  {0} [OPTIONS] SCRIPT.py [-- ARGUMENT...]\n"
                          "  {0} [OPTIONS] [--] PROGRAM [ARGUMENT...]",
                          name));
   for (CLI::Option *option : app.get_options()) // As in -o=report.
@@ -74,7 +84,8 @@ Target::Target(CLI::App &app, const Words &words, Options options) {
   words_ = app.remaining();
   const bool isMarked = !words_.empty() && words_[0] == "--";
   if (isMarked) words_.erase(words_.begin());
-  if (words_.empty()) throw Error("{0} needs a program or a .cu file; see {0} --help", name);
+  if (words_.empty())
+    throw Error("{0} needs a .cu file, a Python script or a program; see {0} --help", name);
 
   const bool isAmongFlags = options == Options::AlsoAmongFlags && !isMarked;
   if (isFlag(words_[0]) &&
@@ -83,6 +94,12 @@ Target::Target(CLI::App &app, const Words &words, Options options) {
                     [](auto &word) { return isFlag(word) ? word == "-x" : isSource(word); })))
     throw Error("{0} has no option {1}; see {0} --help", name,
                 words_[0].substr(0, words_[0].find('=')));
+  if (isScript(words_[0]) && (exists(Path(words_[0])) || !findProgram(words_[0]))) {
+    if (!exists(Path(words_[0]))) throw Error("there is no file '{}'", words_[0]);
+    arguments_ = Words{findPython()} + words_;
+    if (words_.size() > 1 && words_[1] == "--") arguments_.erase(arguments_.begin() + 2);
+    return;
+  }
   const bool isProgram = findProgram("./" + words_[0]) && !isSource(words_[0]);
   if (!isFlag(words_[0]) && !isSource(words_[0]) &&
       (isProgram || findProgram(words_[0]) || !exists(Path(words_[0])))) {
@@ -103,7 +120,7 @@ Target::Target(CLI::App &app, const Words &words, Options options) {
 }
 
 Words Target::build(const Words &moreFlags) {
-  if (sourcesAndFlags_.empty()) return arguments_;
+  if (sourcesAndFlags_.empty()) return enterEnvironment(), arguments_;
   const std::jthread notice(explainLongBuild);
   return Words{program_.emplace(sourcesAndFlags_ + moreFlags).path()} + arguments_;
 }

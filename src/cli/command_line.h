@@ -14,8 +14,10 @@ void parse(CLI::App &app, const Words &words);
 
 // Whether nvcc builds from a file of this name.
 bool isSource(const std::string &word);
+bool isScript(const std::string &word);
 
-// What a command runs: FILE... [NVCC FLAG...] [-- ARGUMENT...], or [--] PROGRAM [ARGUMENT...].
+// What a command runs: FILE... [NVCC FLAG...] [-- ARGUMENT...], SCRIPT.py [-- ARGUMENT...], or
+// [--] PROGRAM [ARGUMENT...].
 class Target {
 public:
   // The short options of NVIDIA's tools could not be told from nvcc's flags.
@@ -24,7 +26,8 @@ public:
   // Parses the app's options too.
   Target(CLI::App &app, const Words &words, Options options = Options::AlsoAmongFlags);
 
-  // Builds the program, if it is given as sources. The command is good while this object lasts.
+  // Builds the program if it is given as sources, and otherwise enters the toolkit's environment.
+  // The command is good while this object lasts.
   Words build(const Words &moreFlags = {});
   bool outlastsUs() const { return !program_ || program_->isKept(); }
   // As the user wrote it.

@@ -6,9 +6,6 @@
 
 namespace cuweft::cli {
 
-// Where the toolkit has the extension for Jupyter.
-inline constexpr char kPythonFolder[] = "lib64/cuweft/python";
-
 using Perform = int(CLI::App &app, const Words &arguments);
 
 Perform run, checkProgram, debug, profileProgram, env, doctor;

@@ -72,7 +72,7 @@ void checkTools(Report &report) {
   report.prefer("GCC", findProgram("g++"), "missing, so Clang compiles C and C++ sources too");
   report.prefer("OpenMP", findOpenMpLibrary(), "missing: -fopenmp needs libomp-22-dev");
   report.prefer("MPI", findProgram("mpicxx"), "missing: -ccbin mpicxx needs libopenmpi-dev");
-  report.found("Jupyter", toolkitPath(kPythonFolder).string());
+  report.found("Jupyter", toolkitPath(toolkit::kPythonFolder).string());
   const bool debianCccl = exists(Path("/usr/include/thrust/version.h"));
   report.prefer("CCCL", findBundledCccl(),
                 fmt::format("{}: install micromamba, and run scripts/setup",

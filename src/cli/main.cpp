@@ -3,6 +3,7 @@
 #include "command/process.h"
 #include "command/toolkit.h"
 #include "compiler/build.h"
+#include "compiler/ptxas.h"
 
 namespace cuweft::cli {
 namespace {
@@ -13,7 +14,7 @@ struct Command {
 };
 
 constexpr Command kCommands[] = {
-    {"run", "Build a CUDA program if it has changed, and run it", run},
+    {"run", "Build a CUDA program if it has changed and run it, or run a Python script", run},
     {"check", "Run a program on the CPU, and report its races, memory errors and deadlocks",
      checkProgram},
     {"debug", "Run a program on the CPU under gdb, which can then stop inside kernels", debug},
@@ -25,7 +26,7 @@ constexpr Command kCommands[] = {
      [](CLI::App &, const Words &arguments) -> int {
        become(Words{toolkitPath("bin/nvidia-smi")} + arguments);
      }},
-    {"env", "Print the settings with which make and CMake find this toolkit", env},
+    {"env", "Print the settings with which make, CMake and Python find this toolkit", env},
     {"doctor", "Say what is installed and what is missing, and try a program", doctor},
 };
 
@@ -37,6 +38,8 @@ constexpr Command kAliases[] = {
     {"nsys", "Time a program, as `cuweft prof --no-counters` does", nsys},
     {"nvprof", "Time a program, as `cuweft prof --no-counters` does", nvprof},
     {"nvvp", "Open a profile's page, or that of a program, in a browser", nvvp},
+    {"ptxas", "Check PTX",
+     [](CLI::App &, const Words &arguments) { return compiler::runPtxas(arguments); }},
 };
 
 int perform(const Command &command, const std::string &name, const Words &arguments) {
@@ -51,7 +54,8 @@ int perform(const Command &command, const std::string &name, const Words &argume
 int dispatch(const std::string &name, const Words &words) {
   for (const Command &alias : kAliases)
     if (name == alias.name) return perform(alias, name, words);
-  if (!words.empty() && isSource(words[0])) return perform(kCommands[0], "cuweft run", words);
+  if (!words.empty() && (isSource(words[0]) || isScript(words[0])))
+    return perform(kCommands[0], "cuweft run", words);
 
   CLI::App app("CUDA without the GPU: build CUDA programs, and run them on a GPU or the CPU",
                "cuweft");

@@ -29,6 +29,13 @@ std::optional<Path> ifExists(const Path &path) {
 
 } // namespace
 
+std::string versionText(std::string_view title) {
+  return fmt::format("cuweft {0}, which is not affiliated with NVIDIA\n"
+                     "It takes the place of {1}\n"
+                     "Cuda compilation tools, release {2}.{3}, V{2}.{3}.{4}\n",
+                     CUWEFT_VERSION, title, kCudaMajor, kCudaMinor, kCudaBuild);
+}
+
 const Path &toolkitRoot() {
   static const Path root = thisBinary().parent_path().parent_path();
   return root;

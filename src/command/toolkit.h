@@ -11,6 +11,9 @@ namespace cuweft {
 // The version of CUDA that programs and build systems are told.
 inline constexpr int kCudaMajor = 13, kCudaMinor = 0, kCudaBuild = 0;
 
+// What a tool prints for --version. Build systems look for NVIDIA's title and release in it.
+std::string versionText(std::string_view title);
+
 // The built or installed tree that holds this code, and a place in it (see
 // support/toolkit_layout.h).
 const Path &toolkitRoot();

@@ -269,19 +269,12 @@ void listArchitectures(std::string_view prefix) {
 }
 
 // CMake looks for the ends of the last two lines.
-void printVersion() {
-  fmt::print("cuweft {0}, which is not affiliated with NVIDIA\n"
-             "It takes the place of nvcc: NVIDIA (R) Cuda compiler driver\n"
-             "Cuda compilation tools, release {1}.{2}, V{1}.{2}.{3}\n",
-             CUWEFT_VERSION, kCudaMajor, kCudaMinor, kCudaBuild);
-}
-
 } // namespace
 
 void build(Options options, std::vector<Path> *filesRead) {
   switch (options.goal) {
   case Goal::Help: return fmt::print("{}", describeFlags());
-  case Goal::Version: return printVersion();
+  case Goal::Version: return fmt::print("{}", versionText("nvcc: NVIDIA (R) Cuda compiler driver"));
   case Goal::ListCodes: return listArchitectures("sm_");
   case Goal::ListArchitectures: return listArchitectures("compute_");
   default:

@@ -208,6 +208,26 @@ Words deviceCommand(const Options &options, const std::string &unit) {
          device.clangArguments;
 }
 
+Words nvvmCommand(const DeviceOptions &device) {
+  const std::string passes = toolkitPath(toolkit::kCompilerPasses);
+  return clangDriver() +
+         Words{"-x",
+               "ir",
+               "-S",
+               "-w",
+               "--target=nvptx64-nvidia-cuda",
+               "-nogpulib",
+               "--cuda-path=/nonexistent",
+               "--cuda-feature=+ptx87",
+               "-march=" + chooseArchitecture(device.architectures).name(),
+               "-fplugin=" + passes,
+               "-fpass-plugin=" + passes} +
+         llvmOption("-cuweft-libdevice=" + toolkitPath(toolkit::kLibdevice).string()) +
+         llvmOption(fmt::format("-cuweft-nvvm-ftz={}", device.flushToZero.value_or(false))) +
+         llvmOption(fmt::format("-cuweft-nvvm-fma={}", device.fuseMultiplyAdd.value_or(true))) +
+         arithmeticArguments(device) + optimisationArguments(device);
+}
+
 Words hostCommand(const Options &options, const std::string &unit) {
   Words command = bothSides(options, unit) + Words{"--cuda-host-only"};
   if (options.device.hiddenEntities) command += llvmOption("-cuweft-hidden-entities");

@@ -13,4 +13,7 @@ Words preprocessorArguments(const Options &options);
 Words deviceCommand(const Options &options, const std::string &unit);
 Words hostCommand(const Options &options, const std::string &unit);
 
+// For NVVM IR, which our plugin reads into an empty module. It lacks only the files.
+Words nvvmCommand(const DeviceOptions &device);
+
 } // namespace cuweft::compiler

@@ -14,4 +14,18 @@ add_custom_command(
   DEPENDS libdevice.cpp
   DEPFILE libdevice.d
   COMMENT "Building libdevice")
-add_custom_target(cuweft_libdevice ALL DEPENDS ${libdevice})
+
+# Where other compilers look for it, with the symbols that only they need.
+set(whole ${PROJECT_BINARY_DIR}/nvvm/libdevice/libdevice.10.bc)
+add_custom_command(
+  OUTPUT ${whole}
+  COMMAND ${CUWEFT_CLANG} --no-default-config --gcc-toolchain=/usr -x cuda --cuda-device-only --cuda-gpu-arch=sm_70
+          --cuda-feature=+ptx87 --cuda-path=/nonexistent -nogpulib -nogpuinc -std=c++20 -O2
+          -Wno-unknown-cuda-version -Wno-return-type-c-linkage -I${PROJECT_SOURCE_DIR}/include -include cuda_runtime.h
+          -Xclang -fdenormal-fp-math-f32=dynamic -Xclang -disable-llvm-passes
+          -Xclang -mlink-bitcode-file -Xclang ${libdevice}
+          -MD -MF intrinsics.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/intrinsics.cu -o ${whole}
+  DEPENDS intrinsics.cu ${libdevice}
+  DEPFILE intrinsics.d
+  COMMENT "Building libdevice's intrinsics")
+add_custom_target(cuweft_libdevice ALL DEPENDS ${whole})

@@ -148,6 +148,17 @@ unsigned __cudaPushCallConfiguration_ptsz(dim3 grid, dim3 block, size_t sharedBy
                                               stream ? stream : cudaStreamPerThread);
 }
 
+// NVIDIA's compiler launches through these two. Such a kernel cannot load, and its launch says so.
+cudaError_t __cudaGetKernel(cudaKernel_t *kernel, const void *stub) {
+  *kernel = static_cast<cudaKernel_t>(const_cast<void *>(stub));
+  return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments,
+                               size_t sharedBytes, cudaStream_t stream) {
+  return cudaLaunchKernel(kernel, grid, block, arguments, sharedBytes, stream);
+}
+
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes,
                                        cudaStream_t *stream) {
   const cudaLaunchConfig_t &config = chevrons.configs[chevrons.top-- % Chevrons::kDepth];

@@ -116,7 +116,7 @@ nvrtcResult nvrtcSetFlowCallback(nvrtcProgram program, int (*callback)(void *, v
 CUWEFT_NVRTC_GETTERS(ProgramLog, &RuntimeProgram::log)
 CUWEFT_NVRTC_GETTERS(PTX, &RuntimeProgram::ptx)
 CUWEFT_NVRTC_GETTERS(CUBIN, &RuntimeProgram::ptx)
-CUWEFT_NVRTC_GETTERS(LTOIR, nullptr)
+CUWEFT_NVRTC_GETTERS(LTOIR, &RuntimeProgram::ptx)
 CUWEFT_NVRTC_GETTERS(OptiXIR, nullptr)
 
 nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *expression) {

@@ -52,6 +52,8 @@ Settings parseSettings(const Words &arguments) {
       common += {"-U__NV_BUILTIN_MOVE_FORWARD"};
     else if (name == "builtin-initializer-list=false")
       common += {"-U__NV_BUILTIN_INITIALIZER_LIST"};
+    else if (name == "dlto" || name == "dlink-time-opt")
+      common += {"-rdc=true"};
     else if (name == "device-int128")
       common += {"-D__CUDACC_RTC_INT128__=1"};
     // These only trim or speed up what NVIDIA's compiler does, or allow what Clang always allows.

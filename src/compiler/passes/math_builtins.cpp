@@ -35,6 +35,12 @@ std::string libdeviceName(const Function &function) {
 
 } // namespace
 
+void internaliseAdded(Module &module, const StringSet<> &added) {
+  for (const StringRef name : added.keys())
+    if (GlobalValue *value = module.getNamedValue(name); value && !value->isDeclaration())
+      value->setLinkage(GlobalValue::InternalLinkage);
+}
+
 void linkMathBuiltins(Module &module, StringRef libdevice) {
   bool needsMore = false;
   for (Function &function : make_early_inc_range(module)) {
@@ -51,13 +57,7 @@ void linkMathBuiltins(Module &module, StringRef libdevice) {
   SMDiagnostic error;
   std::unique_ptr<Module> library = getLazyIRFileModule(libdevice, error, module.getContext());
   if (!library) return module.getContext().emitError(libdevice + ": " + error.getMessage());
-  Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded,
-                      [](Module &linked, const StringSet<> &added) {
-                        for (const StringRef name : added.keys())
-                          if (GlobalValue *value = linked.getNamedValue(name);
-                              value && !value->isDeclaration())
-                            value->setLinkage(GlobalValue::InternalLinkage);
-                      });
+  Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, internaliseAdded);
 }
 
 } // namespace cuweft::compiler

@@ -1,7 +1,7 @@
 // What we do to Clang's code, as a plugin in both of its runs over a CUDA source.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace llvm {
 class DIScope;
@@ -43,6 +43,13 @@ void dropListOfExternals(llvm::Module &module);
 void escapeDeviceNames(llvm::Module &module);
 
 // Device code, before it is optimised.
+
+// For libNVVM, Clang's module is empty, and the code comes from files of NVVM IR.
+bool readsNvvm();
+void readNvvm(llvm::Module &module);
+
+// For LLVM's linker: keeps private what a library has added.
+void internaliseAdded(llvm::Module &module, const llvm::StringSet<> &added);
 
 // With -rdc=true, Clang renames a static variable once it has seen host code use it. This points
 // the uses that came before, by the old name, to that variable.

@@ -31,6 +31,14 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
   static bool isRequired() { return true; }
 
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    if (readsNvvm()) {
+      readNvvm(module);
+      escapeDeviceNames(module);
+      linkMathBuiltins(module, libdevice);
+      lowerFloatCasts(module);
+      hideDefinitions(module);
+      return PreservedAnalyses::none();
+    }
     dropListOfExternals(module);
     escapeDeviceNames(module);
     if (isDevice(module)) {

@@ -1,4 +1,4 @@
-"""The %%cuda cell magic for Jupyter and IPython. Load it with `%load_ext cuweft`."""
+"""What `%load_ext cuweft` gives Jupyter and IPython: the %%cuda cell magic, and the CPU device for Python."""
 
 import codecs
 import contextlib
@@ -17,8 +17,8 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
-# This file is lib64/cuweft/python/cuweft.py in a toolkit.
-CUWEFT = Path(__file__).resolve().parents[3] / "bin/cuweft"
+from . import CLIENTS, install, toolkit
+
 MODES = ("run", "check", "prof")
 PROFILER_OPTIONS = ("--no-counters", "--metrics", "--timeline", "--paused")
 
@@ -88,7 +88,7 @@ class CudaMagic:
         options = ["--html", str(page)] if mode == "prof" else []
         while mode == "prof" and words and words[0] in PROFILER_OPTIONS:
             options.append(words.pop(0))
-        status = execute([str(CUWEFT), mode, *options, str(source), "-I.", *words], folder)
+        status = execute([str(toolkit.CUWEFT), mode, *options, str(source), "-I.", *words], folder)
         if page.exists():
             show_page(page)
         if status:
@@ -96,5 +96,10 @@ class CudaMagic:
             raise UsageError(f"cuweft {mode} ended with {ending}")
 
 
-def load_ipython_extension(shell: InteractiveShell) -> None:
+def load(shell: InteractiveShell) -> None:
+    early = [name for name in CLIENTS if name in sys.modules and not toolkit.uses_cpu()]
+    toolkit.enter_environment()
+    install()
+    if early and toolkit.uses_cpu():
+        toolkit.say(f"{early[0]} was imported before cuweft, so it sees no device: restart, and load cuweft first")
     shell.register_magic_function(CudaMagic().cuda, "cell", "cuda")

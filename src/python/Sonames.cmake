@@ -1,0 +1,20 @@
+# Python's packages ask for NVIDIA's libraries by their plain sonames. These libraries have such a name
+# and its symbol version, hold nothing, and lead to ours. Only `cuweft run` and `cuweft env` put
+# their folder on a path, and only where there is no GPU to use.
+
+set(sonames ${CUWEFT_PRIVATE_DIR}/sonames)
+file(MAKE_DIRECTORY ${sonames})
+file(CREATE_LINK ../libcuda.so.1 ${sonames}/libcuda.so.1 SYMBOLIC)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/sonames/empty.c CONTENT "")
+
+foreach(library cudart cublas cublasLt cufft curand cusolver cusparse nvJitLink nvvm)
+  get_target_property(version ${library} SOVERSION)
+  string(REPLACE .cuweft "" soname lib${library}.so.${version})
+  set(versions ${PROJECT_BINARY_DIR}/sonames/${library}.map)
+  file(CONFIGURE OUTPUT ${versions} CONTENT "${soname} {};\n")
+  add_library(plain_${library} SHARED ${PROJECT_BINARY_DIR}/sonames/empty.c)
+  target_link_libraries(plain_${library} PRIVATE ${library})
+  target_link_options(plain_${library} PRIVATE LINKER:--no-as-needed LINKER:--version-script=${versions})
+  set_target_properties(plain_${library} PROPERTIES
+    OUTPUT_NAME ${soname} PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${sonames})
+endforeach()
