@@ -1,6 +1,7 @@
 #include "analysis/kernel.h"
 
 #include "abi/line_info.h"
+#include "support/python_names.h"
 
 #include <utility>
 
@@ -58,16 +59,20 @@ Kernel::Kernel(const ParsedModule &parsed, const std::string &name)
 }
 
 SourcePlace Kernel::locate(const ptx::Function &function, uint32_t position) const {
+  const auto fileOf = [&](const ptx::Location &place) {
+    const auto file = module.files.find(place.file);
+    return file == module.files.end() ? "" : file->second;
+  };
   // The compiler gives line 0 to code that it has merged from several lines.
   for (position = std::min<size_t>(position + 1, function.body.size()); position-- > 0;) {
     const uint32_t index = function.body[position].location;
     if (index == ptx::kNoIndex) break;
-    const ptx::Location &place = module.locations[index];
-    if (!place.line) continue;
-    const auto file = module.files.find(place.file);
-    const bool isInCub = place.column == abi::kColumnOfCub;
-    return {file == module.files.end() ? "" : file->second, place.line, isInCub ? 0 : place.column,
-            isInCub};
+    const ptx::Location *place = &module.locations[index];
+    while (place->inlinedAt != ptx::kNoIndex && isInPythonPackage(fileOf(*place)))
+      place = &module.locations[place->inlinedAt];
+    if (!place->line) continue;
+    const bool isInCub = place->column == abi::kColumnOfCub;
+    return {fileOf(*place), place->line, isInCub ? 0 : place->column, isInCub};
   }
   return {};
 }

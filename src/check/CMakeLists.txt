@@ -4,6 +4,7 @@ add_library(cuweft_checker MODULE
   checker.cpp
   base/range.cpp
   base/reporter.cpp
+  base/script.cpp
   code/facts.cpp
   host/calls.cpp
   host/clock.cpp
@@ -35,7 +36,7 @@ set_target_properties(cuweft_checker PROPERTIES
 
 # What the commands use.
 add_library(cuweft_check_report STATIC
-  report/formats.cpp report/session.cpp report/source_lines.cpp report/suppressions.cpp)
+  report/formats.cpp report/python_help.cpp report/session.cpp report/source_lines.cpp report/suppressions.cpp)
 target_link_libraries(cuweft_check_report PUBLIC cuweft_command PRIVATE Threads::Threads nlohmann_json::nlohmann_json)
 target_compile_options(cuweft_check_report PRIVATE -O0)
 

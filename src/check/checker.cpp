@@ -1,5 +1,6 @@
 // The tool that the driver loads, and the checks that need no kernel.
 #include "abi/tracer.h"
+#include "check/base/script.h"
 #include "check/host/calls.h"
 #include "check/host/interceptors.h"
 #include "check/host/quarantine.h"
@@ -135,7 +136,8 @@ public:
   void finish() {
     if (getpid() != process_) return;
     drain();
-    if (!timeline_.hasFault) reportLeaks();
+    // Python does not promise to free the objects that are alive at exit.
+    if (!timeline_.hasFault && !isScript()) reportLeaks();
     journal::append(Record(Milestone::Ended));
   }
 
@@ -189,6 +191,11 @@ extern "C" [[gnu::visibility("default")]] driver::Tool *cuweftCreateTool() {
   checker().start();
   std::atexit([] { checker().drain(); });
   return &checker();
+}
+
+extern "C" [[gnu::visibility("default")]] void cuweftFollowScript(int signal, int stacks,
+                                                                  const char *libraryFolders) {
+  followScript(signal, stacks, libraryFolders);
 }
 
 extern "C" [[gnu::visibility("default")]] const abi::Tracer cuweftTracer1 = {

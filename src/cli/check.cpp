@@ -3,7 +3,7 @@
 #include "check/report/suppressions.h"
 #include "cli/commands.h"
 #include "command/error.h"
-#include "support/settings.h"
+#include "support/environment.h"
 
 #include <algorithm>
 #include <set>
@@ -94,9 +94,8 @@ int checkProgram(CLI::App &app, const Words &arguments) {
   // A mistake in a name should not cost a whole run.
   for (const std::string &name : {options.json, options.sarif}) reportName(name, {});
   const ReportingRank reporting;
-  setenv(setting::kDevice.name, "cpu", true);
   const check::Session session = check::runChecked(
-      target.build({"-lineinfo"}),
+      [&] { return target.build({"-lineinfo"}); },
       [&](RankNumber, const std::vector<Finding> &findings) { printFindings(options, findings); });
   size_t errors = 0;
   for (const auto &[rank, results] : session.byRank)

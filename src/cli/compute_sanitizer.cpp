@@ -186,11 +186,13 @@ int computeSanitizer(CLI::App &app, const Words &arguments) {
   print("COMPUTE-SANITIZER\n");
   const ReportingRank reporting;
   Totals totals;
-  const check::Session session = check::runChecked(
-      target.build({"-lineinfo"}), [&](RankNumber, const std::vector<Finding> &findings) {
-        for (const Finding &finding : findings)
-          if (isWanted(options, finding)) print(reportOn(options, finding, totals));
-      });
+  const check::Session session =
+      check::runChecked([&] { return target.build({"-lineinfo"}); },
+                        [&](RankNumber, const std::vector<Finding> &findings) {
+                          for (const Finding &finding : findings)
+                            if (isWanted(options, finding))
+                              print(reportOn(options, finding, totals));
+                        });
   if (!session.usedCuda && options.requiresCuda) {
     constexpr int kNeverCalledCuda = 255;
     print("Error: the program ended without calling CUDA\n");

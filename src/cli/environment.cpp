@@ -38,8 +38,9 @@ std::vector<Variable> toolkitVariables(bool withGpu) {
 }
 
 void enterEnvironment() {
-  if (usesGpu()) return;
-  for (auto &[name, value, isPrepended] : toolkitVariables(false)) {
+  const bool withGpu = usesGpu();
+  for (auto &[name, value, isPrepended] : toolkitVariables(withGpu)) {
+    if (withGpu && std::string_view(name) != "PYTHONPATH") continue;
     if (const auto rest = environmentValue(name); rest && isPrepended) (value += ':') += *rest;
     setenv(name, value.c_str(), true);
   }

@@ -17,7 +17,8 @@ bool usesGpu();
 
 std::vector<Variable> toolkitVariables(bool withGpu);
 
-// Sets them for the commands that this process starts, unless those should use a GPU.
+// Sets them for the commands that this process starts. Where those should use a GPU, it sets only
+// what lets the profiler take a script to the CPU.
 void enterEnvironment();
 
 } // namespace cuweft::cli

@@ -1,5 +1,6 @@
 #include "loader/driver_choice.h"
 
+#include "abi/library_work.h"
 #include "ptx/error.h"
 #include "ptx/header.h"
 #include "support/immortal.h"
@@ -144,6 +145,9 @@ void *openDriver(const path &file, int flags = 0) { return dlopen(file.c_str(), 
 
 void *openNvidiaDriver() { return openDriver(kDriverName); }
 
+// Where there is no GPU, `cuweft env` lets our driver answer to that name.
+bool isCpuDriver(void *driver) { return driver && dlsym(driver, abi::kSubmitLibraryWork); }
+
 void *openCpuDriver(const path &file) {
   void *driver = openDriver(file);
   if (!driver)
@@ -157,7 +161,7 @@ void *chooseAutomatically(const path &cpuDriver, const Needs &needs) {
   if (void *loaded = openDriver(cpuDriver, RTLD_NOLOAD)) return loaded;
 
   void *nvidia = openNvidiaDriver();
-  const std::optional<Gpu> gpu = firstGpu(nvidia);
+  const std::optional<Gpu> gpu = isCpuDriver(nvidia) ? std::nullopt : firstGpu(nvidia);
   const std::optional<std::string> reason = gpu ? obstacle(*gpu, needs) : std::nullopt;
   if (gpu && !reason) return nvidia;
 
@@ -183,6 +187,10 @@ void *choose() {
     return nullptr;
   }
   void *nvidia = openNvidiaDriver();
+  if (isCpuDriver(nvidia)) {
+    printMessage("CUWEFT_DEVICE is gpu, but the only driver on the library path is cuweft's own");
+    return nullptr;
+  }
   if (!nvidia)
     printMessage("CUWEFT_DEVICE is gpu, but NVIDIA's driver cannot be opened (" +
                  std::string(dlerror()) + ')');

@@ -18,3 +18,10 @@ foreach(library cudart cublas cublasLt cufft curand cusolver cusparse nvJitLink 
   set_target_properties(plain_${library} PROPERTIES
     OUTPUT_NAME ${soname} PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${sonames})
 endforeach()
+
+# Under the profiler, the driver's soname goes to the forwarders of -lcuda, which let it see the calls.
+add_library(traced_driver SHARED ../driver/entry/forwarders.cpp)
+target_link_libraries(traced_driver PRIVATE cuweft_loader)
+target_link_options(traced_driver PRIVATE LINKER:-soname=libcuda.so.1)
+set_target_properties(traced_driver PROPERTIES
+  NO_SONAME ON PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})

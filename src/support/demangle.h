@@ -1,6 +1,8 @@
 // Symbols as their authors wrote them.
 #pragma once
 
+#include "support/python_names.h"
+
 #include <cstdlib>
 #include <cxxabi.h>
 #include <memory>
@@ -11,6 +13,7 @@ namespace cuweft {
 // A symbol that is not mangled comes back as it is.
 inline std::string demangled(const std::string &symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
+  if (const auto name = numbaNameOf(symbol)) return *name;
   // With -rdc, Clang adds its file's hash to the name of what is static.
   const std::string mangled =
       symbol.substr(0, std::min(symbol.find("__intern__"), symbol.find("__static__")));

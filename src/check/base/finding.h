@@ -41,14 +41,17 @@ struct Frame {
   auto fields() { return std::tie(object, offset); }
 };
 
+enum class Language { Cuda, Python, Numba, Triton };
+
 struct Location {
   std::string label; // What happened here.
   std::string file, function;
   uint32_t line = 0, column = 0; // 0 if unknown.
   // Of host code, innermost first. The report turns it into the fields above.
   std::vector<Frame> stack;
+  Language language = Language::Cuda;
 
-  auto fields() { return std::tie(label, file, function, line, column, stack); }
+  auto fields() { return std::tie(label, file, function, line, column, stack, language); }
 };
 
 // Of the places where one mistake is met, the report names the least by this order: the one

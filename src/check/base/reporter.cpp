@@ -1,5 +1,6 @@
 #include "check/base/reporter.h"
 
+#include "check/base/script.h"
 #include "platform/process.h"
 #include "support/journal.h"
 
@@ -34,22 +35,17 @@ _Unwind_Reason_Code addFrame(_Unwind_Context *context, void *state) {
 
 } // namespace
 
-HostStack HostStack::capture() {
+HostStack HostStack::capture(bool skipsHandler) {
   HostStack stack;
-  Unwinding state{stack.returns_, stack.depth_, false};
-  _Unwind_Backtrace(addFrame, &state);
-  return stack;
-}
-
-HostStack HostStack::captureInterrupted() {
-  HostStack stack;
-  Unwinding state{stack.returns_, stack.depth_, true};
-  _Unwind_Backtrace(addFrame, &state);
+  stack.scriptLine_ = scriptLine();
+  Unwinding state{stack.returns_, stack.depth_, skipsHandler};
+  if (!stack.scriptLine_) _Unwind_Backtrace(addFrame, &state);
   return stack;
 }
 
 Location HostStack::at(std::string label) const {
-  Location location{std::move(label)};
+  Location location = scriptLine_ ? *scriptLine_ : Location();
+  location.label = std::move(label);
   for (void *address : std::span(returns_).first(depth_)) {
     Dl_info symbol;
     link_map *object = nullptr;
@@ -63,6 +59,7 @@ Location HostStack::at(std::string label) const {
 }
 
 uint64_t HostStack::identity() const {
+  if (scriptLine_) return reinterpret_cast<uintptr_t>(scriptLine_);
   return std::hash<std::string_view>()(
       {reinterpret_cast<const char *>(returns_.data()), depth_ * sizeof(void *)});
 }

@@ -14,17 +14,20 @@ namespace cuweft::check {
 // Where host code was.
 class HostStack {
 public:
-  static HostStack capture();
+  static HostStack capture() { return capture(false); }
   // In a signal handler: the code that the signal interrupted.
-  static HostStack captureInterrupted();
+  static HostStack captureInterrupted() { return capture(true); }
 
   Location at(std::string label) const;
   // The same for equal stacks.
   uint64_t identity() const;
 
 private:
+  static HostStack capture(bool skipsHandler);
+
   std::array<void *, 24> returns_{};
   int depth_ = 0;
+  const Location *scriptLine_ = nullptr; // It stands for the whole stack.
 };
 
 class Reporter {

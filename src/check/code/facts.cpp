@@ -20,8 +20,19 @@ struct Analyses : analysis::FunctionFacts {
 
 // A function's static variable is named as `function(int)::name`.
 std::string sourceNameOf(const ptx::Variable &variable) {
+  if (variable.name.starts_with("_cudapy_smem")) return "cuda.shared.array";
   const std::string name = demangled(variable.name);
   return name.substr(name.rfind(':') + 1);
+}
+
+bool isInCubsNamespace(std::string_view function) {
+  return qualifiedName(function).starts_with("cub::");
+}
+
+// CUDA C++ may stand in a script too, but only Triton fixes the size of each kernel's blocks.
+Language languageOf(const ptx::Function &kernel, std::string_view file) {
+  if (numbaNameOf(kernel.name)) return Language::Numba;
+  return file.ends_with(".py") && kernel.requiredBlock ? Language::Triton : Language::Cuda;
 }
 
 void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
@@ -156,14 +167,35 @@ void markFollowersOfTrigger(KernelFacts &facts, const analysis::Kernel &kernel) 
         &kernel.module.functions[site.function] == &kernel.entry && follows[site.instruction];
 }
 
+auto addressOperandOf(const SiteFacts &site, const ptx::Module &module) {
+  const ptx::Operand &address =
+      module.functions[site.function].body[site.instruction].operands[site.writes() ? 0 : 1];
+  const ptx::Operand &base = address.elements[0];
+  return std::tuple(site.function, base.kind, base.index, address.value);
+}
+
+// Where a tensor has fewer elements than its program has threads, all load and only some store. If
+// two threads meet at a load and a store through one register, they hold the same element.
+void markReplicatedLoads(KernelFacts &facts, const ptx::Module &module) {
+  const auto performs = [&](const SiteFacts &site, Operation operation) {
+    return site.location.language == Language::Triton && site.isAccess() &&
+           site.space != MemorySpace::Shared &&
+           module.functions[site.function].body[site.instruction].mnemonic->operation == operation;
+  };
+  std::map<decltype(addressOperandOf({}, module)), uint32_t> lastStores;
+  for (const SiteFacts &site : facts.sites)
+    if (performs(site, Operation::Store)) {
+      uint32_t &last = lastStores[addressOperandOf(site, module)];
+      last = std::max(last, site.instruction);
+    }
+  for (SiteFacts &site : facts.sites)
+    site.isReplicated = performs(site, Operation::Load) &&
+                        site.instruction < lastStores[addressOperandOf(site, module)];
+}
+
 // The compiler often takes the first trip out of a polling loop.
 void markPeeledPolls(KernelFacts &facts, const ptx::Module &module) {
-  const auto addressOf = [&](const SiteFacts &site) {
-    const ptx::Operand &address =
-        module.functions[site.function].body[site.instruction].operands[1];
-    const ptx::Operand &base = address.elements[0];
-    return std::tuple(site.function, base.kind, base.index, address.value);
-  };
+  const auto addressOf = [&](const SiteFacts &site) { return addressOperandOf(site, module); };
   std::vector<SiteFacts *> loads;
   for (SiteFacts &site : facts.sites)
     if (site.kind == EventKind::Load && site.order == abi::Order::Volatile) loads.push_back(&site);
@@ -222,7 +254,7 @@ void describeVariables(KernelFacts &facts, const ptx::Module &module,
 } // namespace
 
 KernelFacts::KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Site> given)
-    : name(demangled(kernel.entry.name)) {
+    : name(demangled(kernel.entry.name)), isOfCub(isInCubsNamespace(name)) {
   const ptx::Module &module = kernel.module;
   describeVariables(*this, module, kernel.layout);
   std::map<const ptx::Function *, Analyses> analyses;
@@ -237,7 +269,9 @@ KernelFacts::KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Si
     const auto [file, line, column, isInCub] = kernel.locate(function, each.instruction);
     SiteFacts &site =
         sites.emplace_back(SiteFacts{each, {}, {"", file, demangled(function.name), line, column}});
-    site.isInCub = isInCub || qualifiedName(site.location.function).starts_with("cub::");
+    site.isInCub = isInCub || isInCubsNamespace(site.location.function);
+    site.location.language = languageOf(kernel.entry, file);
+    if (site.location.language == Language::Numba) site.location.column = 0; // It always says 1.
     site.place = std::hash<std::string>()(line ? fmt::format("{}:{}", file, line) : function.name);
     if (each.instruction >= function.body.size()) continue;
     const ptx::Instruction &instruction = function.body[each.instruction];
@@ -260,6 +294,7 @@ KernelFacts::KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Si
       passesLocalArrays |= bool(argument.localArray);
   }
   markPeeledPolls(*this, module);
+  markReplicatedLoads(*this, module);
   markBitDefinitions(*this, module);
   markFollowersOfTrigger(*this, kernel);
   if (kernel.functions.size() == 1) markQuietLoads(*this, kernel.entry);

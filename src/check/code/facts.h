@@ -40,6 +40,7 @@ struct SiteFacts : abi::Site, Provenance {
   bool isUnchecked = false;        // To a surface, or to a graph's condition.
   bool isNarrow = false;           // Its scope, or a fence's, is a block or a cluster.
   bool isInCub = false;
+  bool isReplicated = false;   // Many of Triton's threads load an element that one of them updates.
   bool isFragment = false;     // A warp's load or store of a matrix.
   bool isOfWarpgroup = false;  // A read by wgmma, for which any of four warps may wait.
   bool usesAsyncProxy = false; // Bulk copies and wgmma reach memory by another path than threads.
@@ -87,6 +88,7 @@ struct KernelFacts {
   KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Site> given);
 
   std::string name;
+  bool isOfCub;
   std::vector<SiteFacts> sites;
   std::vector<VariableFacts> variables;
   Ranges staticShared;

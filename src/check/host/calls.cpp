@@ -1,5 +1,7 @@
 #include "check/host/calls.h"
 
+#include "check/base/script.h"
+
 #include <cuda.h>
 #include <fmt/core.h>
 
@@ -92,6 +94,9 @@ void CallChecker::failed(std::string_view call, int error, std::string_view name
   if (call.starts_with("cuLaunch") || thisCall.isExplained) timeline_.hasFailedCall = true;
   // The runtime reports its own failures, and may ignore the driver's.
   if (thisCall.depth && !isOfRuntime && !thisCall.isExplained) return;
+  // Python's packages try calls that may fail, and raise an exception for any that matters. Only a
+  // launch in an extension's C++ can go unnoticed.
+  if (isScript() && !thisCall.isExplained && thisCall.reason.empty()) return;
   if (const std::string_view reason = std::exchange(thisCall.reason, {}); !reason.empty())
     finding.message += fmt::format(": {}", reason);
   if (!timeline_.reporter.isNew(finding.kind, stack.identity(), error)) return;

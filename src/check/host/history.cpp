@@ -13,9 +13,7 @@ using TaskKind = driver::TaskFacts::Kind;
 // Beyond this many, the oldest are forgotten.
 constexpr size_t kMostTraces = 256, kMostHostAccesses = 4096;
 
-bool isKernelOfCub(const Task &task) {
-  return task.kernel && qualifiedName(task.kernel->name).starts_with("cub::");
-}
+bool isKernelOfCub(const Task &task) { return task.kernel && task.kernel->isOfCub; }
 
 // Tasks that wait for each other through memory make an order that we cannot follow.
 bool waitsFor(const Task &task, const Task &other) {

@@ -50,6 +50,10 @@ struct End {
   const std::shared_ptr<Shadow> shadow;
 };
 
+TaskFacts rowsOf(const abi::Region &operand) {
+  return {.to = {operand.start, operand.pitch}, .rowBytes = operand.rowBytes, .rows = operand.rows};
+}
+
 // What is unwritten stays so in a copy.
 void markWritten(const End &to, const End &from) {
   for (uint64_t index = 0; index < to.rowCount(); ++index) {
@@ -66,7 +70,9 @@ void markWritten(const End &to, const End &from) {
   to.shadow->review();
 }
 
-void checkDownload(Reporter &reporter, const End &from, const HostStack &stack) {
+// `deed` is what happens to the bytes.
+void checkIsWritten(Reporter &reporter, const End &from, const HostStack &stack,
+                    std::string_view deed) {
   constexpr uint64_t kLongestPadding = 63;
   for (const Range row : from.ranges())
     for (const Range gap : without({row}, from.shadow->written.rangesWithin(row))) {
@@ -75,10 +81,10 @@ void checkDownload(Reporter &reporter, const End &from, const HostStack &stack) 
       if (!reporter.isNew(Kind::Uninitialized, stack.identity())) return;
       Finding finding{
           Kind::Uninitialized,
-          fmt::format("a copy brings the host {} that nothing has written, from offset {} of {}",
+          fmt::format("{} {} that nothing has written, from offset {} of {}", deed,
                       counted(gap.end - gap.start, "byte"), gap.start, from.region->describe()),
-          {stack.at("copied here")},
-          "check that the kernel ran and that its grid covers the array, or copy only the part "
+          {stack.at("called here")},
+          "check that the kernel ran and that its grid covers the array, or use only the part "
           "that it writes"};
       from.region->addLocations(finding);
       return reporter.report(finding);
@@ -137,6 +143,7 @@ void Task::setBusy(bool isBusy) { timeline.busyTasks += isBusy - std::exchange(i
 void Task::begin() {
   outer_ = std::exchange(running, this);
   setBusy(facts.kind != TaskKind::Other);
+  if (facts.library && !timeline.hasFault && !timeline.hasFailedCall) startLibraryWork();
   setComputing(facts.kind == TaskKind::Kernel || facts.kind == TaskKind::Library);
   const std::scoped_lock lock(timeline.mutex_);
   const size_t preferred = after_.empty() ? 0 : after_[0]->chain_;
@@ -175,15 +182,27 @@ void Task::transfer() {
     for (const Range row : from.ranges()) from.region->noticeHostWrites(*from.shadow, row);
   if (facts.kind != TaskKind::Free && to.tracksWrites()) markWritten(to, from);
   if (facts.to.isOnHost && from.tracksWrites() && !timeline.hasFailedCall)
-    checkDownload(timeline.reporter, from, queuedBy);
+    checkIsWritten(timeline.reporter, from, queuedBy, "a copy brings the host");
   if (from.region) touched(from.region, {AccessMode::Read, from.ranges()});
   if (to.region) touched(to.region, {AccessMode::Write, to.ranges()});
 }
 
+// Before it runs, since a routine may write where it has read.
+void Task::startLibraryWork() {
+  for (const abi::Region &operand : facts.library->regions) {
+    if (operand.use == abi::Region::Use::Write || operand.isPartial || operand.mayBeUnwritten)
+      continue;
+    const TaskFacts rows = rowsOf(operand);
+    const End end(timeline.regions, rows, rows.to);
+    if (operand.isEmpty() || !end.tracksWrites()) continue;
+    for (const Range row : end.ranges()) end.region->noticeHostWrites(*end.shadow, row);
+    checkIsWritten(timeline.reporter, end, queuedBy, facts.library->name + " reads");
+  }
+}
+
 void Task::finishLibraryWork() {
   for (const abi::Region &operand : facts.library->regions) {
-    const TaskFacts rows{
-        .to = {operand.start, operand.pitch}, .rowBytes = operand.rowBytes, .rows = operand.rows};
+    const TaskFacts rows = rowsOf(operand);
     const End end(timeline.regions, rows, rows.to), nowhere(timeline.regions, rows, rows.from);
     if (operand.isEmpty() || !end.region) continue;
     const bool writes = operand.use != abi::Region::Use::Read;

@@ -41,6 +41,7 @@ public:
 
 private:
   void transfer();
+  void startLibraryWork();
   void finishLibraryWork();
   void setBusy(bool isBusy);
   void setComputing(bool isComputing);

@@ -244,6 +244,8 @@ private:
     const SiteFacts &other = siteOf(earlier);
     if (other.isFragment && site_.isFragment)
       return format_.stampOf(earlier ^ own).thread < abi::kWarpSize;
+    if (other.isReplicated || site_.isReplicated)
+      return detector_.numbering_.blockOf(format_.stampOf(earlier ^ own).thread) == 0;
     if (!other.isStrong() || !site_.isStrong()) return false;
     if (other.isNarrow || site_.isNarrow)
       return detector_.numbering_.clusterOf(format_.stampOf(earlier ^ own).thread) == 0;

@@ -1,5 +1,6 @@
 #include "check/report/session.h"
 
+#include "check/report/python_help.h"
 #include "check/report/source_lines.h"
 #include "command/error.h"
 #include "command/process.h"
@@ -59,6 +60,7 @@ std::map<Key, Finding> merged(const std::vector<Finding> &findings, const std::s
                             : fmt::format("{} allocations, of {} bytes in all, are never freed",
                                           finding.count, finding.bytes);
     leadWithUsersLine(finding);
+    adviseInUsersLanguage(finding);
     result[key] = std::move(finding);
   }
   return result;
@@ -111,7 +113,9 @@ private:
 
 } // namespace
 
-Session runChecked(const Words &command, const Listener &listener) {
+Session runChecked(const std::function<Words()> &build, const Listener &listener) {
+  setenv(setting::kDevice.name, "cpu", true);
+  const Words command = build();
   const Path checker = toolkitPath(toolkit::kChecker);
   if (!exists(checker))
     throw Error("{} is missing: build or install cuweft again", checker.string());
@@ -120,7 +124,6 @@ Session runChecked(const Words &command, const Listener &listener) {
   setenv(setting::kTool.name, checker.c_str(), true);
   setenv(setting::kTracer.name, checker.c_str(), true);
   setenv(setting::kJournal.name, file.c_str(), true);
-  setenv(setting::kDevice.name, "cpu", true);
   setenv(setting::kHints.name, "0", false);
 
   std::map<RankNumber, Follower> followers;

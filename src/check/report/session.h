@@ -27,6 +27,6 @@ struct Session {
 using Listener = std::function<void(RankNumber, const std::vector<Finding> &)>;
 
 // Throws Error if the program cannot be run.
-Session runChecked(const Words &command, const Listener &listener);
+Session runChecked(const std::function<Words()> &build, const Listener &listener);
 
 } // namespace cuweft::check

@@ -4,6 +4,7 @@
 #include "command/toolkit.h"
 #include "support/demangle.h"
 #include "support/environment.h"
+#include "support/python_names.h"
 #include "support/toolkit_layout.h"
 
 #include <fmt/core.h>
@@ -55,7 +56,7 @@ bool isInLibrary(const std::string &file) {
     return path.starts_with(
         std::filesystem::weakly_canonical(entry, ignored).parent_path().string() + "/");
   };
-  return startsWithAny(path, {"/usr/include/", "/usr/lib/"}) ||
+  return startsWithAny(path, {"/usr/include/", "/usr/lib/"}) || isInPythonPackage(path) ||
          isBeside(toolkitPath(toolkit::kIncludeFolder) / "cuda.h") ||
          isBeside(toolkitPath(toolkit::kCcclFolder) / "thrust");
 }
@@ -95,6 +96,16 @@ bool resolve(Location &location, std::map<std::string, Lines> &objects) {
   return isInternal && !isOnRequest;
 }
 
+// A script's packages write kernels of their own, often into files that are gone by now.
+bool startsOutsideUsersCode(const Finding &finding) {
+  if (finding.kernel.empty() || finding.locations.empty()) return false;
+  const Location &first = finding.locations[0];
+  if (std::error_code ignored;
+      finding.launch.language == Language::Python && !std::filesystem::exists(first.file, ignored))
+    return true;
+  return first.line && isInLibrary(first.file);
+}
+
 } // namespace
 
 void leadWithUsersLine(Finding &finding) {
@@ -102,10 +113,9 @@ void leadWithUsersLine(Finding &finding) {
   const auto isUsersLine = [](const Location &location) {
     return location.line && !isInLibrary(location.file);
   };
-  if (finding.kernel.empty() || locations.empty() || !locations[0].line ||
-      isUsersLine(locations[0]))
-    return;
-  if (finding.hasTwoParties() && isUsersLine(locations[1]))
+  if (!startsOutsideUsersCode(finding)) return;
+  if (finding.hasTwoParties() && isUsersLine(locations[1]) &&
+      locations[1].file != locations[0].file)
     std::swap(locations[0], locations[1]);
   else if (isUsersLine(finding.launch))
     locations.insert(locations.begin(), finding.launch);
@@ -119,7 +129,7 @@ void resolveHostLines(std::vector<Finding> &findings) {
         objects[frame.object][frame.offset];
   };
   for (Finding &finding : findings) {
-    if (finding.locations.empty() || !isInLibrary(finding.locations[0].file)) finding.launch = {};
+    if (!startsOutsideUsersCode(finding)) finding.launch = {};
     note(finding.launch);
     std::ranges::for_each(finding.locations, note);
   }

@@ -132,6 +132,9 @@ void preferUsersLines(llvm::Function &function);
 // Warns of an atomic on what is plainly a local variable, and puts a trap there, as nvcc does.
 void trapLocalAtomics(llvm::Function &function);
 
+// The back end misses that a comparison takes the address of a kernel's parameter, and crashes.
+void compareParametersAsIntegers(llvm::Function &function);
+
 // Tells the runtime which kernels may launch others. See abi/nested_launch.h.
 void markUsersOfLaunchQueue(llvm::Module &module, bool isWholeProgram);
 

@@ -88,6 +88,7 @@ void suitBackEnd(Function &function, FunctionAnalysisManager &analyses) {
   repeatOnTrue(analyses.getResult<LoopAnalysis>(function));
   preferUsersLines(function);
   trapLocalAtomics(function);
+  compareParametersAsIntegers(function);
 }
 
 struct AfterOptimising : PassInfoMixin<AfterOptimising> {

@@ -4,6 +4,7 @@
 #include "prof/data/journal.h"
 #include "prof/trace/device_timer.h"
 
+#include <algorithm>
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -80,15 +81,35 @@ const Wrapper kWrappers[] = {
 
 const Wrapper &wrapperAt(int index) { return kWrappers[index]; }
 
+std::atomic<void *> tracedDriver;
+
+void *wrapperOf(void *function, const auto &isItsWrapper) {
+  const auto *wrapper = std::ranges::find_if(kWrappers, isItsWrapper);
+  if (!function || wrapper == std::end(kWrappers)) return function;
+  *wrapper->wrapped = function;
+  return wrapper->function;
+}
+
+// Python's packages get all their functions from this one.
+CUresult getTracedAddress(const char *name, void **address, int version, cuuint64_t flags,
+                          CUdriverProcAddressQueryResult *status) {
+  static const auto get =
+      reinterpret_cast<decltype(&getTracedAddress)>(dlsym(tracedDriver, "cuGetProcAddress_v2"));
+  const CUresult result = get(name, address, version, flags, status);
+  if (result == CUDA_SUCCESS)
+    *address = wrapperOf(*address, [&](const Wrapper &wrapper) {
+      return std::string_view(name) == wrapper.name &&
+             dlsym(tracedDriver, wrapper.symbol) == *address;
+    });
+  return result;
+}
+
 void *wrap(void *driver, const char *symbol) {
-  useDriver(driver);
-  void *function = dlsym(driver, symbol);
-  for (const Wrapper &wrapper : kWrappers)
-    if (function && std::string_view(symbol) == wrapper.symbol) {
-      *wrapper.wrapped = function;
-      return wrapper.function;
-    }
-  return function;
+  useDriver(tracedDriver = driver);
+  const std::string_view name = symbol;
+  if (name == "cuGetProcAddress_v2") return reinterpret_cast<void *>(getTracedAddress);
+  return wrapperOf(dlsym(driver, symbol),
+                   [&](const Wrapper &wrapper) { return name == wrapper.symbol; });
 }
 
 } // namespace

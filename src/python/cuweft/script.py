@@ -10,6 +10,7 @@ import signal
 import site
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 from types import FrameType
 
@@ -25,7 +26,8 @@ def show_stacks_to(tool: str) -> None:
     """The checker cannot wait for the interpreter's lock. So it raises a signal, and reads what faulthandler writes."""
     follow = getattr(ctypes.CDLL(tool), "cuweftFollowScript", None)
     if follow:
-        stacks = os.memfd_create("cuweft-stacks")
+        with tempfile.TemporaryFile() as file:
+            stacks = os.dup(file.fileno())
         # This signal is ignored once the interpreter has ended.
         faulthandler.register(signal.SIGURG, stacks, all_threads=False)
         follow(signal.SIGURG, stacks, os.fsencode("\n".join(LIBRARY_FOLDERS)))

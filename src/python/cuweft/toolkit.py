@@ -31,10 +31,19 @@ def say(message: str) -> None:
     print(f"cuweft: {message}", file=sys.stderr, flush=True)
 
 
-def uses_cpu() -> bool:
+def is_in_environment() -> bool:
     """`cuweft run` and `cuweft env` have looked for a GPU. Looking here would load NVIDIA's driver for good."""
+    return str(SONAMES) in os.environ.get("LD_LIBRARY_PATH", "").split(":")
+
+
+def is_traced() -> bool:
+    return bool(os.environ.get("CUWEFT_TRACER"))
+
+
+def uses_cpu() -> bool:
+    """Our tools cannot see what NVIDIA's packages do on a GPU."""
     device = os.environ.get("CUWEFT_DEVICE") or "auto"
-    return device == "cpu" or (device == "auto" and str(SONAMES) in os.environ.get("LD_LIBRARY_PATH", "").split(":"))
+    return device == "cpu" or (device == "auto" and (is_in_environment() or is_traced()))
 
 
 def is_watched() -> bool:
@@ -57,7 +66,11 @@ def prepend(variable: str, folder: Path) -> None:
 def open_libraries() -> dict[str, ctypes.CDLL]:
     """Opens ours under NVIDIA's sonames. A library that is open wins over any that a package brings."""
     os.environ["CUWEFT_DEVICE"] = "cpu"
+    if not is_in_environment():
+        enter_environment()
     files = [*sorted(SONAMES.iterdir()), LIBRARIES / "libnvrtc.so.13", LIBRARIES / "libnvidia-ml.so.1"]
+    if is_traced():
+        ctypes.CDLL(str(LIBRARIES / "cuweft/traced_driver.so"))
     libraries = {file.name: ctypes.CDLL(str(file)) for file in files}
     if is_watched():
         from . import script

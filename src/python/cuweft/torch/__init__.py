@@ -72,7 +72,7 @@ def complete_bindings(bindings: ModuleType) -> None:
 def install_operators(torch: ModuleType) -> None:
     from . import operators
 
-    native().cuweftInstallOperators()
+    native().cuweftInstallOperators(toolkit.driver().cuweftSubmitLibraryWork1)
     operators.install(torch)
 
 

@@ -129,6 +129,12 @@ def event_class(bindings: Any) -> type:
         def cuda_event(self) -> int:
             return int(self.event_id)
 
+        def elapsed_time(self, end: Any) -> float:
+            """The inherited one refuses subclasses."""
+            time = ctypes.c_float()
+            call("cudaEventElapsedTime", ctypes.byref(time), *map(ctypes.c_void_p, (self.event_id, end.event_id)))
+            return time.value
+
     return EventBase
 
 

@@ -1,6 +1,5 @@
 #include "host_call.h"
 
-#include "library_work.h"
 #include "random.h"
 
 #include <ATen/Parallel.h>
@@ -10,22 +9,23 @@
 #include <c10/cuda/CUDAStream.h>
 
 #include <algorithm>
-#include <dlfcn.h>
 
 namespace cuweft::pytorch {
+
+abi::SubmitLibraryWork submitWork;
+
 namespace {
 
 using abi::Region;
 using at::Tensor;
+using Use = Region::Use;
 
 void submit(cudaStream_t stream, abi::LibraryWork work) {
-  static const auto submitWork = reinterpret_cast<abi::SubmitLibraryWork>(
-      dlsym(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), abi::kSubmitLibraryWork));
   C10_CUDA_CHECK(cudaError_t(submitWork(stream, work)));
 }
 
 // Exact for rows of a matrix. A view with more gaps than that gets all that it spans.
-Region regionOf(const Tensor &tensor, Region::Use use) {
+Region regionOf(const Tensor &tensor, Use use) {
   if (!tensor.numel()) return {};
   std::vector<std::pair<uint64_t, uint64_t>> steps; // In bytes, with their counts.
   for (int64_t axis = 0; axis < tensor.dim(); ++axis)
@@ -126,8 +126,9 @@ private:
         }
         useDevice(tensor.device());
         operands_.push_back({tensor, isWritten});
-        work_.regions.push_back(
-            regionOf(tensor, isWritten ? Region::Use::Write : Region::Use::Read));
+        work_.regions.push_back(regionOf(tensor, !isWritten          ? Use::Read
+                                                 : argument.is_out() ? Use::Write
+                                                                     : Use::Update));
         work_.regions.back().mayBeUnwritten = !usesAll;
         return tensor;
       });
@@ -199,7 +200,7 @@ private:
     std::vector<Tensor> sources;
     abi::LibraryWork copies{op_.operator_name().name};
     const auto upload = [&](const Tensor &to, const Tensor &from) {
-      copies.regions.push_back(regionOf(to, Region::Use::Write));
+      copies.regions.push_back(regionOf(to, Use::Write));
       sources.push_back(from);
       return to;
     };

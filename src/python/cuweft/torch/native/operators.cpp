@@ -150,7 +150,8 @@ void install(torch::Library &library, const OperatorHandle &op) {
 
 } // namespace
 
-extern "C" void cuweftInstallOperators() {
+extern "C" void cuweftInstallOperators(abi::SubmitLibraryWork submit) {
+  submitWork = submit;
   // PyTorch warns of a kernel that replaces another.
   struct : c10::WarningHandler {
     void process(const c10::Warning &) override {}
