@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cuweft VERSION 0.1.0 LANGUAGES C CXX)
+project(cuweft VERSION 0.2.0 LANGUAGES C CXX)
 
 option(CUWEFT_BUILD_TESTS "Build the tests" ON)
 
@@ -12,6 +12,9 @@ foreach(component platform support ptx debug jit cpu loader driver mpi runtime l
   add_subdirectory(src/${component})
 endforeach()
 include(cmake/Install.cmake)
+if(CUWEFT_TOOLCHAIN)
+  include(cmake/Portable.cmake)
+endif()
 
 if(CUWEFT_BUILD_TESTS)
   enable_testing()

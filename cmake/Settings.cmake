@@ -17,11 +17,18 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR}/src)
+if(CUWEFT_TOOLCHAIN) # The wheel holds no path of the machine that built it.
+  add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/= -ffile-prefix-map=${PROJECT_BINARY_DIR}/=)
+else()
+  set(CUWEFT_BUILD_ROOT ${PROJECT_BINARY_DIR})
+endif()
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-if(CMAKE_SYSROOT) # These are compiled in, and the machine that runs cuweft has no sysroot.
+if(CUWEFT_TOOLCHAIN)
+  set(LLVM_INSTALL_PREFIX llvm) # In the toolkit.
+elseif(CMAKE_SYSROOT) # These are compiled in, and the machine that runs cuweft has no sysroot.
   foreach(place LLVM_INSTALL_PREFIX LLVM_TOOLS_BINARY_DIR)
     string(REPLACE ${CMAKE_SYSROOT} "" ${place} ${${place}})
   endforeach()

@@ -19,4 +19,6 @@ if(EXISTS ${PROJECT_BINARY_DIR}/cccl/include)
   file(CREATE_LINK ../cccl/include ${CUWEFT_INCLUDE_DIR}/cccl SYMBOLIC)
 endif()
 
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/examples SYMBOLIC)
+
 include(${CMAKE_CURRENT_LIST_DIR}/Lacking.cmake)

@@ -8,7 +8,7 @@ namespace cuweft::cli {
 
 using Perform = int(CLI::App &app, const Words &arguments);
 
-Perform run, checkProgram, debug, profileProgram, env, doctor;
+Perform run, checkProgram, debug, profileProgram, env, examples, doctor;
 
 // Under the names, and with the options, of NVIDIA's tools.
 Perform computeSanitizer, nvprof, nsys, ncu, nvvp;

@@ -27,7 +27,9 @@ std::vector<Variable> toolkitVariables(bool withGpu) {
   prepend("PATH", "bin");
   prepend("LIBRARY_PATH", toolkit::kLibraryFolder);
   prepend("LD_LIBRARY_PATH", toolkit::kLibraryFolder);
-  if (!withGpu) prepend("LD_LIBRARY_PATH", toolkit::kSonamesFolder);
+  if (!withGpu)
+    for (const char *folder : {toolkit::kDriverFolder, toolkit::kSonamesFolder})
+      prepend("LD_LIBRARY_PATH", folder);
   // For what a Makefile gives to GCC itself.
   prepend("COMPILER_PATH", toolkit::kLinkerFolder);
   if (compiler::foreignHeadersAreSearched())

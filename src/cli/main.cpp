@@ -27,10 +27,11 @@ constexpr Command kCommands[] = {
        become(Words{toolkitPath("bin/nvidia-smi")} + arguments);
      }},
     {"env", "Print the settings with which make, CMake and Python find this toolkit", env},
+    {"examples", "Copy the examples into a new folder", examples},
     {"doctor", "Say what is installed and what is missing, and try a program", doctor},
 };
 
-// The toolkit has links of these names to this program.
+// The toolkit has scripts of these names, which run this program with --as=NAME.
 constexpr Command kAliases[] = {
     {"compute-sanitizer", "Run a program under one part of `cuweft check`", computeSanitizer},
     {"cuda-gdb", "The same as `cuweft debug`", debug},
@@ -51,9 +52,10 @@ int perform(const Command &command, const std::string &name, const Words &argume
 }
 
 // A command's own arguments are mostly another program's, so only its name is parsed here.
-int dispatch(const std::string &name, const Words &words) {
+int dispatch(const Words &words) {
   for (const Command &alias : kAliases)
-    if (name == alias.name) return perform(alias, name, words);
+    if (!words.empty() && words[0] == fmt::format("--as={}", alias.name))
+      return perform(alias, alias.name, {words.begin() + 1, words.end()});
   if (!words.empty() && (isSource(words[0]) || isScript(words[0])))
     return perform(kCommands[0], "cuweft run", words);
 
@@ -76,6 +78,5 @@ int dispatch(const std::string &name, const Words &words) {
 
 int main(int argc, char **argv) {
   using namespace cuweft;
-  return reportingErrors(
-      [&] { return cli::dispatch(Path(argv[0]).filename(), {argv + 1, argv + argc}); });
+  return reportingErrors([&] { return cli::dispatch({argv + 1, argv + argc}); });
 }

@@ -20,7 +20,11 @@ Path thisBinary() {
   return std::filesystem::canonical(kOwnExecutable);
 }
 
-Path llvmRoot() { return setting::kLlvm.value().value_or(CUWEFT_LLVM_ROOT); }
+// A relative one is in the toolkit.
+Path llvmRoot() {
+  const auto chosen = setting::kLlvm.value();
+  return chosen ? Path(*chosen) : toolkitPath(CUWEFT_LLVM_ROOT);
+}
 
 std::optional<Path> ifExists(const Path &path) {
   std::error_code ignored;
@@ -54,10 +58,20 @@ Path llvmTool(const char *name) {
               name, CUWEFT_LLVM_MAJOR, llvmRoot().string());
 }
 
+bool isLlvmBundled() { return Path(CUWEFT_LLVM_ROOT).is_relative(); }
+
 Words clangDriver() {
-  // conda-forge's would take those of its own environment, which the system's GCC cannot link.
-  if (!ifExists(llvmRoot() / "conda-meta")) return {llvmTool("clang++")};
-  return {llvmTool("clang++"), "--no-default-config", "--gcc-toolchain=/usr"};
+  Words command = {llvmTool("clang++")};
+  if (!isLlvmBundled() && !ifExists(llvmRoot() / "conda-meta")) return command;
+  // conda-forge's Clang knows only the libraries of its own environment, so GCC is asked for its.
+  static const Words ofGcc = []() -> Words {
+    if (!findProgram("g++")) return {};
+    const Path folder =
+        Path(Process({"g++", "-print-libgcc-file-name"}).finish().output).parent_path();
+    return {"--gcc-install-dir=" + folder.string(),
+            "--target=" + folder.parent_path().filename().string()};
+  }();
+  return command + Words{"--no-default-config"} + ofGcc;
 }
 
 std::optional<Path> findOpenMpLibrary() { return ifExists(llvmRoot() / "lib" / "libomp.so"); }

@@ -23,6 +23,9 @@ Path toolkitPath(const char *relative);
 std::optional<Path> findLlvmTool(const char *name);
 Path llvmTool(const char *name);
 
+// Whether LLVM came with this cuweft, as in a wheel. Nothing has then installed a C++ library.
+bool isLlvmBundled();
+
 // Clang, set to use the system's C and C++ libraries.
 Words clangDriver();
 

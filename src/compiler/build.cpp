@@ -278,6 +278,9 @@ void build(Options options, std::vector<Path> *filesRead) {
   case Goal::ListCodes: return listArchitectures("sm_");
   case Goal::ListArchitectures: return listArchitectures("compute_");
   default:
+    if (isLlvmBundled() && !findProgram("g++"))
+      throw Error("CUDA C++ needs g++, as it does with NVIDIA's nvcc: install your system's "
+                  "package of that name");
     if (options.verbose) describeToolkit(options);
     options.preprocessor += wrapperArguments(options);
     Build(options, filesRead).run();

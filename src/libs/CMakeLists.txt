@@ -45,13 +45,11 @@ cuweft_library(curand 10 random/directions.cpp random/entry_points.cpp random/se
 set_source_files_properties(random/twister.cpp PROPERTIES COMPILE_OPTIONS -O3)
 target_include_directories(curand SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 
-find_path(KISSFFT_INCLUDE_DIR kissfft/kissfft.hh REQUIRED)
 add_library(cufft_callbacks STATIC fft/callback_kernels.cpp)
 target_link_libraries(cufft_callbacks PRIVATE cuweft_headers)
 set_target_properties(cufft_callbacks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})
 cuweft_library(cufft 12 fft/entry_points.cpp fft/line.cpp fft/plan.cpp fft/multi_gpu.cpp fft/transform.cpp
   ONLY_STATIC cuweft/libcufft_callbacks.a)
-target_include_directories(cufft SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIR})
 # A product of complex numbers is then four multiplications, with no check for infinities.
 set_source_files_properties(fft/line.cpp PROPERTIES COMPILE_OPTIONS -fcx-limited-range)
 

@@ -131,14 +131,15 @@ void addRootsOfLibraries(std::vector<path> &roots) {
 path cpuDriverPath(std::vector<path> roots) {
   if (const auto home = setting::kHome.value()) return path(*home) / toolkit::kCpuDriver;
   addRootsOfLibraries(roots);
-  roots.emplace_back(CUWEFT_BUILD_ROOT);
+  if (*CUWEFT_BUILD_ROOT) roots.emplace_back(CUWEFT_BUILD_ROOT);
   const auto hasDriver = [](const path &root) {
     return access((root / toolkit::kCpuDriver).c_str(), F_OK) == 0;
   };
   const auto found = std::ranges::find_if(roots, hasDriver);
   if (found != roots.end()) return *found / toolkit::kCpuDriver;
   const std::optional<path> other = rootOnSearchPath();
-  return (other && hasDriver(*other) ? *other : roots.front()) / toolkit::kCpuDriver;
+  roots.push_back(other.value_or("/usr/lib/cuweft"));
+  return (hasDriver(roots.back()) ? roots.back() : roots.front()) / toolkit::kCpuDriver;
 }
 
 void *openDriver(const path &file, int flags = 0) { return dlopen(file.c_str(), RTLD_NOW | flags); }

@@ -1,5 +1,6 @@
-file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.pyx *.cpp *.h py.typed)
-foreach(file ${files} ../abi/library_work.h)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
+  cuweft/*.py cuweft/*.pyx cuweft/*.cpp cuweft/*.h cuweft/py.typed)
+foreach(file ${files} sitecustomize.py ../abi/library_work.h)
   # PyTorch's plug-in is built on the user's machine, and queues work as our libraries do.
   string(REPLACE ../abi cuweft/torch/native place ${file})
   set(copy ${CUWEFT_PRIVATE_DIR}/python/${place})

@@ -3,8 +3,6 @@
 # their folder on a path, and only where there is no GPU to use.
 
 set(sonames ${CUWEFT_PRIVATE_DIR}/sonames)
-file(MAKE_DIRECTORY ${sonames})
-file(CREATE_LINK ../libcuda.so.1 ${sonames}/libcuda.so.1 SYMBOLIC)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/sonames/empty.c CONTENT "")
 
 foreach(library cudart cublas cublasLt cufft curand cusolver cusparse nvJitLink nvvm)

@@ -254,6 +254,23 @@ using namespace cuweft::smi;
   }
 #include <cuweft/nvml_calls.def>
 
+// The call's first form, which PyTorch asks for by name. The header gives that name to the newest.
+struct OlderProcessInfo {
+  unsigned pid;
+  unsigned long long usedGpuMemory;
+};
+[[gnu::visibility("default")]] nvmlReturn_t
+olderRunningProcesses(nvmlDevice_t, unsigned *,
+                      OlderProcessInfo *) __asm__("nvmlDeviceGetComputeRunningProcesses");
+nvmlReturn_t olderRunningProcesses(nvmlDevice_t device, unsigned *count,
+                                   OlderProcessInfo *processes) {
+  std::vector<nvmlProcessInfo_t> newer(count && processes ? *count : 0);
+  const nvmlReturn_t result = nvmlDeviceGetComputeRunningProcesses(device, count, newer.data());
+  for (size_t at = 0; result == NVML_SUCCESS && at < *count; ++at)
+    processes[at] = {newer[at].pid, newer[at].usedGpuMemory};
+  return result;
+}
+
 // After `cuweft env` this library hides NVIDIA's, from programs that may want any of its calls.
 #define X(name)                                                                                    \
   [[gnu::visibility("default")]] nvmlReturn_t passOn##name(Word, Word, Word, Word, Word, Word,     \

@@ -27,7 +27,6 @@ bool hasOnlyLines(const Function &function) {
 bool isInLibrary(const DIScope &scope) {
   const std::string path = pathOf(scope);
   return path.starts_with(toolkitRoot() + toolkit::kIncludeFolder + '/') ||
-         path.starts_with(toolkitRoot() + toolkit::kCcclFolder) ||
          path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
 }
 

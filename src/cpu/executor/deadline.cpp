@@ -7,7 +7,8 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <dlfcn.h>
+#include <link.h>
+#include <span>
 
 namespace cuweft::cpu {
 namespace {
@@ -15,9 +16,20 @@ namespace {
 // Programs take real-time signals from the low end.
 int timerSignal() { return SIGRTMAX - 2; }
 
-const link_map *objectAt(void *address) {
-  dl_find_object found;
-  return _dl_find_object(address, &found) == 0 ? found.dlfo_link_map : nullptr;
+// The loaded segment that holds the address.
+std::pair<uintptr_t, uintptr_t> segmentAround(void *address) {
+  std::pair<uintptr_t, uintptr_t> segment(reinterpret_cast<uintptr_t>(address), 0);
+  dl_iterate_phdr(
+      [](dl_phdr_info *object, size_t, void *result) {
+        auto &[start, end] = *static_cast<decltype(segment) *>(result);
+        for (const Elf64_Phdr &header : std::span(object->dlpi_phdr, object->dlpi_phnum))
+          if (const uintptr_t first = object->dlpi_addr + header.p_vaddr;
+              header.p_type == PT_LOAD && start - first < header.p_memsz)
+            return start = first, end = first + header.p_memsz, 1;
+        return 0;
+      },
+      &segment);
+  return segment;
 }
 
 std::optional<std::chrono::duration<double>> readLimit() {
@@ -51,7 +63,13 @@ void Deadline::start(Clock::time_point time) {
 }
 
 void Deadline::watch(Code kind, void *address) {
-  watched_[size_t(kind)] = address;
+  Segment &watched = watched_[size_t(kind)];
+  if (const auto at = reinterpret_cast<uintptr_t>(address); !watched.holds(at)) {
+    const auto [first, end] = segmentAround(address);
+    watched.end = 0; // The timer may come between these.
+    watched.start = first;
+    watched.end = end;
+  }
   start(Clock::now());
   if (!blockedBefore_) startTimer();
 }
@@ -59,10 +77,10 @@ void Deadline::watch(Code kind, void *address) {
 // Only the kernel's own code can be left at any point: ours may hold a lock. The timer repeats
 // until it finds the thread there.
 void Deadline::interrupt(int, siginfo_t *info, void *context) {
-  const link_map *const place = objectAt(interruptedInstruction(context));
-  if (info->si_code != SI_TIMER || !place) return;
-  for (void *const code : static_cast<Deadline *>(info->si_value.sival_ptr)->watched_)
-    if (place == objectAt(code)) raiseFault(abi::Fault::Timeout);
+  if (info->si_code != SI_TIMER) return;
+  for (const Segment &code : static_cast<Deadline *>(info->si_value.sival_ptr)->watched_)
+    if (code.holds(reinterpret_cast<uintptr_t>(interruptedInstruction(context))))
+      raiseFault(abi::Fault::Timeout);
 }
 
 void Deadline::startTimer() {

@@ -29,12 +29,18 @@ public:
   void watch(Code kind, void *address);
 
 private:
+  struct Segment {
+    std::atomic<uintptr_t> start = 0, end = 0;
+
+    bool holds(uintptr_t address) const { return start <= address && address < end; }
+  };
+
   static void interrupt(int, siginfo_t *info, void *context);
   void startTimer();
 
   const Clock::duration limit_;
   std::optional<Clock::time_point> end_;
-  std::atomic<void *> watched_[2] = {};
+  Segment watched_[2];
   std::optional<sigset_t> blockedBefore_;
   std::optional<timer_t> timer_;
 };

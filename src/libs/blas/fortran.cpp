@@ -9,13 +9,23 @@
 namespace cuweft::libs::blas {
 namespace {
 
-void *openOpenBlas() {
+struct OpenBlas {
+  void *library;
+  const char *prefix; // Of its symbols.
+};
+
+OpenBlas openOpenBlas() {
+  // pip puts OpenBLAS's own wheel beside ours, which holds this library four folders down.
+  if (void *library =
+          dlopen("$ORIGIN/../../../../scipy_openblas32/lib/libscipy_openblas.so", RTLD_LAZY))
+    return {library, "scipy_"};
   void *library = dlopen("libopenblas.so.0", RTLD_LAZY);
   if (!library)
-    printMessage("on the CPU, cuBLAS and cuSOLVER need OpenBLAS, which Debian has as "
+    printMessage("on the CPU, cuBLAS and cuSOLVER need OpenBLAS, which PyPI has as "
+                 "scipy-openblas32 and Debian as "
                  "libopenblas0-pthread (" +
                  std::string(dlerror()) + ')');
-  return library;
+  return {library, ""};
 }
 
 char letterAt(std::string_view letters, unsigned index) {
@@ -26,9 +36,9 @@ char letterAt(std::string_view letters, unsigned index) {
 } // namespace
 
 Fortran::Fortran(const std::string &name) {
-  static void *const library = openOpenBlas();
-  require(library, kLibrary.notInitialized);
-  function_ = dlsym(library, (name + '_').c_str());
+  static const OpenBlas openBlas = openOpenBlas();
+  require(openBlas.library, kLibrary.notInitialized);
+  function_ = dlsym(openBlas.library, (openBlas.prefix + name + '_').c_str());
   if (!function_) refuse("OpenBLAS's " + name);
 }
 

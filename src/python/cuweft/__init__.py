@@ -53,3 +53,13 @@ def start_interpreter() -> None:
 def load_ipython_extension(shell: object) -> None:
     """What `%load_ext cuweft` calls."""
     import_module(".notebook", __name__).load(shell)
+
+
+def main() -> None:
+    """The command that pip makes."""
+    import signal
+
+    # Python ignores these, and the user's program would inherit that.
+    for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored, signal.SIG_DFL)
+    os.execv(os.path.abspath(os.path.join(__file__, "../../../../../bin/cuweft")), ["cuweft", *sys.argv[1:]])

@@ -15,6 +15,7 @@ CUWEFT = ROOT / "bin/cuweft"
 NVCC = ROOT / "bin/nvcc"
 INCLUDE = ROOT / "include"
 LIBRARIES = ROOT / "lib64"
+DRIVER = LIBRARIES / "cuweft/libcuda.so.1"
 SONAMES = LIBRARIES / "cuweft/sonames"
 LIBDEVICE = ROOT / "nvvm/libdevice/libdevice.10.bc"
 CUDA_MAJOR = 13
@@ -68,7 +69,7 @@ def open_libraries() -> dict[str, ctypes.CDLL]:
     os.environ["CUWEFT_DEVICE"] = "cpu"
     if not is_in_environment():
         enter_environment()
-    files = [*sorted(SONAMES.iterdir()), LIBRARIES / "libnvrtc.so.13", LIBRARIES / "libnvidia-ml.so.1"]
+    files = [DRIVER, *sorted(SONAMES.iterdir()), LIBRARIES / "libnvrtc.so.13", LIBRARIES / "libnvidia-ml.so.1"]
     if is_traced():
         ctypes.CDLL(str(LIBRARIES / "cuweft/traced_driver.so"))
     libraries = {file.name: ctypes.CDLL(str(file)) for file in files}

@@ -15,7 +15,7 @@ os.environ.update(
     TRITON_PTXAS_PATH=str(toolkit.ROOT / "bin/ptxas"),
     TRITON_PTXAS_BLACKWELL_PATH=str(toolkit.ROOT / "bin/ptxas"),
     TRITON_LIBDEVICE_PATH=str(toolkit.LIBDEVICE),
-    TRITON_LIBCUDA_PATH=str(toolkit.SONAMES),
+    TRITON_LIBCUDA_PATH=str(toolkit.DRIVER.parent),
 )
 
 INLINE_ASSEMBLY = re.compile(r"// begin inline asm.*?// end inline asm", re.DOTALL)

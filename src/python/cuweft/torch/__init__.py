@@ -69,11 +69,11 @@ def complete_bindings(bindings: ModuleType) -> None:
 
 
 @after("torch")
-def install_operators(torch: ModuleType) -> None:
+def install_operators(_torch: ModuleType) -> None:
     from . import operators
 
     native().cuweftInstallOperators(toolkit.driver().cuweftSubmitLibraryWork1)
-    operators.install(torch)
+    operators.install()
 
 
 @after("torch.utils.cpp_extension")

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import ctypes
 import enum
+import functools
 import os
 import sys
 import uuid
+from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -55,7 +57,9 @@ def ask(function: str, *arguments: object) -> int:
     return answer.value
 
 
+@functools.cache
 def device_count() -> int:
+    """Workers that have been forked count on it being remembered."""
     count = ctypes.c_int()
     return 0 if toolkit.runtime().cudaGetDeviceCount(ctypes.byref(count)) else count.value
 
@@ -167,7 +171,7 @@ def complete(bindings: Any, native: ctypes.CDLL) -> None:
         "getDevice": lambda: ask("cudaGetDevice"),
         "setDevice": exchange_device,
         "exchangeDevice": exchange_device,
-        "maybeExchangeDevice": exchange_device,
+        "maybeExchangeDevice": functools.partial(exchange_device),  # Dynamo tells the two apart by identity.
         "hasPrimaryContext": lambda _device: bool(started_in),
         "canDeviceAccessPeer": lambda device, peer: bool(ask("cudaDeviceCanAccessPeer", device, peer)),
         "synchronize": lambda: call("cudaDeviceSynchronize"),
@@ -207,8 +211,20 @@ def complete(bindings: Any, native: ctypes.CDLL) -> None:
 
 
 @after("torch")
-def complete_compiler(torch: Any) -> None:
+def complete_package(torch: Any) -> None:
+    """The rest of what its C++ does only in the CUDA build."""
+
+    def empty_strided(sizes: Sequence[int], strides: Sequence[int], dtype: Any) -> Any:
+        return torch.empty_strided(sizes, strides, dtype=dtype, device="cuda")
+
+    def new_storage(kind: type, *contents: Any, device: Any = None, **options: Any) -> Any:
+        if device is None or torch.device(device).type != "cuda":
+            return torch._C.StorageBase.__new__(kind, *contents, device=device, **options)
+        (given,) = contents or [0]
+        make = torch.empty if isinstance(given, int) else torch.tensor
+        return make(given, dtype=torch.uint8, device=device).untyped_storage()
+
     torch.version.cuda = f"{toolkit.CUDA_MAJOR}.0"
-    torch._C._dynamo.guards._empty_strided_cuda = lambda sizes, strides, dtype: torch.empty_strided(
-        sizes, strides, dtype=dtype, device="cuda"
-    )
+    torch.UntypedStorage.__new__ = new_storage
+    torch._C._dynamo.guards._empty_strided_cuda = empty_strided
+    os.environ["TORCHINDUCTOR_USE_STATIC_CUDA_LAUNCHER"] = "0"

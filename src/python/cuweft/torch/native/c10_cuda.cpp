@@ -40,8 +40,11 @@ void set_device(DeviceIndex device, bool) { C10_CUDA_CHECK(cudaSetDevice(device)
 void device_synchronize() { C10_CUDA_CHECK(cudaDeviceSynchronize()); }
 
 DeviceIndex device_count() noexcept {
-  int count = 0;
-  return cudaGetDeviceCount(&count) ? DeviceIndex(0) : DeviceIndex(count);
+  static const int count = [] {
+    int found = 0;
+    return cudaGetDeviceCount(&found) ? 0 : found;
+  }();
+  return DeviceIndex(count);
 }
 
 cudaError_t GetDevice(DeviceIndex *device) {

@@ -124,8 +124,8 @@ bool choosesByDevice(const OperatorHandle &op) {
 
 void install(torch::Library &library, const OperatorHandle &op) {
   const std::string name = c10::toString(op.operator_name());
-  const auto use = [&](torch::CppFunction kernel) {
-    library.impl(name.c_str(), std::move(kernel));
+  const auto use = [&](torch::CppFunction kernel, DispatchKey key = DispatchKey::CUDA) {
+    library.impl(name.c_str(), torch::dispatch(key, std::move(kernel)));
   };
   const bool hasOwn = op.hasKernelForDispatchKey(DispatchKey::CUDA);
   const bool hasHosts = op.hasKernelForDispatchKey(DispatchKey::CPU);
@@ -145,6 +145,9 @@ void install(torch::Library &library, const OperatorHandle &op) {
     use(Kernel::makeFromBoxedFunction<refuse>());
   } else if (hasOwn) {
     use(Kernel::makeFromBoxedFunction<callAsItIs>());
+    // Its own derivative would call another of the GPU's kernels.
+    if (op.hasKernelForDispatchKey(DispatchKey::CompositeImplicitAutograd))
+      use(Kernel::makeFromBoxedFunction<callAsItIs>(), DispatchKey::AutogradCUDA);
   }
 }
 
@@ -159,7 +162,7 @@ extern "C" void cuweftInstallOperators(abi::SubmitLibraryWork submit) {
   const c10::WarningUtils::WarningHandlerGuard guard(&silence);
   // The kernels stay for as long as it does.
   static auto &library =
-      *new torch::Library(torch::Library::IMPL, "aten", DispatchKey::CUDA, __FILE__, __LINE__);
+      *new torch::Library(torch::Library::IMPL, "aten", std::nullopt, __FILE__, __LINE__);
   for (const c10::OperatorName &name : c10::Dispatcher::singleton().getAllOpNames())
     if (const auto op = c10::Dispatcher::singleton().findSchema(name);
         op && name.name.starts_with("aten::"))
