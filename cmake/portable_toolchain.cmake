@@ -8,11 +8,12 @@ if(NOT DEFINED ENV{CUWEFT_TOOLCHAIN}) # CMake reads this file again for each of 
 endif()
 set(CUWEFT_TOOLCHAIN $ENV{CUWEFT_TOOLCHAIN})
 
+file(GLOB sysroot ${CUWEFT_TOOLCHAIN}/*/sysroot)
 set(CMAKE_C_COMPILER ${CUWEFT_TOOLCHAIN}/bin/clang)
 set(CMAKE_CXX_COMPILER ${CUWEFT_TOOLCHAIN}/bin/clang++)
 foreach(language C CXX)
   # Its configuration would put its own path into every binary.
-  set(CMAKE_${language}_FLAGS_INIT "--no-default-config -ffunction-sections -fdata-sections")
+  set(CMAKE_${language}_FLAGS_INIT "--no-default-config --sysroot=${sysroot} -ffunction-sections -fdata-sections")
 endforeach()
 foreach(kind EXE SHARED MODULE)
   set(CMAKE_${kind}_LINKER_FLAGS_INIT "-fuse-ld=lld -Wl,--gc-sections")

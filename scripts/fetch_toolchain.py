@@ -15,7 +15,7 @@ PLATFORM = Platform.current()
 SHIPPED = ["clangdev=22", "llvmdev=22", "lld=22", "llvm-openmp=22", "zlib", "zstd"]
 SHIPPED += ["cli11", "fmt", "libboost-headers", "nlohmann_json", "xxhash"]
 PREFIXES = {
-    "toolchain": [*SHIPPED, "clangxx=22", f"sysroot_{PLATFORM}=2.28", f"libstdcxx-devel_{PLATFORM}=13",
+    "toolchain": [*SHIPPED, "clangxx=22", "patchelf", f"sysroot_{PLATFORM}=2.28", f"libstdcxx-devel_{PLATFORM}=13",
                   f"libgcc-devel_{PLATFORM}=13"],
     "cccl": ["cccl=3.0.1"],
 }
@@ -41,6 +41,8 @@ def main(build: Path) -> None:
         return
     for name, packages in PREFIXES.items():
         asyncio.run(create(build / name, packages))
+    # It came with LLVM's libxml2, and would hide the C library's.
+    (build / "toolchain/include/iconv.h").unlink(missing_ok=True)
     shutil.rmtree(build / "licences.new", ignore_errors=True)
     gather_licences(build, build / "licences.new")
     (build / "licences.new").rename(build / "licences")

@@ -3,9 +3,7 @@
 
 #include "compiler/program_cache.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 
 namespace cuweft::cli {
 

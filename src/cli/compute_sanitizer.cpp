@@ -8,7 +8,7 @@
 #include "command/files.h"
 #include "support/launch_filter.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <csignal>

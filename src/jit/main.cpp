@@ -1,6 +1,7 @@
 // cuweft-jit: compiles kernels for the CPU device, which starts it and talks to it on stdin.
 #include "jit/pipeline.h"
 #include "jit/watchdog.h"
+#include "platform/process.h"
 #include "ptx/module.h"
 #include "support/settings.h"
 
@@ -87,6 +88,8 @@ int main(int count, char **arguments) {
     cuweft::printMessage("cuweft-jit is started by the CPU device, and is not for use by hand");
     return 2;
   }
+  // Whoever reads a pipe of the program's would otherwise wait for us too.
+  cuweft::closeInheritedDescriptors();
   // Leave the user's program without a child. If that fails, it has one.
   if (fork() > 0) _exit(0);
   // The program decides what Ctrl-C means, and we end when it does. It has started us with every

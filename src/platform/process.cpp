@@ -1,6 +1,7 @@
 #include "platform/process.h"
 
 #include <fstream>
+#include <unistd.h>
 
 namespace cuweft {
 namespace {
@@ -19,6 +20,15 @@ std::vector<std::string> entriesOf(const std::filesystem::path &path, char separ
 } // namespace
 
 std::filesystem::path descriptorFolderOf(pid_t process) { return fileOf(process, "fd"); }
+
+void closeInheritedDescriptors() {
+  std::vector<int> open;
+  std::error_code ignored;
+  for (const auto &entry : std::filesystem::directory_iterator("/proc/self/fd", ignored))
+    open.push_back(std::stoi(entry.path().filename()));
+  for (const int descriptor : open)
+    if (descriptor > STDERR_FILENO) close(descriptor);
+}
 
 std::vector<std::string> commandOf(pid_t process) {
   return entriesOf(fileOf(process, "cmdline"), '\0');

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <thread>
 #include <ucontext.h>
 #include <unistd.h>
@@ -33,7 +34,7 @@ bool startThread(const char *name, std::function<void()> work) {
   return hasStarted;
 }
 
-uint64_t systemThreadId() { return gettid(); }
+uint64_t systemThreadId() { return syscall(SYS_gettid); }
 
 Cores coresOf(pid_t process) {
   Cores cores;
@@ -54,7 +55,7 @@ std::optional<timer_t> createThreadTimer(int signal, void *value) {
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = signal;
   event.sigev_value.sival_ptr = value;
-  event._sigev_un._tid = gettid();
+  event._sigev_un._tid = pid_t(systemThreadId());
   timer_t timer{};
   return timer_create(CLOCK_MONOTONIC, &event, &timer) == 0 ? std::optional(timer) : std::nullopt;
 }

@@ -6,7 +6,7 @@
 #include "command/words.h"
 #include "support/demangle.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <fnmatch.h>

@@ -3,7 +3,7 @@
 #include "platform/machine.h"
 #include "support/settings.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

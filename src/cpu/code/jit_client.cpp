@@ -95,7 +95,6 @@ private:
     posix_spawn_file_actions_addopen(jit.actions(), STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     if (fcntl(STDERR_FILENO, F_GETFD) < 0)
       posix_spawn_file_actions_adddup2(jit.actions(), STDOUT_FILENO, STDERR_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(jit.actions(), STDERR_FILENO + 1);
     const int error = jit.run().error; // It forks and ends at once.
     close(ends[1]);
     socket_ = ends[0];

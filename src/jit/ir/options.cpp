@@ -1,6 +1,6 @@
 #include "jit/ir/options.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
