@@ -21,7 +21,7 @@ class Package(Workspace):
         self.output("dpkg-deb", "--extract", package, "root")
         root = self.folder / "root"
         self.assertEqual(os.listdir(root / "usr/bin"), ["cuweft"])
-        self.assertTrue((root / "usr/lib/python3/dist-packages/cuweft.py").exists())
+        self.assertTrue((root / "usr/lib/python3/dist-packages/cuweft/notebook.py").exists())
         strays = [path for path in root.rglob("*")
                   if not (path.exists() and path.resolve().is_relative_to(root))]
         self.assertEqual(strays, [])

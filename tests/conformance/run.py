@@ -9,6 +9,8 @@ Its comments may say
 In the mode `check`, `cuweft check` must also find just the kinds that findings.txt lists for the case.
 """
 
+from __future__ import annotations
+
 import argparse
 import difflib
 import fnmatch

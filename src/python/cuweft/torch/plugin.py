@@ -70,13 +70,10 @@ def refusing_allocator(headers: Path) -> str:
 
 def compiler_flags(torch: Installation, folder: Path) -> list[str]:
     """Also writes the headers that those name into the folder."""
-    flags = ["-std=c++20", *cache.TOOLKIT_HEADERS, "-isystem", str(torch.headers)]
-    if torch.cuda:
-        return flags
     for name, text in {**CONFIGURATION, "refusing_allocator.inc": refusing_allocator(torch.headers)}.items():
         (folder / "include" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "include" / name).write_text(text)
-    return [*flags, "-isystem", str(folder / "include")]
+    return ["-std=c++20", *cache.TOOLKIT_HEADERS, "-isystem", str(torch.headers), "-isystem", str(folder / "include")]
 
 
 def build(torch: Installation, folder: Path) -> None:
