@@ -13,10 +13,11 @@ inline bool isInPythonPackage(std::string_view file) {
 }
 
 // Numba mangles as C++ does: the module and the scopes, the function, and its number as the ABI tag
-// "v1". This gives the function alone.
+// "v1". Its MLIR target has only the function and its parameters. This gives the function alone.
 inline std::optional<std::string> numbaNameOf(std::string_view symbol) {
-  if (!symbol.starts_with("_ZN")) return std::nullopt;
-  symbol.remove_prefix(3);
+  if (!symbol.starts_with("_Z")) return std::nullopt;
+  const bool isNested = symbol.starts_with("_ZN");
+  symbol.remove_prefix(2 + isNested);
   const auto take = [&]() -> std::string_view {
     size_t length = 0;
     symbol.remove_prefix(std::from_chars(symbol.begin(), symbol.end(), length).ptr -
@@ -25,6 +26,8 @@ inline std::optional<std::string> numbaNameOf(std::string_view symbol) {
     symbol.remove_prefix(part.size());
     return part;
   };
+  if (!isNested) // That is how its type of arrays ends.
+    return symbol.find("7mutable7alignedE") == symbol.npos ? std::nullopt : std::optional(std::string(take()));
   std::string_view function;
   for (std::string_view part; !(part = take()).empty();) function = part;
   if (function.empty() || !symbol.starts_with('B')) return std::nullopt;

@@ -55,6 +55,16 @@ def test_mixed_precision():
     assert not torch.equal(model.weight, before)
 
 
+@pytest.mark.parametrize("kind", [torch.half, torch.bfloat16])
+def test_halves_are_added_up_as_floats(kind):
+    x, bias = torch.ones(4000, 8, dtype=kind, device="cuda"), torch.zeros(8, dtype=kind, device="cuda")
+    nn.functional.layer_norm(x, [8], torch.ones_like(bias), bias.requires_grad_()).sum().backward()
+    assert bias.grad.tolist() == [4000] * 8
+    assert torch.mm(x.T, x, out=x.new_empty(0))[7].tolist() == [4000] * 8
+    with pytest.raises(RuntimeError, match="same dtype"):
+        x.T @ x.float()
+
+
 def test_views_share_memory_and_out_is_resized():
     x = torch.arange(12.0, device="cuda").view(3, 4)
     x[:, 1].mul_(10)

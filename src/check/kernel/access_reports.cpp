@@ -104,6 +104,8 @@ void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::st
 }
 
 void AccessChecker::reportRace(const Race &race, const Region *region) {
+  // Triton's compiler has the lanes that hold one element all store it.
+  if (race.storesSameValue && !region && race.site->location.language == Language::Triton) return;
   const uint64_t address = race.offset + (region ? region->addresses.start : 0);
   const std::string where =
       region ? region->describe({address, address + 1}) : describeInShared(race.offset);

@@ -36,3 +36,17 @@ def prefer_our_files(paths: ModuleType) -> None:
         return {**plain(), **{name: paths._env_path_tuple("cuweft", str(path)) for name, path in ours.items()}}
 
     vars(paths)["get_cuda_paths"] = get_cuda_paths
+
+
+@after("numba.cuda.cudadrv.devicearray", "numba_cuda_mlir.numba_cuda.cudadrv.devicearray")
+def spare_the_checker(arrays: ModuleType) -> None:
+    """To learn the type of a broadcast scalar, it downloads that before it has uploaded it."""
+    if not toolkit.is_watched():
+        return
+    plain = arrays.array_core
+
+    def array_core(array: Any) -> Any:
+        is_scalar = arrays.is_cuda_ndarray(array) and array.size and array.strides and not any(array.strides)
+        return arrays.np.zeros(1, array.dtype)[0] if is_scalar else plain(array)
+
+    vars(arrays)["array_core"] = array_core

@@ -1,5 +1,6 @@
 #include "host_call.h"
 
+#include "precision.h"
 #include "random.h"
 
 #include <ATen/Parallel.h>
@@ -190,7 +191,7 @@ private:
       });
     std::optional<DefaultGeneratorLoan> loan;
     if (generator_) loan.emplace(*generator_);
-    op_.redispatchBoxed(c10::DispatchKeySet(c10::DispatchKey::CPU), &stack_);
+    callWithGpusPrecision(op_, stack_, first_);
   } catch (...) {
     failure_ = std::current_exception();
   }
