@@ -40,8 +40,11 @@ std::string noteFrom(const Path &standIn) {
 
 bool holdsForeignHeaders(const Path &folder) {
   if (folder.filename() == "cccl") return holdsForeignHeaders(folder.parent_path());
-  return isThere(folder / "crt" / "host_config.h") && isThere(folder / "cuda_runtime.h") &&
-         !isThere(folder / "cuweft");
+  // Numba brings only those of the narrow floats.
+  const bool isWhole =
+      isThere(folder / "crt" / "host_config.h") && isThere(folder / "cuda_runtime.h");
+  const bool isPart = isThere(folder / "cuda_fp16.hpp") && isThere(folder / "cuda_bf16.hpp");
+  return (isWhole || isPart) && !isThere(folder / "cuweft");
 }
 
 bool holdsForeignLibraries(const Path &folder) {

@@ -169,10 +169,12 @@ void skipSharedConstructor(Mender &mender, const Fault &fault) {
   const std::string attributes = "[[__cuweft::__raw]]";
   if (tokens[name + 1].is(tok::l_square))
     return mender.propose(what, {{Edit::After, name, attributes}});
+  // NVRTC's -default-device would put a static one on the device.
+  const char *storage = variable->isLocalVarDecl() ? "" : "static";
   mender.propose(what, {{Edit::Replace, name, "__" + tokens.spelling(name) + attributes + "[1]"},
                         {Edit::After, tokens.find(name, {tok::semi}),
-                         llvm::formatv("[[maybe_unused]] static constexpr auto &{0} = __{0}[0];",
-                                       tokens.spelling(name))}});
+                         llvm::formatv("[[maybe_unused]] {1} constexpr auto &{0} = __{0}[0];",
+                                       tokens.spelling(name), storage)}});
 }
 
 // extern __shared__ int s[32], which nvcc takes as a definition.

@@ -35,6 +35,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       readNvvm(module);
       escapeDeviceNames(module);
       linkMathBuiltins(module, libdevice);
+      lowerBuiltinVariables(module);
       lowerFloatCasts(module);
       hideDefinitions(module);
       return PreservedAnalyses::none();

@@ -68,6 +68,12 @@ def complete_bindings(bindings: ModuleType) -> None:
         cpu_build.complete(bindings, native())
 
 
+@before("cuda.core._tensor_bridge", f"cuda.core.cu{toolkit.CUDA_MAJOR}._tensor_bridge")
+def show_stable_abi() -> None:
+    """It looks among the global symbols for what is in libtorch_cuda."""
+    ctypes.CDLL(native()._name, ctypes.RTLD_GLOBAL)
+
+
 @after("torch")
 def install_operators(_torch: ModuleType) -> None:
     from . import operators

@@ -185,6 +185,14 @@ TORCH_API const char *_cublasGetErrorEnum(cublasStatus_t status) {
 
 } // namespace at::cuda
 
+// Of PyTorch's stable ABI.
+extern "C" int32_t aoti_torch_get_current_cuda_stream(int32_t device, void **stream) try {
+  *stream = c10::cuda::getCurrentCUDAStream(c10::DeviceIndex(device)).stream();
+  return 0;
+} catch (const c10::Error &) {
+  return 1;
+}
+
 // For torch.cuda.nvtx. NVTX is all in its header.
 extern "C" int cuweftPushRange(const char *name) { return nvtxRangePushA(name); }
 extern "C" int cuweftPopRange() { return nvtxRangePop(); }
