@@ -10,10 +10,23 @@
 namespace cuweft::ptx {
 namespace {
 
-std::set<uint32_t> variablesOf(const KernelLayout &layout) {
+// Whether an address is a constant's, and what a short one leaves out, depend on all the constants.
+bool asksForConstants(const Instruction &instruction) {
+  const Mnemonic &mnemonic = *instruction.mnemonic;
+  return std::ranges::count(mnemonic.spaces, Space::Constant) ||
+         (mnemonic.operation == Operation::TestSpace && mnemonic.has("global"));
+}
+
+std::set<uint32_t> variablesOf(const Module &module, const KernelLayout &layout) {
   std::set<uint32_t> variables;
-  for (const Function *function : layout.functions)
+  bool needsConstants = false;
+  for (const Function *function : layout.functions) {
     variables.insert(function->variables.begin(), function->variables.end());
+    needsConstants |= std::ranges::any_of(function->body, asksForConstants);
+  }
+  for (uint32_t index = 0; needsConstants && index < module.variables.size(); ++index)
+    if (module.variables[index].space == Space::Constant && module.variables[index].isDefined)
+      variables.insert(index);
   return variables;
 }
 
@@ -27,7 +40,7 @@ bool isGeneratedName(std::string_view word) {
 
 std::vector<uint32_t> deviceVariablesOf(const Module &module, const KernelLayout &layout) {
   std::vector<uint32_t> variables;
-  std::ranges::copy_if(variablesOf(layout), std::back_inserter(variables),
+  std::ranges::copy_if(variablesOf(module, layout), std::back_inserter(variables),
                        [&](uint32_t index) { return module.variables[index].isInDeviceMemory(); });
   return variables;
 }
@@ -35,7 +48,7 @@ std::vector<uint32_t> deviceVariablesOf(const Module &module, const KernelLayout
 Reach::Reach(const Module &module, const KernelLayout &layout)
     : facts_(fmt::format("{} {}", module.version, module.target)) {
   // The code does not depend on a variable's initial value, which may be long.
-  for (const uint32_t index : variablesOf(layout)) {
+  for (const uint32_t index : variablesOf(module, layout)) {
     const Variable &variable = module.variables[index];
     if (!variable.isModuleScope) continue;
     facts_ += fmt::format(" {} {} {}", variable.bytes, variable.isDefined, variable.isAddressTaken);
