@@ -1,4 +1,4 @@
-# cuweft in a container, for macOS, Windows and CI. See docs/ci.md.
+# cuweft in a container, for macOS, Windows and CI. See docs/installing.md.
 
 FROM debian:12 AS build
 # With micromamba, the package gets the current Thrust, CUB and libcu++.

@@ -2,9 +2,9 @@ name: Set up cuweft
 description: Build and test CUDA code on an Ubuntu runner that has no GPU. Later steps find nvcc on the PATH.
 
 inputs:
-  cache:
-    description: Whether to keep the built toolkit in the Actions cache, "true" or "false"
-    default: "true"
+  wheel:
+    description: The file or address of a wheel to install, in the place of the one that was released with this action
+    default: ""
   check:
     description: CUDA programs to run under `cuweft check`, with one file or pattern on each line
     default: ""
@@ -21,25 +21,12 @@ outputs:
 runs:
   using: composite
   steps:
-    - id: plan
-      shell: bash
-      run: '"$GITHUB_ACTION_PATH/scripts/action" plan'
-      env:
-        INPUT_CACHE: ${{ inputs.cache }}
-    - id: restore
-      if: inputs.cache == 'true'
-      uses: actions/cache/restore@v4
-      with:
-        path: ${{ steps.plan.outputs.folder }}
-        key: ${{ steps.plan.outputs.key }}
     - id: install
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action" install'
-    - if: inputs.cache == 'true' && steps.restore.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
-      with:
-        path: ${{ steps.plan.outputs.folder }}
-        key: ${{ steps.plan.outputs.key }}
+      env:
+        INPUT_WHEEL: ${{ inputs.wheel }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
     - if: inputs.check != ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action" check'

@@ -69,10 +69,13 @@ void checkParts(Report &report) {
 void checkTools(Report &report) {
   report.require("Clang", findLlvmTool("clang++"), "missing: install clang-22, or set CUWEFT_LLVM");
   report.require("lld", findLlvmTool("ld.lld"), "missing: install lld-22, or set CUWEFT_LLVM");
-  report.prefer("GCC", findProgram("g++"), "missing, so Clang compiles C and C++ sources too");
+  report.prefer("GCC", findProgram("g++"),
+                isLlvmBundled() ? "missing: CUDA C++ needs your system's package g++"
+                                : "missing, so Clang compiles C and C++ sources too");
   report.prefer("OpenMP", findOpenMpLibrary(), "missing: -fopenmp needs libomp-22-dev");
-  report.prefer("MPI", findProgram("mpicxx"), "missing: -ccbin mpicxx needs libopenmpi-dev");
-  report.found("Jupyter", toolkitPath(toolkit::kPythonFolder).string());
+  report.prefer("MPI", findProgram("mpicxx"),
+                "missing, which matters only to programs that use MPI");
+  report.found("Python support", toolkitPath(toolkit::kPythonFolder).string());
   const bool debianCccl = exists(Path("/usr/include/thrust/version.h"));
   report.prefer("CCCL", findBundledCccl(),
                 fmt::format("{}: install micromamba, and run scripts/setup",

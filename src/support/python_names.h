@@ -27,7 +27,8 @@ inline std::optional<std::string> numbaNameOf(std::string_view symbol) {
     return part;
   };
   if (!isNested) // That is how its type of arrays ends.
-    return symbol.find("7mutable7alignedE") == symbol.npos ? std::nullopt : std::optional(std::string(take()));
+    return symbol.find("7mutable7alignedE") == symbol.npos ? std::nullopt
+                                                           : std::optional(std::string(take()));
   std::string_view function;
   for (std::string_view part; !(part = take()).empty();) function = part;
   if (function.empty() || !symbol.starts_with('B')) return std::nullopt;

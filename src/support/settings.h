@@ -1,5 +1,5 @@
-// Every environment variable that configures cuweft. docs/settings.md says what the public ones do,
-// and a test keeps that page, this table and the sources in step.
+// Every environment variable that configures cuweft. docs/reference.md says what the public ones
+// do, and a test keeps that page, this table and the sources in step.
 #pragma once
 
 #include "support/environment.h"

@@ -3,8 +3,9 @@
 import os
 import re
 import shutil
+import zipfile
 
-from workspace import BUILD, SOURCE, Workspace, printing
+from workspace import BUILD, CUWEFT, SOURCE, Workspace, printing
 
 NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 
@@ -40,7 +41,21 @@ class Action(Workspace):
     def setUp(self) -> None:
         super().setUp()
         self.env |= {f"GITHUB_{name}": str(self.folder / name) for name in ("OUTPUT", "ENV", "PATH")}
-        self.env |= {"RUNNER_TOOL_CACHE": str(self.folder / "tools"), "CUWEFT_BUILD": str(BUILD)}
+        self.env |= {"RUNNER_TOOL_CACHE": str(self.folder / "tools"), "ACTION_REPOSITORY": "owner/cuweft"}
+        self.env["GITHUB_SERVER_URL"] = self.folder.as_uri()
+
+    def release(self) -> None:
+        """The real wheel takes minutes to build. This one's command leads to the toolkit under test."""
+        version = self.output(CUWEFT, "--version").split()[-1]
+        name, tag = f"cuweft-{version}", f"py3-none-manylinux_2_28_{os.uname().machine}"
+        folder = self.folder / f"owner/cuweft/releases/download/v{version}"
+        folder.mkdir(parents=True)
+        with zipfile.ZipFile(folder / f"{name}-{tag}.whl", "w") as wheel:
+            wheel.writestr("entry.py", f"import os, sys\ndef main(): os.execv({str(CUWEFT)!r}, sys.argv)")
+            wheel.writestr(f"{name}.dist-info/entry_points.txt", "[console_scripts]\ncuweft = entry:main")
+            wheel.writestr(f"{name}.dist-info/METADATA", f"Metadata-Version: 2.1\nName: cuweft\nVersion: {version}")
+            wheel.writestr(f"{name}.dist-info/WHEEL", f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}")
+            wheel.writestr(f"{name}.dist-info/RECORD", "")
 
     def settings(self, name: str) -> dict[str, str]:
         return dict(line.split("=", 1) for line in self.read(name).splitlines())
@@ -48,22 +63,13 @@ class Action(Workspace):
     def test_no_expression_is_part_of_a_command(self) -> None:
         commands = re.findall(r"^ +run: (.*)$", (SOURCE / "action.yml").read_text(), re.MULTILINE)
         self.assertEqual(commands, [f"""'"$GITHUB_ACTION_PATH/scripts/action" {step}'"""
-                                    for step in ("plan", "install", "check")])
+                                    for step in ("install", "check")])
 
     def test_steps(self) -> None:
-        self.env["INPUT_CACHE"] = "yes"
-        self.assertIn("true or false", self.error(self.SCRIPT, "plan"))
-        self.env["INPUT_CACHE"] = "true"
-        self.output(self.SCRIPT, "plan")
-        self.output(self.SCRIPT, "install")
-        # With the folder back from the cache, nothing is built.
-        self.env["CUWEFT_BUILD"] = str(self.folder / "absent")
+        self.assertIn("use the action at the tag of a release", self.error(self.SCRIPT, "install"))
+        self.release()
         self.assertRegex(self.output(self.SCRIPT, "install"), "ok +trial program")
-        self.assertFalse((self.folder / "absent").exists())
-
-        outputs = self.settings("OUTPUT")
-        self.assertRegex(outputs["key"], r"^cuweft-\w+-[0-9a-f]{64}$")
-        self.assertEqual(outputs["toolkit"], outputs["folder"] + "/lib/cuweft")
+        self.assertEqual(self.settings("OUTPUT"), {"toolkit": str(BUILD)})
         self.assertEqual(self.settings("ENV")["CUDACXX"], self.read("PATH").splitlines()[0] + "/nvcc")
         self.assertNotIn("PATH", self.settings("ENV"))
 

@@ -12,7 +12,7 @@ class Settings(unittest.TestCase):
     def test_manual_lists_the_public_settings(self) -> None:
         public = TABLE.read_text().split("// Private")[0]
         self.assertCountEqual(
-            re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/settings.md").read_text(), re.M),
+            re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/reference.md").read_text(), re.M),
             re.findall(r'\{"(\w+)"\}', public),
         )
 

@@ -79,24 +79,31 @@ class Tools(WithClients):
         name = 'größe "数" 🙂.py'
         self.write(name, (HERE / "bugs/cupy_raw_kernel.py").read_text())
         access, allocation = self.findings(name)[0]["locations"]
-        self.assertEqual([(place["file"], place["line"]) for place in (access, allocation)],
-                         [(str(self.folder / name), line) for line in (9, 11)])
+        self.assertEqual(
+            [(place["file"], place["line"]) for place in (access, allocation)],
+            [(str(self.folder / name), line) for line in (9, 11)],
+        )
         race = self.findings(HERE / "bugs/numba_missing_barrier.py")[0]
         self.assertIn("put cuda.syncthreads() between", race["help"])
         self.assertEqual(race["locations"][0]["function"], "reverse")
         self.assertIn("mask=", self.findings(HERE / "bugs/triton_missing_mask.py")[0]["help"])
 
     def test_a_scalar_for_a_ufunc_is_no_finding(self):
-        self.write("a.py", "import numba, numpy\n"
-                   "numba.vectorize(['f8(f8, f8)'], target='cuda')(lambda x, y: x + y)(numpy.ones(9), 0.5)")
+        self.write(
+            "a.py",
+            "import numba, numpy\n"
+            "numba.vectorize(['f8(f8, f8)'], target='cuda')(lambda x, y: x + y)(numpy.ones(9), 0.5)",
+        )
         self.assertEqual(self.findings("a.py"), [])
 
     def test_a_profile_has_the_times_names_and_lines_of_a_script(self):
         self.output(CUWEFT, "prof", "--json", "profile.json", EXAMPLES / "numba_kernel.py")
         profile = json.loads(self.read("profile.json"))
         self.assertEqual([each["name"] for each in profile["times"]["kernels"]], ["reverse"])
-        self.assertIn((str(EXAMPLES / "numba_kernel.py"), 13),
-                      [(each["file"], each["line"]) for each in profile["kernels"][0]["accesses"]])
+        self.assertIn(
+            (str(EXAMPLES / "numba_kernel.py"), 13),
+            [(each["file"], each["line"]) for each in profile["kernels"][0]["accesses"]],
+        )
 
 
 class Environment(WithClients):
@@ -109,12 +116,17 @@ class Environment(WithClients):
         self.assertIn("there is no file 'gone.py'", self.error(CUWEFT, "run", "gone.py"))
 
     def test_a_shell_gets_the_device_and_loads_only_our_libraries(self):
-        self.write("a.py", "import cupy, torch, re\n"
-                   "print(cupy.from_dlpack(torch.arange(4, device='cuda')).sum())\n"
-                   "print(*set(re.findall(r'/\\S*/lib(?:cu|nv|nccl)[^/\\s]*$', open('/proc/self/maps').read(), re.M)))")
+        self.write(
+            "a.py",
+            "import cupy, torch, re\n"
+            "print(cupy.from_dlpack(torch.arange(4, device='cuda')).sum())\n"
+            "print(*set(re.findall(r'/\\S*/lib(?:cu|nv|nccl)[^/\\s]*$', open('/proc/self/maps').read(), re.M)))",
+        )
         total, *loaded = self.output("sh", "-c", 'eval "$("$0" env)"; python a.py', CUWEFT).split()
         self.assertEqual(total, "6")
-        self.assertEqual([file for file in loaded if not file.startswith((f"{BUILD}/lib64", f"{self.CLIENTS}/cache"))], [])
+        self.assertEqual(
+            [file for file in loaded if not file.startswith((f"{BUILD}/lib64", f"{self.CLIENTS}/cache"))], []
+        )
 
     def test_a_gpu_is_left_to_the_packages(self):
         self.env["CUWEFT_DEVICE"] = "gpu"
@@ -132,7 +144,10 @@ class Environment(WithClients):
             self.assertRegex(said.splitlines()[-1], rf"{cause}; PyTorch 2\.\d+ to 2\.\d+ works")
 
     def test_a_notebook_needs_only_the_extension(self):
-        self.write("a.ipy", f"import sys; sys.path += [{str(BUILD / 'lib64/cuweft/python')!r}]\n%load_ext cuweft\n"
-                   "from numba import cuda\nprint(cuda.get_current_device().compute_capability[0])")
+        self.write(
+            "a.ipy",
+            f"import sys; sys.path += [{str(BUILD / 'lib64/cuweft/python')!r}]\n%load_ext cuweft\n"
+            "from numba import cuda\nprint(cuda.get_current_device().compute_capability[0])",
+        )
         self.env["IPYTHONDIR"] = str(self.folder)
         self.assertEqual(self.output("ipython", "a.ipy"), "9\n")

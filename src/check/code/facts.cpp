@@ -20,7 +20,9 @@ struct Analyses : analysis::FunctionFacts {
 
 // A function's static variable is named as `function(int)::name`.
 std::string sourceNameOf(const ptx::Variable &variable) {
-  if (variable.name.starts_with("_cudapy_smem") || variable.name.starts_with("static_shared_memory_")) return "cuda.shared.array";
+  if (variable.name.starts_with("_cudapy_smem") ||
+      variable.name.starts_with("static_shared_memory_"))
+    return "cuda.shared.array";
   const std::string name = demangled(variable.name);
   return name.substr(name.rfind(':') + 1);
 }

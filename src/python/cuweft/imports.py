@@ -85,9 +85,7 @@ class Finder:
     def __init__(self, clients: Container[str], adapt: Callable[[str], None]) -> None:
         self.clients, self.adapt = clients, adapt
 
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if not any(name in table for table in (self.clients, _before, _after, _around, _instead)):
             return None
         others = (finder.find_spec(name, path, target) for finder in sys.meta_path if finder is not self)

@@ -41,8 +41,9 @@ def relay(process: subprocess.Popen[bytes], folder: Path) -> None:
 
 
 def execute(command: list[str], folder: Path) -> int:
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                          start_new_session=True) as process:
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+    ) as process:
         try:
             relay(process, folder)
             return process.wait()

@@ -18,7 +18,12 @@ from . import toolkit
 
 LIBRARY_FOLDERS = tuple(
     f"{folder}/"
-    for folder in (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages(), Path(__file__).parent)
+    for folder in (
+        sysconfig.get_path("stdlib"),
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+        Path(__file__).parent,
+    )
 )
 
 

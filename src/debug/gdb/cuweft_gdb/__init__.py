@@ -1,4 +1,4 @@
-"""CUDA for gdb, on cuweft's CPU device. docs/debugging.md says how it works."""
+"""CUDA for gdb, on cuweft's CPU device. docs/internals.md says how it works."""
 
 import gdb
 

@@ -22,7 +22,9 @@ MODULES = {
     "cupy.random._generator_api": ["cupy/random/cupy_distributions.cu"],
 }
 DIRECTIVES = "embedsignature=True,c_api_binop_methods=True,binding=False,freethreading_compatible=True"
-CONSTANTS = f"CUPY_USE_CUDA_PYTHON=False,CUPY_CUFFT_STATIC=False,CUPY_HIP_VERSION=0,CUPY_CUDA_VERSION={toolkit.CUDA_MAJOR}000"
+CONSTANTS = (
+    f"CUPY_USE_CUDA_PYTHON=False,CUPY_CUFFT_STATIC=False,CUPY_HIP_VERSION=0,CUPY_CUDA_VERSION={toolkit.CUDA_MAJOR}000"
+)
 CUB = Path(__file__).with_name("cub.pyx")
 
 
@@ -56,7 +58,8 @@ def build(names: Sequence[str], installed: Path, version: str, folder: Path) -> 
         cache.run_all([[*cython, f"{stem}.pyx"] for stem in stems.values()], sources)
         nvcc: cache.Command = [toolkit.NVCC, *flags, *includes]
         cache.run_all(
-            [[*nvcc, f"{stem}.cpp", *MODULES[name], "-o", folder / f"{name}.so"] for name, stem in stems.items()], sources
+            [[*nvcc, f"{stem}.cpp", *MODULES[name], "-o", folder / f"{name}.so"] for name, stem in stems.items()],
+            sources,
         )
 
 

@@ -17,7 +17,9 @@ def get_build_version() -> int:
 
 def _array_at(address: int, shape: Sequence[int], dtype: Any) -> Any:
     cupy = sys.modules["cupy"]
-    memory = cupy.cuda.UnownedMemory(address, int(np.prod(shape)) * np.dtype(dtype).itemsize, None, cupy.cuda.Device().id)
+    memory = cupy.cuda.UnownedMemory(
+        address, int(np.prod(shape)) * np.dtype(dtype).itemsize, None, cupy.cuda.Device().id
+    )
     return cupy.ndarray(tuple(shape), dtype, cupy.cuda.MemoryPointer(memory, 0))
 
 

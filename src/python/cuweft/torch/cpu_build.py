@@ -89,7 +89,9 @@ class DeviceProperties(SimpleNamespace):
         toolkit.driver().cuDeviceGetUuid(identity, device)
         toolkit.driver().cuDeviceTotalMem(ctypes.byref(memory), device)
         title = name.value.decode()
-        return cls(name=title, gcnArchName=title, total_memory=memory.value, uuid=uuid.UUID(bytes=identity.raw), **values)
+        return cls(
+            name=title, gcnArchName=title, total_memory=memory.value, uuid=uuid.UUID(bytes=identity.raw), **values
+        )
 
 
 def stream_class(bindings: Any) -> type:
@@ -156,7 +158,9 @@ def complete(bindings: Any, native: ctypes.CDLL) -> None:
         for generator in generators:
             generator.seed()
             native.cuweftUseAsDefault(ctypes.c_void_p(generator._cdata))
-        vars(sys.modules["torch.cuda"]).update(default_generators=generators, _get_device_properties=DeviceProperties.of)
+        vars(sys.modules["torch.cuda"]).update(
+            default_generators=generators, _get_device_properties=DeviceProperties.of
+        )
 
     def current_stream(device: int) -> tuple[int, int, int]:
         stream = bindings._accelerator_getStream(device)

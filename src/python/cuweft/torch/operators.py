@@ -13,7 +13,11 @@ def biased(gates: Tensor, bias: Tensor | None) -> Tensor:
 
 
 def lstm_cell(
-    of_input: Tensor, of_hidden: Tensor, cell: Tensor, input_bias: Tensor | None = None, hidden_bias: Tensor | None = None
+    of_input: Tensor,
+    of_hidden: Tensor,
+    cell: Tensor,
+    input_bias: Tensor | None = None,
+    hidden_bias: Tensor | None = None,
 ) -> tuple[Tensor, Tensor, Tensor]:
     admit, forget, candidate, emit = (biased(of_input, input_bias) + biased(of_hidden, hidden_bias)).chunk(4, 1)
     cell = forget.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
@@ -21,7 +25,11 @@ def lstm_cell(
 
 
 def gru_cell(
-    of_input: Tensor, of_hidden: Tensor, state: Tensor, input_bias: Tensor | None = None, hidden_bias: Tensor | None = None
+    of_input: Tensor,
+    of_hidden: Tensor,
+    state: Tensor,
+    input_bias: Tensor | None = None,
+    hidden_bias: Tensor | None = None,
 ) -> tuple[Tensor, Tensor]:
     given, kept = biased(of_input, input_bias).chunk(3, 1), biased(of_hidden, hidden_bias).chunk(3, 1)
     reset, update = (given[0] + kept[0]).sigmoid(), (given[1] + kept[1]).sigmoid()
@@ -57,7 +65,9 @@ def install() -> None:
         LIBRARY.impl("_thnn_fused_gru_cell", gru_cell, key)
     for name, out in {"_softmax": "grad_input", "_log_softmax": "out"}.items():
         LIBRARY.impl(name, widening(getattr(torch.ops.aten, name).out), "CUDA")
-        LIBRARY.impl(f"{name}_backward_data", narrowing(getattr(torch.ops.aten, f"{name}_backward_data").out, out), "CUDA")
+        LIBRARY.impl(
+            f"{name}_backward_data", narrowing(getattr(torch.ops.aten, f"{name}_backward_data").out, out), "CUDA"
+        )
     for name in ("_use_cudnn_ctc_loss", "_use_cudnn_ctc_loss.Tensor"):
         LIBRARY.impl(name, lambda *_arguments: False, "CUDA")
 

@@ -34,7 +34,9 @@ class Installation:
 
     @staticmethod
     def at(folder: Path) -> Installation:
-        facts = dict(re.findall(r"^(__version__|cuda|hip)\b.*= (.*)", (folder / "version.py").read_text(), re.MULTILINE))
+        facts = dict(
+            re.findall(r"^(__version__|cuda|hip)\b.*= (.*)", (folder / "version.py").read_text(), re.MULTILINE)
+        )
         version, cuda, hip = (ast.literal_eval(facts.get(name, "None")) for name in ("__version__", "cuda", "hip"))
         if hip or (cuda and not cuda.startswith(f"{toolkit.CUDA_MAJOR}.")):
             platform = "ROCm" if hip else f"CUDA {cuda}"
@@ -55,7 +57,10 @@ class Installation:
 
 def refusing_allocator(headers: Path) -> str:
     """The allocator's interface changes with every release, mostly in what we do not need."""
-    classes = {"c10/core/CachingDeviceAllocator.h": "DeviceAllocator", "c10/cuda/CUDACachingAllocator.h": "CUDAAllocator"}
+    classes = {
+        "c10/core/CachingDeviceAllocator.h": "DeviceAllocator",
+        "c10/cuda/CUDACachingAllocator.h": "CUDAAllocator",
+    }
     functions = {}
     for header, name in classes.items():
         text = re.sub(r"//.*|/\*(?s:.*?)\*/", "", (headers / header).read_text())
@@ -77,7 +82,7 @@ def compiler_flags(torch: Installation, folder: Path) -> list[str]:
 
 
 def build(torch: Installation, folder: Path) -> None:
-    groups = {"operators": OPERATORS} if torch.cuda else {"operators": OPERATORS, "device": DEVICE}
+    groups: dict[str, tuple[str, ...]] = {"operators": OPERATORS} if torch.cuda else {"operators": OPERATORS, "device": DEVICE}
     for name, sources in groups.items():
         (folder / f"{name}.cpp").write_text("".join(f"#include <{source}>\n" for source in sources))
     compile_ = [cache.compiler(), *compiler_flags(torch, folder), f"-I{SOURCES}", "-O1", "-w", "-fPIC", "-c"]
