@@ -59,7 +59,9 @@ conda_install() {
   local verb=create
   [[ -d $1/conda-meta ]] && verb=install
   say "installing ${*:2} from conda-forge"
-  "$(conda_program)" "$verb" -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2 </dev/null
+  "$(conda_program)" "$verb" -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2 </dev/null && return
+  say "conda-forge could not provide ${*:2}"
+  return 1
 }
 
 explain_missing_llvm() {

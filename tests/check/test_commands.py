@@ -124,7 +124,7 @@ int main() { k<<<1, 64>>>(cudaSetup()); }
         self.write("old", "leak main\n")
         self.write("odd", "version 1\nleek main\n")
         for command, cause in [
-            ([CUWEFT, "check"], "needs a program"),
+            ([CUWEFT, "check"], "needs a .cu file, a Python script or a program"),
             ([CUWEFT, "check", "--json"], "--json: 1 required FILE missing"),
             ([CUWEFT, "check", "--json", "--", "true"], "--json needs a value"),
             ([CUWEFT, "check", "--fast", "--", "true"], "no option --fast"),

@@ -219,7 +219,7 @@ class Profiler(Workspace):
         self.assertIn("<!DOCTYPE html>", self.read("page.html"))
 
     def test_mistakes(self) -> None:
-        for arguments, cause in [([], "needs a program"), (["--json"], "FILE missing"),
+        for arguments, cause in [([], "needs a .cu file, a Python script or a program"), (["--json"], "FILE missing"),
                                  (["--jsno", "x"], "no option --jsno"), (["./absent"], "./absent"),
                                  (["--html", "no/p.html", "./subject"], "no/p.html")]:
             self.assertIn(cause, self.error(CUWEFT, "prof", *arguments))

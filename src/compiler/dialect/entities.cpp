@@ -29,7 +29,7 @@ bool isHostFunction(const FunctionDecl &function) {
     return false;
   if (says<CUDAHostAttr>(function)) return true;
   // Only -default-device makes an unmarked function one of the device, which constexpr does not.
-  return !function.getASTContext().Idents.get("__CUWEFT_DEFAULT_DEVICE__").hasMacroDefinition() &&
+  return !isDeviceByDefault(function) &&
          llvm::none_of(
              function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()),
              [&](const NamedDecl *other) {
@@ -97,6 +97,10 @@ void refuseHostEntity(const Decl &declaration) {
              "%0 belongs to the host, which NVRTC does not compile for: mark it __device__, or "
              "pass -default-device")
         << cast<NamedDecl>(&declaration);
+}
+
+bool isDeviceByDefault(const Decl &declaration) {
+  return declaration.getASTContext().Idents.get("__CUWEFT_DEFAULT_DEVICE__").hasMacroDefinition();
 }
 
 } // namespace cuweft::compiler

@@ -22,4 +22,7 @@ void checkDeviceName(const clang::Decl &declaration);
 // NVRTC compiles nothing for the host.
 void refuseHostEntity(const clang::Decl &declaration);
 
+// Whether it is compiled under NVRTC's -default-device.
+bool isDeviceByDefault(const clang::Decl &declaration);
+
 } // namespace cuweft::compiler

@@ -3,6 +3,7 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include "compiler/dialect/declarations.h"
+#include "compiler/dialect/entities.h"
 #include "compiler/dialect/mender.h"
 
 using namespace clang;
@@ -170,7 +171,8 @@ void skipSharedConstructor(Mender &mender, const Fault &fault) {
   if (tokens[name + 1].is(tok::l_square))
     return mender.propose(what, {{Edit::After, name, attributes}});
   // NVRTC's -default-device would put a static one on the device.
-  const char *storage = variable->isLocalVarDecl() ? "" : "static";
+  const bool isAutomatic = variable->isLocalVarDecl() && isDeviceByDefault(*variable);
+  const char *storage = isAutomatic ? "" : "static";
   mender.propose(what, {{Edit::Replace, name, "__" + tokens.spelling(name) + attributes + "[1]"},
                         {Edit::After, tokens.find(name, {tok::semi}),
                          llvm::formatv("[[maybe_unused]] {1} constexpr auto &{0} = __{0}[0];",

@@ -82,7 +82,9 @@ def compiler_flags(torch: Installation, folder: Path) -> list[str]:
 
 
 def build(torch: Installation, folder: Path) -> None:
-    groups: dict[str, tuple[str, ...]] = {"operators": OPERATORS} if torch.cuda else {"operators": OPERATORS, "device": DEVICE}
+    groups: dict[str, tuple[str, ...]] = {"operators": OPERATORS}
+    if not torch.cuda:
+        groups["device"] = DEVICE
     for name, sources in groups.items():
         (folder / f"{name}.cpp").write_text("".join(f"#include <{source}>\n" for source in sources))
     compile_ = [cache.compiler(), *compiler_flags(torch, folder), f"-I{SOURCES}", "-O1", "-w", "-fPIC", "-c"]
