@@ -23,7 +23,8 @@ const Words kTolerated = {
     "-Wno-invalid-source-encoding",
     "-Wno-deprecated-literal-operator",
     "-Wno-unused-result",
-    "-Wno-pass-failed", // A loop that "#pragma unroll" could not unroll.
+    "-Wno-pass-failed",                   // A loop that "#pragma unroll" could not unroll.
+    "-Wno-compound-token-split-by-macro", // The tokens of a remedy each have their own expansion.
     "-Wno-cuda-compat",
     "-Wno-invalid-constexpr",
     "-Wno-unknown-cuda-version",

@@ -6,6 +6,11 @@ from workspace import BUILD, NVCC, Workspace, printing
 
 
 class Results(Workspace):
+    def test_a_remedy_adds_no_warning_of_its_own(self) -> None:
+        self.write("a.cu", "struct S { int x = 1; }; __global__ void k(int *p) { __shared__ S s; s.x = *p; }")
+        done = self.attempt(NVCC, "-c", "a.cu")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
     def test_sources_of_each_language_and_a_library(self) -> None:
         self.write("include/two.h", "#define TWO 2\n")
         self.write("one.c", "int one(void) { int class = 1; return class; }\n")

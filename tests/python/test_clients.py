@@ -91,8 +91,8 @@ class Tools(WithClients):
     def test_a_scalar_for_a_ufunc_is_no_finding(self):
         self.write(
             "a.py",
-            "import numba, numpy\n"
-            "numba.vectorize(['f8(f8, f8)'], target='cuda')(lambda x, y: x + y)(numpy.ones(9), 0.5)",
+            "import numba, numpy\ndef add(x, y): return x + y\n"
+            "numba.vectorize(['f8(f8, f8)'], target='cuda')(add)(numpy.ones(9), 0.5)",
         )
         self.assertEqual(self.findings("a.py"), [])
 
