@@ -17,7 +17,7 @@ add_dependencies(toolkit ${cuweft_targets})
 
 set(root lib/cuweft)
 set(documents share/doc/cuweft)
-install(DIRECTORY ${CUWEFT_BIN_DIR} ${CUWEFT_LIB_DIR} ${PROJECT_BINARY_DIR}/nvvm
+install(DIRECTORY ${CUWEFT_BIN_DIR} ${CUWEFT_LIB_DIR} ${PROJECT_BINARY_DIR}/nvvm ${CUWEFT_TARGETS_DIR}
   DESTINATION ${root} USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE PATTERN *_sanitized.so EXCLUDE)
 install(DIRECTORY include examples DESTINATION ${root} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/cccl/include/ DESTINATION ${root}/include/cccl OPTIONAL)

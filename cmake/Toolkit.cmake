@@ -22,3 +22,4 @@ endif()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/examples SYMBOLIC)
 
 include(${CMAKE_CURRENT_LIST_DIR}/Lacking.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/TargetFolder.cmake)

@@ -45,7 +45,9 @@ Words libraryFolderArguments(const Options &options) {
   Words own = {libraryFolderArgument()}, foreign;
   for (const std::string &flag : options.libraryFolders)
     (holdsForeignLibraries(flag.substr(2)) ? foreign : own).push_back(flag);
-  return own + Words{"-L" + toolkitPath(toolkit::kLackingFolder).string()} + foreign;
+  // CMake reads each -L of our command, and would offer the stand-ins as targets.
+  own.push_back("--library-directory=" + toolkitPath(toolkit::kLackingFolder).string());
+  return own + foreign;
 }
 
 Words runtimeLibraries(const Options &options) {

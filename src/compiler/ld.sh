@@ -17,6 +17,20 @@ for word; do
   [ "$word" = -L ] && previous=-L || previous=
 done
 
+# CMake gives no run path to a folder on LIBRARY_PATH, so the program would start in this shell alone.
+libraries=${here%/*/*}
+for word; do
+  case $word in
+    -l?*) library=lib${word#-l}.so ;;
+    "${libraries%/*}"/*.so) library=${word##*/} ;;
+    *) continue ;;
+  esac
+  if [ -e "$libraries/$library" ]; then
+    set -- "$@" -rpath "$libraries"
+    break
+  fi
+done
+
 # The compiler knows its own linker, which for a cross compiler is not the one on the PATH.
 COMPILER_PATH=$(IFS=:; set -f; for folder in $COMPILER_PATH; do
   case ${folder%/} in */cuweft/linker | '') ;; *) printf %s: "$folder" ;; esac

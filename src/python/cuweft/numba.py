@@ -28,7 +28,12 @@ def ask_for_lines(decorators: ModuleType) -> None:
 @after("numba.cuda.cuda_paths", "numba_cuda_mlir.numba_cuda.cuda_paths")
 def prefer_our_files(paths: ModuleType) -> None:
     """It looks in NVIDIA's wheels before it looks in CUDA_HOME."""
-    ours = {"libdevice": toolkit.LIBDEVICE, "static_cudalib_dir": toolkit.LIBRARIES, "include_dir": toolkit.INCLUDE}
+    ours = {
+        "include_dir": toolkit.INCLUDE,
+        "libdevice": toolkit.LIBDEVICE,
+        "nvvm": toolkit.SONAMES / "libnvvm.so.4",
+        "static_cudalib_dir": toolkit.LIBRARIES,
+    }
     plain = paths.get_cuda_paths
 
     @functools.wraps(plain)
