@@ -190,7 +190,7 @@ def main() -> int:
     passed = 0
     with ThreadPoolExecutor(args.j) as pool:
         results = pool.map(lambda source: try_case(source, cases[source], args), cases)
-        for source, failures in zip(cases, results, strict=True):
+        for source, failures in zip(cases, results):
             passed += not failures
             for failure in failures:
                 print(f"FAIL {case_name(source)}, " + failure.replace("\n", "\n    "), flush=True)
