@@ -47,6 +47,7 @@ add_library(cuweft_driver OBJECT
   api/interprocess.cpp
   api/launches.cpp
   api/linking.cpp
+  api/logs.cpp
   api/managed_memory.cpp
   api/modules.cpp
   api/occupancy.cpp

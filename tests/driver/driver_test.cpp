@@ -39,6 +39,21 @@ private:
   std::atomic<bool> isReleased_ = false;
 };
 
+TEST_F(DriverTest, LogCallbackHearsOfRefusalsUntilItIsRemoved) {
+  const auto append = [](void *log, CUlogLevel, char *message, size_t length) {
+    static_cast<std::string *>(log)->append(message, length);
+  };
+  std::string log;
+  CUlogsCallbackHandle handle = nullptr;
+  CUlogIterator position = 0;
+  EXPECT_OK(cuLogsRegisterCallback(append, &log, &handle));
+  EXPECT_EQ(cuLogsCurrent(&position, 0), CUDA_ERROR_NOT_SUPPORTED);
+  EXPECT_OK(cuLogsUnregisterCallback(handle));
+  EXPECT_EQ(cuLogsCurrent(&position, 0), CUDA_ERROR_NOT_SUPPORTED);
+  EXPECT_EQ(log, "the CPU device does not support cuLogsCurrent");
+  EXPECT_EQ(cuLogsUnregisterCallback(handle), CUDA_ERROR_INVALID_VALUE);
+}
+
 TEST_F(DriverTest, DeviceHasTheSizeAskedFor) {
   size_t total = 0;
   ASSERT_OK(cuDeviceTotalMem(&total, 0));

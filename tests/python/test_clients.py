@@ -128,6 +128,11 @@ class Environment(WithClients):
             [file for file in loaded if not file.startswith((f"{BUILD}/lib64", f"{self.CLIENTS}/cache"))], []
         )
 
+    def test_a_warm_start_of_torch_prints_nothing_of_ours(self):
+        self.write("a.py", "import torch; torch.ones(2, device='cuda').sum().item()")
+        self.output(CUWEFT, "run", "a.py")
+        self.assertNotIn("cuweft:", self.attempt(CUWEFT, "run", "a.py").stderr)
+
     def test_a_gpu_is_left_to_the_packages(self):
         self.env["CUWEFT_DEVICE"] = "gpu"
         self.write("a.py", "import os, triton; print('TRITON_PTXAS_PATH' in os.environ)")

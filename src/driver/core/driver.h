@@ -76,6 +76,10 @@ struct Driver {
   // By the type of allocation, the type of location, and the place.
   std::map<std::array<int, 3>, PoolChoice> poolChoices;
 
+  // Who hears of what the device refuses, by their handles. Not every refusal holds the main lock.
+  std::mutex logMutex;
+  std::map<uintptr_t, std::pair<CUlogsCallback, void *>> logCallbacks;
+
   // Once a load or a link has asked for that, the PTX no longer tells what a GPU would need.
   bool programLimitsRegisters = false;
   // The first fault that the program has not noticed.

@@ -1,4 +1,5 @@
 #include "driver/core/errors.h"
+#include "driver/core/driver.h"
 #include "support/environment.h"
 
 #include <string>
@@ -22,7 +23,11 @@ const ResultText &textOf(CUresult result) {
 void fail(CUresult result) { throw Failure{result}; }
 
 void refuse(std::string_view feature) {
-  printMessage("the CPU device does not support " + std::string(feature));
+  std::string message = "the CPU device does not support " + std::string(feature);
+  printMessage(message);
+  const std::scoped_lock lock(theDriver().logMutex);
+  for (const auto &[handle, listener] : theDriver().logCallbacks)
+    listener.first(listener.second, CU_LOG_LEVEL_ERROR, message.data(), message.size());
   fail(CUDA_ERROR_NOT_SUPPORTED);
 }
 

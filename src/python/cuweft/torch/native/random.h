@@ -35,7 +35,7 @@ public:
   } // NOLINT(bugprone-exception-escape): it is a valid state.
 
 private:
-  void swapIn(at::Tensor state) {
+  void swapIn(const at::Tensor &state) {
     at::Generator generator = at::detail::getDefaultCPUGenerator();
     const std::scoped_lock lock(generator.mutex());
     saved_ = generator.get_state();
