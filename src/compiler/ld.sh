@@ -20,16 +20,17 @@ done
 # CMake gives no run path to a folder on LIBRARY_PATH, so the program would start in this shell alone.
 libraries=${here%/*/*}
 for word; do
-  case $word in
-    -l?*) library=lib${word#-l}.so ;;
-    "${libraries%/*}"/*.so) library=${word##*/} ;;
-    *) continue ;;
-  esac
-  if [ -e "$libraries/$library" ]; then
-    set -- "$@" -rpath "$libraries"
-    break
-  fi
-done
+  # GCC writes a response file with an argument on each line.
+  case $word in @*) cat "${word#@}" ;; *) printf '%s\n' "$word" ;; esac
+done | {
+  while IFS= read -r word; do
+    case $word in
+      -l?*) [ -e "$libraries/lib${word#-l}.so" ] && exit ;;
+      *.so) [ -e "$libraries/${word##*/}" ] && exit ;;
+    esac
+  done
+  false
+} && set -- "$@" -rpath "$libraries"
 
 # The compiler knows its own linker, which for a cross compiler is not the one on the PATH.
 COMPILER_PATH=$(IFS=:; set -f; for folder in $COMPILER_PATH; do
