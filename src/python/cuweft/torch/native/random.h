@@ -38,8 +38,9 @@ private:
   void swapIn(const at::Tensor &state) {
     at::Generator generator = at::detail::getDefaultCPUGenerator();
     const std::scoped_lock lock(generator.mutex());
-    saved_ = generator.get_state();
+    const at::Tensor before = generator.get_state();
     generator.set_state(state);
+    saved_ = before; // Last, because `state` may be this.
   }
 
   at::Tensor saved_;
