@@ -268,7 +268,6 @@ void listArchitectures(std::string_view prefix) {
   for (const int number : namedArchitectures()) fmt::print("{}{}\n", prefix, number);
 }
 
-// CMake looks for the ends of the last two lines.
 } // namespace
 
 void build(Options options, std::vector<Path> *filesRead) {

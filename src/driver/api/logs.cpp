@@ -6,7 +6,7 @@ namespace cuweft::driver {
 
 void api::cuLogsRegisterCallback(CUlogsCallback callback, void *userData,
                                  CUlogsCallbackHandle *handle) {
-  if (!callback) fail(CUDA_ERROR_INVALID_VALUE);
+  require(callback != nullptr);
   Driver &driver = theDriver();
   const std::scoped_lock lock(driver.logMutex);
   driver.logCallbacks[++driver.lastId] = {callback, userData};
@@ -15,8 +15,7 @@ void api::cuLogsRegisterCallback(CUlogsCallback callback, void *userData,
 
 void api::cuLogsUnregisterCallback(CUlogsCallbackHandle handle) {
   const std::scoped_lock lock(theDriver().logMutex);
-  if (!theDriver().logCallbacks.erase(reinterpret_cast<uintptr_t>(handle)))
-    fail(CUDA_ERROR_INVALID_VALUE);
+  require(theDriver().logCallbacks.erase(reinterpret_cast<uintptr_t>(handle)) != 0);
 }
 
 } // namespace cuweft::driver

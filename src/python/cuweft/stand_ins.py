@@ -38,12 +38,9 @@ def build(binaries: Sequence[Path], folder: Path) -> None:
         cache.run([*link, "/dev/null", "-o", soname, f"-Wl,-soname={soname},--version-script=versions"], folder)
 
 
-def load(name: str, binaries: Sequence[Path]) -> set[str]:
-    """Returns the sonames that it has taken the place of."""
+def load(name: str, binaries: Sequence[Path]) -> None:
     inputs = [*binaries, Path(__file__), *toolkit.LIBRARIES.glob("*.cuweft")]
     folder = cache.built(f"{name}-stand-ins", inputs, lambda fresh: build(binaries, fresh))
     ctypes.CDLL(str(folder / "calls.so"), ctypes.RTLD_GLOBAL)
-    libraries = list(folder.glob("lib*"))
-    for library in libraries:
+    for library in folder.glob("lib*"):
         ctypes.CDLL(str(library))
-    return {library.name for library in libraries}
