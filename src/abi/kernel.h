@@ -80,6 +80,7 @@ struct alignas(64) Exchange {
 };
 
 struct BlockContext;
+struct Filter;
 
 struct Callbacks {
   // Under Execution::Warps, records the lanes as parked; under Threads, returns when they resume.
@@ -103,6 +104,7 @@ struct BlockContext {
   Exchange *exchanges;
   // Where the next event goes (abi/observation.h). The log is emptied once it passes its limit.
   std::byte *logEnd, *logLimit;
+  const Filter *filters; // By site.
   std::byte *stackLimit; // A function that recurses faults if the native stack is below this.
   Callbacks callbacks;
   alignas(64) uint64_t serviceWords[kServiceWords][kWarpSize];

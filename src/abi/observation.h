@@ -14,7 +14,7 @@ enum class EventKind : uint32_t {
   Store,  // (address, and with StoredValue the value in pieces of 64 bits...)
   Atomic, // (address)
   Fence,
-  Barrier, // (id, threads or 0 for all). Also where the lanes only arrive.
+  Barrier, // (id, threads or 0 for all), but no words for __syncthreads(). Also an arrival.
   ClusterArrival,
   ClusterWait,
   BarrierState,   // (the mbarrier's word), after a test of it
@@ -28,6 +28,7 @@ enum class EventKind : uint32_t {
   Reached,        // The first instruction of a basic block.
   Guard,          // An instruction with a predicate, for the lanes in which that holds.
   StoredValue,    // No event of its own.
+  Filtered,       // Nor this: it asks for the code that tests each site's Filter.
 
   // cp.async, bulk and tensor copies, their reductions and wgmma give these, in this order:
   //  1. AsyncIssue, with a number that no other operation of the running cluster has. A warp's
@@ -79,6 +80,12 @@ struct Site {
     if (isAccess()) return order != Order::Weak && space <= MemorySpace::Global;
     return kind == EventKind::Fence || kind == EventKind::Malloc || kind == EventKind::Free;
   }
+};
+
+// The tool need not hear of a load or an atomic if all of its lanes' addresses are aligned and among
+// these. It may change that whenever it is called.
+struct Filter {
+  uint64_t first = 0, count = 0;
 };
 
 // What some lanes of one warp do together; under the thread executor, one lane. Events are written

@@ -12,21 +12,29 @@ add_library(cuweft_checker MODULE
   host/interceptors.cpp
   host/page_guard.cpp
   host/timeline.cpp
+  kernel/access_pattern.cpp
   kernel/access_reports.cpp
   kernel/accesses.cpp
   kernel/async.cpp
-  kernel/cluster.cpp
-  kernel/grid.cpp
   kernel/barriers.cpp
+  kernel/cluster.cpp
+  kernel/global_accesses.cpp
+  kernel/grid.cpp
+  kernel/local_accesses.cpp
   kernel/ordering.cpp
   kernel/peers.cpp
   kernel/progress.cpp
   kernel/races.cpp
-  kernel/access_pattern.cpp
+  kernel/shared_accesses.cpp
+  kernel/shared_layout.cpp
+  kernel/stretch_memo.cpp
   memory/byte_set.cpp
+  memory/packed_bytes.cpp
   memory/race_shadow.cpp
   memory/regions.cpp
-  memory/word_runs.cpp)
+  memory/shadow_locks.cpp
+  memory/word_runs.cpp
+  memory/zeroed.cpp)
 target_link_libraries(cuweft_checker PRIVATE
   cuweft_analysis Threads::Threads
   ${CMAKE_DL_LIBS})

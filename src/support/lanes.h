@@ -11,6 +11,7 @@ using abi::LaneMask;
 
 constexpr LaneMask laneBit(unsigned lane) { return LaneMask{1} << lane; }
 constexpr unsigned lowestLane(LaneMask mask) { return std::countr_zero(mask); }
+constexpr unsigned highestLane(LaneMask mask) { return std::bit_width(mask) - 1; }
 
 struct Lanes {
   LaneMask mask;

@@ -7,8 +7,9 @@ cuweft_unit_test(control_flow_test
   SOURCES control_flow_test.cpp
   LIBRARIES cuweft_analysis cuweft_headers)
 
+set(memory ${PROJECT_SOURCE_DIR}/src/check/memory)
 cuweft_unit_test(byte_set_test
-  SOURCES byte_set_test.cpp ${PROJECT_SOURCE_DIR}/src/check/memory/byte_set.cpp
+  SOURCES byte_set_test.cpp ${memory}/byte_set.cpp ${memory}/packed_bytes.cpp ${memory}/zeroed.cpp
   LIBRARIES cuweft_support)
 
 foreach(part findings commands)

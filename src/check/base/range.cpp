@@ -2,15 +2,6 @@
 
 namespace cuweft::check {
 
-std::optional<uint64_t> firstCommon(const Ranges &a, const Ranges &b) {
-  for (auto x = a.begin(), y = b.begin(); x != a.end() && y != b.end();) {
-    const uint64_t start = std::max(x->start, y->start);
-    if (start < std::min(x->end, y->end)) return start;
-    ++(x->end < y->end ? x : y);
-  }
-  return std::nullopt;
-}
-
 Ranges without(const Ranges &ranges, const Ranges &removed) {
   Ranges left;
   auto next = removed.begin();

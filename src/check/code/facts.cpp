@@ -221,16 +221,41 @@ void markBitDefinitions(KernelFacts &facts, const ptx::Module &module) {
       if (setter->origin == clearer->origin) setter->needsValue = clearer->needsValue = false;
 }
 
-void markQuietLoads(KernelFacts &facts, const ptx::Function &kernel) {
-  std::vector<bool> writesShared(kernel.body.size());
+// Loads do not race with loads, nor atomics with atomics.
+void markQuietAccesses(KernelFacts &facts, const ptx::Function &kernel) {
   if (std::ranges::any_of(facts.sites, &SiteFacts::isAsync)) return;
-  for (const SiteFacts &site : facts.sites)
-    if (site.isAccess() && site.writes() &&
-        (site.space == MemorySpace::Shared || site.space == MemorySpace::Generic))
-      writesShared[site.instruction] = true;
-  const std::vector<bool> isNoisy = analysis::sharesStretchWith(kernel, writesShared);
-  for (SiteFacts &site : facts.sites)
-    site.isQuiet = site.kind == EventKind::Load && !isNoisy[site.instruction];
+  for (const EventKind kind : {EventKind::Load, EventKind::Atomic}) {
+    const auto isAlike = [&](const SiteFacts &site) {
+      return site.kind == kind && (kind == EventKind::Load || site.synchronises());
+    };
+    std::vector<bool> isOther(kernel.body.size());
+    for (const SiteFacts &site : facts.sites)
+      if (site.isAccess() && !isAlike(site) &&
+          (site.space == MemorySpace::Shared || site.space == MemorySpace::Generic))
+        isOther[site.instruction] = true;
+    const std::vector<bool> isNoisy = analysis::sharesStretchWith(kernel, isOther);
+    for (SiteFacts &site : facts.sites) site.isQuiet |= isAlike(site) && !isNoisy[site.instruction];
+  }
+}
+
+bool mayOrder(const SiteFacts &site, const KernelFacts &facts) {
+  using enum EventKind;
+  if (site.isAccess())
+    return site.observes() || (site.isStrong() && site.writes() && facts.mayRelease);
+  if (site.kind == Barrier) return site.words > 0;
+  if (site.kind == WarpDeparture) return site.ordersMemory;
+  return !(abi::setOf(site.kind) & abi::setOf(WarpArrival, Call, LocalVariable, Malloc, Free));
+}
+
+void markShortcuts(KernelFacts &facts) {
+  // A copy must be compared with every access, and a wait is no deadlock while any goes on.
+  const bool copies = std::ranges::any_of(facts.sites, &SiteFacts::isAsync),
+             waits = std::ranges::any_of(facts.sites, &SiteFacts::onlyWaits);
+  for (SiteFacts &site : facts.sites) {
+    site.mayOrder = mayOrder(site, facts);
+    site.mayBeFiltered = site.isAccess() && !site.mayOrder && !copies && !waits;
+    site.isPlainAccess = site.isAccess() && !site.isStrong() && !site.onlyWaits && !copies;
+  }
 }
 
 void describeVariables(KernelFacts &facts, const ptx::Module &module,
@@ -299,7 +324,8 @@ KernelFacts::KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Si
   markReplicatedLoads(*this, module);
   markBitDefinitions(*this, module);
   markFollowersOfTrigger(*this, kernel);
-  if (kernel.functions.size() == 1) markQuietLoads(*this, kernel.entry);
+  if (kernel.functions.size() == 1) markQuietAccesses(*this, kernel.entry);
+  markShortcuts(*this);
 }
 
 } // namespace cuweft::check

@@ -26,6 +26,8 @@ struct SiteFacts : abi::Site, Provenance {
   Location location;
   uint64_t place = 0; // The same for all sites of one source line.
 
+  bool mayOrder = false; // It may order threads, otherwise than __syncthreads() does.
+
   // Of an access.
   Use use = Use::Dead; // The greatest among its elements.
   uint32_t elementBytes = 0;
@@ -36,7 +38,9 @@ struct SiteFacts : abi::Site, Provenance {
   bool findsCallee = false;        // It loads a function's address, as a virtual call does.
   bool isPoll = false;             // A loop goes on until it reads something else.
   bool onlyWaits = false;          // It decides a loop that does nothing else.
-  bool isQuiet = false;            // Nothing writes shared memory between the barriers around it.
+  bool isQuiet = false;            // Nothing races with it in shared memory, between its barriers.
+  bool mayBeFiltered = false;      // Only the checks of its own addresses need to hear of it.
+  bool isPlainAccess = false;      // It is weak, and in a kernel without asynchronous copies.
   bool isUnchecked = false;        // To a surface, or to a graph's condition.
   bool isNarrow = false;           // Its scope, or a fence's, is a block or a cluster.
   bool isInCub = false;
@@ -57,6 +61,10 @@ struct SiteFacts : abi::Site, Provenance {
   bool writes() const { return kind != abi::EventKind::Load; }
   bool isStrong() const { return order != abi::Order::Weak; }
   bool synchronises() const { return order > abi::Order::Volatile || isPoll; }
+  // Whether what it reads may tell its thread of others.
+  bool observes() const {
+    return isStrong() && kind != abi::EventKind::Store && (use != Use::Dead || acquires());
+  }
   bool releases() const { return order >= abi::Order::Release; }
   bool acquires() const { return order == abi::Order::Acquire || order > abi::Order::Release; }
   // A bit for each of 64 aligned bytes: whether an access that covers it uses it.
@@ -86,6 +94,13 @@ struct VariableFacts {
 
 struct KernelFacts {
   KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Site> given);
+
+  // Null unless the pointer is known to come from a variable in that space.
+  const VariableFacts *variableOf(const Provenance &pointer, abi::MemorySpace space) const {
+    const Origin origin = pointer.origin;
+    const bool isKnown = origin.kind == Origin::Kind::Variable && variables[origin.index].space == space;
+    return isKnown ? &variables[origin.index] : nullptr;
+  }
 
   std::string name;
   bool isOfCub;

@@ -71,10 +71,10 @@ void History::add(std::shared_ptr<const Task> task, Footprint footprint) {
       compare(earlier, trace);
     else if (trace.footprint.mode == AccessMode::Write ||
              trace.footprint.mode == earlier.footprint.mode)
-      earlier.footprint.ranges = without(earlier.footprint.ranges, trace.footprint.ranges);
+      earlier.footprint.bytes.remove(trace.footprint.bytes);
   }
   for (const HostAccess &access : hostAccesses_) compare(trace, access);
-  std::erase_if(traces_, [](const Trace &old) { return old.footprint.ranges.empty(); });
+  std::erase_if(traces_, [](const Trace &old) { return old.footprint.bytes.isEmpty(); });
   if (lastForgotten_ && !lastForgotten_->isIn(trace.task->clock))
     reporter_.report(Gap::OldOperations);
   traces_.push_back(std::move(trace));
@@ -102,7 +102,7 @@ void History::compare(const Trace &earlier, const Trace &later) const {
     return;
   if (waitsFor(*earlier.task, *later.task) || waitsFor(*later.task, *earlier.task)) return;
   const std::optional<uint64_t> offset =
-      firstCommon(earlier.footprint.ranges, later.footprint.ranges);
+      earlier.footprint.bytes.firstCommon(later.footprint.bytes);
   if (!offset) return;
   // A kernel's reads are over once it lets the next start, but its writes may not be visible yet.
   if (later.footprint.isEarly && earlier.footprint.mode == AccessMode::Read &&
@@ -158,7 +158,7 @@ void History::compare(const Trace &trace, const HostAccess &access) const {
   if (access.callback && access.callback->isIn(task.clock)) return;
   if (task.kernel && (task.kernel->polls || task.kernel->signalsHost)) return;
   if (!access.isWrite && trace.footprint.mode == AccessMode::Read) return;
-  if (!firstCommon(trace.footprint.ranges, {{access.offset, access.offset + 1}})) return;
+  if (!PackedBytes({{access.offset, access.offset + 1}}).firstCommon(trace.footprint.bytes)) return;
   if (!reporter_.isNew(Kind::Race, trace.placeOf(access.offset), access.stack.identity())) return;
   Finding finding{
       Kind::Race,

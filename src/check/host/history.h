@@ -23,7 +23,7 @@ inline AccessMode modeOf(const SiteFacts &site) {
 // What one task did to one allocation in one way, as offsets.
 struct Footprint {
   AccessMode mode;
-  Ranges ranges;
+  PackedBytes bytes;
   std::vector<std::pair<const SiteFacts *, Range>>
       sites;            // Of a kernel, with all that each reached.
   bool isEarly = false; // Of a dependent launch, before it has waited. Its other footprints follow.

@@ -183,8 +183,8 @@ void Task::transfer() {
   if (facts.kind != TaskKind::Free && to.tracksWrites()) markWritten(to, from);
   if (facts.to.isOnHost && from.tracksWrites() && !timeline.hasFailedCall)
     checkIsWritten(timeline.reporter, from, queuedBy, "a copy brings the host");
-  if (from.region) touched(from.region, {AccessMode::Read, from.ranges()});
-  if (to.region) touched(to.region, {AccessMode::Write, to.ranges()});
+  if (from.region) touched(from.region, {AccessMode::Read, PackedBytes(from.ranges())});
+  if (to.region) touched(to.region, {AccessMode::Write, PackedBytes(to.ranges())});
 }
 
 // Before it runs, since a routine may write where it has read.
@@ -208,7 +208,7 @@ void Task::finishLibraryWork() {
     const bool writes = operand.use != abi::Region::Use::Read;
     if (writes && end.tracksWrites()) markWritten(end, nowhere);
     if (!operand.isPartial)
-      touched(end.region, {writes ? AccessMode::Write : AccessMode::Read, end.ranges()});
+      touched(end.region, {writes ? AccessMode::Write : AccessMode::Read, PackedBytes(end.ranges())});
   }
 }
 

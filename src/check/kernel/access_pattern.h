@@ -27,10 +27,13 @@ struct AccessPattern {
   bool isWithin(Range bounds) const { return !hull().isEmpty() && bounds.contains(hull()); }
   bool isAligned() const { return ((base | lowBits) & (bytes - 1)) == 0; }
 
-  // Calls visit(range) for each stretch of neighbouring lanes, as offsets from `start`.
+  // The lanes that begin a stretch of neighbours.
+  LaneMask leaders() const { return lanes & ~(repeats | follows); }
+  bool isOneRun() const { return std::has_single_bit(leaders()); }
+  // Calls visit(range) for each such stretch, as offsets from `start`.
   [[gnu::always_inline]] void forEachRun(uint64_t start, const auto &visit) const {
     const uint64_t continues = repeats | follows;
-    for (const unsigned first : Lanes{LaneMask(lanes & ~continues)}) {
+    for (const unsigned first : Lanes{leaders()}) {
       const unsigned last = first + std::countr_one(continues >> (first + 1));
       visit(Range{addressOf(first) - start, addressOf(last) + bytes - start});
     }
@@ -44,6 +47,48 @@ struct AccessPattern {
   // The lanes whose address is that of the lane before, and those whose access comes just after
   // its.
   LaneMask repeats = 0, follows = 0;
+  bool isLinear = false; // They would follow each other, if the idle lanes filled their places.
+};
+
+// The patterns of one site's events.
+class SitePatterns {
+public:
+  // The result lasts as long as the event, or until the next call.
+  [[gnu::always_inline]] const AccessPattern &of(const abi::Event &event, uint32_t bytes) {
+    if (event.groups == abi::kWarpSize) return latest_.emplace(event.bases(), event.lanes, bytes);
+    if (event.groups == 1) {
+      if (!ofTable_ || table_ != event.offsets) [[unlikely]]
+        takeTable(event.offsets, bytes);
+      if (event.lanes == ofTable_->lanes || narrowTo(event.lanes)) {
+        ofTable_->base = event.bases()[0];
+        return *ofTable_;
+      }
+    }
+    const auto [pattern, base] = others_.find(event, 0, bytes);
+    pattern.base = base;
+    return pattern;
+  }
+
+private:
+  void takeTable(const uint64_t *table, uint32_t bytes);
+
+  // Most tables need no look at each lane for this.
+  [[gnu::always_inline]] bool narrowTo(LaneMask lanes) {
+    if (!ascendsAligned_) return false;
+    AccessPattern &pattern = *ofTable_;
+    pattern.lanes = lanes;
+    pattern.extent = {pattern.offsets[lowestLane(lanes)],
+                      pattern.offsets[highestLane(lanes)] + pattern.bytes};
+    pattern.repeats = tableRepeats_ & lanes & lanes << 1;
+    pattern.follows = tableFollows_ & lanes & lanes << 1;
+    return true;
+  }
+
+  const uint64_t *table_ = nullptr;
+  LaneMask tableRepeats_ = 0, tableFollows_ = 0; // Of all lanes.
+  bool ascendsAligned_ = false;
+  std::optional<AccessPattern> ofTable_, latest_;
+  cpu::PatternCache<AccessPattern> others_;
 };
 
 } // namespace cuweft::check

@@ -1,5 +1,4 @@
-// The words for what AccessChecker finds.
-#include "check/kernel/accesses.h"
+#include "check/kernel/access_reports.h"
 
 #include <fmt/core.h>
 
@@ -36,15 +35,15 @@ RaceAdvice adviseOn(const Race &race, ThreadNumbering numbering, const KernelFac
 
 } // namespace
 
-std::optional<Finding> AccessChecker::begin(Kind kind, const Access &access, unsigned lane) {
+std::optional<Finding> AccessReporter::begin(Kind kind, const Access &access, unsigned lane) {
   if (kind != Kind::Uninitialized) grid_.hasFatalFinding = true;
   if (!grid_.isNew(kind, access.site.place, 0, precedence())) return std::nullopt;
   return Finding{
       .kind = kind,
-      .locations = {grid_.locate(access.site, access.site.noun(), threadOf(access.warp, lane))}};
+      .locations = {grid_.locate(access.site, access.site.noun(), ordering_.threadOf(access.warp, lane))}};
 }
 
-void AccessChecker::reportMisaligned(const Access &access) {
+void AccessReporter::reportMisaligned(const Access &access) {
   const unsigned bytes = access.site.bytes;
   for (const unsigned lane : Lanes{access.pattern.lanes}) {
     const uint64_t address = access.pattern.addressOf(lane);
@@ -56,7 +55,7 @@ void AccessChecker::reportMisaligned(const Access &access) {
     finding->message = fmt::format(
         "a {0}-byte {1} {2} is not aligned to {0} bytes", bytes, access.site.noun(),
         region                              ? region->describe(access.pattern.rangeOf(lane))
-        : space == abi::MemorySpace::Shared ? describeInShared(address % abi::kSharedStride)
+        : space == abi::MemorySpace::Shared ? grid_.sharedLayout().describePlace(address % abi::kSharedStride)
                                             : fmt::format("at {:#x}", address));
     finding->help = "cast a pointer to a wider type only where its address is a multiple of that "
                     "type's size: pad rows, and put the widest type first in a buffer";
@@ -65,7 +64,17 @@ void AccessChecker::reportMisaligned(const Access &access) {
   }
 }
 
-void AccessChecker::reportOverrun(const Access &access, unsigned lane, Range bounds,
+void AccessReporter::reportStray(const Access &access, unsigned lane, const Region *region) {
+  const Range range = access.pattern.rangeOf(lane);
+  auto finding = begin(kindOfStrayAccess(region, grid_.ticket(), range), access, lane);
+  if (!finding) return;
+  explainStrayAccess(*finding, region, grid_.ticket(), range,
+                     fmt::format("a {}-byte {}", access.site.bytes, access.site.noun()));
+  if (!region && access.site.findsCallee) finding->help = kHelpForHostFunctions;
+  grid_.report(*finding, precedence());
+}
+
+void AccessReporter::reportOverrun(const Access &access, unsigned lane, Range bounds,
                                   std::string_view what, const char *help) {
   auto finding = begin(Kind::OutOfBounds, access, lane);
   if (!finding) return;
@@ -79,7 +88,7 @@ void AccessChecker::reportOverrun(const Access &access, unsigned lane, Range bou
   grid_.report(*finding, precedence());
 }
 
-void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::string_view where,
+void AccessReporter::reportUnwritten(const Access &access, unsigned lane, std::string_view where,
                                     const Region *region) {
   auto finding = begin(Kind::Uninitialized, access, lane);
   if (!finding) return;
@@ -103,13 +112,13 @@ void AccessChecker::reportUnwritten(const Access &access, unsigned lane, std::st
   grid_.report(*finding, precedence());
 }
 
-void AccessChecker::reportRace(const Race &race, const Region *region) {
+void AccessReporter::reportRace(const Race &race, const Region *region) {
   // Triton's compiler has the lanes that hold one element all store it.
   if (race.storesSameValue && !region && race.site->location.language == Language::Triton) return;
   const uint64_t address = race.offset + (region ? region->addresses.start : 0);
   const std::string where =
-      region ? region->describe({address, address + 1}) : describeInShared(race.offset);
-  const auto [between, help] = adviseOn(race, grid_.numbering(), kernel_);
+      region ? region->describe({address, address + 1}) : grid_.sharedLayout().describePlace(race.offset);
+  const auto [between, help] = adviseOn(race, grid_.numbering(), grid_.kernel());
   Finding finding{Kind::Race,
                   fmt::format("nothing orders this {} and {} {} by {}, {}", race.site->noun(),
                               race.site->kind == race.earlierSite->kind ? "another" : "the",
@@ -144,25 +153,13 @@ void AccessChecker::reportRace(const Race &race, const Region *region) {
   grid_.report(finding, race.precedence);
 }
 
-std::string AccessChecker::describeLocal(const Provenance &pointer, Range bounds) {
-  const std::string size = counted(bounds.end - bounds.start, "byte");
-  if (!pointer.localArray) return fmt::format("the thread's local arrays, which have {}", size);
-  if (pointer.localArray->name.empty()) return fmt::format("a local array of {}", size);
-  return fmt::format("local '{}', which has {}", pointer.localArray->name, size);
-}
-
-std::string AccessChecker::describeShared(size_t array) const {
-  const Range range = sharedArrays_[array];
-  const std::string size = counted(range.end - range.start, "byte");
-  for (const VariableFacts &variable : kernel_.variables)
-    if (!variable.shared.isEmpty() && variable.shared.start == range.start)
-      return fmt::format("shared '{}', which has {}", variable.name, size);
-  return fmt::format("dynamic shared memory, which has {}", size);
-}
-
-std::string AccessChecker::describeInShared(uint64_t offset) const {
-  const size_t array = nearestSharedArray(offset);
-  return describePosition({offset, offset + 1}, sharedArrays_[array], describeShared(array));
+void AccessReporter::reportBadFree(const SiteFacts &site, unsigned warp, unsigned lane,
+                                   uint64_t pointer) {
+  grid_.hasFatalFinding = true;
+  if (!grid_.isNew(Kind::InvalidFree, site.place, 0, precedence())) return;
+  Finding finding{.locations = {grid_.locate(site, "freed", ordering_.threadOf(warp, lane))}};
+  explainBadFree(finding, grid_.regions.holding(pointer).get(), pointer, "a kernel's free");
+  grid_.report(finding, precedence());
 }
 
 } // namespace cuweft::check

@@ -68,7 +68,7 @@ void AsyncChecker::compare(const Operation &operation, const Side &side, const a
       const uint64_t address = std::max(range.start, piece.addresses.start);
       const RegionPtr region =
           side.space == abi::MemorySpace::Shared ? nullptr : grid_.regions.holding(address);
-      return accesses_.reportRace(
+      return accesses_.reporter.reportRace(
           {&site, piece.site, first + warp * abi::kWarpSize + lane,
            first + operation.warp * abi::kWarpSize + piece.lane,
            region ? address - region->addresses.start : address % abi::kSharedStride, false,

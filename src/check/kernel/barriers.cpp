@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
 namespace cuweft::check {
 
 using abi::kWarpSize;
@@ -18,8 +16,7 @@ void BarrierChecker::start() {
   clusterWaiters_.clear();
 }
 
-void BarrierChecker::arriveAtBarrier(const abi::Event &event, unsigned warp) {
-  const SiteFacts &site = grid_.kernel().sites[event.site];
+void BarrierChecker::arriveAtBarrier(const abi::Event &event, const SiteFacts &site, unsigned warp) {
   const unsigned lane = lowestLane(event.lanes);
   Barrier &barrier = barriers_[grid_.blockOf(warp) * abi::kBarrierCount +
                                event.firstWord(lane) % abi::kBarrierCount];
@@ -54,7 +51,7 @@ bool BarrierChecker::completeBarrier(unsigned block, unsigned id) {
       grid_.isNew(Kind::Barrier, first->place, stray->site->place, precedence())) {
     Finding finding{Kind::Barrier,
                     fmt::format("the threads of {} wait at different barriers",
-                                grid_.describeBlock(threadOf(stray->warp, 0))),
+                                grid_.describeBlock(ordering_.threadOf(stray->warp, 0))),
                     {},
                     "all threads of a block must reach the same __syncthreads(): move it out of "
                     "branches and loops that depend on the thread"};
@@ -75,12 +72,8 @@ void BarrierChecker::completeClusterBarrier() {
   if (!grid_.kernel().splitsClusterBarrier) ordering_.syncCluster();
 }
 
-void BarrierChecker::arriveInWarp(const abi::Event &event, unsigned index) {
+void BarrierChecker::arriveInPart(const abi::Event &event, unsigned index) {
   Warp &warp = warps_[index];
-  // A whole warp that names all of itself can do no wrong.
-  warp.isWhole = event.lanes == abi::kAllLanes && event.groups == 1 && !event.offsets &&
-                 LaneMask(event.bases()[0]) == abi::kAllLanes;
-  if (warp.isWhole) return;
   warp.arrived |= event.lanes;
   LaneMask included = 0;
   for (const unsigned lane : Lanes{event.lanes}) {
@@ -100,12 +93,8 @@ void BarrierChecker::arriveInWarp(const abi::Event &event, unsigned index) {
 }
 
 // The first lane to go on shows that all who will ever come have arrived.
-void BarrierChecker::departInWarp(const abi::Event &event, unsigned index) {
+void BarrierChecker::departInPart(const abi::Event &event, const SiteFacts &site, unsigned index) {
   Warp &warp = warps_[index];
-  const SiteFacts &site = grid_.kernel().sites[event.site];
-  const bool ordersMemory = site.ordersMemory;
-  if (std::exchange(warp.isWhole, false) && ordersMemory)
-    ordering_.syncLanes(index, abi::kAllLanes);
   while (const LaneMask going = event.lanes & warp.arrived) {
     const LaneMask members = warp.members[lowestLane(going)];
     LaneMask present = 0, read = 0;
@@ -115,7 +104,7 @@ void BarrierChecker::departInWarp(const abi::Event &event, unsigned index) {
         read |= laneBit(warp.sources[lane]);
       }
     warp.arrived &= ~present;
-    if (ordersMemory) ordering_.syncLanes(index, present);
+    if (site.ordersMemory) ordering_.syncLanes(index, present);
     for (const unsigned lane : Lanes{read & ~present ? present : 0})
       if (!(present & laneBit(warp.sources[lane])))
         reportLane(
@@ -125,7 +114,6 @@ void BarrierChecker::departInWarp(const abi::Event &event, unsigned index) {
             "the value is undefined: keep all lanes in the shuffle, and give those without data a "
             "neutral value");
   }
-  if (site.awaitsProducts) ordering_.awaitProducts(index);
 }
 
 void BarrierChecker::reportBlocked() {
@@ -148,7 +136,7 @@ void BarrierChecker::reportBlocked() {
     return;
   Finding finding{Kind::Deadlock,
                   fmt::format("every thread of {} waits at a barrier that the others cannot reach",
-                              grid_.describeBlock(threadOf(waiters[0].warp, 0))),
+                              grid_.describeBlock(ordering_.threadOf(waiters[0].warp, 0))),
                   {},
                   "check each barrier's number and its count of threads, and that all of those "
                   "threads get there"};
@@ -163,7 +151,7 @@ void BarrierChecker::addWaiters(Finding &finding, std::span<const Waiter> waiter
   std::map<const SiteFacts *, Crowd> crowds;
   for (const auto &[site, warp, lanes] : waiters) {
     Crowd &crowd = crowds[site];
-    crowd = {std::min(crowd.firstThread, threadOf(warp, lowestLane(lanes))),
+    crowd = {std::min(crowd.firstThread, ordering_.threadOf(warp, lowestLane(lanes))),
              crowd.threads + std::popcount(lanes)};
   }
   for (const auto &[site, crowd] : crowds)
@@ -177,7 +165,7 @@ void BarrierChecker::reportLane(unsigned warp, unsigned lane, const std::string 
   const SiteFacts &site = grid_.kernel().sites[warps_[warp].sites[lane]];
   if (grid_.isNew(Kind::WarpSync, site.place, 0, precedence()))
     grid_.report(
-        {Kind::WarpSync, message, {grid_.locate(site, "called", threadOf(warp, lane))}, help},
+        {Kind::WarpSync, message, {grid_.locate(site, "called", ordering_.threadOf(warp, lane))}, help},
         precedence());
 }
 

@@ -3,6 +3,8 @@
 
 #include "check/kernel/grid.h"
 
+#include <utility>
+
 namespace cuweft::check {
 
 class BarrierChecker {
@@ -11,10 +13,25 @@ public:
 
   void start();
   // `warp` is the event's within the cluster.
-  void arriveAtBarrier(const abi::Event &event, unsigned warp);
+  [[gnu::always_inline]] void arriveAtSyncthreads(const abi::Event &event, const SiteFacts &site,
+                                                   unsigned block, unsigned warp) {
+    barriers_[block * abi::kBarrierCount].waiters.push_back({&site, warp, event.lanes});
+  }
+  void arriveAtBarrier(const abi::Event &event, const SiteFacts &site, unsigned warp);
   void waitForCluster(const abi::Event &event, unsigned warp);
-  void arriveInWarp(const abi::Event &event, unsigned warp);
-  void departInWarp(const abi::Event &event, unsigned warp);
+  void arriveInWarp(const abi::Event &event, unsigned warp) {
+    // A whole warp that names all of itself can do no wrong.
+    const bool isWhole = event.lanes == abi::kAllLanes && event.groups == 1 && !event.offsets &&
+                         LaneMask(event.bases()[0]) == abi::kAllLanes;
+    warps_[warp].isWhole = isWhole;
+    if (!isWhole) arriveInPart(event, warp);
+  }
+  void departInWarp(const abi::Event &event, const SiteFacts &site, unsigned warp) {
+    if (std::exchange(warps_[warp].isWhole, false) && site.ordersMemory)
+      ordering_.syncLanes(warp, abi::kAllLanes);
+    if (event.lanes & warps_[warp].arrived) departInPart(event, site, warp);
+    if (site.awaitsProducts) ordering_.awaitProducts(warp);
+  }
 
   // Returns whether it was a barrier of the whole block.
   bool completeBarrier(unsigned block, unsigned id);
@@ -40,10 +57,9 @@ private:
     std::array<uint32_t, abi::kWarpSize> sites;
   };
 
-  uint64_t threadOf(unsigned warp, unsigned lane) const {
-    return ordering_.firstThread() + warp * abi::kWarpSize + lane;
-  }
   Precedence precedence() const { return grid_.precedenceOf(ordering_.firstThread()); }
+  void arriveInPart(const abi::Event &event, unsigned warp);
+  void departInPart(const abi::Event &event, const SiteFacts &site, unsigned warp);
   void addWaiters(Finding &finding, std::span<const Waiter> waiters) const;
   void reportLane(unsigned warp, unsigned lane, const std::string &message, const char *help);
 

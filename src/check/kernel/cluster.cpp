@@ -9,15 +9,17 @@ using abi::EventKind;
 ClusterChecker::ClusterChecker(GridChecker &grid)
     : grid_(grid), ordering_(grid.numbering(), grid.blocksInCluster(), grid.channels),
       accesses_(grid, ordering_), barriers_(grid, ordering_), async_(grid, ordering_, accesses_),
-      peers_(grid, ordering_, accesses_), progress_(grid, accesses_) {}
+      peers_(grid, ordering_), progress_(grid) {}
 
 ClusterChecker::~ClusterChecker() {
+  accesses_.memo.catchUp();
   setRunning(false);
   if (ordering_.hasAssumedOrder()) grid_.timeline.reporter.report(Gap::Synchronisation);
 }
 
 void ClusterChecker::setRunning(bool isRunning) {
   const int change = isRunning - std::exchange(isRunning_, isRunning);
+  if (!change) return;
   grid_.residentClusters += change;
   grid_.timeline.runningClusters += change;
 }
@@ -32,25 +34,32 @@ void ClusterChecker::start(uint64_t index) {
   progress_.start();
 }
 
-void ClusterChecker::finish() {
+void ClusterChecker::finish(bool startsAnother) {
+  accesses_.memo.endStretch();
   peers_.finish();
   progress_.finish();
-  setRunning(false);
+  setRunning(startsAnother);
 }
 
 void ClusterChecker::observe(unsigned block, cpu::Events events) {
   const unsigned firstWarp = block << (grid_.numbering().blockShift - ThreadNumbering::kWarpShift);
   const SiteFacts *const sites = grid_.kernel().sites.data();
-  const SafeReads *const safeReads = accesses_.safeReads();
-  for (const abi::Event &event : events)
-    if (safeReads[event.site].covers(event))
-      progress_.worked();
+  for (const abi::Event &event : events) {
+    const SiteFacts &site = sites[event.site];
+    const unsigned warp = firstWarp + event.warp;
+    if (site.isPlainAccess)
+      observePlainAccess(event, site, warp);
+    else if (site.kind == EventKind::Barrier && site.words == 0)
+      barriers_.arriveAtSyncthreads(event, site, block, warp);
     else
-      observe(event, sites[event.site], firstWarp + event.warp);
+      observe(event, site, warp);
+  }
+  accesses_.endBatch();
 }
 
 [[gnu::always_inline]] inline void ClusterChecker::observe(const abi::Event &event,
                                                            const SiteFacts &site, unsigned warp) {
+  if (site.mayOrder || event.space == abi::MemorySpace::Shared) accesses_.memo.catchUp();
   if (!site.isOutOfTurn) ordering_.resume(warp, event.lanes);
   switch (site.kind) {
   case EventKind::Load:
@@ -59,24 +68,25 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
   case EventKind::Fence:
     ordering_.acquire(warp, site.isNarrow);
     return ordering_.release(warp, event.lanes, site.isNarrow);
-  case EventKind::Barrier: return barriers_.arriveAtBarrier(event, warp);
+  case EventKind::Barrier: return barriers_.arriveAtBarrier(event, site, warp);
   case EventKind::ClusterArrival:
   case EventKind::ClusterWait: return observeClusterBarrier(event, site, warp);
   case EventKind::WarpArrival: return barriers_.arriveInWarp(event, warp);
-  case EventKind::WarpDeparture: return barriers_.departInWarp(event, warp);
-  case EventKind::Malloc: return accesses_.allocate(event);
-  case EventKind::Free: return accesses_.free(event, warp);
-  case EventKind::LocalVariable: return accesses_.beginLocalVariable(event, warp);
-  case EventKind::Call: return accesses_.call(event, warp);
+  case EventKind::WarpDeparture: return barriers_.departInWarp(event, site, warp);
+  case EventKind::Malloc: return accesses_.global.allocate(event);
+  case EventKind::Free: return accesses_.global.free(event, warp);
+  case EventKind::LocalVariable: return accesses_.local.beginVariable(event, warp);
+  case EventKind::Call: return accesses_.local.call(event, warp);
   case EventKind::BarrierState: return progress_.sawBarrier(event);
-  case EventKind::DependencyWait: return accesses_.awaitDependencies();
+  case EventKind::DependencyWait: return accesses_.global.awaitDependencies();
   case EventKind::AsyncIssue: return async_.issue(event, warp);
   case EventKind::AsyncSourceRead: return async_.complete(event, true);
   case EventKind::AsyncCompletion: return async_.complete(event, false);
   case EventKind::ProxyFence: return ordering_.fenceProxy(warp);
   case EventKind::Reached:
   case EventKind::Guard:
-  case EventKind::StoredValue: return;
+  case EventKind::StoredValue:
+  case EventKind::Filtered: return;
   }
 }
 
@@ -84,7 +94,7 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
 void ClusterChecker::observeClusterBarrier(const abi::Event &event, const SiteFacts &site,
                                            unsigned warp) {
   const bool isSplit = grid_.kernel().splitsClusterBarrier;
-  const uint64_t channel = accesses_.channelBase(abi::MemorySpace::Shared);
+  const uint64_t channel = ordering_.channelBase(abi::MemorySpace::Shared);
   if (site.onlyArrives) {
     peers_.arrive(event, warp);
     if (isSplit && site.releases()) ordering_.release(warp, event.lanes, site.isNarrow);
@@ -98,7 +108,16 @@ void ClusterChecker::observeClusterBarrier(const abi::Event &event, const SiteFa
 }
 
 [[gnu::always_inline]] inline void
-ClusterChecker::observeAccess(const abi::Event &event, const SiteFacts &site, unsigned warp) {
+ClusterChecker::observePlainAccess(const abi::Event &event, const SiteFacts &site, unsigned warp) {
+  if (event.space != abi::MemorySpace::Local) progress_.worked();
+  if (event.space == abi::MemorySpace::Shared && accesses_.memo.isHolding())
+    return accesses_.memo.hold(event);
+  ordering_.resume(warp, event.lanes);
+  accesses_.check(event, site, warp);
+  if (hasPeers_ && event.space == abi::MemorySpace::Shared) peers_.access(event, site, warp);
+}
+
+void ClusterChecker::observeAccess(const abi::Event &event, const SiteFacts &site, unsigned warp) {
   if (!async_.isIdle()) [[unlikely]]
     async_.access(event, site, warp);
   accesses_.check(event, site, warp);
@@ -106,7 +125,7 @@ ClusterChecker::observeAccess(const abi::Event &event, const SiteFacts &site, un
   if (hasPeers_ && event.space == abi::MemorySpace::Shared) peers_.access(event, site, warp);
   if (site.isPoll)
     progress_.polled(event, ordering_.firstThread() + warp * abi::kWarpSize,
-                     accesses_.lastRegionOf(event.site));
+                     accesses_.global.lastRegionOf(event.site));
   else if (!site.onlyWaits)
     progress_.worked();
   if (site.isStrong()) observeStrongAccess(event, site, warp);
@@ -116,9 +135,9 @@ void ClusterChecker::observeStrongAccess(const abi::Event &event, const SiteFact
                                          unsigned warp) {
   if (site.writes() && site.releases()) ordering_.release(warp, event.lanes, site.isNarrow);
   const bool publishes = site.writes() && grid_.kernel().mayRelease;
-  const bool observes = site.kind != EventKind::Store && (site.use != Use::Dead || site.acquires());
+  const bool observes = site.observes();
   if (!publishes && !observes) return;
-  const uint64_t base = accesses_.channelBase(event.space);
+  const uint64_t base = ordering_.channelBase(event.space);
   std::optional<uint64_t> last;
   for (const unsigned lane : Lanes{event.lanes}) {
     const uint64_t channel = base + event.firstWord(lane);
@@ -128,6 +147,7 @@ void ClusterChecker::observeStrongAccess(const abi::Event &event, const SiteFact
 }
 
 void ClusterChecker::barrierCompleted(unsigned block, unsigned id) {
+  accesses_.memo.endStretch();
   if (barriers_.completeBarrier(block, id)) accesses_.syncBlock(block);
 }
 

@@ -13,8 +13,9 @@ public:
   explicit ClusterChecker(GridChecker &grid);
   ~ClusterChecker() override;
 
+  const abi::Filter *filters() const override { return accesses_.filters(); }
   void start(uint64_t index) override;
-  void finish() override;
+  void finish(bool startsAnother) override;
   void observe(unsigned block, cpu::Events events) override;
   void barrierCompleted(unsigned block, unsigned id) override;
   void clusterBarrierCompleted() override { barriers_.completeClusterBarrier(); }
@@ -26,6 +27,7 @@ private:
   void observe(const abi::Event &event, const SiteFacts &site, unsigned warp);
   void observeClusterBarrier(const abi::Event &event, const SiteFacts &site, unsigned warp);
   void observeStrongAccess(const abi::Event &event, const SiteFacts &site, unsigned warp);
+  void observePlainAccess(const abi::Event &event, const SiteFacts &site, unsigned warp);
   void observeAccess(const abi::Event &event, const SiteFacts &site, unsigned warp);
 
   GridChecker &grid_;

@@ -66,24 +66,31 @@ GridChecker::GridChecker(Task &task, KernelAnalyses &analyses, Pollers &pollers)
 
 abi::EventSet GridChecker::wantedEvents() const {
   using enum EventKind;
-  return abi::setOf(Load, Store, StoredValue, Atomic, Fence, Barrier, ClusterArrival, ClusterWait,
+  return abi::setOf(Load, Store, StoredValue, Filtered, Atomic, Fence, Barrier, ClusterArrival, ClusterWait,
                     BarrierState, DependencyWait, Call, WarpArrival, WarpDeparture, Malloc, Free,
                     LocalVariable, AsyncIssue, AsyncSourceRead, AsyncCompletion, ProxyFence);
 }
 
 void GridChecker::start(std::span<const abi::Site> sites) {
   kernel_ = &analyses_.of(*launch_.kernel, sites);
+  sharedLayout_.emplace(*kernel_, launch_);
   for (const SiteFacts &site : kernel_->sites) {
     const bool mayBeGlobal = site.isAccess() && site.space <= MemorySpace::Constant &&
                              (site.origin.kind != Origin::Kind::Variable ||
                               kernel_->variables[site.origin.index].space <= MemorySpace::Constant);
     const Region *origin =
         origins_.emplace_back(mayBeGlobal ? resolve(site.origin) : nullptr).get();
-    if (!mayBeGlobal || !site.writes()) continue;
-    mayWriteAnywhere_ |= !origin;
-    if (!std::ranges::count(writable_, origin)) writable_.push_back(origin);
+    if (!mayBeGlobal) continue;
+    Reach &reach = reaches_[origin];
+    reach.writes |= site.writes();
+    reach.isAtomic &= site.synchronises() && !site.isNarrow && !site.isAsync;
   }
   task_.startGrid(*kernel_);
+}
+
+bool GridChecker::mayRaceIn(const Region *region) {
+  const Reach own = reaches_[region], anywhere = reaches_[nullptr];
+  return (own.writes || anywhere.writes) && !(own.isAtomic && anywhere.isAtomic);
 }
 
 RegionPtr GridChecker::resolve(Origin origin) const {
@@ -110,11 +117,12 @@ RegionUse &GridChecker::use(const RegionPtr &region, const SiteFacts &site) {
   if (!use.region) {
     use.region = region;
     use.shadow = region->shadow();
-    if (use.shadow && (mayWriteAnywhere_ || std::ranges::count(writable_, region.get())))
+    if (use.shadow && mayRaceIn(region.get()))
       std::tie(use.raceShadow, use.tag) = use.shadow->raceShadowForLaunch();
   }
+  if (!use.shadow) return use;
   const auto prepare = [&](RegionUse::Touched &touched) {
-    if (touched.hulls.empty()) touched.bytes = ByteSet(region->bytes());
+    if (touched.hulls.empty()) touched.bytes = use.shadow->lendSet();
     touched.hulls[&site];
   };
   prepare(use.touched[size_t(modeOf(site))]);
@@ -130,16 +138,16 @@ void GridChecker::addTouched(RegionUse &use, const SiteFacts &site, Range offset
   if (mayStartEarly()) use.touchedEarly[size_t(modeOf(site))].hulls[&site].cover(early);
 }
 
-void GridChecker::reportTouched(const RegionUse &use, bool isEarly) {
+void GridChecker::reportTouched(RegionUse &use, bool isEarly) {
   for (size_t mode = 0; mode < kAccessModes; ++mode) {
-    const RegionUse::Touched &touched = (isEarly ? use.touchedEarly : use.touched)[mode];
+    auto &[bytes, hulls] = (isEarly ? use.touchedEarly : use.touched)[mode];
+    if (hulls.empty()) continue;
     Range hull;
-    for (const auto &[site, range] : touched.hulls) hull.cover(range);
+    for (const auto &[site, range] : hulls) hull.cover(range);
     if (!hull.isEmpty())
-      task_.touched(use.region, {AccessMode(mode),
-                                 touched.bytes.rangesWithin(hull),
-                                 {touched.hulls.begin(), touched.hulls.end()},
-                                 isEarly});
+      task_.touched(use.region,
+                    {AccessMode(mode), bytes.drain(hull), {hulls.begin(), hulls.end()}, isEarly});
+    use.shadow->takeBack(std::move(bytes));
   }
 }
 

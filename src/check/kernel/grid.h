@@ -3,6 +3,7 @@
 
 #include "check/host/timeline.h"
 #include "check/kernel/ordering.h"
+#include "check/kernel/shared_layout.h"
 
 namespace cuweft::check {
 
@@ -10,7 +11,7 @@ namespace cuweft::check {
 struct RegionUse {
   RegionPtr region;
   std::shared_ptr<Shadow> shadow;   // Null if the memory has gone.
-  RaceShadow *raceShadow = nullptr; // Null if the launch cannot write here.
+  RaceShadow *raceShadow = nullptr; // Null if the launch cannot race with itself here.
   uint64_t tag = 0;
   std::atomic<bool> isWritten = false, isCached = false; // By this launch, so far.
   struct Touched {
@@ -39,6 +40,7 @@ public:
 
   const cpu::Launch &launch() const { return launch_; }
   const KernelFacts &kernel() const { return *kernel_; }
+  const SharedLayout &sharedLayout() const { return *sharedLayout_; }
   uint64_t ticket() const { return task_.ticket; }
   bool mayStartEarly() const { return task_.overlapped != 0; }
   ThreadNumbering numbering() const { return numbering_; }
@@ -79,7 +81,13 @@ public:
   std::atomic<bool> hasFatalFinding = false;
 
 private:
-  void reportTouched(const RegionUse &use, bool isEarly);
+  // What the sites do that may reach some memory.
+  struct Reach {
+    bool writes = false, isAtomic = true;
+  };
+
+  bool mayRaceIn(const Region *region);
+  void reportTouched(RegionUse &use, bool isEarly);
   RegionPtr resolve(Origin origin) const;
 
   KernelAnalyses &analyses_;
@@ -88,9 +96,9 @@ private:
   const ThreadNumbering numbering_;
   const uint64_t capacity_; // In clusters.
   const KernelFacts *kernel_ = nullptr;
+  std::optional<SharedLayout> sharedLayout_;
   std::vector<RegionPtr> origins_;
-  std::vector<const Region *> writable_;
-  bool mayWriteAnywhere_ = false;
+  std::map<const Region *, Reach> reaches_; // Null for the sites of unknown origin.
   std::mutex mutex_;
   std::map<const Region *, RegionUse> uses_;
 };

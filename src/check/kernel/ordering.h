@@ -103,9 +103,17 @@ public:
   void start(uint64_t cluster);
   uint64_t now() const { return now_; }
   uint64_t firstThread() const { return firstThread_; }
+  uint64_t threadOf(unsigned warp, unsigned lane) const { return firstThreadOf(warp) + lane; }
+  // Added to an address in that space, gives its channel.
+  uint64_t channelBase(abi::MemorySpace space) const {
+    constexpr uint64_t kBeyondPointers = uint64_t{1} << 60;
+    if (space != abi::MemorySpace::Shared) return 0;
+    return kBeyondPointers |
+           numbering_.clusterOf(firstThread_) * abi::kMaxClusterBlocks * abi::kSharedStride;
+  }
 
-  // All that the thread's block did before this time is in its past.
-  uint64_t lastBarrierOf(uint64_t thread) { return blockOf(warpOf(thread)).syncedAt; }
+  // All that the warp's block did before this time is in its past.
+  uint64_t lastBarrierOf(unsigned warp) { return blockOf(warp).syncedAt; }
 
   // Whether the stamped access happens before what the thread does now. A strong access needs no
   // fence on its side, as it passes by the GPU's caches.

@@ -40,7 +40,7 @@ void PeerChecker::access(const abi::Event &event, const SiteFacts &site, unsigne
 void PeerChecker::finish() {
   for (const auto &[key, visit] : visits_) {
     const auto [site, warp, block] = key;
-    const uint64_t channel = accesses_.channelBase(abi::MemorySpace::Shared) + visit.address;
+    const uint64_t channel = ordering_.channelBase(abi::MemorySpace::Shared) + visit.address;
     if (waits_[block] <= visit.arrivals && !ordering_.isKnownIn(block, visit.stamp, channel))
       report(Kind::UseAfterFree, grid_.kernel().sites[site], visit, "may have exited",
              "call cluster.sync() after the last access to another block's shared memory");
@@ -57,7 +57,7 @@ void PeerChecker::report(Kind kind, const SiteFacts &site, const Visit &visit, c
   grid_.report(
       {kind,
        fmt::format("this {} is in {}, which {}, {}", site.noun(), grid_.describeBlock(owner), state,
-                   accesses_.describeInShared(visit.address % abi::kSharedStride)),
+                   grid_.sharedLayout().describePlace(visit.address % abi::kSharedStride)),
        {grid_.locate(site, site.noun(), visit.stamp.thread)},
        help},
       precedence);

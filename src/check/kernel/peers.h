@@ -2,14 +2,14 @@
 // its cluster can know that it does, whenever they reach into it.
 #pragma once
 
-#include "check/kernel/accesses.h"
+#include "check/kernel/grid.h"
 
 namespace cuweft::check {
 
 class PeerChecker {
 public:
-  PeerChecker(GridChecker &grid, Ordering &ordering, const AccessChecker &accesses)
-      : grid_(grid), ordering_(ordering), accesses_(accesses) {}
+  PeerChecker(GridChecker &grid, Ordering &ordering)
+      : grid_(grid), ordering_(ordering) {}
 
   void start();
   // `warp` is the event's within the cluster.
@@ -30,7 +30,6 @@ private:
 
   GridChecker &grid_;
   Ordering &ordering_;
-  const AccessChecker &accesses_;
   std::vector<uint32_t> arrivals_; // By thread.
   std::vector<uint32_t> waits_;    // By block: the most of any thread.
   // The last, by site, warp and the block that is reached.

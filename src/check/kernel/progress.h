@@ -4,7 +4,7 @@
 // cluster of every grid has only read the same values again, while the host waits for them.
 #pragma once
 
-#include "check/kernel/accesses.h"
+#include "check/kernel/grid.h"
 
 #include <chrono>
 #include <set>
@@ -22,8 +22,8 @@ struct Pollers {
 
 class ProgressWatch {
 public:
-  ProgressWatch(GridChecker &grid, const AccessChecker &accesses)
-      : grid_(grid), accesses_(accesses) {}
+  explicit ProgressWatch(GridChecker &grid)
+      : grid_(grid) {}
   ProgressWatch(const ProgressWatch &) = delete;
   ~ProgressWatch() { finish(); }
 
@@ -49,7 +49,6 @@ private:
   void reportDeadlock() const;
 
   GridChecker &grid_;
-  const AccessChecker &accesses_;
   bool hasWorked_ = false, isListed_ = false;
   Time lastPolled_;
   std::unordered_map<uint64_t, uint64_t> values_; // By address.

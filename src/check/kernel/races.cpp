@@ -4,6 +4,7 @@
 // Barriers stand in for most vector clocks, as in BARRACUDA.
 #include "check/kernel/races.h"
 
+#include "check/memory/lines.h"
 #include "check/memory/word_runs.h"
 
 #include <cstring>
@@ -16,48 +17,29 @@ constexpr unsigned kWordBytes = RaceShadow::kWordBytes, kLineWords = RaceShadow:
 // One access of one warp.
 class RaceDetector::Pass {
 public:
-  Pass(RaceDetector &detector, RaceShadow &shadow, uint64_t tag, const WarpAccess &access)
-      : detector_(detector), shadow_(shadow), access_(access),
-        site_(detector.kernel_.sites[access.event.site]), format_(detector.format_),
+  [[gnu::always_inline]] Pass(RaceDetector &detector, const Access &access, const RaceTarget &target)
+      : detector_(detector), shadow_(target.shadow), access_(access), site_(access.site),
+        start_(target.start), format_(detector.format_),
+        isShared_(access.event.space == abi::MemorySpace::Shared),
         // Shared memory's shadow also holds what earlier clusters left.
-        scopeShift_(access.isShared
-                        ? std::min(format_.threadShift() + detector.numbering_.clusterShift,
-                                   RecordFormat::kTagShift)
-                        : RecordFormat::kTagShift),
-        firstRecord_(
-            format_.pack(tag, {access.firstThread, detector.ordering_.now()}, access.event.site)),
+        scopeShift_(isShared_ ? std::min(format_.threadShift() + detector.numbering_.clusterShift,
+                                         RecordFormat::kTagShift)
+                              : RecordFormat::kTagShift),
+        firstRecord_(format_.pack(target.tag,
+                                  {detector.ordering_.threadOf(access.warp, 0), detector.ordering_.now()},
+                                  access.event.site)),
         bounds_{uint64_t{1} << scopeShift_,
                 uint64_t{1} << (format_.threadShift() + detector.numbering_.blockShift),
                 uint64_t{1} << format_.threadShift(), format_.timeBits(),
-                format_.timeBits(detector.ordering_.lastBarrierOf(access.firstThread))},
-        mayOverlapItself_(!site_.writes() ||
-                          (site_.synchronises() && (access.isShared || !site_.isNarrow))),
-        isOfOneBlock_(access.isShared &&
-                      detector.numbering_.clusterShift == detector.numbering_.blockShift),
-        lock_(access.isShared ? nullptr : &shadow) {}
+                format_.timeBits(detector.ordering_.lastBarrierOf(access.warp))} {}
 
-  template <bool kIsPlainWrite> void run() {
+  template <bool kIsPlainWrite> [[gnu::always_inline]] void run() {
     const AccessPattern &pattern = access_.pattern;
-    // Of the lanes that read or update one place together, the first and the last stand for all.
-    const LaneMask implied =
-        site_.kind == abi::EventKind::Store ? 0 : pattern.repeats & pattern.repeats >> 1;
-    const uint64_t follows = pattern.follows;
-    for (LaneMask left = pattern.lanes & ~implied; left;) {
-      const unsigned first = lowestLane(left);
-      const unsigned count = 1 + std::countr_one(follows >> (first + 1));
-      left &= ~uint64_t{0} << (first + count);
-      // Those between `low` and `high` fill whole words.
-      unsigned low = first, high = first + count;
-      while (low < high && offsetOf(low) % kWordBytes) takeLane<kIsPlainWrite>(low++);
-      while (high > low && (offsetOf(high - 1) + site_.bytes) % kWordBytes) --high;
-      while (site_.bytes == kWordBytes && high - low >= kLineWords && takeLine<kIsPlainWrite>(low))
-        low += kLineWords;
-      if (high - low >= kFewestInRun) {
-        takeRun<kIsPlainWrite>(low, high);
-        low = high;
-      }
-      while (low < first + count) takeLane<kIsPlainWrite>(low++);
-    }
+    LaneMask left = pattern.lanes;
+    if (pattern.isLinear && site_.bytes == kWordBytes && start_ % kWordBytes == 0 &&
+        haveOneLock(pattern.hull().from(start_)))
+      left = takeWords<kIsPlainWrite>();
+    if (left) takeRest<kIsPlainWrite>(left);
   }
 
   // Barriers do nothing for a read that takes another path to memory than a write does.
@@ -88,42 +70,112 @@ private:
   static constexpr unsigned kFewestInRun = 4;
   static constexpr uint64_t kWholeWord = RecordFormat::kWholeWord;
 
-  uint64_t offsetOf(unsigned lane) const { return access_.pattern.addressOf(lane) - access_.start; }
+  uint64_t offsetOf(unsigned lane) const { return access_.pattern.addressOf(lane) - start_; }
 
-  // Records a whole line in one step, if all that it remembers is past.
-  template <bool kIsPlainWrite> [[gnu::always_inline]] bool takeLine(unsigned lane) {
-    const uint64_t offset = offsetOf(lane), own = firstRecord_ | lane * bounds_.thread | kWholeWord;
-    if (offset % (kLineWords * kWordBytes)) return false;
-    lock_.cover(offset / kWordBytes);
-    RaceShadow::Line &line = shadow_.lines.data()[offset / kWordBytes / kLineWords];
-    const bool areWordsPast = bounds_.isStale(line.opened, own) ||
-                              (isOfOneBlock_ && (line.opened & bounds_.timeBits) < bounds_.barrier);
-    if (!areWordsPast || !bounds_.isPast(line.write, own) || !bounds_.isPast(line.read, own))
-      return false;
-    (kIsPlainWrite ? line.write : line.read) = own;
-    if constexpr (kIsPlainWrite) {
-      uint32_t values[kLineWords];
-      std::copy_n(&access_.event.furtherWords()[0][lane], kLineWords, values);
-      std::memcpy(shadow_.values.data() + offset, values, sizeof values);
+  // What a write stores must be there before another core finds its record.
+  static bool haveOneLock(Range offsets) {
+    return (offsets.start ^ (offsets.end - 1)) < RaceShadow::kLockWords * kWordBytes;
+  }
+
+  [[gnu::always_inline]] RaceShadow::Line &lineOf(uint64_t word) {
+    if (!isShared_) detector_.locks_.cover(shadow_, word);
+    return shadow_.lines.data()[word / kLineWords];
+  }
+
+  // Records a span of the word's line in one step, if all that it remembers is past.
+  template <bool kIsPlainWrite>
+  [[gnu::always_inline]] bool takeSpan(uint64_t word, RaceShadow::Span span) {
+    RaceShadow::Line &line = lineOf(word);
+    const bool areWordsPast =
+        bounds_.isStale(line.opened, firstRecord_) ||
+        (isShared_ && detector_.numbering_.clusterShift == detector_.numbering_.blockShift &&
+         bounds_.isBeforeBarrier(line.opened));
+    return areWordsPast && recordInLine(line, firstRecord_, span, bounds_, kIsPlainWrite);
+  }
+
+  // For lanes that have a word each, in their order. Returns those that it has not taken.
+  template <bool kIsPlainWrite> [[gnu::always_inline]] LaneMask takeWords() {
+    const LaneMask lanes = access_.pattern.lanes;
+    const unsigned leader = lowestLane(lanes);
+    uint64_t word = offsetOf(leader) / kWordBytes;
+    const unsigned lead = word % kLineWords;
+    uint64_t left = 0;
+    word -= lead;
+    for (unsigned done = 0; done <= lead + highestLane(lanes) - leader; done += kLineWords) {
+      const auto words = uint16_t(uint64_t{lanes} >> leader << lead >> done);
+      if (words && !takeSpan<kIsPlainWrite>(word + done, {words, int8_t(leader + done - lead), 2}))
+        left |= uint64_t{words} << done;
     }
-    return true;
+    left = left >> lead << leader;
+    if (kIsPlainWrite && lanes != left)
+      storeWords(shadow_.values.data() + offsetOf(leader) - leader * kWordBytes,
+                 access_.event.furtherWords()[0], lanes & ~left);
+    return left;
+  }
+
+  template <bool kIsPlainWrite> [[gnu::noinline]] void takeRest(LaneMask left) {
+    const AccessPattern &pattern = access_.pattern;
+    const uint64_t follows = pattern.follows & left;
+    // Of the lanes that read or update one place together, the first and the last stand for all.
+    if (site_.kind != abi::EventKind::Store) left &= ~(pattern.repeats & pattern.repeats >> 1);
+    while (left) {
+      const unsigned first = lowestLane(left);
+      const unsigned count = 1 + std::countr_one(follows >> (first + 1));
+      left &= ~uint64_t{0} << (first + count);
+      // Those between `low` and `high` fill whole words.
+      unsigned low = first, high = first + count;
+      while (low < high && offsetOf(low) % kWordBytes) takeLane<kIsPlainWrite>(low++);
+      while (high > low && (offsetOf(high - 1) + site_.bytes) % kWordBytes) --high;
+      if (high - low >= kFewestInRun) low = takeSpans<kIsPlainWrite>(low, high);
+      if (high - low >= kFewestInRun) {
+        takeRun<kIsPlainWrite>(low, high);
+        low = high;
+      }
+      while (low < first + count) takeLane<kIsPlainWrite>(low++);
+    }
+  }
+
+  // Takes a run line by line. Returns the lane at which that has failed, or `high`.
+  template <bool kIsPlainWrite> unsigned takeSpans(unsigned low, unsigned high) {
+    constexpr unsigned kLineBytes = kLineWords * kWordBytes;
+    const uint8_t shift = std::countr_zero(site_.bytes);
+    unsigned lane = low;
+    for (uint64_t offset = offsetOf(low); lane < high && offset % site_.bytes == 0;) {
+      const unsigned from = offset % kLineBytes,
+                     to = std::min(kLineBytes, from + ((high - lane) << shift));
+      const auto words = uint16_t((1U << to / kWordBytes) - (1U << from / kWordBytes));
+      if (!takeSpan<kIsPlainWrite>(offset / kWordBytes, {words, int8_t(lane - (from >> shift)), shift}))
+        break;
+      lane += (to - from) >> shift;
+      offset += to - from;
+      if (kIsPlainWrite && !haveOneLock({offset - 1, offset + 1})) {
+        rememberRun(offsetOf(low), low, lane - low);
+        low = lane;
+      }
+    }
+    if (kIsPlainWrite && lane > low) rememberRun(offsetOf(low), low, lane - low);
+    return lane;
   }
 
   // Before the word's own records are used.
   [[gnu::always_inline]] void open(uint64_t word) {
-    lock_.cover(word);
-    RaceShadow::Line &line = shadow_.lines.data()[word / kLineWords];
-    if (line.write | line.read) spellOut(line, word - word % kLineWords);
+    RaceShadow::Line &line = lineOf(word);
+    if (isCurrent(line.latest)) spellOut(line, word - word % kLineWords);
     line.opened = firstRecord_;
   }
 
   [[gnu::noinline]] void spellOut(RaceShadow::Line &line, uint64_t first) {
-    const auto copy = [&](uint64_t record, uint64_t *words) {
-      for (unsigned i = 0; i < kLineWords && isCurrent(record); ++i)
-        words[i] = record + i * bounds_.thread;
-    };
-    copy(std::exchange(line.write, 0), shadow_.writes.data() + first);
-    copy(std::exchange(line.read, 0), shadow_.firstReads.data() + first);
+    for (unsigned index = 0; index < line.spans.size(); ++index) {
+      const auto [words, firstLane, shift] = line.spans[index];
+      Zeroed<uint64_t> &records =
+          index < RaceShadow::Line::kSegmentsOfKind ? shadow_.writes : shadow_.firstReads;
+      const uint64_t mask = 1U << shift < kWordBytes ? 0 : kWholeWord;
+      for (const unsigned word : Lanes{words}) {
+        const unsigned lastLane = firstLane + ((word * kWordBytes + kWordBytes - 1) >> shift);
+        records.set(first + word, line.records[index] | lastLane * bounds_.thread | mask);
+      }
+    }
+    line.latest = 0;
   }
 
   template <bool kIsPlainWrite> void takeRun(unsigned low, unsigned high) {
@@ -146,8 +198,7 @@ private:
     for (uint64_t word = run.first; word < run.first + run.count;
          word += kLineWords - word % kLineWords)
       open(word);
-    const bool hasOneLock = (run.first ^ (run.first + run.count - 1)) < RaceShadow::kLockWords;
-    if ((access_.isShared || hasOneLock) &&
+    if ((isShared_ || haveOneLock({offsetOf(low), offsetOf(high - 1) + bytes})) &&
         recordIfPast(shadow_, run, bounds, kIsPlainWrite,
                      kIsPlainWrite || detector_.kernel_.hasStrongWrites)) {
       if constexpr (kIsPlainWrite) rememberRun(offsetOf(low), low, high - low);
@@ -266,18 +317,19 @@ private:
         (other.isOfWarpgroup &&
          detector_.ordering_.followsProduct(format_.stampOf(earlier), format_.stampOf(own).thread)))
       return false;
-    const uint64_t address = access_.start + offset;
+    const uint64_t address = start_ + offset;
     const uint64_t used =
         (other.usedPattern() & site_.usedPattern()) >> (address % 64 / kWordBytes * kWordBytes);
     if (!overlap(earlier & used, own)) return false;
     return !other.synchronises() || other.isNarrow || site_.isNarrow ||
            !detector_.ordering_.hasObserved(format_.stampOf(own).thread,
-                                            access_.channelBase + address - address % other.bytes);
+                                            detector_.ordering_.channelBase(access_.event.space) + address - address % other.bytes);
   }
 
   [[gnu::noinline]] void found(uint64_t earlier, uint64_t own, uint64_t offset,
                                bool storesSameValue,
                                Race::Cause cause = Race::Cause::Unordered) const {
+    ++detector_.count_;
     Race race{
         &site_, &siteOf(earlier), format_.stampOf(own).thread, format_.stampOf(earlier).thread,
         offset, storesSameValue,  {detector_.ticket_},         cause};
@@ -303,7 +355,9 @@ private:
 
   void compare(uint64_t earlier, uint64_t own, uint64_t offset) const {
     const bool isSameSite = format_.siteOf(earlier ^ own) == 0;
-    if (isSameSite && mayOverlapItself_) return;
+    const bool mayOverlapItself =
+        !site_.writes() || (site_.synchronises() && (isShared_ || !site_.isNarrow));
+    if (isSameSite && mayOverlapItself) return;
     earlier = pieceMet(earlier, own);
     if (isOthers(earlier, own) && conflicts(earlier, own, offset))
       found(earlier, own, offset, false);
@@ -356,23 +410,21 @@ private:
 
   RaceDetector &detector_;
   RaceShadow &shadow_;
-  const WarpAccess &access_;
+  const Access &access_;
   const SiteFacts &site_;
+  const uint64_t start_;
   const RecordFormat format_;
+  const bool isShared_;
   const unsigned scopeShift_;
   const uint64_t firstRecord_;
   const Bounds bounds_;
-  const bool mayOverlapItself_; // Threads that all come through this site do not race.
-  const bool isOfOneBlock_;     // No other block can reach this memory.
-  ShadowLock lock_;
 };
 
-std::span<const Race> RaceDetector::check(RaceShadow &shadow, uint64_t tag,
-                                          const WarpAccess &access) {
+std::span<const Race> RaceDetector::check(const Access &access, const RaceTarget &target) {
   races_.clear();
-  const SiteFacts &site = kernel_.sites[access.event.site];
-  Pass pass(*this, shadow, tag, access);
-  if (access.mayBeStale) pass.findUnseenWrites(Race::Cause::Stale);
+  const SiteFacts &site = access.site;
+  Pass pass(*this, access, target);
+  if (target.mayBeStale) pass.findUnseenWrites(Race::Cause::Stale);
   if (site.usesAsyncProxy && !site.writes()) pass.findUnseenWrites(Race::Cause::Unfenced);
   if (site.kind == abi::EventKind::Store && !site.synchronises())
     pass.run<true>();

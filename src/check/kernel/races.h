@@ -1,8 +1,9 @@
 // Finds races among the threads of one grid, by remembering who last touched each word.
 #pragma once
 
-#include "check/kernel/access_pattern.h"
+#include "check/kernel/access.h"
 #include "check/kernel/grid.h"
+#include "check/memory/shadow_locks.h"
 
 #include <span>
 
@@ -24,16 +25,13 @@ struct Race {
   Cause cause = Cause::Unordered;
 };
 
-// One warp's access to one piece of memory.
-struct WarpAccess {
-  const abi::Event &event;
-  const AccessPattern &pattern;
-  uint64_t firstThread; // That of lane 0.
-  uint64_t start;       // The address that the shadow's first word stands for.
-  uint64_t channelBase; // Added to an address, gives its channel.
-  bool isShared;
-  bool
-      mayBeStale; // The launch both writes the allocation and reads it through the read-only cache.
+// The piece of memory that an access lies in.
+struct RaceTarget {
+  RaceShadow &shadow;
+  uint64_t tag;
+  uint64_t start; // The address that the shadow's first word stands for.
+  // The launch both writes the allocation and reads it through the read-only cache.
+  bool mayBeStale = false;
 };
 
 // For one cluster at a time.
@@ -45,7 +43,11 @@ public:
         ordering_(ordering) {}
 
   // Returns the races that are new. They last until the next call.
-  std::span<const Race> check(RaceShadow &shadow, uint64_t tag, const WarpAccess &access);
+  std::span<const Race> check(const Access &access, const RaceTarget &target);
+  // Other workers may wait until this is called.
+  void pause() { locks_.release(); }
+  // Of all that it has met, new or not.
+  uint64_t count() const { return count_; }
 
 private:
   class Pass;
@@ -56,7 +58,9 @@ private:
   const ThreadNumbering numbering_;
   const RecordFormat format_;
   Ordering &ordering_;
+  ShadowLocks locks_;
   std::vector<Race> races_;
+  uint64_t count_ = 0;
 };
 
 } // namespace cuweft::check

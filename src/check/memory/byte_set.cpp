@@ -1,14 +1,21 @@
 #include "check/memory/byte_set.h"
 
-#include "support/environment.h"
-
 #include <bit>
+#include <cstring>
 
 namespace cuweft::check {
 
-void exitForLackOfMemory() {
-  printMessage("no memory is left for checking this program");
-  std::abort();
+PackedBytes ByteSet::drain(Range hull) {
+  PackedBytes packed;
+  for (uint64_t chunk = hull.start / PackedBytes::kChunkBytes;
+       chunk * PackedBytes::kChunkBytes < hull.end; ++chunk) {
+    uint64_t *const words = &word(chunk * PackedBytes::kChunkWords);
+    PackedBytes::Chunk bits;
+    std::memcpy(bits.data(), words, sizeof bits);
+    // Untouched pages stay without memory.
+    if (packed.append({chunk, chunk + 1}, bits)) std::memset(words, 0, sizeof bits);
+  }
+  return packed;
 }
 
 uint64_t ByteSet::find(Range range, bool isMember) const {
@@ -30,10 +37,11 @@ Ranges ByteSet::rangesWithin(Range range) const {
 }
 
 Range ByteSet::stretchAround(uint64_t offset, uint64_t size) const {
-  uint64_t word = offset / 64;
-  if (~words_.get(word)) return {};
-  while (word > 0 && !~words_.get(word - 1)) --word;
-  return {word * 64, find({offset, size}, false)};
+  const uint64_t end = find({offset, size}, false);
+  if (end == offset) return {};
+  uint64_t index = offset / 64, gaps = ~words_.get(index) & UINT64_MAX >> (63 - offset % 64);
+  while (!gaps && index > 0) gaps = ~words_.get(--index);
+  return {index * 64 + std::bit_width(gaps), end};
 }
 
 } // namespace cuweft::check

@@ -17,7 +17,7 @@ void RaceShadow::clear() {
       for (Zeroed<uint64_t> *records : {&writes, &firstReads, &secondReads})
         for (uint64_t word = first; word < std::min(first + kLineWords, words); ++word)
           if (records->get(word)) records->set(word, 0);
-    if (line.opened | line.write | line.read) line = {};
+    if (line.opened | line.latest) line = {};
   }
 }
 

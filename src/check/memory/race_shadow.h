@@ -1,9 +1,10 @@
 // Shadow memory for finding races: what each word remembers of its accesses.
 #pragma once
 
-#include "check/memory/byte_set.h"
+#include "check/memory/zeroed.h"
 
-#include <thread>
+#include <algorithm>
+#include <array>
 
 namespace cuweft::check {
 
@@ -17,11 +18,26 @@ struct Stamp {
 struct RaceShadow {
   static constexpr unsigned kWordBytes = 4, kLineWords = 16, kLockWords = 1024;
 
-  // Most lines are touched by consecutive threads, a word each. The record of the first word then
-  // stands for all, and takes the place of theirs until the line is opened for any other access.
+  // Some words of a line, and the consecutive lanes of a warp that have touched all of each.
+  struct Span {
+    bool hasLanesOf(Span other) const {
+      return firstLane == other.firstLane && laneShift == other.laneShift;
+    }
+
+    uint16_t words;
+    int8_t firstLane;  // The one for the line's first byte, even if the warp has no such lane.
+    uint8_t laneShift; // A lane has two to the power of this in bytes.
+  };
+
+  // A segment is a span and the record of its warp's lane 0. It takes the place of its words' own
+  // records, until the line is opened for an access that no segment can describe.
   struct Line {
-    uint64_t write, read;
-    uint64_t opened; // The record of the last such access.
+    static constexpr unsigned kSegmentsOfKind = 2; // Those of writes come first.
+
+    uint64_t latest; // The record that has begun the segments. They are stale if it is.
+    uint64_t opened; // The record of the last access that has opened it.
+    std::array<Span, 2 * kSegmentsOfKind> spans;
+    std::array<uint64_t, 2 * kSegmentsOfKind> records;
   };
 
   explicit RaceShadow(uint64_t bytes);
@@ -32,7 +48,7 @@ struct RaceShadow {
   Zeroed<Line> lines;
   Zeroed<uint8_t> values;
   // Without them, two cores that came to a word at the same moment could miss each other.
-  Zeroed<uint8_t> locks;
+  Zeroed<uint64_t> locks;
 };
 
 // An access in 64 bits. From the top: a tag for the launch, the thread, the time, the site and a
@@ -67,32 +83,6 @@ public:
 private:
   unsigned timeShift_, threadShift_;
   uint64_t lastTime_;
-};
-
-// Holds the lock of one stretch of the shadow at a time.
-class ShadowLock {
-public:
-  explicit ShadowLock(RaceShadow *shadow) : locks_(shadow ? shadow->locks.data() : nullptr) {}
-  ShadowLock(const ShadowLock &) = delete;
-  ~ShadowLock() { release(); }
-
-  void cover(uint64_t word) {
-    if (!locks_ || held_ == locks_ + word / RaceShadow::kLockWords) return;
-    release();
-    held_ = locks_ + word / RaceShadow::kLockWords;
-    constexpr unsigned kSpins = 200;
-    const std::atomic_ref lock(*held_);
-    while (lock.exchange(1, std::memory_order_acquire))
-      for (unsigned spins = 0; lock.load(std::memory_order_relaxed); ++spins)
-        if (spins > kSpins) std::this_thread::yield();
-  }
-
-private:
-  void release() {
-    if (held_) std::atomic_ref(*held_).store(0, std::memory_order_release);
-  }
-
-  uint8_t *locks_, *held_ = nullptr;
 };
 
 } // namespace cuweft::check

@@ -54,6 +54,19 @@ std::pair<RaceShadow *, uint64_t> Shadow::raceShadowForLaunch() {
   return {&*raceShadow_, launches_++ % RecordFormat::kTags + 1};
 }
 
+ByteSet Shadow::lendSet() {
+  const std::scoped_lock lock(mutex_);
+  if (spareSets_.empty()) return ByteSet(bytes);
+  ByteSet set = std::move(spareSets_.back());
+  spareSets_.pop_back();
+  return set;
+}
+
+void Shadow::takeBack(ByteSet empty) {
+  const std::scoped_lock lock(mutex_);
+  spareSets_.push_back(std::move(empty));
+}
+
 Region::Region(const driver::AllocationFacts &facts)
     : origin(facts.origin), addresses{facts.start, facts.start + facts.bytes}, data(facts.data),
       isManaged(facts.isManaged), isHostVisible(facts.isHostVisible),

@@ -3,6 +3,7 @@
 
 #include "check/base/reporter.h"
 #include "check/code/facts.h"
+#include "check/memory/byte_set.h"
 #include "check/memory/race_shadow.h"
 #include "driver/tool.h"
 
@@ -23,6 +24,9 @@ public:
 
   // For a launch that may write here, and the tag that marks its records.
   std::pair<RaceShadow *, uint64_t> raceShadowForLaunch();
+  // An empty set of this size. Launches take turns with a few, as fresh pages are slow to get.
+  ByteSet lendSet();
+  void takeBack(ByteSet empty);
 
   const uint64_t bytes;
   ByteSet written; // Not kept up once all is written.
@@ -32,6 +36,7 @@ private:
   std::atomic<bool> isAllWritten_;
   uint64_t firstUnwritten_ = 0, launches_ = 0;
   std::optional<RaceShadow> raceShadow_;
+  std::vector<ByteSet> spareSets_;
 };
 
 struct Region {

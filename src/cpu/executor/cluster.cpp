@@ -73,7 +73,7 @@ void Cluster::runRow(uint64_t firstIndex, uint32_t count) {
     observer_->start(firstIndex + done);
     firstBlock().runRow(index, 1);
     deliverEvents();
-    observer_->finish();
+    observer_->finish(done + 1 < count);
   }
 }
 
@@ -101,7 +101,7 @@ bool Cluster::advance() {
       polling |= progress == Progress::Polling;
       finished &= progress == Progress::Finished;
     }
-    if (finished && observer_) observer_->finish();
+    if (finished && observer_) observer_->finish(false);
     if (finished) return true;
 
     bool released = false;

@@ -24,6 +24,7 @@ void EventLog::bind(ClusterObserver *observer, unsigned block) {
     memory_.resize((kBatchBytes + Event::bytesFor(kWarpSize, abi::kServiceWords)) /
                    sizeof(uint64_t));
     context_.logLimit = start() + kBatchBytes;
+    context_.filters = observer->filters();
   }
   context_.logEnd = start();
 }

@@ -36,9 +36,12 @@ class ClusterObserver {
 public:
   virtual ~ClusterObserver() = default;
 
+  // One for each site, if the wanted events include Filtered.
+  virtual const abi::Filter *filters() const { return nullptr; }
+
   // Clusters are numbered along x, then y, then z.
   virtual void start(uint64_t /*index*/) {}
-  virtual void finish() {}
+  virtual void finish(bool /*startsAnother*/) {} // If so, at once.
   // The block is named by its rank in the cluster. An event may be heard of late, but before any
   // later call, and before what an urgent one announces has happened.
   virtual void observe(unsigned block, Events events) = 0;

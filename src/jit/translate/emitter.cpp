@@ -1,6 +1,7 @@
 #include "jit/translate/emitter.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cuweft::jit {
@@ -136,7 +137,12 @@ Expr Emitter::primitive(Primitive which, std::span<const Expr> arguments) const 
   if (isWarpOperation && observation_.wants(EventKind::WarpArrival))
     announce(EventKind::WarpArrival,
              {arguments[0], which == Primitive::WarpRead ? arguments[2] : lane()});
-  if (which == Primitive::Barrier || which == Primitive::BarrierArrive)
+  const auto isZero = [](llvm::Value *value) {
+    return llvm::PatternMatch::match(value, llvm::PatternMatch::m_Zero());
+  };
+  if (which == Primitive::Barrier && llvm::all_of(llvm::ArrayRef(values).take_front(2), isZero))
+    announce(EventKind::Barrier);
+  else if (which == Primitive::Barrier || which == Primitive::BarrierArrive)
     announce(EventKind::Barrier, {arguments[0], arguments[1]});
   if (which == Primitive::ClusterArrive) announce(EventKind::ClusterArrival);
   if (which == Primitive::ClusterWait) announce(EventKind::ClusterWait);

@@ -6,6 +6,8 @@
 
 #include <llvm/IR/Module.h>
 
+#include <set>
+
 using namespace llvm;
 
 namespace cuweft::jit {
@@ -26,14 +28,21 @@ Constant *offsetTable(WarpBuilder &builder, const Pattern &pattern) {
                             "offsets");
 }
 
+uint32_t siteIndexOf(const CallInst &call) {
+  return constantArgument(call, 0) - abi::kFirstSiteService;
+}
+
+// The bases are a scalar for each group, or one vector.
 void append(WarpBuilder &builder, CallInst &call, const abi::Site &site, const Pattern &pattern,
             ArrayRef<Value *> bases, ArrayRef<Value *> furtherWords) {
+  const unsigned groups =
+      !bases.empty() && bases[0]->getType()->isVectorTy() ? kWarpSize : bases.size();
   Value *endField = builder.offset(builder.context(), offsetof(BlockContext, logEnd));
   Value *event = builder.CreateLoad(builder.getPtrTy(), endField);
   const auto put = [&](size_t offset, Value *value) {
     builder.CreateAlignedStore(value, builder.offset(event, offset), Align(alignof(Event)));
   };
-  const size_t bytes = Event::bytesFor(bases.size(), site.words);
+  const size_t bytes = Event::bytesFor(groups, site.words);
   // The small fields go in two words, which LLVM would store piece by piece.
   Value *header[] = {builder.getInt64(0), builder.getInt64(0)};
   const auto set = [&](size_t offset, Value *field) {
@@ -41,19 +50,20 @@ void append(WarpBuilder &builder, CallInst &call, const abi::Site &site, const P
         builder.CreateShl(builder.CreateZExt(field, builder.getInt64Ty()), offset % 8 * 8);
     header[offset / 8] = builder.CreateOr(bits, header[offset / 8]);
   };
-  set(offsetof(Event, site), builder.getInt32(constantArgument(call, 0) - abi::kFirstSiteService));
+  set(offsetof(Event, site), builder.getInt32(siteIndexOf(call)));
   set(offsetof(Event, lanes), builder.mask);
   set(offsetof(Event, bytes), builder.getInt32(bytes));
-  set(offsetof(Event, groups), builder.getInt32(bases.size()));
+  set(offsetof(Event, groups), builder.getInt32(groups));
   set(offsetof(Event, space), builder.getInt32(unsigned(site.space)));
   set(offsetof(Event, warp), builder.warp);
   for (const auto &[index, word] : enumerate(header)) put(index * sizeof(uint64_t), word);
   put(offsetof(Event, offsets), offsetTable(builder, pattern));
   // A narrow base may lie below zero when its own lane is idle.
   for (const auto &[group, base] : enumerate(bases))
-    put(sizeof(Event) + group * sizeof(uint64_t), builder.CreateSExt(base, builder.getInt64Ty()));
+    put(sizeof(Event) + group * sizeof(uint64_t), 
+        builder.CreateIntCast(base, base->getType()->getWithNewBitWidth(64), groups < kWarpSize));
   for (const auto &[index, word] : enumerate(furtherWords))
-    put(Event::bytesFor(bases.size(), index + 1),
+    put(Event::bytesFor(groups, index + 1),
         builder.CreateZExt(word, WarpBuilder::wide(builder.getInt64Ty())));
 
   // A fault or a timeout may come at any point, and must find only whole events.
@@ -69,6 +79,36 @@ void append(WarpBuilder &builder, CallInst &call, const abi::Site &site, const P
       });
 }
 
+// Whether the site's filter holds all that the bases and the pattern give.
+Value *isFiltered(WarpBuilder &builder, CallInst &call, const abi::Site &site,
+                  const Pattern &pattern, ArrayRef<Value *> bases) {
+  if (!(builder.plan.options.variant.observedEvents & abi::setOf(abi::EventKind::Filtered)) ||
+      !site.isAccess() || site.kind == abi::EventKind::Store ||
+      site.space == abi::MemorySpace::Local ||
+      any_of(pattern.offsets, [&](int64_t offset) { return offset % site.bytes; }))
+    return builder.getFalse();
+  Type *type = bases[0]->getType();
+  Value *filters = builder.field(builder.getPtrTy(), offsetof(BlockContext, filters));
+  const auto read = [&](size_t field) {
+    Value *address = builder.offset(filters, siteIndexOf(call) * sizeof(abi::Filter) + field);
+    Value *word = builder.CreateTrunc(builder.CreateLoad(builder.getInt64Ty(), address),
+                                      type->getScalarType());
+    return type->isVectorTy() ? builder.splat(word) : word;
+  };
+  Value *first = read(offsetof(abi::Filter, first)), *count = read(offsetof(abi::Filter, count));
+  const auto [least, most] = std::ranges::minmax(pattern.offsets);
+  Value *holds = ConstantInt::getTrue(type->getWithNewBitWidth(1));
+  for (Value *base : bases) {
+    holds = builder.CreateAnd(builder.CreateIsNull(builder.CreateAnd(base, site.bytes - 1)), holds);
+    for (const int64_t offset : std::set{least, most}) {
+      Value *address = builder.CreateAdd(base, ConstantInt::getSigned(type, offset));
+      holds =
+          builder.CreateAnd(builder.CreateICmpULT(builder.CreateSub(address, first), count), holds);
+    }
+  }
+  return builder.holdsEverywhere(holds);
+}
+
 } // namespace
 
 bool emitLoggedEvent(WarpBuilder &builder, CallInst &call) {
@@ -80,7 +120,15 @@ bool emitLoggedEvent(WarpBuilder &builder, CallInst &call) {
   LaneAddresses addresses(builder, *first);
   Values words =
       map_to_vector(drop_begin(call.args(), 2), [&](Value *word) { return builder.vector(word); });
-  const auto laneByLane = [&] {
+  const auto log = [&](const Pattern &pattern, ArrayRef<Value *> bases) {
+    return builder.usuallyOr(
+        builder.CreateNot(isFiltered(builder, call, *site, pattern, bases)),
+        [&] { return append(builder, call, *site, pattern, bases, words), Values(); },
+        [] { return Values(); });
+  };
+  const auto laneByLane = [&] { return log({}, addresses.addresses()); };
+  // It takes less code, and shapes seldom fail.
+  const auto byService = [&] {
     words.insert(words.begin(), addresses.addresses());
     emitService(builder, call.getOperand(0), words);
     return Values();
@@ -90,11 +138,9 @@ bool emitLoggedEvent(WarpBuilder &builder, CallInst &call) {
   if (!pattern || (first->bits < 64 && !all_of(pattern->offsets, isInt<24>)))
     return laneByLane(), true;
   const Placement placement = addresses.place(*pattern);
-  const auto byPattern = [&] {
-    append(builder, call, *site, *pattern, placement.bases, words);
-    return Values();
-  };
-  builder.usuallyOr(placement.holds, byPattern, laneByLane);
+  builder.usuallyOr(
+      placement.holds, [&] { return log(*pattern, placement.bases); },
+      [&] { return addresses.hasVaryingTerm() ? laneByLane() : byService(); });
   return true;
 }
 

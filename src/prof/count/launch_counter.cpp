@@ -127,7 +127,7 @@ public:
     if (index % timingStride_ == timingStride_ / 2) clock_.emplace(table_);
   }
 
-  void finish() override {
+  void finish(bool /*startsAnother*/) override {
     if (!clock_) return;
     ++timedWarps_;
     timedCycles_ += clock_->finish();

@@ -1,0 +1,75 @@
+// Checks one cluster's accesses to global and constant memory, and notes the bytes that they touch.
+#pragma once
+
+#include "check/kernel/access_reports.h"
+#include "check/memory/byte_set_filler.h"
+
+namespace cuweft::check {
+
+class GlobalChecker {
+public:
+  GlobalChecker(GridChecker &grid, AccessReporter &reporter, RaceDetector &races,
+                std::span<abi::Filter> filters)
+      : grid_(grid), reporter_(reporter), races_(races), filters_(filters),
+        recent_(filters.size()) {}
+  GlobalChecker(const GlobalChecker &) = delete;
+  ~GlobalChecker();
+
+  void start() { isEarly_ = grid_.mayStartEarly(); }
+  void awaitDependencies() { isEarly_ = false; }
+
+  [[gnu::always_inline]] void check(const Access &access) {
+    Recent &recent = recent_[access.event.site];
+    if (!access.pattern.isWithin(recent.addresses)) [[unlikely]]
+      return checkByLanes(access);
+    if (recent.isSettled) return noteTouched(access, recent);
+    if (recent.use->region->isFreedFor(grid_.ticket())) return checkByLanes(access);
+    checkInRegion(access, recent);
+  }
+  void allocate(const abi::Event &event);
+  void free(const abi::Event &event, unsigned warp);
+
+  // The allocation that the site's last access lay in.
+  const Region *lastRegionOf(uint32_t site) const {
+    return recent_[site].use ? recent_[site].use->region.get() : nullptr;
+  }
+
+private:
+  // The allocation that a site is at work in, and what it has touched there.
+  struct Recent {
+    Range addresses, touched;
+    // It is written, no race is possible in it, and it stays: only the bounds need checking.
+    bool isSettled = false;
+    ByteSetFiller touchedBytes;
+    RegionUse *use = nullptr;
+    Range touchedEarly;
+  };
+
+  [[gnu::always_inline]] void noteTouched(const Access &access, Recent &recent) {
+    const Range hull = access.pattern.hull().from(recent.addresses.start);
+    recent.touched = {std::min(hull.start, recent.touched.start),
+                      std::max(hull.end, recent.touched.end)};
+    if (recent.touchedBytes.known().contains(hull)) return filterKnown(access, recent);
+    if (access.pattern.isOneRun()) return recent.touchedBytes.add(hull);
+    noteScattered(access.pattern, recent);
+  }
+  void filterKnown(const Access &access, const Recent &recent);
+  static void noteScattered(const AccessPattern &pattern, Recent &recent);
+  static void noteEarly(const Access &access, Recent &recent);
+  void flush(uint32_t site);
+
+  void checkByLanes(const Access &access);
+  bool findRegion(const Access &access, unsigned lane);
+  void checkInRegion(const Access &access, Recent &recent);
+  void checkIsWritten(const Access &access, const Recent &recent);
+
+  GridChecker &grid_;
+  AccessReporter &reporter_;
+  RaceDetector &races_;
+  const std::span<abi::Filter> filters_; // By site.
+  WriteCombiner combiner_;
+  std::vector<Recent> recent_; // By site.
+  bool isEarly_ = false;       // The kernel before may still be running.
+};
+
+} // namespace cuweft::check
