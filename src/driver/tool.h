@@ -75,7 +75,8 @@ public:
   virtual std::unique_ptr<cpu::GridObserver> observeGrid() { return nullptr; }
 
   // On a thread that waits for the task: before it does, and once it knows that it has ended.
-  virtual void awaiting() {}
+  // Meanwhile, any thread may ask the first's argument whether the program has no other thread.
+  virtual void awaiting(bool (* /*isOnlyThread*/)()) {}
   // The second returns false if the program could not know that on a GPU, and must wait again.
   virtual bool awaited() { return true; }
 };

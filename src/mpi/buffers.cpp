@@ -4,6 +4,7 @@
 #include "driver/core/host_thread.h"
 #include "driver/core/lock.h"
 #include "driver/memory/allocation.h"
+#include "platform/threads.h"
 #include "support/environment.h"
 
 #include <fmt/core.h>
@@ -60,7 +61,7 @@ void showToTool(const abi::LibraryWork &work) {
   }();
   observer->begin();
   observer->end();
-  observer->awaiting();
+  observer->awaiting(programHasOneThread);
   observer->awaited();
 }
 

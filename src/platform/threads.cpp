@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <atomic>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <thread>
 #include <ucontext.h>
@@ -9,6 +11,8 @@
 
 namespace cuweft {
 namespace {
+
+std::atomic<unsigned> startedThreads = 0;
 
 const mcontext_t &registersIn(const void *context) {
   return static_cast<const ucontext_t *>(context)->uc_mcontext;
@@ -27,11 +31,19 @@ bool startThread(const char *name, std::function<void()> work) {
       pthread_setname_np(pthread_self(), name);
       work();
     }).detach();
+    ++startedThreads;
   } catch (const std::exception &) {
     hasStarted = false;
   }
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   return hasStarted;
+}
+
+bool programHasOneThread() {
+  // The folder has a link for each thread, and two of its own.
+  const unsigned ours = startedThreads;
+  struct stat tasks{};
+  return stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == ours + 3;
 }
 
 uint64_t systemThreadId() { return syscall(SYS_gettid); }

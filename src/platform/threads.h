@@ -14,6 +14,10 @@ namespace cuweft {
 // faults, as a program's handlers must run on the program's threads.
 bool startThread(const char *name, std::function<void()> work);
 
+// Whether the process has just one thread besides those that this library has started, which never
+// end. It says no if it cannot tell.
+bool programHasOneThread();
+
 // The number by which the system and debuggers know the calling thread.
 uint64_t systemThreadId();
 

@@ -25,6 +25,13 @@ uint64_t Clock::operator[](size_t chain) const {
   return node ? node->counts[chain % kFanOut] : 0;
 }
 
+bool Clock::includes(const Clock &other) const {
+  Clock own = *this, both = other;
+  while (own.shift_ < both.shift_) own.deepen();
+  both.join(own);
+  return both.root_ == own.root_;
+}
+
 void Clock::raise(size_t chain, uint64_t count) {
   Clock single;
   Node node;

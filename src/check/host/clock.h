@@ -12,6 +12,7 @@ namespace cuweft::check {
 class Clock {
 public:
   uint64_t operator[](size_t chain) const;
+  bool includes(const Clock &other) const;
   void raise(size_t chain, uint64_t count);
   void join(Clock other);
 

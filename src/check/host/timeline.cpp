@@ -231,8 +231,21 @@ void Task::touched(const RegionPtr &region, Footprint footprint) {
   timeline.historyOf(region).add(shared_from_this(), std::move(footprint));
 }
 
-void Task::awaiting() {
-  if (!parentTask()) ++timeline.waitingThreads;
+// The host can queue and touch nothing while its only thread waits.
+bool Task::isUnrivalled() const {
+  const std::scoped_lock lock(timeline.mutex_);
+  const bool followsAll =
+      !overlapped && timeline.oldestTicket() == ticket && clock.includes(timeline.ended_);
+  return followsAll && timeline.lastOverlap_ <= ticket && timeline.lastAwaited_ >= ticket &&
+         timeline.isOnlyThread_();
+}
+
+void Task::awaiting(bool (*isOnlyThread)()) {
+  if (parentTask()) return;
+  ++timeline.waitingThreads;
+  const std::scoped_lock lock(timeline.mutex_);
+  timeline.lastAwaited_ = ticket;
+  timeline.isOnlyThread_ = isOnlyThread;
 }
 
 bool Task::awaited() {
@@ -271,6 +284,11 @@ Timeline::queue(const TaskFacts &facts,
   const std::scoped_lock lock(mutex_);
   auto task = std::make_shared<Task>(*this, facts, after);
   task->clock = parentTask() ? parentTask()->clock : host_;
+  const auto isLast = [&](const auto &other) {
+    return static_cast<const Task &>(*other).ticket == lastQueued_;
+  };
+  if (task->overlapped || std::ranges::none_of(after, isLast)) lastOverlap_ = task->ticket;
+  lastQueued_ = task->ticket;
   unended_[task->ticket] = task->clock;
   guardMemoryOf(task);
   return task;
@@ -326,7 +344,8 @@ void Timeline::systemTouches(const RegionPtr &region, uint64_t address, bool isW
 void Timeline::addHostAccess(const RegionPtr &region, uint64_t address, bool isWrite,
                              const HostStack &stack) {
   const bool isInCallback = running && running->facts.kind == TaskKind::HostCall;
-  historyOf(region).add({address - region->addresses.start, isWrite, regions.nextTicket(), host_,
+  lastOverlap_ = regions.nextTicket();
+  historyOf(region).add({address - region->addresses.start, isWrite, lastOverlap_, host_,
                          stack, isInCallback ? running->shared_from_this() : nullptr},
                         !unended_.empty());
 }

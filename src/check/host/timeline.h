@@ -23,10 +23,12 @@ public:
   void begin() override;
   void end() override;
   std::unique_ptr<cpu::GridObserver> observeGrid() override;
-  void awaiting() override;
+  void awaiting(bool (*isOnlyThread)()) override;
   bool awaited() override;
 
   void startGrid(const KernelFacts &started);
+  // Whether it is certain by now that no other task, nor the host, can race with this running one.
+  bool isUnrivalled() const;
   void touched(const RegionPtr &region, Footprint footprint);
   bool isIn(const Clock &past) const { return past[chain_] >= position_; }
 
@@ -99,6 +101,10 @@ private:
   const Task::MakeObserver makeObserver_;
   std::mutex mutex_;
   Clock host_, ended_;
+  // Tickets: of the last task, of the last one that the host has begun to wait for, and of the last
+  // task or access of the host that may overlap the task before it.
+  uint64_t lastQueued_ = 0, lastAwaited_ = 0, lastOverlap_ = 0;
+  bool (*isOnlyThread_)() = nullptr;
   std::vector<uint64_t> chainLengths_;
   size_t lastProbedChain_ = 0;
   std::atomic<int> computingKernels_ = 0; // Those that have begun, and are not known to poll.

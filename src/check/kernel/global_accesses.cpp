@@ -21,6 +21,13 @@ GlobalChecker::~GlobalChecker() {
   for (uint32_t site = 0; site < recent_.size(); ++site) flush(site);
 }
 
+void GlobalChecker::start() {
+  constexpr uint64_t kFirstToAsk = 4; // Asking takes microseconds.
+  isEarly_ = grid_.mayStartEarly();
+  if (notesTouched_ && ++clusters_ >= kFirstToAsk && std::has_single_bit(clusters_))
+    notesTouched_ = !grid_.isUnrivalled();
+}
+
 void GlobalChecker::checkByLanes(const Access &access) {
   Recent &recent = recent_[access.event.site];
   for (LaneMask left = access.pattern.lanes; left;) {
@@ -91,13 +98,6 @@ void GlobalChecker::checkIsWritten(const Access &access, const Recent &recent) {
   if (access.site.writes()) access.pattern.forEachRun(start, [&](Range run) { written.add(run); });
 }
 
-// Most loads in a loop read what the launch has read before.
-void GlobalChecker::filterKnown(const Access &access, const Recent &recent) {
-  if (recent.isSettled && access.site.mayBeFiltered)
-    filters_[access.event.site] =
-        filterFor(access.site, recent.touchedBytes.known().from(-recent.addresses.start));
-}
-
 void GlobalChecker::noteScattered(const AccessPattern &pattern, Recent &recent) {
   const uint64_t start = recent.addresses.start, first = pattern.hull().start - start;
   recent.touchedBytes.addWords(first, [&](const auto &add) {
@@ -106,7 +106,7 @@ void GlobalChecker::noteScattered(const AccessPattern &pattern, Recent &recent) 
       for (uint64_t elements = uint64_t{pattern.lanes} >> lowestLane(pattern.lanes) << first % 64 / 4;
            elements; elements >>= 16)
         add(index++, quadrupled(elements));
-    } else if (!pattern.follows && start % pattern.bytes == 0) {
+    } else if (!pattern.follows && (start & (pattern.bytes - 1)) == 0) {
       const uint64_t *const offsets = pattern.offsets, base = pattern.base - start;
       const uint64_t bits = UINT64_MAX >> (64 - pattern.bytes);
       for (const unsigned lane : Lanes{pattern.leaders()})

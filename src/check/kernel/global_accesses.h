@@ -15,7 +15,7 @@ public:
   GlobalChecker(const GlobalChecker &) = delete;
   ~GlobalChecker();
 
-  void start() { isEarly_ = grid_.mayStartEarly(); }
+  void start();
   void awaitDependencies() { isEarly_ = false; }
 
   [[gnu::always_inline]] void check(const Access &access) {
@@ -46,14 +46,19 @@ private:
   };
 
   [[gnu::always_inline]] void noteTouched(const Access &access, Recent &recent) {
+    if (!notesTouched_) return filter(access, recent, recent.addresses);
     const Range hull = access.pattern.hull().from(recent.addresses.start);
     recent.touched = {std::min(hull.start, recent.touched.start),
                       std::max(hull.end, recent.touched.end)};
-    if (recent.touchedBytes.known().contains(hull)) return filterKnown(access, recent);
+    if (const Range known = recent.touchedBytes.known(); known.contains(hull))
+      return filter(access, recent, known.from(-recent.addresses.start));
     if (access.pattern.isOneRun()) return recent.touchedBytes.add(hull);
     noteScattered(access.pattern, recent);
   }
-  void filterKnown(const Access &access, const Recent &recent);
+  void filter(const Access &access, const Recent &recent, Range addresses) {
+    if (recent.isSettled && access.site.mayBeFiltered)
+      filters_[access.event.site] = filterFor(access.site, addresses);
+  }
   static void noteScattered(const AccessPattern &pattern, Recent &recent);
   static void noteEarly(const Access &access, Recent &recent);
   void flush(uint32_t site);
@@ -69,6 +74,8 @@ private:
   const std::span<abi::Filter> filters_; // By site.
   WriteCombiner combiner_;
   std::vector<Recent> recent_; // By site.
+  uint64_t clusters_ = 0;
+  bool notesTouched_ = true;   // Only races with other tasks and the host need that.
   bool isEarly_ = false;       // The kernel before may still be running.
 };
 

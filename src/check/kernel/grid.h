@@ -43,6 +43,7 @@ public:
   const SharedLayout &sharedLayout() const { return *sharedLayout_; }
   uint64_t ticket() const { return task_.ticket; }
   bool mayStartEarly() const { return task_.overlapped != 0; }
+  bool isUnrivalled() const { return task_.isUnrivalled(); }
   ThreadNumbering numbering() const { return numbering_; }
   unsigned blocksInCluster() const { return launch_.cluster.value_or(abi::Dim3{}).volume(); }
   uint64_t clusterCount() const { return launch_.grid.volume() / blocksInCluster(); }

@@ -12,7 +12,7 @@
 
 namespace cuweft::check {
 
-constexpr unsigned kWordBytes = RaceShadow::kWordBytes, kLineWords = RaceShadow::kLineWords;
+constexpr unsigned kWordBytes = RaceShadow::kWordBytes, kLineWords = RaceShadow::kLineWords, kLineBytes = RaceShadow::kLineBytes;
 
 // One access of one warp.
 class RaceDetector::Pass {
@@ -72,9 +72,8 @@ private:
 
   uint64_t offsetOf(unsigned lane) const { return access_.pattern.addressOf(lane) - start_; }
 
-  // What a write stores must be there before another core finds its record.
-  static bool haveOneLock(Range offsets) {
-    return (offsets.start ^ (offsets.end - 1)) < RaceShadow::kLockWords * kWordBytes;
+  bool haveOneLock(Range offsets) const {
+    return shadow_.haveOneLock(offsets.start / kWordBytes, (offsets.end - 1) / kWordBytes);
   }
 
   [[gnu::always_inline]] RaceShadow::Line &lineOf(uint64_t word) {
@@ -137,10 +136,9 @@ private:
 
   // Takes a run line by line. Returns the lane at which that has failed, or `high`.
   template <bool kIsPlainWrite> unsigned takeSpans(unsigned low, unsigned high) {
-    constexpr unsigned kLineBytes = kLineWords * kWordBytes;
     const uint8_t shift = std::countr_zero(site_.bytes);
     unsigned lane = low;
-    for (uint64_t offset = offsetOf(low); lane < high && offset % site_.bytes == 0;) {
+    for (uint64_t offset = offsetOf(low); lane < high && (offset & (site_.bytes - 1)) == 0;) {
       const unsigned from = offset % kLineBytes,
                      to = std::min(kLineBytes, from + ((high - lane) << shift));
       const auto words = uint16_t((1U << to / kWordBytes) - (1U << from / kWordBytes));

@@ -69,19 +69,22 @@ PackedBytes::Cursor PackedBytes::seek(Cursor from, uint64_t chunk) const {
 
 void PackedBytes::remove(const PackedBytes &other) {
   if (!firstCommon(other)) return;
-  PackedBytes left;
+  std::vector<Run> left;
+  left.reserve(runs_.size());
   auto next = other.runs_.begin();
-  for (auto [chunks, bits] : runs_) {
-    next = other.seek(next, chunks.start);
+  for (const auto &[chunks, bits] : runs_) {
+    uint64_t start = chunks.start;
+    next = other.seek(next, start);
     for (auto cut = next; cut != other.runs_.end() && cut->chunks.start < chunks.end; ++cut) {
       const Range both = chunks.commonWith(cut->chunks);
-      left.append({chunks.start, both.start}, bits);
-      left.append(both, combined(bits, cut->bits, [](uint64_t a, uint64_t b) { return a & ~b; }));
-      chunks.start = both.end;
+      const Chunk rest = combined(bits, cut->bits, [](uint64_t a, uint64_t b) { return a & ~b; });
+      if (start < both.start) left.push_back({{start, both.start}, bits});
+      if (!isZero(rest)) left.push_back({both, rest});
+      start = both.end;
     }
-    left.append(chunks, bits);
+    if (start < chunks.end) left.push_back({{start, chunks.end}, bits});
   }
-  *this = std::move(left);
+  runs_ = std::move(left);
 }
 
 std::optional<uint64_t> PackedBytes::firstCommon(const PackedBytes &other) const {

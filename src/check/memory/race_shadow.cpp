@@ -5,9 +5,10 @@
 namespace cuweft::check {
 
 RaceShadow::RaceShadow(uint64_t bytes)
-    : words((bytes + kWordBytes - 1) / kWordBytes), writes(words), firstReads(words),
+    : words((bytes + kWordBytes - 1) / kWordBytes),
+ lockShift(std::clamp<unsigned>(std::bit_width(words / 1024), 10, 16)), writes(words), firstReads(words),
       secondReads(words), lines(words / kLineWords), values(words * kWordBytes),
-      locks(words / kLockWords) {}
+      locks(words >> lockShift) {}
 
 void RaceShadow::clear() {
   // Reading leaves untouched pages without memory.

@@ -16,7 +16,7 @@ struct Stamp {
 // atomic updates since. The two are as far apart in the grid as any, so that a later write is
 // hardly ever ordered after both and not after a third.
 struct RaceShadow {
-  static constexpr unsigned kWordBytes = 4, kLineWords = 16, kLockWords = 1024;
+  static constexpr unsigned kWordBytes = 4, kLineWords = 16, kLineBytes = 64;
 
   // Some words of a line, and the consecutive lanes of a warp that have touched all of each.
   struct Span {
@@ -43,7 +43,11 @@ struct RaceShadow {
   explicit RaceShadow(uint64_t bytes);
   void clear();
 
+  // What a write stores must be there before another core finds its record.
+  bool haveOneLock(uint64_t word, uint64_t other) const { return (word ^ other) >> lockShift == 0; }
+
   uint64_t words;
+  unsigned lockShift; // Each lock covers two to the power of this in words.
   Zeroed<uint64_t> writes, firstReads, secondReads;
   Zeroed<Line> lines;
   Zeroed<uint8_t> values;

@@ -5,7 +5,7 @@
 namespace cuweft::check {
 
 void ShadowLocks::take(RaceShadow &shadow, uint64_t stretch) {
-  constexpr unsigned kSpins = 200, kLines = RaceShadow::kLockWords / RaceShadow::kLineWords;
+  constexpr unsigned kSpins = 200, kLinesInPage = 64;
   if (count_ == held_.size()) release();
   const std::atomic_ref lock = shadow.locks.at(stretch);
   uint64_t state = kFree;
@@ -17,8 +17,10 @@ void ShadowLocks::take(RaceShadow &shadow, uint64_t stretch) {
   held_[count_++] = shadow.locks.data() + stretch;
   if (state != kNeverTaken) return;
   // A fresh page that is read first takes a second fault, which interrupts every core.
-  const uint64_t last = std::min((stretch + 1) * kLines - 1, shadow.words / RaceShadow::kLineWords);
-  shadow.lines.data()[stretch * kLines] = shadow.lines.data()[last] = {};
+  const uint64_t end = std::min((stretch + 1) << shadow.lockShift, shadow.words);
+  for (uint64_t line = (stretch << shadow.lockShift) / RaceShadow::kLineWords;
+       line < end / RaceShadow::kLineWords; line += kLinesInPage)
+    shadow.lines.data()[line] = {};
 }
 
 } // namespace cuweft::check

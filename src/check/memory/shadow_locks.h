@@ -14,8 +14,8 @@ public:
 
   // It may give up any other lock.
   [[gnu::always_inline]] void cover(RaceShadow &shadow, uint64_t word) {
-    if (shadow.locks.get(word / RaceShadow::kLockWords) != self()) [[unlikely]]
-      take(shadow, word / RaceShadow::kLockWords);
+    if (shadow.locks.get(word >> shadow.lockShift) != self()) [[unlikely]]
+      take(shadow, word >> shadow.lockShift);
   }
   void release() {
     while (count_) std::atomic_ref(*held_[--count_]).store(kFree, std::memory_order_release);
@@ -28,7 +28,7 @@ private:
   uint64_t self() const { return reinterpret_cast<uint64_t>(this); }
   void take(RaceShadow &shadow, uint64_t stretch);
 
-  std::array<uint64_t *, 16> held_{};
+  std::array<uint64_t *, 32> held_{};
   size_t count_ = 0;
 };
 

@@ -295,7 +295,7 @@ bool isSettled(const TaskPtr &task) {
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's may change during the wait.
 void waitFor(TaskPtr task) {
   if (!task) return;
-  if (task->observer) task->observer->awaiting();
+  if (task->observer) task->observer->awaiting(programHasOneThread);
   if (!task->isFinished) scheduler().waitFor(*task);
   task->wasAwaited |= !task->observer || task->observer->awaited();
 }
