@@ -29,6 +29,7 @@ add_library(cuweft_checker MODULE
   kernel/shared_layout.cpp
   kernel/stretch_memo.cpp
   memory/byte_set.cpp
+  memory/lines.cpp
   memory/packed_bytes.cpp
   memory/race_shadow.cpp
   memory/regions.cpp

@@ -10,6 +10,7 @@ cuweft_unit_test(control_flow_test
 set(memory ${PROJECT_SOURCE_DIR}/src/check/memory)
 cuweft_unit_test(byte_set_test
   SOURCES byte_set_test.cpp ${memory}/byte_set.cpp ${memory}/packed_bytes.cpp ${memory}/zeroed.cpp
+    ${memory}/../base/range.cpp
   LIBRARIES cuweft_support)
 
 foreach(part findings commands)

@@ -11,8 +11,7 @@ BarrierChecker::BarrierChecker(GridChecker &grid, Ordering &ordering)
       warps_((size_t{1} << grid.numbering().clusterShift) / kWarpSize) {}
 
 void BarrierChecker::start() {
-  for (Barrier &barrier : barriers_)
-    if (barrier.isPartial) barrier = {};
+  if (std::exchange(hasHadPartial_, false)) std::ranges::fill(barriers_, Barrier());
   clusterWaiters_.clear();
 }
 
@@ -22,7 +21,7 @@ void BarrierChecker::arriveAtBarrier(const abi::Event &event, const SiteFacts &s
                                event.firstWord(lane) % abi::kBarrierCount];
   // With a count of threads, a barrier is meant for warps that do different things.
   if (event.furtherWords()[0][lane]) {
-    barrier.isPartial = true;
+    barrier.isPartial = hasHadPartial_ = true;
     ordering_.warpArrives(warp, barrier.arrivals);
   }
   if (!site.onlyArrives) barrier.waiters.push_back({&site, warp, event.lanes});

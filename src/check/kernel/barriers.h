@@ -68,6 +68,7 @@ private:
   std::vector<Barrier> barriers_; // By block, then by id.
   std::vector<Waiter> clusterWaiters_;
   std::vector<Warp> warps_;
+  bool hasHadPartial_ = false;
 };
 
 } // namespace cuweft::check

@@ -50,10 +50,13 @@ bool GlobalChecker::findRegion(const Access &access, unsigned lane) {
     RegionUse &use = grid_.use(region, access.site);
     if (use.shadow) {
       flush(site);
+      const bool isInHeap = region->allocatingSite, isWritten = use.shadow->isAllWritten();
       recent_[site] = {
           .addresses = region->addresses,
           .touched = {UINT64_MAX, 0},
-          .isSettled = use.shadow->isAllWritten() && !use.raceShadow && !region->allocatingSite &&
+          .isInHeap = isInHeap,
+          .isWritten = isWritten,
+          .isSettled = isWritten && !use.raceShadow && !isInHeap &&
                        !grid_.mayStartEarly() && leavesFootprint(access.site),
           .touchedBytes = {use.touched[size_t(modeOf(access.site))].bytes, combiner_,
                            region->bytes(),
@@ -65,22 +68,6 @@ bool GlobalChecker::findRegion(const Access &access, unsigned lane) {
   if (!isLive || !access.overhangsHarmlessly(lane, region->addresses))
     reporter_.reportStray(access, lane, region.get());
   return false;
-}
-
-void GlobalChecker::checkInRegion(const Access &access, Recent &recent) {
-  const RegionUse &use = *recent.use;
-  if (!use.shadow->isAllWritten()) checkIsWritten(access, recent);
-  if (leavesFootprint(access.site)) {
-    noteTouched(access, recent);
-    if (isEarly_) [[unlikely]]
-      noteEarly(access, recent);
-  }
-  if (!use.raceShadow) return;
-  const bool mayBeStale =
-      access.site.writes() ? use.isCached.load() : access.site.isNonCoherent && use.isWritten;
-  for (const Race &race :
-       races_.check(access, {*use.raceShadow, use.tag, recent.addresses.start, mayBeStale}))
-    reporter_.reportRace(race, use.region.get());
 }
 
 void GlobalChecker::checkIsWritten(const Access &access, const Recent &recent) {
@@ -117,7 +104,10 @@ void GlobalChecker::noteScattered(const AccessPattern &pattern, Recent &recent) 
   });
 }
 
-void GlobalChecker::noteEarly(const Access &access, Recent &recent) {
+void GlobalChecker::noteInFull(const Access &access, Recent &recent) {
+  if (!leavesFootprint(access.site)) return;
+  noteTouched(access, recent);
+  if (!isEarly_) return;
   ByteSet &bytes = recent.use->touchedEarly[size_t(modeOf(access.site))].bytes;
   access.pattern.forEachRun(recent.addresses.start, [&](Range run) {
     bytes.add(run);

@@ -23,7 +23,7 @@ public:
     if (!access.pattern.isWithin(recent.addresses)) [[unlikely]]
       return checkByLanes(access);
     if (recent.isSettled) return noteTouched(access, recent);
-    if (recent.use->region->isFreedFor(grid_.ticket())) return checkByLanes(access);
+    if (recent.isInHeap && recent.use->region->isFreedFor(grid_.ticket())) return checkByLanes(access);
     checkInRegion(access, recent);
   }
   void allocate(const abi::Event &event);
@@ -38,8 +38,9 @@ private:
   // The allocation that a site is at work in, and what it has touched there.
   struct Recent {
     Range addresses, touched;
-    // It is written, no race is possible in it, and it stays: only the bounds need checking.
-    bool isSettled = false;
+    bool isInHeap = false;  // Only that can be freed while the launch runs.
+    bool isWritten = false; // All of it.
+    bool isSettled = false; // It is written, stays, and can have no race: only the bounds matter.
     ByteSetFiller touchedBytes;
     RegionUse *use = nullptr;
     Range touchedEarly;
@@ -60,12 +61,22 @@ private:
       filters_[access.event.site] = filterFor(access.site, addresses);
   }
   static void noteScattered(const AccessPattern &pattern, Recent &recent);
-  static void noteEarly(const Access &access, Recent &recent);
+  void noteInFull(const Access &access, Recent &recent);
   void flush(uint32_t site);
 
   void checkByLanes(const Access &access);
   bool findRegion(const Access &access, unsigned lane);
-  void checkInRegion(const Access &access, Recent &recent);
+  [[gnu::always_inline]] void checkInRegion(const Access &access, Recent &recent) {
+    const RegionUse &use = *recent.use;
+    if (!recent.isWritten) checkIsWritten(access, recent);
+    if (notesTouched_) noteInFull(access, recent);
+    if (!use.raceShadow) return;
+    const bool mayBeStale =
+        access.site.writes() ? use.isCached.load() : access.site.isNonCoherent && use.isWritten;
+    for (const Race &race :
+         races_.check(access, {*use.raceShadow, use.tag, recent.addresses.start, mayBeStale}))
+      reporter_.reportRace(race, use.region.get());
+  }
   void checkIsWritten(const Access &access, const Recent &recent);
 
   GridChecker &grid_;

@@ -4,7 +4,6 @@
 // Barriers stand in for most vector clocks, as in BARRACUDA.
 #include "check/kernel/races.h"
 
-#include "check/memory/lines.h"
 #include "check/memory/word_runs.h"
 
 #include <cstring>
@@ -17,29 +16,31 @@ constexpr unsigned kWordBytes = RaceShadow::kWordBytes, kLineWords = RaceShadow:
 // One access of one warp.
 class RaceDetector::Pass {
 public:
-  [[gnu::always_inline]] Pass(RaceDetector &detector, const Access &access, const RaceTarget &target)
-      : detector_(detector), shadow_(target.shadow), access_(access), site_(access.site),
-        start_(target.start), format_(detector.format_),
-        isShared_(access.event.space == abi::MemorySpace::Shared),
-        // Shared memory's shadow also holds what earlier clusters left.
-        scopeShift_(isShared_ ? std::min(format_.threadShift() + detector.numbering_.clusterShift,
-                                         RecordFormat::kTagShift)
-                              : RecordFormat::kTagShift),
-        firstRecord_(format_.pack(target.tag,
-                                  {detector.ordering_.threadOf(access.warp, 0), detector.ordering_.now()},
-                                  access.event.site)),
-        bounds_{uint64_t{1} << scopeShift_,
-                uint64_t{1} << (format_.threadShift() + detector.numbering_.blockShift),
-                uint64_t{1} << format_.threadShift(), format_.timeBits(),
-                format_.timeBits(detector.ordering_.lastBarrierOf(access.warp))} {}
+  Pass(RaceDetector &detector, const Access &access, uint64_t start, const LineAccess &lines)
+      : detector_(detector), shadow_(lines.shadow), access_(access), lines_(lines),
+        site_(access.site), start_(start), format_(detector.format_), isShared_(!lines.locks),
+        firstRecord_(lines.record), bounds_(lines.bounds) {}
 
-  template <bool kIsPlainWrite> [[gnu::always_inline]] void run() {
+  template <bool kIsPlainWrite> void run(LaneMask left) {
     const AccessPattern &pattern = access_.pattern;
-    LaneMask left = pattern.lanes;
-    if (pattern.isLinear && site_.bytes == kWordBytes && start_ % kWordBytes == 0 &&
-        haveOneLock(pattern.hull().from(start_)))
-      left = takeWords<kIsPlainWrite>();
-    if (left) takeRest<kIsPlainWrite>(left);
+    const uint64_t follows = pattern.follows & left;
+    // Of the lanes that read or update one place together, the first and the last stand for all.
+    if (site_.kind != abi::EventKind::Store) left &= ~(pattern.repeats & pattern.repeats >> 1);
+    while (left) {
+      const unsigned first = lowestLane(left);
+      const unsigned count = 1 + std::countr_one(follows >> (first + 1));
+      left &= ~uint64_t{0} << (first + count);
+      // Those between `low` and `high` fill whole words.
+      unsigned low = first, high = first + count;
+      while (low < high && offsetOf(low) % kWordBytes) takeLane<kIsPlainWrite>(low++);
+      while (high > low && (offsetOf(high - 1) + site_.bytes) % kWordBytes) --high;
+      if (high - low >= kFewestInRun) low = takeSpans<kIsPlainWrite>(low, high);
+      if (high - low >= kFewestInRun) {
+        takeRun<kIsPlainWrite>(low, high);
+        low = high;
+      }
+      while (low < first + count) takeLane<kIsPlainWrite>(low++);
+    }
   }
 
   // Barriers do nothing for a read that takes another path to memory than a write does.
@@ -72,68 +73,6 @@ private:
 
   uint64_t offsetOf(unsigned lane) const { return access_.pattern.addressOf(lane) - start_; }
 
-  bool haveOneLock(Range offsets) const {
-    return shadow_.haveOneLock(offsets.start / kWordBytes, (offsets.end - 1) / kWordBytes);
-  }
-
-  [[gnu::always_inline]] RaceShadow::Line &lineOf(uint64_t word) {
-    if (!isShared_) detector_.locks_.cover(shadow_, word);
-    return shadow_.lines.data()[word / kLineWords];
-  }
-
-  // Records a span of the word's line in one step, if all that it remembers is past.
-  template <bool kIsPlainWrite>
-  [[gnu::always_inline]] bool takeSpan(uint64_t word, RaceShadow::Span span) {
-    RaceShadow::Line &line = lineOf(word);
-    const bool areWordsPast =
-        bounds_.isStale(line.opened, firstRecord_) ||
-        (isShared_ && detector_.numbering_.clusterShift == detector_.numbering_.blockShift &&
-         bounds_.isBeforeBarrier(line.opened));
-    return areWordsPast && recordInLine(line, firstRecord_, span, bounds_, kIsPlainWrite);
-  }
-
-  // For lanes that have a word each, in their order. Returns those that it has not taken.
-  template <bool kIsPlainWrite> [[gnu::always_inline]] LaneMask takeWords() {
-    const LaneMask lanes = access_.pattern.lanes;
-    const unsigned leader = lowestLane(lanes);
-    uint64_t word = offsetOf(leader) / kWordBytes;
-    const unsigned lead = word % kLineWords;
-    uint64_t left = 0;
-    word -= lead;
-    for (unsigned done = 0; done <= lead + highestLane(lanes) - leader; done += kLineWords) {
-      const auto words = uint16_t(uint64_t{lanes} >> leader << lead >> done);
-      if (words && !takeSpan<kIsPlainWrite>(word + done, {words, int8_t(leader + done - lead), 2}))
-        left |= uint64_t{words} << done;
-    }
-    left = left >> lead << leader;
-    if (kIsPlainWrite && lanes != left)
-      storeWords(shadow_.values.data() + offsetOf(leader) - leader * kWordBytes,
-                 access_.event.furtherWords()[0], lanes & ~left);
-    return left;
-  }
-
-  template <bool kIsPlainWrite> [[gnu::noinline]] void takeRest(LaneMask left) {
-    const AccessPattern &pattern = access_.pattern;
-    const uint64_t follows = pattern.follows & left;
-    // Of the lanes that read or update one place together, the first and the last stand for all.
-    if (site_.kind != abi::EventKind::Store) left &= ~(pattern.repeats & pattern.repeats >> 1);
-    while (left) {
-      const unsigned first = lowestLane(left);
-      const unsigned count = 1 + std::countr_one(follows >> (first + 1));
-      left &= ~uint64_t{0} << (first + count);
-      // Those between `low` and `high` fill whole words.
-      unsigned low = first, high = first + count;
-      while (low < high && offsetOf(low) % kWordBytes) takeLane<kIsPlainWrite>(low++);
-      while (high > low && (offsetOf(high - 1) + site_.bytes) % kWordBytes) --high;
-      if (high - low >= kFewestInRun) low = takeSpans<kIsPlainWrite>(low, high);
-      if (high - low >= kFewestInRun) {
-        takeRun<kIsPlainWrite>(low, high);
-        low = high;
-      }
-      while (low < first + count) takeLane<kIsPlainWrite>(low++);
-    }
-  }
-
   // Takes a run line by line. Returns the lane at which that has failed, or `high`.
   template <bool kIsPlainWrite> unsigned takeSpans(unsigned low, unsigned high) {
     const uint8_t shift = std::countr_zero(site_.bytes);
@@ -142,11 +81,11 @@ private:
       const unsigned from = offset % kLineBytes,
                      to = std::min(kLineBytes, from + ((high - lane) << shift));
       const auto words = uint16_t((1U << to / kWordBytes) - (1U << from / kWordBytes));
-      if (!takeSpan<kIsPlainWrite>(offset / kWordBytes, {words, int8_t(lane - (from >> shift)), shift}))
+      if (!recordSpan(lines_, offset / kWordBytes, {words, {int8_t(lane - (from >> shift)), shift}}))
         break;
       lane += (to - from) >> shift;
       offset += to - from;
-      if (kIsPlainWrite && !haveOneLock({offset - 1, offset + 1})) {
+      if (kIsPlainWrite && !shadow_.haveOneLock(offset - 1, offset)) {
         rememberRun(offsetOf(low), low, lane - low);
         low = lane;
       }
@@ -157,18 +96,18 @@ private:
 
   // Before the word's own records are used.
   [[gnu::always_inline]] void open(uint64_t word) {
-    RaceShadow::Line &line = lineOf(word);
+    RaceShadow::Line &line = lines_.lineOf(word);
     if (isCurrent(line.latest)) spellOut(line, word - word % kLineWords);
     line.opened = firstRecord_;
   }
 
   [[gnu::noinline]] void spellOut(RaceShadow::Line &line, uint64_t first) {
-    for (unsigned index = 0; index < line.spans.size(); ++index) {
-      const auto [words, firstLane, shift] = line.spans[index];
+    for (unsigned index = 0; index < RaceShadow::Line::kSlots; ++index) {
+      const auto [firstLane, shift] = line.lanes[index];
       Zeroed<uint64_t> &records =
-          index < RaceShadow::Line::kSegmentsOfKind ? shadow_.writes : shadow_.firstReads;
+          index < RaceShadow::Line::kFirstRead ? shadow_.writes : shadow_.firstReads;
       const uint64_t mask = 1U << shift < kWordBytes ? 0 : kWholeWord;
-      for (const unsigned word : Lanes{words}) {
+      for (const unsigned word : Lanes{line.wordsOf(index)}) {
         const unsigned lastLane = firstLane + ((word * kWordBytes + kWordBytes - 1) >> shift);
         records.set(first + word, line.records[index] | lastLane * bounds_.thread | mask);
       }
@@ -196,7 +135,7 @@ private:
     for (uint64_t word = run.first; word < run.first + run.count;
          word += kLineWords - word % kLineWords)
       open(word);
-    if ((isShared_ || haveOneLock({offsetOf(low), offsetOf(high - 1) + bytes})) &&
+    if ((isShared_ || shadow_.haveOneLock(offsetOf(low), offsetOf(high - 1) + bytes - 1)) &&
         recordIfPast(shadow_, run, bounds, kIsPlainWrite,
                      kIsPlainWrite || detector_.kernel_.hasStrongWrites)) {
       if constexpr (kIsPlainWrite) rememberRun(offsetOf(low), low, high - low);
@@ -254,7 +193,7 @@ private:
     }
   }
 
-  bool isCurrent(uint64_t record) const { return (record ^ firstRecord_) >> scopeShift_ == 0; }
+  bool isCurrent(uint64_t record) const { return !bounds_.isStale(record, firstRecord_); }
   bool isOthers(uint64_t record, uint64_t own) const {
     return isCurrent(record) && (record ^ own) >> format_.threadShift() != 0;
   }
@@ -409,25 +348,39 @@ private:
   RaceDetector &detector_;
   RaceShadow &shadow_;
   const Access &access_;
+  const LineAccess &lines_;
   const SiteFacts &site_;
   const uint64_t start_;
   const RecordFormat format_;
   const bool isShared_;
-  const unsigned scopeShift_;
   const uint64_t firstRecord_;
   const Bounds bounds_;
 };
 
-std::span<const Race> RaceDetector::check(const Access &access, const RaceTarget &target) {
+// Shared memory's shadow also holds what earlier clusters left.
+RaceDetector::RaceDetector(const GridChecker &grid, Ordering &ordering)
+    : grid_(grid), kernel_(grid.kernel()), ticket_(grid.ticket()), numbering_(grid.numbering()),
+      format_(grid.clusterCount() << numbering_.clusterShift, kernel_.sites.size()),
+      ordering_(ordering), globalBounds_(boundsWithin(RecordFormat::kTagShift)),
+      sharedBounds_(boundsWithin(
+          std::min(format_.threadShift() + numbering_.clusterShift, RecordFormat::kTagShift))) {}
+
+Bounds RaceDetector::boundsWithin(unsigned scopeShift) const {
+  const uint64_t thread = uint64_t{1} << format_.threadShift();
+  return {uint64_t{1} << scopeShift, thread << numbering_.blockShift, thread, format_.timeBits()};
+}
+
+std::span<const Race> RaceDetector::checkLanes(const Access &access, const RaceTarget &target,
+                                               const LineAccess &lines, LaneMask lanes) {
   races_.clear();
-  const SiteFacts &site = access.site;
-  Pass pass(*this, access, target);
+  Pass pass(*this, access, target.start, lines);
   if (target.mayBeStale) pass.findUnseenWrites(Race::Cause::Stale);
-  if (site.usesAsyncProxy && !site.writes()) pass.findUnseenWrites(Race::Cause::Unfenced);
-  if (site.kind == abi::EventKind::Store && !site.synchronises())
-    pass.run<true>();
+  if (access.site.usesAsyncProxy && !access.site.writes())
+    pass.findUnseenWrites(Race::Cause::Unfenced);
+  if (lines.isPlainWrite)
+    pass.run<true>(lanes);
   else
-    pass.run<false>();
+    pass.run<false>(lanes);
   return races_;
 }
 

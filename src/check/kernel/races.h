@@ -3,7 +3,7 @@
 
 #include "check/kernel/access.h"
 #include "check/kernel/grid.h"
-#include "check/memory/shadow_locks.h"
+#include "check/memory/lines.h"
 
 #include <span>
 
@@ -37,13 +37,29 @@ struct RaceTarget {
 // For one cluster at a time.
 class RaceDetector {
 public:
-  RaceDetector(const GridChecker &grid, Ordering &ordering)
-      : grid_(grid), kernel_(grid.kernel()), ticket_(grid.ticket()), numbering_(grid.numbering()),
-        format_(grid.clusterCount() << numbering_.clusterShift, kernel_.sites.size()),
-        ordering_(ordering) {}
+  RaceDetector(const GridChecker &grid, Ordering &ordering);
 
   // Returns the races that are new. They last until the next call.
-  std::span<const Race> check(const Access &access, const RaceTarget &target);
+  [[gnu::always_inline]] std::span<const Race> check(const Access &access, const RaceTarget &target) {
+    const SiteFacts &site = access.site;
+    const bool isShared = access.event.space == abi::MemorySpace::Shared;
+    Bounds &bounds = isShared ? sharedBounds_ : globalBounds_;
+    bounds.barrier = format_.timeBits(ordering_.lastBarrierOf(access.warp));
+    const LineAccess lines{
+        target.shadow,
+        isShared ? nullptr : &locks_,
+        bounds,
+        format_.pack(target.tag, {ordering_.threadOf(access.warp, 0), ordering_.now()}, access.event.site),
+        isShared && numbering_.clusterShift == numbering_.blockShift,
+        site.kind == abi::EventKind::Store && !site.synchronises()};
+    LaneMask left = access.pattern.lanes;
+    const auto [start, end] = access.pattern.hull().from(target.start);
+    constexpr unsigned kWordBytes = RaceShadow::kWordBytes;
+    if (access.pattern.isLinear && site.bytes == kWordBytes && start % kWordBytes == 0 &&
+        target.shadow.haveOneLock(start, end - 1) && !target.mayBeStale && !site.usesAsyncProxy)
+      left = recordWords(lines, start / kWordBytes, left, access.event.furtherWords()[0]);
+    return left ? checkLanes(access, target, lines, left) : std::span<const Race>();
+  }
   // Other workers may wait until this is called.
   void pause() { locks_.release(); }
   // Of all that it has met, new or not.
@@ -52,12 +68,17 @@ public:
 private:
   class Pass;
 
+  Bounds boundsWithin(unsigned scopeShift) const;
+  std::span<const Race> checkLanes(const Access &access, const RaceTarget &target,
+                                   const LineAccess &lines, LaneMask lanes);
+
   const GridChecker &grid_;
   const KernelFacts &kernel_;
   const uint64_t ticket_;
   const ThreadNumbering numbering_;
   const RecordFormat format_;
   Ordering &ordering_;
+  Bounds globalBounds_, sharedBounds_;
   ShadowLocks locks_;
   std::vector<Race> races_;
   uint64_t count_ = 0;

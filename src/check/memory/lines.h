@@ -1,43 +1,34 @@
-// The commonest case of race detection: consecutive lanes touch a line that few others have.
+// The commonest case of race detection: consecutive lanes touch lines that few others have.
 #pragma once
 
 #include "check/memory/bounds.h"
+#include "check/memory/shadow_locks.h"
+#include "support/lanes.h"
 
 namespace cuweft::check {
 
-// Records the access as a segment, if all that the line's segments remember of its words is past
-// and one of them is to spare. Otherwise changes nothing.
-[[gnu::always_inline]] inline bool recordInLine(RaceShadow::Line &line, uint64_t record,
-                                                RaceShadow::Span span, const Bounds &bounds,
-                                                bool isWrite) {
-  constexpr unsigned kOfKind = RaceShadow::Line::kSegmentsOfKind;
-  const unsigned first = isWrite ? 0 : kOfKind;
-  if (bounds.isStale(line.latest, record)) {
-    line.spans = {};
-    line.records[first] = line.latest = record;
-    line.spans[first] = span;
-    return true;
+// One warp's access to a shadow.
+struct LineAccess {
+  [[gnu::always_inline]] RaceShadow::Line &lineOf(uint64_t word) const {
+    if (locks) locks->cover(shadow, word);
+    return shadow.lines.data()[word / RaceShadow::kLineWords];
   }
 
-  for (unsigned index = 0; index < 2 * kOfKind; ++index) {
-    const uint64_t earlier = line.records[index];
-    const uint64_t familiar = bounds.isBeforeBarrier(earlier)        ? bounds.block
-                              : line.spans[index].hasLanesOf(span) ? bounds.thread
-                                                                     : 0;
-    if (line.spans[index].words & span.words && (earlier ^ record) >= familiar) return false;
-  }
-  for (unsigned index = first; index < first + kOfKind; ++index) {
-    RaceShadow::Span &own = line.spans[index];
-    const uint16_t kept = own.words & ~span.words;
-    if (kept && !(line.records[index] == record && own.hasLanesOf(span))) continue;
-    for (unsigned other = first; other < first + kOfKind; ++other)
-      line.spans[other].words &= ~span.words;
-    line.records[index] = record;
-    own = span;
-    own.words |= kept;
-    return true;
-  }
-  return false;
-}
+  RaceShadow &shadow;
+  ShadowLocks *locks; // Null if only this thread uses the shadow.
+  const Bounds &bounds;
+  uint64_t record;   // That of lane 0, without a mask.
+  bool isOfOneBlock; // No other block can reach this memory.
+  bool isPlainWrite;
+};
+
+// Records a span of the word's line as a segment, if all that the line remembers of those words is
+// past and it has a segment to spare. Otherwise changes nothing.
+bool recordSpan(const LineAccess &access, uint64_t word, RaceShadow::Span span);
+
+// Does so for lanes that have a word each, in their order, and remembers what they store. The word
+// is that of the lowest. All must have one lock. Returns the lanes that it has not recorded.
+LaneMask recordWords(const LineAccess &access, uint64_t word, LaneMask lanes,
+                     const uint64_t *values);
 
 } // namespace cuweft::check

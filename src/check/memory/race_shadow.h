@@ -18,33 +18,41 @@ struct Stamp {
 struct RaceShadow {
   static constexpr unsigned kWordBytes = 4, kLineWords = 16, kLineBytes = 64;
 
-  // Some words of a line, and the consecutive lanes of a warp that have touched all of each.
-  struct Span {
-    bool hasLanesOf(Span other) const {
-      return firstLane == other.firstLane && laneShift == other.laneShift;
-    }
+  // How consecutive lanes lie in a line.
+  struct LaneLayout {
+    bool operator==(const LaneLayout &) const = default;
 
+    int8_t first;  // The lane for the line's first byte, even if the warp has no such lane.
+    uint8_t shift; // A lane has two to the power of this in bytes.
+  };
+  // Some words of a line, each of which those lanes have touched all of.
+  struct Span {
     uint16_t words;
-    int8_t firstLane;  // The one for the line's first byte, even if the warp has no such lane.
-    uint8_t laneShift; // A lane has two to the power of this in bytes.
+    LaneLayout lanes;
   };
 
   // A segment is a span and the record of its warp's lane 0. It takes the place of its words' own
-  // records, until the line is opened for an access that no segment can describe.
+  // records, until the line is opened for an access that no segment can describe. A line has two
+  // slots for the segments of writes, and then two for those of reads.
   struct Line {
-    static constexpr unsigned kSegmentsOfKind = 2; // Those of writes come first.
+    static constexpr unsigned kSlots = 4, kFirstRead = 2;
+
+    static uint64_t inSlot(unsigned slot, uint64_t words) { return words << slot * kLineWords; }
+    static uint64_t inAllSlots(uint64_t words) { return words * 0x0001000100010001; }
+    uint16_t wordsOf(unsigned slot) const { return words >> slot * kLineWords; }
 
     uint64_t latest; // The record that has begun the segments. They are stale if it is.
     uint64_t opened; // The record of the last access that has opened it.
-    std::array<Span, 2 * kSegmentsOfKind> spans;
-    std::array<uint64_t, 2 * kSegmentsOfKind> records;
+    uint64_t words;
+    std::array<LaneLayout, kSlots> lanes;
+    std::array<uint64_t, kSlots> records;
   };
 
   explicit RaceShadow(uint64_t bytes);
   void clear();
 
   // What a write stores must be there before another core finds its record.
-  bool haveOneLock(uint64_t word, uint64_t other) const { return (word ^ other) >> lockShift == 0; }
+  bool haveOneLock(uint64_t offset, uint64_t other) const { return (offset ^ other) / kWordBytes >> lockShift == 0; }
 
   uint64_t words;
   unsigned lockShift; // Each lock covers two to the power of this in words.

@@ -1,6 +1,5 @@
 #include "check/memory/word_runs.h"
 
-#include "abi/device.h"
 #include "support/vector_widths.h"
 
 #include <cstring>
@@ -48,22 +47,11 @@ CUWEFT_FOR_EACH_VECTOR_WIDTH void narrow(uint8_t *__restrict bytes, const uint64
   copy(uint8_t{});
 }
 
-CUWEFT_FOR_EACH_VECTOR_WIDTH void narrowSome(uint32_t *__restrict words, const uint64_t *values,
-                                             uint32_t lanes) {
-#pragma clang loop vectorize(enable) unroll(disable)
-  for (uint32_t lane = 0; lane < abi::kWarpSize; ++lane)
-    if (lanes >> lane & 1) words[lane] = values[lane];
-}
-
 } // namespace
 
 bool recordIfPast(RaceShadow &shadow, const WordRun &run, const Bounds &bounds, bool isWrite,
                   bool mindsReads) {
   return record(shadow, run, bounds, isWrite, mindsReads);
-}
-
-void storeWords(uint8_t *bytes, const uint64_t *values, uint32_t lanes) {
-  narrowSome(reinterpret_cast<uint32_t *>(bytes), values, lanes);
 }
 
 void storeNarrowed(uint8_t *bytes, const uint64_t *values, uint64_t count, unsigned size) {

@@ -21,8 +21,6 @@ struct WordRun {
 bool recordIfPast(RaceShadow &shadow, const WordRun &run, const Bounds &bounds, bool isWrite,
                   bool mindsReads);
 
-// Stores the low four bytes of these lanes' values. Lane 0's would go to `bytes`.
-void storeWords(uint8_t *bytes, const uint64_t *values, uint32_t lanes);
 // Stores the low `size` bytes of each value, one after another.
 void storeNarrowed(uint8_t *bytes, const uint64_t *values, uint64_t count, unsigned size);
 
