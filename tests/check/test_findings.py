@@ -87,6 +87,18 @@ class Findings(Workspace):
             with self.subTest(kind):
                 self.assertIn(message, self.expect_bug(case, kind).replace(f"{case.stem}::", ""))
 
+    def test_one_wrong_lane_is_found_among_random_accesses(self) -> None:
+        self.output(NVCC, "-O1", "-lineinfo", SOURCE / "tests/check/random_accesses.cu", "-o", "accesses")
+        verdicts = set()
+        for seed in range(int(os.environ.get("RANDOM_ACCESSES", "60"))):
+            with self.subTest(seed=seed):
+                done = self.attempt(CUWEFT, "check", "--json", "report.json", "--", "./accesses", str(seed))
+                kinds = {finding["kind"] for finding in json.loads(self.read("report.json"))["findings"]}
+                verdicts.add(verdict := done.stdout.strip())
+                # A read that races with the only write may also come before it.
+                self.assertEqual("race" if "race" in kinds else ", ".join(kinds) or "nothing", verdict, done.stderr)
+        self.assertEqual(verdicts, {"nothing", "race", "uninitialized"})
+
     def test_a_random_kernel_races_if_and_only_if_it_lacks_a_barrier(self) -> None:
         program = [BUILD / "tests/check/random_kernel", BUILD / "lib64/cuweft/libcuda.so.1"]
         wanted, seed = int(os.environ.get("RANDOM_KERNELS", "4")), 0
