@@ -249,11 +249,10 @@ bool mayOrder(const SiteFacts &site, const KernelFacts &facts) {
 
 void markShortcuts(KernelFacts &facts) {
   // A copy must be compared with every access, and a wait is no deadlock while any goes on.
-  const bool copies = std::ranges::any_of(facts.sites, &SiteFacts::isAsync),
-             waits = std::ranges::any_of(facts.sites, &SiteFacts::onlyWaits);
+  const bool copies = std::ranges::any_of(facts.sites, &SiteFacts::isAsync);
   for (SiteFacts &site : facts.sites) {
     site.mayOrder = mayOrder(site, facts);
-    site.mayBeFiltered = site.isAccess() && !site.mayOrder && !copies && !waits;
+    site.mayBeFiltered = site.isAccess() && !site.mayOrder && !copies && !facts.waits;
     site.isPlainAccess = site.isAccess() && !site.isStrong() && !site.onlyWaits && !copies;
   }
 }
@@ -312,6 +311,7 @@ KernelFacts::KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Si
     const bool isStrongWrite = site.isAccess() && site.writes() && site.isStrong();
     const bool isGlobal = site.space != MemorySpace::Shared;
     polls |= site.isPoll && isGlobal;
+    waits |= site.onlyWaits;
     hasStrongWrites |= isStrongWrite;
     mayRelease |= site.releases();
     signalsHost |= (site.kind == EventKind::Fence || (isStrongWrite && isGlobal)) &&

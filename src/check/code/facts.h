@@ -98,7 +98,8 @@ struct KernelFacts {
   // Null unless the pointer is known to come from a variable in that space.
   const VariableFacts *variableOf(const Provenance &pointer, abi::MemorySpace space) const {
     const Origin origin = pointer.origin;
-    const bool isKnown = origin.kind == Origin::Kind::Variable && variables[origin.index].space == space;
+    const bool isKnown =
+        origin.kind == Origin::Kind::Variable && variables[origin.index].space == space;
     return isKnown ? &variables[origin.index] : nullptr;
   }
 
@@ -108,6 +109,7 @@ struct KernelFacts {
   std::vector<VariableFacts> variables;
   Ranges staticShared;
   bool polls = false, hasStrongWrites = false;
+  bool waits = false; // Some loop does nothing but poll.
   bool passesLocalArrays = false;
   bool splitsClusterBarrier = false; // Some arrival is relaxed, or is not followed by its wait.
   bool mayRelease = false;           // It has a fence or a releasing access.

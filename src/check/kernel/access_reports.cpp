@@ -38,9 +38,9 @@ RaceAdvice adviseOn(const Race &race, ThreadNumbering numbering, const KernelFac
 std::optional<Finding> AccessReporter::begin(Kind kind, const Access &access, unsigned lane) {
   if (kind != Kind::Uninitialized) grid_.hasFatalFinding = true;
   if (!grid_.isNew(kind, access.site.place, 0, precedence())) return std::nullopt;
-  return Finding{
-      .kind = kind,
-      .locations = {grid_.locate(access.site, access.site.noun(), ordering_.threadOf(access.warp, lane))}};
+  return Finding{.kind = kind,
+                 .locations = {grid_.locate(access.site, access.site.noun(),
+                                            ordering_.threadOf(access.warp, lane))}};
 }
 
 void AccessReporter::reportMisaligned(const Access &access) {
@@ -52,11 +52,12 @@ void AccessReporter::reportMisaligned(const Access &access) {
     const abi::MemorySpace space = access.event.space;
     const RegionPtr region =
         space <= abi::MemorySpace::Constant ? grid_.regions.holding(address) : nullptr;
-    finding->message = fmt::format(
-        "a {0}-byte {1} {2} is not aligned to {0} bytes", bytes, access.site.noun(),
-        region                              ? region->describe(access.pattern.rangeOf(lane))
-        : space == abi::MemorySpace::Shared ? grid_.sharedLayout().describePlace(address % abi::kSharedStride)
-                                            : fmt::format("at {:#x}", address));
+    finding->message =
+        fmt::format("a {0}-byte {1} {2} is not aligned to {0} bytes", bytes, access.site.noun(),
+                    region ? region->describe(access.pattern.rangeOf(lane))
+                    : space == abi::MemorySpace::Shared
+                        ? grid_.sharedLayout().describePlace(address % abi::kSharedStride)
+                        : fmt::format("at {:#x}", address));
     finding->help = "cast a pointer to a wider type only where its address is a multiple of that "
                     "type's size: pad rows, and put the widest type first in a buffer";
     if (region) region->addLocations(*finding);
@@ -75,7 +76,7 @@ void AccessReporter::reportStray(const Access &access, unsigned lane, const Regi
 }
 
 void AccessReporter::reportOverrun(const Access &access, unsigned lane, Range bounds,
-                                  std::string_view what, const char *help) {
+                                   std::string_view what, const char *help) {
   auto finding = begin(Kind::OutOfBounds, access, lane);
   if (!finding) return;
   // Shared and local addresses have 32 bits, and wrap round below zero.
@@ -89,7 +90,7 @@ void AccessReporter::reportOverrun(const Access &access, unsigned lane, Range bo
 }
 
 void AccessReporter::reportUnwritten(const Access &access, unsigned lane, std::string_view where,
-                                    const Region *region) {
+                                     const Region *region) {
   auto finding = begin(Kind::Uninitialized, access, lane);
   if (!finding) return;
   finding->message = fmt::format("a {}-byte {} uses memory that nothing has written, {}",
@@ -116,8 +117,8 @@ void AccessReporter::reportRace(const Race &race, const Region *region) {
   // Triton's compiler has the lanes that hold one element all store it.
   if (race.storesSameValue && !region && race.site->location.language == Language::Triton) return;
   const uint64_t address = race.offset + (region ? region->addresses.start : 0);
-  const std::string where =
-      region ? region->describe({address, address + 1}) : grid_.sharedLayout().describePlace(race.offset);
+  const std::string where = region ? region->describe({address, address + 1})
+                                   : grid_.sharedLayout().describePlace(race.offset);
   const auto [between, help] = adviseOn(race, grid_.numbering(), grid_.kernel());
   Finding finding{Kind::Race,
                   fmt::format("nothing orders this {} and {} {} by {}, {}", race.site->noun(),
@@ -144,11 +145,17 @@ void AccessReporter::reportRace(const Race &race, const Region *region) {
         race.earlierSite->noun(), where);
     finding.help =
         "use __ldg and `const __restrict__` only for data that nothing writes during the launch";
+  } else if (race.cause == Race::Cause::Ticketed) {
+    finding.message = fmt::format("no fence lies between this {} and the atomic operation by which "
+                                  "its block has learnt of the earlier {}, {}",
+                                  race.site->noun(), race.earlierSite->noun(), where);
+    finding.help = "a GPU forgives this unless the launch has read that memory before it was "
+                   "written: put __threadfence() after the atomic operation too";
   } else if (race.storesSameValue) {
     finding.message = fmt::format("{} store the same value {}", between, where);
     finding.help = "this is harmless while the values stay equal";
-    finding.isNote = true;
   }
+  finding.isNote = race.isNote();
   if (region) region->addLocations(finding);
   grid_.report(finding, race.precedence);
 }

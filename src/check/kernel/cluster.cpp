@@ -144,6 +144,9 @@ void ClusterChecker::observeStrongAccess(const abi::Event &event, const SiteFact
     if (publishes && std::exchange(last, channel) != channel) ordering_.strongWrite(warp, channel);
     if (observes) ordering_.strongRead(warp, lane, channel, site);
   }
+  if (last && observes && event.space == abi::MemorySpace::Global && !site.isPoll &&
+      !site.isNarrow && !grid_.kernel().waits)
+    ordering_.drawTicket(warp, *last);
 }
 
 void ClusterChecker::barrierCompleted(unsigned block, unsigned id) {

@@ -87,6 +87,7 @@ void Ordering::Holder::observe(uint64_t address) {
 void Ordering::Holder::learnFrom(const Holder &other) {
   known.add(other.known);
   released.add(other.released);
+  if (other.ticket) ticket = other.ticket;
   hasObservedMore |= other.hasObservedMore;
   for (const uint64_t address : other.observed) observe(address);
 }
@@ -122,6 +123,14 @@ bool Ordering::precedesOtherwise(Stamp earlier, uint64_t thread, bool isStrong) 
   if (covers(warp.known, earlier) || covers(blockOf(index).known, earlier)) return true;
   Knowledge unfenced;
   if (isStrong) acquireObserved(index, unfenced, false);
+  return covers(unfenced, earlier);
+}
+
+bool Ordering::precedesByTicket(Stamp earlier, uint64_t thread) {
+  Knowledge unfenced;
+  for (const auto &ticket : {warps_[warpOf(thread)].ticket, blockOf(warpOf(thread)).ticket})
+    if (Channel *channel = ticket ? channels_.find(*ticket) : nullptr)
+      channel->acquireInto(unfenced, false);
   return covers(unfenced, earlier);
 }
 
@@ -218,6 +227,11 @@ void Ordering::finishAcquiring(Warp &warp, LaneMask lanes) {
 void Ordering::strongWrite(unsigned warp, uint64_t address) {
   for (const Release *release : {&warps_[warp].released, &blockOf(warp).released})
     if (!release->parts.empty()) channels_.at(address).publish(*release);
+}
+
+void Ordering::drawTicket(unsigned warp, uint64_t address) {
+  if (!warps_[warp].released.parts.empty() || !blockOf(warp).released.parts.empty())
+    warps_[warp].ticket = address;
 }
 
 // Adds all that happens before these lanes' present.

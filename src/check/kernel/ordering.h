@@ -124,6 +124,8 @@ public:
       return true;
     return precedesOtherwise(earlier, thread, isStrong);
   }
+  // Whether it would if the thread had run a fence after the tickets that its block has drawn.
+  bool precedesByTicket(Stamp earlier, uint64_t thread);
   // Whether the thread has seen the result of strong accesses to this address.
   bool hasObserved(uint64_t thread, uint64_t address);
 
@@ -148,6 +150,9 @@ public:
   }
   void strongRead(unsigned warp, unsigned lane, uint64_t address, const SiteFacts &site);
   void strongWrite(unsigned warp, uint64_t address);
+  // For an atomic that passes on the warp's releases and whose result is used. By such a ticket a
+  // block learns that it is the last to finish.
+  void drawTicket(unsigned warp, uint64_t address);
   void release(unsigned warp, LaneMask lanes, bool isNarrow);
   void acquire(unsigned warp, bool isNarrow);
 
@@ -169,6 +174,7 @@ private:
     Release released;
     std::vector<uint64_t> observed; // Addresses that strong reads have read.
     bool hasObservedMore = false;
+    std::optional<uint64_t> ticket; // The address of the last.
   };
   struct Warp : Holder {
     struct Acquiring {

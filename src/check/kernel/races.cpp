@@ -11,7 +11,8 @@
 
 namespace cuweft::check {
 
-constexpr unsigned kWordBytes = RaceShadow::kWordBytes, kLineWords = RaceShadow::kLineWords, kLineBytes = RaceShadow::kLineBytes;
+constexpr unsigned kWordBytes = RaceShadow::kWordBytes, kLineWords = RaceShadow::kLineWords,
+                   kLineBytes = RaceShadow::kLineBytes;
 
 // One access of one warp.
 class RaceDetector::Pass {
@@ -81,7 +82,8 @@ private:
       const unsigned from = offset % kLineBytes,
                      to = std::min(kLineBytes, from + ((high - lane) << shift));
       const auto words = uint16_t((1U << to / kWordBytes) - (1U << from / kWordBytes));
-      if (!recordSpan(lines_, offset / kWordBytes, {words, {int8_t(lane - (from >> shift)), shift}}))
+      if (!recordSpan(lines_, offset / kWordBytes,
+                      {words, {int8_t(lane - (from >> shift)), shift}}))
         break;
       lane += (to - from) >> shift;
       offset += to - from;
@@ -260,7 +262,8 @@ private:
     if (!overlap(earlier & used, own)) return false;
     return !other.synchronises() || other.isNarrow || site_.isNarrow ||
            !detector_.ordering_.hasObserved(format_.stampOf(own).thread,
-                                            detector_.ordering_.channelBase(access_.event.space) + address - address % other.bytes);
+                                            detector_.ordering_.channelBase(access_.event.space) +
+                                                address - address % other.bytes);
   }
 
   [[gnu::noinline]] void found(uint64_t earlier, uint64_t own, uint64_t offset,
@@ -271,6 +274,9 @@ private:
         &site_, &siteOf(earlier), format_.stampOf(own).thread, format_.stampOf(earlier).thread,
         offset, storesSameValue,  {detector_.ticket_},         cause};
     const ThreadNumbering numbering = detector_.numbering_;
+    if (cause == Race::Cause::Unordered && !isShared_ &&
+        detector_.ordering_.precedesByTicket(format_.stampOf(earlier), race.thread))
+      cause = race.cause = Race::Cause::Ticketed;
     // Which of two clusters has come first is chance.
     if (cause == Race::Cause::Unordered &&
         numbering.clusterOf(race.thread ^ race.earlierThread) != 0) {
@@ -285,8 +291,8 @@ private:
       std::swap(race.thread, race.earlierThread);
     }
     race.precedence.cluster = numbering.clusterOf(race.thread);
-    if (detector_.grid_.isNew(Kind::Race, race.site->place + storesSameValue,
-                              race.earlierSite->place + storesSameValue, race.precedence))
+    if (detector_.grid_.isNew(Kind::Race, race.site->place + race.isNote(),
+                              race.earlierSite->place + race.isNote(), race.precedence))
       detector_.races_.push_back(race);
   }
 

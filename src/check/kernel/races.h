@@ -14,8 +14,11 @@ struct Race {
     Unordered,
     Stale,    // They are ordered, but the read-only cache does not care.
     Unfenced, // They are ordered, but not from one proxy to the other.
+    Ticketed, // Only the fence after a ticket is lacking, which GPUs forgive.
     Pending,  // The earlier one is asynchronous, and has not been waited for.
   };
+
+  bool isNote() const { return storesSameValue || cause == Cause::Ticketed; }
 
   const SiteFacts *site, *earlierSite;
   uint64_t thread, earlierThread;
@@ -40,18 +43,20 @@ public:
   RaceDetector(const GridChecker &grid, Ordering &ordering);
 
   // Returns the races that are new. They last until the next call.
-  [[gnu::always_inline]] std::span<const Race> check(const Access &access, const RaceTarget &target) {
+  [[gnu::always_inline]] std::span<const Race> check(const Access &access,
+                                                     const RaceTarget &target) {
     const SiteFacts &site = access.site;
     const bool isShared = access.event.space == abi::MemorySpace::Shared;
     Bounds &bounds = isShared ? sharedBounds_ : globalBounds_;
     bounds.barrier = format_.timeBits(ordering_.lastBarrierOf(access.warp));
-    const LineAccess lines{
-        target.shadow,
-        isShared ? nullptr : &locks_,
-        bounds,
-        format_.pack(target.tag, {ordering_.threadOf(access.warp, 0), ordering_.now()}, access.event.site),
-        isShared && numbering_.clusterShift == numbering_.blockShift,
-        site.kind == abi::EventKind::Store && !site.synchronises()};
+    const LineAccess lines{target.shadow,
+                           isShared ? nullptr : &locks_,
+                           bounds,
+                           format_.pack(target.tag,
+                                        {ordering_.threadOf(access.warp, 0), ordering_.now()},
+                                        access.event.site),
+                           isShared && numbering_.clusterShift == numbering_.blockShift,
+                           site.kind == abi::EventKind::Store && !site.synchronises()};
     LaneMask left = access.pattern.lanes;
     const auto [start, end] = access.pattern.hull().from(target.start);
     constexpr unsigned kWordBytes = RaceShadow::kWordBytes;

@@ -26,7 +26,6 @@ void forEachAccess(uint64_t address, uint32_t bytes, auto visit) {
 } // namespace
 
 void BulkCopies::issue(const AsyncMemory &memory, const Caller &caller, uint64_t &nextNumber) {
-  // Events overwrite the service's words, but only in their own lanes.
   for (const unsigned lane : Lanes{caller.lanes}) {
     const Caller issuer = caller.with(laneBit(lane));
     Arguments arguments;

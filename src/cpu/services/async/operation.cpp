@@ -3,6 +3,9 @@
 #include "abi/observation.h"
 #include "cpu/base/faults.h"
 
+#include <cassert>
+#include <utility>
+
 namespace cuweft::cpu {
 
 uint64_t &AsyncMemory::barrierAt(uint32_t address) const {
@@ -18,11 +21,18 @@ void AsyncMemory::changeBarrier(uint32_t address, uint64_t change) const {
 
 void Caller::announce(abi::AsyncSites::Role role, std::initializer_list<uint64_t> words) const {
   if (!sites.has(role) || !lanes) return;
-  for (const uint64_t &word : words)
+  // The service that is being called may not have read all of its arguments yet.
+  abi::Event::Row arguments[3];
+  assert(words.size() <= std::size(arguments));
+  for (size_t index = 0; index < words.size(); ++index)
     for (const unsigned lane : Lanes{lanes})
-      block->serviceWords[&word - words.begin()][lane] = word;
+      arguments[index][lane] =
+          std::exchange(block->serviceWords[index][lane], words.begin()[index]);
   block->callbacks.serve(block, warp, lanes,
                          abi::Service(abi::kFirstSiteService + sites.indexOf(role)));
+  for (size_t index = 0; index < words.size(); ++index)
+    for (const unsigned lane : Lanes{lanes})
+      block->serviceWords[index][lane] = arguments[index][lane];
 }
 
 } // namespace cuweft::cpu

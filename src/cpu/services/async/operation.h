@@ -37,7 +37,7 @@ struct Caller {
   LaneMask lanes;
   abi::AsyncSites sites;
 
-  // Of the service that is being called. An event overwrites them.
+  // Of the service that is being called.
   uint64_t argument(unsigned index, unsigned lane) const {
     return block->serviceWords[index][lane];
   }
