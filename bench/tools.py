@@ -12,6 +12,11 @@ from statistics import geometric_mean
 
 from report import HERE, print_table
 
+IDLE_THREAD = """#include <thread>
+#include <unistd.h>
+static const bool hasThread = (std::thread(pause).detach(), true);
+"""
+
 
 @dataclass
 class Run:
@@ -30,16 +35,17 @@ def run(command: list[str | Path]) -> Run:
     return Run({row[0]: float(row[1]) for row in rows}, usage.ru_maxrss / 1024)
 
 
-def measure(cuweft: Path, program: Path, rounds: int) -> dict[str, list[float]]:
-    """For each row: milliseconds alone, the two slowdowns, and the checker's growth in memory."""
-    tools: list[list[str | Path]] = [[], [cuweft, "check", "--"], [cuweft, "prof", "--"]]
-    plain, checked, counted = zip(*([run([*tool, program]) for tool in tools] for _ in range(rounds)),
-                                  strict=True)
+def measure(cuweft: Path, program: Path, threaded: Path, rounds: int) -> dict[str, list[float]]:
+    """For each row: milliseconds alone, the three slowdowns, and the checker's growth in memory."""
+    commands: list[list[str | Path]] = [[program], [cuweft, "check", "--", program],
+                                        [cuweft, "check", "--", threaded], [cuweft, "prof", "--", program]]
+    columns = list(zip(*([run(command) for command in commands] for _ in range(rounds)), strict=True))
+    plain, checked = columns[:2]
     # The first round's memory includes the JIT's.
     growth = checked[-1].megabytes / plain[-1].megabytes
     figures = {}
     for row in plain[0].milliseconds:
-        alone, *slowed = (min(each.milliseconds[row] for each in runs) for runs in (plain, checked, counted))
+        alone, *slowed = (min(each.milliseconds[row] for each in runs) for runs in columns)
         figures[row] = [alone, *(time / alone for time in slowed), growth]
     return figures
 
@@ -47,7 +53,7 @@ def measure(cuweft: Path, program: Path, rounds: int) -> dict[str, list[float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     workloads = sorted(path.parent.name for path in HERE.glob("*/expected"))
-    parser.add_argument("workloads", nargs="*", default=workloads)
+    parser.add_argument("workloads", nargs="*", default=workloads, help="or `untuned` for those of untuned.cu")
     parser.add_argument("--toolkit", type=Path, default=HERE.parent / "build", help="cuweft's build folder")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each program (default: 3)")
     args = parser.parse_args()
@@ -55,15 +61,19 @@ def main() -> None:
     os.environ["CUWEFT_DEVICE"] = "cpu"
     figures: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
+        idle = Path(scratch, "idle.cpp")
+        idle.write_text(IDLE_THREAD)
         for name in args.workloads:
-            program = Path(scratch, name)
-            subprocess.run([args.toolkit / "bin/nvcc", "-O3", "-lineinfo", HERE / name / f"{name}.cu", "-o",
-                            program], check=True)
-            figures |= measure(args.toolkit / "bin/cuweft", program, args.rounds)
+            source = HERE / "untuned.cu" if name == "untuned" else HERE / name / f"{name}.cu"
+            program, threaded = Path(scratch, name), Path(scratch, f"{name}_threaded")
+            build = [args.toolkit / "bin/nvcc", "-O3", "-lineinfo", source, "-o"]
+            subprocess.run([*build, program], check=True)
+            subprocess.run([*build, threaded, idle], check=True)
+            figures |= measure(args.toolkit / "bin/cuweft", program, threaded, args.rounds)
     kernels = [row for name, row in figures.items() if not name.startswith("launch")]
     if kernels:
         figures["geometric mean, without `launch`"] = list(map(geometric_mean, zip(*kernels, strict=True)))
-    print_table(["workload", "ms alone", "time, checked", "time, counted", "memory, checked"],
+    print_table(["workload", "ms alone", "time, checked", "with a second thread", "time, counted", "memory, checked"],
                 [[name, f"{alone:.1f}", *(f"{ratio:.1f}×" for ratio in ratios)]
                  for name, (alone, *ratios) in figures.items()])
 

@@ -208,7 +208,8 @@ void Task::finishLibraryWork() {
     const bool writes = operand.use != abi::Region::Use::Read;
     if (writes && end.tracksWrites()) markWritten(end, nowhere);
     if (!operand.isPartial)
-      touched(end.region, {writes ? AccessMode::Write : AccessMode::Read, PackedBytes(end.ranges())});
+      touched(end.region,
+              {writes ? AccessMode::Write : AccessMode::Read, PackedBytes(end.ranges())});
   }
 }
 
@@ -305,13 +306,8 @@ void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
       reporter.report(Gap::OldBuffers);
   };
   if (facts.launch) {
-    const std::span<const std::byte> parameters = facts.launch->parameters;
-    for (size_t offset = 0; offset + sizeof(uint64_t) <= parameters.size();
-         offset += sizeof(uint64_t)) {
-      uint64_t pointer = 0;
-      std::memcpy(&pointer, &parameters[offset], sizeof pointer);
-      guard(pointer, 0, true);
-    }
+    for (const RegionPtr &region : regions.hostViewsReachedFrom(facts.launch->parameters))
+      guard(region->addresses.start, 0, true);
     const cpu::Program &program = *facts.launch->kernel->program;
     regions.nameVariablesOf(program);
     for (const cpu::Variable &variable : program.variables()) guard(variable.address, 0, true);
@@ -345,8 +341,8 @@ void Timeline::addHostAccess(const RegionPtr &region, uint64_t address, bool isW
                              const HostStack &stack) {
   const bool isInCallback = running && running->facts.kind == TaskKind::HostCall;
   lastOverlap_ = regions.nextTicket();
-  historyOf(region).add({address - region->addresses.start, isWrite, lastOverlap_, host_,
-                         stack, isInCallback ? running->shared_from_this() : nullptr},
+  historyOf(region).add({address - region->addresses.start, isWrite, lastOverlap_, host_, stack,
+                         isInCallback ? running->shared_from_this() : nullptr},
                         !unended_.empty());
 }
 

@@ -1,5 +1,6 @@
 #include "check/memory/regions.h"
 
+#include "abi/fields.h"
 #include "platform/mapped_pages.h"
 #include "support/alignment.h"
 #include "support/demangle.h"
@@ -144,6 +145,7 @@ std::string describePosition(Range access, Range bounds, std::string_view what) 
 RegionPtr Regions::add(const driver::AllocationFacts &facts, const SiteFacts *inKernel) {
   const auto region = std::make_shared<Region>(facts);
   region->allocatingSite = inKernel;
+  if (region->hasHostView()) hasHostViews_ = true;
   if (!inKernel) region->allocatedBy = HostStack::capture();
 
   const std::scoped_lock lock(mutex_);
@@ -224,6 +226,26 @@ std::vector<RegionPtr> Regions::living() const {
   for (const auto &[start, region] : byStart_)
     if (region->freedAt == Region::kNever) regions.push_back(region);
   return regions;
+}
+
+std::vector<RegionPtr> Regions::hostViewsReachedFrom(std::span<const std::byte> bytes) const {
+  constexpr uint64_t kSmall = 1024, kMostFollowed = 32;
+  std::vector<RegionPtr> reached;
+  if (!hasHostViews_) return reached;
+  const auto follow = [&](std::span<const std::byte> contents) {
+    for (const uint64_t pointer : abi::valuesIn<uint64_t>(abi::asBytes(contents)))
+      if (RegionPtr region = pointer ? holding(pointer) : nullptr;
+          region && region->freedAt == Region::kNever && !std::ranges::count(reached, region))
+        reached.push_back(std::move(region));
+  };
+  follow(bytes);
+  for (size_t index = 0; index < reached.size() && reached.size() < kMostFollowed; ++index)
+    if (const Region &region = *reached[index]; region.data && region.bytes() <= kSmall &&
+                                                region.origin != MemoryOrigin::Mapped &&
+                                                region.origin != MemoryOrigin::Registered)
+      follow({region.data, region.bytes()});
+  std::erase_if(reached, [](const RegionPtr &region) { return !region->hasHostView(); });
+  return reached;
 }
 
 void Regions::markWritten(Range addresses) const {

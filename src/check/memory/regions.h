@@ -103,11 +103,15 @@ public:
   // The one that holds it, or else one that it has probably strayed from.
   RegionPtr nearest(uint64_t address) const;
   std::vector<RegionPtr> living() const;
+  // The living ones with a view for the host that these bytes point into. That includes pointers in
+  // the small allocations that they point into, such as a struct or a table of rows.
+  std::vector<RegionPtr> hostViewsReachedFrom(std::span<const std::byte> bytes) const;
 
   void markWritten(Range addresses) const;
 
 private:
   std::atomic<uint64_t> tickets_ = 0;
+  std::atomic<bool> hasHostViews_ = false;
   mutable std::shared_mutex mutex_;
   std::map<uint64_t, RegionPtr> byStart_;
 };
