@@ -34,7 +34,6 @@ add_library(cuweft_checker MODULE
   memory/race_shadow.cpp
   memory/regions.cpp
   memory/shadow_locks.cpp
-  memory/word_runs.cpp
   memory/zeroed.cpp)
 target_link_libraries(cuweft_checker PRIVATE
   cuweft_analysis Threads::Threads

@@ -18,7 +18,7 @@ struct Step {
   }
 };
 
-__device__ unsigned sum;
+__device__ unsigned sums[kBlocks][kThreads];
 
 template <class T> __device__ unsigned access(const Step &step, char *array, unsigned value) {
   T *element = reinterpret_cast<T *>(array) + step.offsetOf(blockIdx.x, threadIdx.x) / sizeof(T);
@@ -34,7 +34,8 @@ __device__ __forceinline__ unsigned perform(const Step &step, char *array, unsig
                            : access<unsigned long long>(step, array, value);
 }
 
-__global__ void run(const Step *steps, char *global) {
+// The checker takes other paths in a kernel with atomics.
+template <bool kIsAtomic> __global__ void run(const Step *steps, char *global) {
   __shared__ alignas(16) char shared[kArrayBytes];
   unsigned total = 0;
   for (int index = 0; index < kSteps; ++index) {
@@ -44,7 +45,10 @@ __global__ void run(const Step *steps, char *global) {
       total += step.isShared ? perform(step, shared, value) : perform(step, global, value);
     if (step.endsStretch) __syncthreads();
   }
-  atomicAdd(&sum, total);
+  if (kIsAtomic)
+    atomicAdd(&sums[0][0], total);
+  else
+    sums[blockIdx.x][threadIdx.x] = total;
 }
 
 class Oracle {
@@ -55,11 +59,13 @@ public:
     for (int byte = 0; byte < step.bytes; ++byte) {
       bool isWritten = !step.isShared;
       for (const Use &use : usesOf(step, block, thread, byte)) {
-        const bool isOrdered = use.block == block && (use.thread == thread || use.stretch < stretch);
+        const bool isOrdered =
+            use.block == block && (use.thread == thread || use.stretch < stretch);
         if (!isOrdered && (use.writes || step.writes)) return "race";
         isWritten |= use.writes;
       }
-      if (!isWritten && !step.writes) fault = byte == 0 || fault == kUnwritten ? kUnwritten : kVague;
+      if (!isWritten && !step.writes)
+        fault = byte == 0 || fault == kUnwritten ? kUnwritten : kVague;
       if (isWritten && fault) fault = kVague;
     }
     return fault;
@@ -99,9 +105,13 @@ int main(int, char **argv) {
   Oracle oracle;
   for (int index = 0; index < kSteps; ++index) {
     Step &step = steps[index];
-    step = {bool(pick({0, 1})), bool(pick({0, 1})), bool(pick({0, 0, 1})),
-            wantsFault ? pick({4, 4, 8}) : pick({1, 2, 4, 4, 8}), pick({0, 0, 1, 5, 16, 32, 77}),
-            pick({1, 1, 1, 1, 2, 0}), pick({64, 128, 128, 70, 200})};
+    step = {bool(pick({0, 1})),
+            bool(pick({0, 1})),
+            bool(pick({0, 0, 1})),
+            wantsFault ? pick({4, 4, 8}) : pick({1, 2, 4, 4, 8}),
+            pick({0, 0, 1, 5, 16, 32, 77}),
+            pick({1, 1, 1, 1, 2, 0}),
+            pick({0, 0, 64, 128, 70, 200})};
     const uint64_t threads = pick({0, 0, 1}) ? uint64_t{random()} << 32 | random() : UINT64_MAX;
     for (int block = 0; block < kBlocks; ++block)
       for (int thread = 0; thread < kThreads; ++thread) {
@@ -122,7 +132,7 @@ int main(int, char **argv) {
   cudaMalloc(&global, kBlocks * kArrayBytes);
   cudaMemcpy(copy, steps.data(), kSteps * sizeof(Step), cudaMemcpyHostToDevice);
   cudaMemset(global, 0, kBlocks * kArrayBytes);
-  run<<<kBlocks, kThreads>>>(copy, global);
+  (pick({0, 0, 1}) ? run<true> : run<false>)<<<kBlocks, kThreads>>>(copy, global);
   std::puts(fault ? fault : "nothing");
   return cudaFree(copy) || cudaFree(global);
 }

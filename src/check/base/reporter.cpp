@@ -18,29 +18,55 @@ namespace {
 
 struct Unwinding {
   std::span<void *> returns;
+  std::span<void *const *> slots;
   int &depth;
   bool skipsHandler;
 };
 
 _Unwind_Reason_Code addFrame(_Unwind_Context *context, void *state) {
-  auto &[returns, depth, skipsHandler] = *static_cast<Unwinding *>(state);
+  auto &[returns, slots, depth, skipsHandler] = *static_cast<Unwinding *>(state);
   int wasInterrupted = 0;
   const uintptr_t address = _Unwind_GetIPInfo(context, &wasInterrupted);
   if (skipsHandler && !wasInterrupted) return _URC_NO_REASON;
   skipsHandler = false;
   // A return address may belong to the line after the call.
-  if (address) returns[depth++] = reinterpret_cast<void *>(address - !wasInterrupted);
+  if (address) {
+    slots[depth] = reinterpret_cast<void *const *>(_Unwind_GetCFA(context)) - 1;
+    returns[depth++] = reinterpret_cast<void *>(address - !wasInterrupted);
+  }
   return size_t(depth) < returns.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 } // namespace
 
-HostStack HostStack::capture(bool skipsHandler) {
-  HostStack stack;
-  stack.scriptLine_ = scriptLine();
-  Unwinding state{stack.returns_, stack.depth_, skipsHandler};
-  if (!stack.scriptLine_) _Unwind_Backtrace(addFrame, &state);
-  return stack;
+// Unwinding takes a third of a small launch's time, and most come from a loop. So a stack is taken
+// to be a recent one if it starts at the same place and each return address is still where it was.
+[[gnu::noinline]] HostStack HostStack::capture(bool skipsHandler) {
+  struct Recent {
+    const void *frame;
+    std::array<void *const *, kMostFrames> slots;
+    HostStack stack;
+  };
+  thread_local std::array<Recent, 8> recents;
+  thread_local unsigned next = 0;
+
+  Recent found{__builtin_frame_address(0)};
+  found.stack.scriptLine_ = scriptLine();
+  if (found.stack.scriptLine_) return found.stack;
+  const auto isCurrent = [&](const Recent &recent) {
+    if (skipsHandler || recent.frame != found.frame) return false;
+    // The first is in this function, and its slot has been used again.
+    for (int index = 1; index < recent.stack.depth_; ++index)
+      if (*recent.slots[index] != static_cast<char *>(recent.stack.returns_[index]) + 1)
+        return false;
+    return true;
+  };
+  if (const auto *recent = std::ranges::find_if(recents, isCurrent); recent != recents.end())
+    return recent->stack;
+  Unwinding state{found.stack.returns_, found.slots, found.stack.depth_, skipsHandler};
+  _Unwind_Backtrace(addFrame, &state);
+  if (isCurrent(found)) recents[next++ % recents.size()] = found;
+  return found.stack;
 }
 
 Location HostStack::at(std::string label) const {

@@ -23,9 +23,11 @@ public:
   uint64_t identity() const;
 
 private:
+  static constexpr size_t kMostFrames = 24;
+
   static HostStack capture(bool skipsHandler);
 
-  std::array<void *, 24> returns_{};
+  std::array<void *, kMostFrames> returns_{};
   int depth_ = 0;
   const Location *scriptLine_ = nullptr; // It stands for the whole stack.
 };

@@ -30,13 +30,13 @@ struct AccessPattern {
   // The lanes that begin a stretch of neighbours.
   LaneMask leaders() const { return lanes & ~(repeats | follows); }
   bool isOneRun() const { return std::has_single_bit(leaders()); }
-  // Calls visit(range) for each such stretch, as offsets from `start`.
+  // The stretch that the lane begins, as offsets from `start`.
+  [[gnu::always_inline]] Range runOf(unsigned leader, uint64_t start) const {
+    const unsigned last = leader + std::countr_one(uint64_t{repeats | follows} >> (leader + 1));
+    return {addressOf(leader) - start, addressOf(last) + bytes - start};
+  }
   [[gnu::always_inline]] void forEachRun(uint64_t start, const auto &visit) const {
-    const uint64_t continues = repeats | follows;
-    for (const unsigned first : Lanes{leaders()}) {
-      const unsigned last = first + std::countr_one(continues >> (first + 1));
-      visit(Range{addressOf(first) - start, addressOf(last) + bytes - start});
-    }
+    for (const unsigned leader : Lanes{leaders()}) visit(runOf(leader, start));
   }
 
   const uint64_t *offsets;

@@ -114,6 +114,8 @@ public:
 
   // All that the warp's block did before this time is in its past.
   uint64_t lastBarrierOf(unsigned warp) { return blockOf(warp).syncedAt; }
+  // Whether nothing else is.
+  bool hasOnlyBarriers(unsigned warp) { return !hasHistory_ && now_ == lastBarrierOf(warp); }
 
   // Whether the stamped access happens before what the thread does now. A strong access needs no
   // fence on its side, as it passes by the GPU's caches.

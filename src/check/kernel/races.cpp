@@ -4,8 +4,6 @@
 // Barriers stand in for most vector clocks, as in BARRACUDA.
 #include "check/kernel/races.h"
 
-#include "check/memory/word_runs.h"
-
 #include <cstring>
 #include <utility>
 
@@ -19,8 +17,8 @@ class RaceDetector::Pass {
 public:
   Pass(RaceDetector &detector, const Access &access, uint64_t start, const LineAccess &lines)
       : detector_(detector), shadow_(lines.shadow), access_(access), lines_(lines),
-        site_(access.site), start_(start), format_(detector.format_), isShared_(!lines.locks),
-        firstRecord_(lines.record), bounds_(lines.bounds) {}
+        site_(access.site), start_(start), format_(detector.format_), firstRecord_(lines.record),
+        bounds_(lines.bounds) {}
 
   template <bool kIsPlainWrite> void run(LaneMask left) {
     const AccessPattern &pattern = access_.pattern;
@@ -35,8 +33,7 @@ public:
       unsigned low = first, high = first + count;
       while (low < high && offsetOf(low) % kWordBytes) takeLane<kIsPlainWrite>(low++);
       while (high > low && (offsetOf(high - 1) + site_.bytes) % kWordBytes) --high;
-      if (high - low >= kFewestInRun) low = takeSpans<kIsPlainWrite>(low, high);
-      if (high - low >= kFewestInRun) {
+      if (high - low >= kFewestInRun && (offsetOf(low) & (site_.bytes - 1)) == 0) {
         takeRun<kIsPlainWrite>(low, high);
         low = high;
       }
@@ -59,7 +56,7 @@ public:
         const unsigned used =
             ((1U << std::min(site_.bytes, kWordBytes)) - 1) & site_.usedBytes >> done;
         const uint64_t own = firstRecord_ | lane * bounds_.thread | used << offset % kWordBytes;
-        open(word);
+        lines_.open(word);
         for (const uint64_t earlier : {shadow_.writes.get(word), shadow_.firstReads.get(word)})
           if (isCurrent(earlier) && format_.siteOf(earlier) < detector_.kernel_.sites.size() &&
               overlap(earlier & kWholeWord ? earlier : kWholeWord, own) && isUnseen(earlier, own) &&
@@ -72,82 +69,26 @@ private:
   static constexpr unsigned kFewestInRun = 4;
   static constexpr uint64_t kWholeWord = RecordFormat::kWholeWord;
 
+  bool isShared() const { return access_.event.space == abi::MemorySpace::Shared; }
   uint64_t offsetOf(unsigned lane) const { return access_.pattern.addressOf(lane) - start_; }
 
-  // Takes a run line by line. Returns the lane at which that has failed, or `high`.
-  template <bool kIsPlainWrite> unsigned takeSpans(unsigned low, unsigned high) {
-    const uint8_t shift = std::countr_zero(site_.bytes);
-    unsigned lane = low;
-    for (uint64_t offset = offsetOf(low); lane < high && (offset & (site_.bytes - 1)) == 0;) {
-      const unsigned from = offset % kLineBytes,
-                     to = std::min(kLineBytes, from + ((high - lane) << shift));
-      const auto words = uint16_t((1U << to / kWordBytes) - (1U << from / kWordBytes));
-      if (!recordSpan(lines_, offset / kWordBytes,
-                      {words, {int8_t(lane - (from >> shift)), shift}}))
-        break;
-      lane += (to - from) >> shift;
-      offset += to - from;
-      if (kIsPlainWrite && !shadow_.haveOneLock(offset - 1, offset)) {
-        rememberRun(offsetOf(low), low, lane - low);
-        low = lane;
-      }
-    }
-    if (kIsPlainWrite && lane > low) rememberRun(offsetOf(low), low, lane - low);
-    return lane;
-  }
-
-  // Before the word's own records are used.
-  [[gnu::always_inline]] void open(uint64_t word) {
-    RaceShadow::Line &line = lines_.lineOf(word);
-    if (isCurrent(line.latest)) spellOut(line, word - word % kLineWords);
-    line.opened = firstRecord_;
-  }
-
-  [[gnu::noinline]] void spellOut(RaceShadow::Line &line, uint64_t first) {
-    for (unsigned index = 0; index < RaceShadow::Line::kSlots; ++index) {
-      const auto [firstLane, shift] = line.lanes[index];
-      Zeroed<uint64_t> &records =
-          index < RaceShadow::Line::kFirstRead ? shadow_.writes : shadow_.firstReads;
-      const uint64_t mask = 1U << shift < kWordBytes ? 0 : kWholeWord;
-      for (const unsigned word : Lanes{line.wordsOf(index)}) {
-        const unsigned lastLane = firstLane + ((word * kWordBytes + kWordBytes - 1) >> shift);
-        records.set(first + word, line.records[index] | lastLane * bounds_.thread | mask);
-      }
-    }
-    line.latest = 0;
-  }
-
   template <bool kIsPlainWrite> void takeRun(unsigned low, unsigned high) {
-    const unsigned bytes = site_.bytes;
-    WordRun run{offsetOf(low) / kWordBytes,
-                (high - low) * bytes / kWordBytes,
-                firstRecord_ | low * bounds_.thread,
-                0,
-                0,
-                format_.threadShift()};
-    Bounds bounds = bounds_;
-    if (bytes >= kWordBytes) {
-      run.record |= kWholeWord;
-      run.wordsShift = std::countr_zero(bytes / kWordBytes);
-    } else {
-      run.record += (kWordBytes / bytes - 1) * bounds_.thread;
-      run.lanesShift = std::countr_zero(kWordBytes / bytes);
-      bounds.thread = 0; // One lane's past is not that of the others.
-    }
-    for (uint64_t word = run.first; word < run.first + run.count;
-         word += kLineWords - word % kLineWords)
-      open(word);
-    if ((isShared_ || shadow_.haveOneLock(offsetOf(low), offsetOf(high - 1) + bytes - 1)) &&
-        recordIfPast(shadow_, run, bounds, kIsPlainWrite,
-                     kIsPlainWrite || detector_.kernel_.hasStrongWrites)) {
-      if constexpr (kIsPlainWrite) rememberRun(offsetOf(low), low, high - low);
-      return;
-    }
-    for (unsigned lane = low; lane < high; ++lane) takeLane<kIsPlainWrite>(lane);
-    // Lane by lane, each word has kept only its last piece.
-    for (uint64_t i = 0; kIsPlainWrite && bytes < kWordBytes && i < run.count; ++i) {
-      open(run.first + i);
-      shadow_.writes.set(run.first + i, run.recordOf(i));
+    const uint8_t shift = std::countr_zero(site_.bytes);
+    for (uint64_t offset = offsetOf(low); low < high;) {
+      const unsigned from = offset % kLineBytes,
+                     to = std::min(kLineBytes, from + ((high - low) << shift)),
+                     count = (to - from) >> shift;
+      const RaceShadow::Span span{uint16_t((1U << to / kWordBytes) - (1U << from / kWordBytes)),
+                                  {int8_t(low - (from >> shift)), shift}};
+      if (!lines_.recordSpan(offset / kWordBytes, span)) {
+        for (unsigned lane = low; lane < low + count; ++lane) takeLane<kIsPlainWrite>(lane);
+        // Lane by lane, each word has kept only its last piece.
+        if (kIsPlainWrite && site_.bytes < kWordBytes) lines_.overwrite(offset / kWordBytes, span);
+      } else if (kIsPlainWrite) {
+        rememberRun(offset, low, count);
+      }
+      low += count;
+      offset += to - from;
     }
   }
 
@@ -170,7 +111,7 @@ private:
     const bool mindsReads = kIsPlainWrite || detector_.kernel_.hasStrongWrites;
     for (unsigned done = 0; done < bytes; done += kWordBytes) {
       const uint64_t offset = first + done, word = offset / kWordBytes;
-      open(word);
+      lines_.open(word);
       const uint64_t written = shadow_.writes.get(word), read = shadow_.firstReads.get(word);
       const bool isAfterWrite = bounds_.isPast(written, record);
       const bool isPlain =
@@ -191,6 +132,9 @@ private:
         else
           shadow_.firstReads.set(word, record);
         if (!isAfterWrite) compare(written, record, offset);
+        if (bounds_.areCrowd(written, shadow_.firstReads.get(word), shadow_.secondReads.get(word),
+                             record))
+          noteCrowd(word, true);
       }
     }
   }
@@ -274,7 +218,7 @@ private:
         &site_, &siteOf(earlier), format_.stampOf(own).thread, format_.stampOf(earlier).thread,
         offset, storesSameValue,  {detector_.ticket_},         cause};
     const ThreadNumbering numbering = detector_.numbering_;
-    if (cause == Race::Cause::Unordered && !isShared_ &&
+    if (cause == Race::Cause::Unordered && !isShared() &&
         detector_.ordering_.precedesByTicket(format_.stampOf(earlier), race.thread))
       cause = race.cause = Race::Cause::Ticketed;
     // Which of two clusters has come first is chance.
@@ -299,7 +243,7 @@ private:
   void compare(uint64_t earlier, uint64_t own, uint64_t offset) const {
     const bool isSameSite = format_.siteOf(earlier ^ own) == 0;
     const bool mayOverlapItself =
-        !site_.writes() || (site_.synchronises() && (isShared_ || !site_.isNarrow));
+        !site_.writes() || (site_.synchronises() && (isShared() || !site_.isNarrow));
     if (isSameSite && mayOverlapItself) return;
     earlier = pieceMet(earlier, own);
     if (isOthers(earlier, own) && conflicts(earlier, own, offset))
@@ -324,6 +268,7 @@ private:
             std::memcmp(shadow_.values.data() + offset, &value, bytes) == 0);
     const uint64_t first = shadow_.firstReads.get(word);
     if (!isCurrent(first)) return;
+    noteCrowd(word, false);
     compare(first, record, offset);
     compare(shadow_.secondReads.get(word), record, offset);
   }
@@ -346,6 +291,11 @@ private:
       shadow_.secondReads.set(word, widened(second, record));
   }
 
+  void noteCrowd(uint64_t word, bool isCrowded) const {
+    const unsigned bit = 1U << word % kLineWords;
+    lines_.setCrowded(word, (lines_.crowdedIn(word) & ~bit) | (isCrowded ? bit : 0));
+  }
+
   // A thread that goes through a word byte by byte has touched all of them.
   static uint64_t widened(uint64_t earlier, uint64_t record) {
     return (earlier ^ record) >> RecordFormat::kMaskBits ? record : earlier | record;
@@ -358,7 +308,6 @@ private:
   const SiteFacts &site_;
   const uint64_t start_;
   const RecordFormat format_;
-  const bool isShared_;
   const uint64_t firstRecord_;
   const Bounds bounds_;
 };
@@ -367,13 +316,17 @@ private:
 RaceDetector::RaceDetector(const GridChecker &grid, Ordering &ordering)
     : grid_(grid), kernel_(grid.kernel()), ticket_(grid.ticket()), numbering_(grid.numbering()),
       format_(grid.clusterCount() << numbering_.clusterShift, kernel_.sites.size()),
-      ordering_(ordering), globalBounds_(boundsWithin(RecordFormat::kTagShift)),
+      ordering_(ordering),
+      globalBounds_(
+          boundsWithin(RecordFormat::kTagShift, !kernel_.mayRelease && !kernel_.hasStrongWrites)),
       sharedBounds_(boundsWithin(
-          std::min(format_.threadShift() + numbering_.clusterShift, RecordFormat::kTagShift))) {}
+          std::min(format_.threadShift() + numbering_.clusterShift, RecordFormat::kTagShift),
+          false)) {}
 
-Bounds RaceDetector::boundsWithin(unsigned scopeShift) const {
+Bounds RaceDetector::boundsWithin(unsigned scopeShift, bool hasCrowds) const {
   const uint64_t thread = uint64_t{1} << format_.threadShift();
-  return {uint64_t{1} << scopeShift, thread << numbering_.blockShift, thread, format_.timeBits()};
+  return {uint64_t{1} << scopeShift, thread << numbering_.blockShift, thread,
+          hasCrowds ? thread << numbering_.clusterShift : UINT64_MAX, format_.timeBits()};
 }
 
 std::span<const Race> RaceDetector::checkLanes(const Access &access, const RaceTarget &target,

@@ -49,6 +49,7 @@ public:
     const bool isShared = access.event.space == abi::MemorySpace::Shared;
     Bounds &bounds = isShared ? sharedBounds_ : globalBounds_;
     bounds.barrier = format_.timeBits(ordering_.lastBarrierOf(access.warp));
+    const bool isPlainWrite = site.kind == abi::EventKind::Store && !site.synchronises();
     const LineAccess lines{target.shadow,
                            isShared ? nullptr : &locks_,
                            bounds,
@@ -56,13 +57,18 @@ public:
                                         {ordering_.threadOf(access.warp, 0), ordering_.now()},
                                         access.event.site),
                            isShared && numbering_.clusterShift == numbering_.blockShift,
-                           site.kind == abi::EventKind::Store && !site.synchronises()};
+                           isPlainWrite,
+                           isPlainWrite || kernel_.hasStrongWrites,
+                           ordering_.hasOnlyBarriers(access.warp)};
+    if (!site.writes() && target.shadow.hasCrowds() && !target.mayBeStale &&
+        isCrowded(access.pattern, target.start, lines))
+      return {};
     LaneMask left = access.pattern.lanes;
     const auto [start, end] = access.pattern.hull().from(target.start);
     constexpr unsigned kWordBytes = RaceShadow::kWordBytes;
     if (access.pattern.isLinear && site.bytes == kWordBytes && start % kWordBytes == 0 &&
         target.shadow.haveOneLock(start, end - 1) && !target.mayBeStale && !site.usesAsyncProxy)
-      left = recordWords(lines, start / kWordBytes, left, access.event.furtherWords()[0]);
+      left = lines.recordWords(start / kWordBytes, left, access.event.furtherWords()[0]);
     return left ? checkLanes(access, target, lines, left) : std::span<const Race>();
   }
   // Other workers may wait until this is called.
@@ -73,7 +79,13 @@ public:
 private:
   class Pass;
 
-  Bounds boundsWithin(unsigned scopeShift) const;
+  [[gnu::always_inline]] static bool isCrowded(const AccessPattern &pattern, uint64_t start,
+                                               const LineAccess &lines) {
+    for (const unsigned leader : Lanes{pattern.leaders()})
+      if (!lines.isCrowded(pattern.runOf(leader, start))) return false;
+    return true;
+  }
+  Bounds boundsWithin(unsigned scopeShift, bool hasCrowds) const;
   std::span<const Race> checkLanes(const Access &access, const RaceTarget &target,
                                    const LineAccess &lines, LaneMask lanes);
 

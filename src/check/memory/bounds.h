@@ -9,19 +9,24 @@ namespace cuweft::check {
 struct Bounds {
   // Two records differ by less than these if they have that in common.
   uint64_t scope, block, thread;
+  // Reads of a word whose records differ by this much make it crowded.
+  uint64_t crowd;
   uint64_t timeBits, barrier;
 
   bool isStale(uint64_t earlier, uint64_t own) const { return (earlier ^ own) >= scope; }
   bool isBeforeBarrier(uint64_t earlier) const { return (earlier & timeBits) < barrier; }
-  bool isPast(uint64_t earlier, uint64_t own) const { return distance(earlier, own) >= scope; }
-  // How much the records differ, or the most if `earlier` is known to come first. The least of
-  // these tells whether all of many records are past.
-  uint64_t distance(uint64_t earlier, uint64_t own) const {
-    // Without a mask, it also stands for other threads.
-    const uint64_t familiar = isBeforeBarrier(earlier)             ? block
-                              : earlier & RecordFormat::kWholeWord ? thread
-                                                                   : 0;
-    return (earlier ^ own) < familiar ? UINT64_MAX : earlier ^ own;
+  bool isPast(uint64_t earlier, uint64_t own) const {
+    // Without a mask, a record also stands for other threads.
+    const uint64_t familiar =
+        isBeforeBarrier(earlier)                                                   ? block
+        : (earlier & RecordFormat::kWholeWord) && (own & RecordFormat::kWholeWord) ? thread
+                                                                                   : 0;
+    return isStale(earlier, own) || (earlier ^ own) < familiar;
+  }
+  bool areCrowd(uint64_t written, uint64_t first, uint64_t second, uint64_t own) const {
+    return isStale(written, own) && !isStale(first, own) && !isStale(second, own) &&
+           (first ^ second) >= crowd &&
+           (first & second & RecordFormat::kWholeWord) == RecordFormat::kWholeWord;
   }
 };
 

@@ -5,9 +5,9 @@
 namespace cuweft::check {
 
 RaceShadow::RaceShadow(uint64_t bytes)
-    : words((bytes + kWordBytes - 1) / kWordBytes),
- lockShift(std::clamp<unsigned>(std::bit_width(words / 1024), 10, 16)), writes(words), firstReads(words),
-      secondReads(words), lines(words / kLineWords), values(words * kWordBytes),
+    : words((bytes + kLineBytes - 1) / kLineBytes * kLineWords),
+      lockShift(std::clamp<unsigned>(std::bit_width(words / 1024), 10, 16)), writes(words),
+      firstReads(words), secondReads(words), lines(words / kLineWords), values(words * kWordBytes),
       locks(words >> lockShift) {}
 
 void RaceShadow::clear() {
@@ -16,7 +16,7 @@ void RaceShadow::clear() {
     Line &line = lines.data()[first / kLineWords];
     if (line.opened)
       for (Zeroed<uint64_t> *records : {&writes, &firstReads, &secondReads})
-        for (uint64_t word = first; word < std::min(first + kLineWords, words); ++word)
+        for (uint64_t word = first; word < first + kLineWords; ++word)
           if (records->get(word)) records->set(word, 0);
     if (line.opened | line.latest) line = {};
   }

@@ -43,6 +43,10 @@ struct RaceShadow {
 
     uint64_t latest; // The record that has begun the segments. They are stale if it is.
     uint64_t opened; // The record of the last access that has opened it.
+    // A launch's tag, and the words that several of its clusters have read and none has written.
+    // In a kernel without fences or atomics, no further read of those can matter. This may be read
+    // without the lock.
+    uint64_t crowded;
     uint64_t words;
     std::array<LaneLayout, kSlots> lanes;
     std::array<uint64_t, kSlots> records;
@@ -52,15 +56,24 @@ struct RaceShadow {
   void clear();
 
   // What a write stores must be there before another core finds its record.
-  bool haveOneLock(uint64_t offset, uint64_t other) const { return (offset ^ other) / kWordBytes >> lockShift == 0; }
+  bool haveOneLock(uint64_t offset, uint64_t other) const {
+    return (offset ^ other) / kWordBytes >> lockShift == 0;
+  }
 
-  uint64_t words;
+  // Whether any word has ever been crowded.
+  bool hasCrowds() { return std::atomic_ref(hasCrowds_).load(std::memory_order_relaxed); }
+  void expectCrowds() { std::atomic_ref(hasCrowds_).store(true, std::memory_order_relaxed); }
+
+  uint64_t words;     // In whole lines.
   unsigned lockShift; // Each lock covers two to the power of this in words.
   Zeroed<uint64_t> writes, firstReads, secondReads;
   Zeroed<Line> lines;
   Zeroed<uint8_t> values;
   // Without them, two cores that came to a word at the same moment could miss each other.
   Zeroed<uint64_t> locks;
+
+private:
+  bool hasCrowds_ = false;
 };
 
 // An access in 64 bits. From the top: a tag for the launch, the thread, the time, the site and a
