@@ -149,8 +149,8 @@ void AccessReporter::reportRace(const Race &race, const Region *region) {
     finding.message = fmt::format("no fence lies between this {} and the atomic operation by which "
                                   "its block has learnt of the earlier {}, {}",
                                   race.site->noun(), race.earlierSite->noun(), where);
-    finding.help = "a GPU forgives this unless the launch has read that memory before it was "
-                   "written: put __threadfence() after the atomic operation too";
+    finding.help = "an H100 forgives this, but CUDA does not promise to: put __threadfence() after "
+                   "the atomic operation too";
   } else if (race.storesSameValue) {
     finding.message = fmt::format("{} store the same value {}", between, where);
     finding.help = "this is harmless while the values stay equal";
