@@ -82,8 +82,8 @@ struct Site {
   }
 };
 
-// The tool need not hear of a load or an atomic if all of its lanes' addresses are aligned and among
-// these. It may change that whenever it is called.
+// The tool need not hear of a load or an atomic if all of its lanes' addresses are aligned and
+// among these. It may change that whenever it is called.
 struct Filter {
   uint64_t first = 0, count = 0;
 };

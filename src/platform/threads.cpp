@@ -1,8 +1,8 @@
 #include "platform/threads.h"
 
+#include <atomic>
 #include <pthread.h>
 #include <sched.h>
-#include <atomic>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <thread>

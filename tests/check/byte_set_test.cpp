@@ -14,7 +14,8 @@ TEST(ByteSetFiller, SkipsOnlyWhatTheSetHas) {
   for (const uint64_t size : {64, 100, 1000, 4096, 20001, 100000}) {
     ByteSet set(size);
     std::optional<WriteCombiner> combiner(std::in_place);
-    ByteSetFiller fillers[] = {{set, *combiner, size, UINT64_MAX}, {set, *combiner, size, UINT64_MAX}};
+    ByteSetFiller fillers[] = {{set, *combiner, size, UINT64_MAX},
+                               {set, *combiner, size, UINT64_MAX}};
     std::vector<bool> expected(size);
     const uint64_t hole = random() % size;
     for (unsigned step = 0; step < 5000; ++step) {

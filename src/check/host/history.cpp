@@ -101,8 +101,7 @@ void History::compare(const Trace &earlier, const Trace &later) const {
   if (earlier.footprint.mode == later.footprint.mode && later.footprint.mode != AccessMode::Write)
     return;
   if (waitsFor(*earlier.task, *later.task) || waitsFor(*later.task, *earlier.task)) return;
-  const std::optional<uint64_t> offset =
-      earlier.footprint.bytes.firstCommon(later.footprint.bytes);
+  const std::optional<uint64_t> offset = earlier.footprint.bytes.firstCommon(later.footprint.bytes);
   if (!offset) return;
   // A kernel's reads are over once it lets the next start, but its writes may not be visible yet.
   if (later.footprint.isEarly && earlier.footprint.mode == AccessMode::Read &&

@@ -48,8 +48,9 @@ void SitePatterns::takeTable(const uint64_t *table, uint32_t bytes) {
   table_ = table;
   tableRepeats_ = whole.repeats;
   tableFollows_ = whole.follows;
-  ascendsAligned_ = whole.isAligned() && std::is_sorted(whole.offsets, whole.offsets + abi::kWarpSize,
-                                                        std::less<int64_t>());
+  ascendsAligned_ =
+      whole.isAligned() &&
+      std::is_sorted(whole.offsets, whole.offsets + abi::kWarpSize, std::less<int64_t>());
 }
 
 } // namespace cuweft::check

@@ -15,7 +15,8 @@ void BarrierChecker::start() {
   clusterWaiters_.clear();
 }
 
-void BarrierChecker::arriveAtBarrier(const abi::Event &event, const SiteFacts &site, unsigned warp) {
+void BarrierChecker::arriveAtBarrier(const abi::Event &event, const SiteFacts &site,
+                                     unsigned warp) {
   const unsigned lane = lowestLane(event.lanes);
   Barrier &barrier = barriers_[grid_.blockOf(warp) * abi::kBarrierCount +
                                event.firstWord(lane) % abi::kBarrierCount];
@@ -163,9 +164,11 @@ void BarrierChecker::reportLane(unsigned warp, unsigned lane, const std::string 
                                 const char *help) {
   const SiteFacts &site = grid_.kernel().sites[warps_[warp].sites[lane]];
   if (grid_.isNew(Kind::WarpSync, site.place, 0, precedence()))
-    grid_.report(
-        {Kind::WarpSync, message, {grid_.locate(site, "called", ordering_.threadOf(warp, lane))}, help},
-        precedence());
+    grid_.report({Kind::WarpSync,
+                  message,
+                  {grid_.locate(site, "called", ordering_.threadOf(warp, lane))},
+                  help},
+                 precedence());
 }
 
 } // namespace cuweft::check

@@ -14,7 +14,7 @@ public:
   void start();
   // `warp` is the event's within the cluster.
   [[gnu::always_inline]] void arriveAtSyncthreads(const abi::Event &event, const SiteFacts &site,
-                                                   unsigned block, unsigned warp) {
+                                                  unsigned block, unsigned warp) {
     barriers_[block * abi::kBarrierCount].waiters.push_back({&site, warp, event.lanes});
   }
   void arriveAtBarrier(const abi::Event &event, const SiteFacts &site, unsigned warp);

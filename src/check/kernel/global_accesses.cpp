@@ -24,7 +24,8 @@ GlobalChecker::~GlobalChecker() {
 void GlobalChecker::start() {
   constexpr uint64_t kFirstToAsk = 4; // Asking takes microseconds.
   isEarly_ = grid_.mayStartEarly();
-  if (notesTouched_ && ++clusters_ >= kFirstToAsk && std::has_single_bit(clusters_))
+  ++clusters_;
+  if (notesTouched_ && clusters_ >= kFirstToAsk && std::has_single_bit(clusters_))
     notesTouched_ = !grid_.isUnrivalled();
 }
 
@@ -56,8 +57,8 @@ bool GlobalChecker::findRegion(const Access &access, unsigned lane) {
           .touched = {UINT64_MAX, 0},
           .isInHeap = isInHeap,
           .isWritten = isWritten,
-          .isSettled = isWritten && !use.raceShadow && !isInHeap &&
-                       !grid_.mayStartEarly() && leavesFootprint(access.site),
+          .isSettled = isWritten && !use.raceShadow && !isInHeap && !grid_.mayStartEarly() &&
+                       leavesFootprint(access.site),
           .touchedBytes = {use.touched[size_t(modeOf(access.site))].bytes, combiner_,
                            region->bytes(),
                            std::rotr(access.site.usedPattern(), int(region->addresses.start % 64))},
@@ -90,7 +91,8 @@ void GlobalChecker::noteScattered(const AccessPattern &pattern, Recent &recent) 
   recent.touchedBytes.addWords(first, [&](const auto &add) {
     if (pattern.isLinear && pattern.bytes == 4 && first % 4 == 0) {
       uint64_t index = first / 64;
-      for (uint64_t elements = uint64_t{pattern.lanes} >> lowestLane(pattern.lanes) << first % 64 / 4;
+      for (uint64_t elements = uint64_t{pattern.lanes} >> lowestLane(pattern.lanes)
+                                                              << first % 64 / 4;
            elements; elements >>= 16)
         add(index++, quadrupled(elements));
     } else if (!pattern.follows && (start & (pattern.bytes - 1)) == 0) {

@@ -23,7 +23,8 @@ public:
     if (!access.pattern.isWithin(recent.addresses)) [[unlikely]]
       return checkByLanes(access);
     if (recent.isSettled) return noteTouched(access, recent);
-    if (recent.isInHeap && recent.use->region->isFreedFor(grid_.ticket())) return checkByLanes(access);
+    if (recent.isInHeap && recent.use->region->isFreedFor(grid_.ticket()))
+      return checkByLanes(access);
     checkInRegion(access, recent);
   }
   void allocate(const abi::Event &event);
@@ -86,8 +87,8 @@ private:
   WriteCombiner combiner_;
   std::vector<Recent> recent_; // By site.
   uint64_t clusters_ = 0;
-  bool notesTouched_ = true;   // Only races with other tasks and the host need that.
-  bool isEarly_ = false;       // The kernel before may still be running.
+  bool notesTouched_ = true; // Only races with other tasks and the host need that.
+  bool isEarly_ = false;     // The kernel before may still be running.
 };
 
 } // namespace cuweft::check

@@ -18,9 +18,8 @@ void LocalChecker::beginVariable(const abi::Event &event, unsigned warp) {
   const SiteFacts &site = kernel_.sites[event.site];
   const uint64_t start = event.firstWord(lowestLane(event.lanes));
   const Range range{start, start + site.bytes};
-  if (std::ranges::none_of(variables_, [&](const Variable &known) {
-        return known.is(site.variable, range);
-      }))
+  if (std::ranges::none_of(variables_,
+                           [&](const Variable &known) { return known.is(site.variable, range); }))
     variables_.push_back({site.variable, range});
   std::vector<LaneMask> &writers = writers_[warp];
   if (writers.size() < range.end) writers.resize(range.end);
@@ -35,7 +34,7 @@ void LocalChecker::call(const abi::Event &event, unsigned warp) {
 }
 
 const Provenance &LocalChecker::followArguments(const SiteFacts &site, unsigned warp,
-                                                 unsigned lane) const {
+                                                unsigned lane) const {
   const Provenance *pointer = &site;
   for (const SiteFacts *user = &site; pointer->origin.kind == Origin::Kind::Argument;) {
     const auto calls = calls_.find({warp, user->function});
@@ -81,7 +80,7 @@ void LocalChecker::check(const Access &access, const Provenance &pointer) {
   }
   if (left)
     reporter_.reportOverrun(access, lowestLane(left), nearest, describeLocal(pointer, nearest),
-                  "check the index against the length of the local array");
+                            "check the index against the length of the local array");
 }
 
 void LocalChecker::checkInVariable(const Access &access, const Variable &variable) {

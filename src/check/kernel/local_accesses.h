@@ -1,4 +1,5 @@
-// Checks that one cluster's accesses to local memory stay in their arrays, and read what is written.
+// Checks that one cluster's accesses to local memory stay in their arrays, and read what is
+// written.
 #pragma once
 
 #include "check/kernel/access_reports.h"

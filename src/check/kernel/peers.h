@@ -8,8 +8,7 @@ namespace cuweft::check {
 
 class PeerChecker {
 public:
-  PeerChecker(GridChecker &grid, Ordering &ordering)
-      : grid_(grid), ordering_(ordering) {}
+  PeerChecker(GridChecker &grid, Ordering &ordering) : grid_(grid), ordering_(ordering) {}
 
   void start();
   // `warp` is the event's within the cluster.

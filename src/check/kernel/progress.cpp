@@ -54,8 +54,8 @@ void ProgressWatch::sawBarrier(const abi::Event &event) {
 std::string ProgressWatch::describeBarrier(const Poller &poller) const {
   const abi::mbarrier::State state(poller.barrier.value_or(0));
   return fmt::format("the mbarrier {}, whose phase of parity {} lacks {} and {} bytes",
-                     grid_.sharedLayout().describePlace(poller.address % abi::kSharedStride), state.parity,
-                     counted(state.pendingArrivals, "arrival"), state.pendingBytes);
+                     grid_.sharedLayout().describePlace(poller.address % abi::kSharedStride),
+                     state.parity, counted(state.pendingArrivals, "arrival"), state.pendingBytes);
 }
 
 bool ProgressWatch::pollsInVain() {

@@ -22,8 +22,7 @@ struct Pollers {
 
 class ProgressWatch {
 public:
-  explicit ProgressWatch(GridChecker &grid)
-      : grid_(grid) {}
+  explicit ProgressWatch(GridChecker &grid) : grid_(grid) {}
   ProgressWatch(const ProgressWatch &) = delete;
   ~ProgressWatch() { finish(); }
 

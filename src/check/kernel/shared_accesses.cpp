@@ -57,9 +57,8 @@ void SharedChecker::syncBlock(unsigned block) {
   if (memory.becomes) return;
   bool hasChanged = false;
   for (size_t index = 0; index < memory.isWritten.size(); ++index)
-    if (const Range array = layout_.arrays()[index];
-        !memory.isWritten[index] && !array.isEmpty() &&
-        memory.written.find(array, false) == array.end)
+    if (const Range array = layout_.arrays()[index]; !memory.isWritten[index] && !array.isEmpty() &&
+                                                     memory.written.find(array, false) == array.end)
       memory.isWritten[index] = hasChanged = true;
   if (hasChanged) updateFilters();
 }

@@ -40,9 +40,9 @@ private:
   AccessReporter &reporter_;
   RaceDetector &races_;
   const std::span<abi::Filter> filters_; // By site.
-  std::vector<uint32_t> filteredSites_;  // Those that need only bounds, once their array is written.
-  std::vector<size_t> arrayOfSite_;      // The one that it must stay in, or else its last.
-  std::vector<Memory> memories_;         // By block.
+  std::vector<uint32_t> filteredSites_; // Those that need only bounds, once their array is written.
+  std::vector<size_t> arrayOfSite_;     // The one that it must stay in, or else its last.
+  std::vector<Memory> memories_;        // By block.
 };
 
 } // namespace cuweft::check

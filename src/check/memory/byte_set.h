@@ -35,7 +35,8 @@ public:
 
   // Of each 64 bytes, only those in the pattern.
   [[gnu::always_inline]] void add(Range range, uint64_t pattern = UINT64_MAX) {
-    forEachWord(range, [&](uint64_t index, uint64_t bits) { addToWord(word(index), bits & pattern); });
+    forEachWord(range,
+                [&](uint64_t index, uint64_t bits) { addToWord(word(index), bits & pattern); });
   }
   // For a set that only this thread uses.
   void addAlone(Range range) {

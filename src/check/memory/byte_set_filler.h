@@ -50,7 +50,8 @@ private:
 
   // Rows are often a power of two apart.
   static size_t slotOf(const uint64_t &word) {
-    return reinterpret_cast<uint64_t>(&word) * (0x9e3779b97f4a7c15 / sizeof word) >> (64 - kSlotBits);
+    return reinterpret_cast<uint64_t>(&word) * (0x9e3779b97f4a7c15 / sizeof word) >>
+           (64 - kSlotBits);
   }
 
   std::unique_ptr<Entries> entries_;

@@ -113,7 +113,8 @@ bool openAndAdd(const LineAccess &access, uint64_t word, Span span) {
     return !(kept & Line::inSlot(index, UINT16_MAX)) ||
            (line.records[index] == record && line.lanes[index] == span.lanes);
   };
-  if (!hasRoom(slot) && !hasRoom(++slot)) return false;
+  if (!hasRoom(slot)) ++slot;
+  if (!hasRoom(slot)) return false;
   line.records[slot] = record;
   line.words = kept | Line::inSlot(slot, span.words);
   line.lanes[slot] = span.lanes;

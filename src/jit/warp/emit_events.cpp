@@ -60,7 +60,7 @@ void append(WarpBuilder &builder, CallInst &call, const abi::Site &site, const P
   put(offsetof(Event, offsets), offsetTable(builder, pattern));
   // A narrow base may lie below zero when its own lane is idle.
   for (const auto &[group, base] : enumerate(bases))
-    put(sizeof(Event) + group * sizeof(uint64_t), 
+    put(sizeof(Event) + group * sizeof(uint64_t),
         builder.CreateIntCast(base, base->getType()->getWithNewBitWidth(64), groups < kWarpSize));
   for (const auto &[index, word] : enumerate(furtherWords))
     put(Event::bytesFor(groups, index + 1),
