@@ -25,6 +25,7 @@ enum class EventKind : uint32_t {
   Malloc,         // (address, bytes), after the call
   Free,           // (address)
   LocalVariable,  // (address), as its function begins
+  UnsetValue,     // (its unsetWord). It is about to be stored, or to decide a branch or an address.
   Reached,        // The first instruction of a basic block.
   Guard,          // An instruction with a predicate, for the lanes in which that holds.
   StoredValue,    // No event of its own.

@@ -11,15 +11,6 @@ using ptx::Operand;
 using ptx::Operation;
 using enum Origin::Kind;
 
-// Calls visit(register, operand's index) for its results, or for its inputs.
-void forEachRegister(const Instruction &instruction, bool results, const auto &visit) {
-  for (size_t index = 0; index < instruction.operands.size(); ++index)
-    if (isResult(instruction, index) == results)
-      forEachLeaf(instruction.operands[index], [&](const Operand &leaf) {
-        if (leaf.kind == Operand::Kind::Register) visit(leaf.index, index);
-      });
-}
-
 bool isSame(const Operand &a, const Operand &b) { return a.kind == b.kind && a.index == b.index; }
 
 Origin merge(Origin a, Origin b) {
@@ -176,6 +167,7 @@ Origin Origins::resultOf(const Instruction &instruction) const {
   case Operation::Move:
     return instruction.operands[0].elements.size() > 1 ? derived(input(1)) : input(1);
   case Operation::ConvertAddress:
+  case Operation::MapToBlock:
   case Operation::Convert: return input(1);
   case Operation::Select: return merge(input(1), input(2));
   case Operation::IntegerAdd:
@@ -186,8 +178,7 @@ Origin Origins::resultOf(const Instruction &instruction) const {
   case Operation::Logic:
     if (mnemonic.has("or")) return sum(input(1), input(2));
     return derived(instruction.operands.size() > 2 ? sum(input(1), input(2)) : input(1));
-  case Operation::IntegerSign:
-  case Operation::MapToBlock: return derived(input(1));
+  case Operation::IntegerSign: return derived(input(1));
   case Operation::Load: {
     const Operand &address = instruction.operands[1], &base = address.elements[0];
     const bool isPointerSized = bytesOf(mnemonic.types[0]) == 8 && mnemonic.operands[0].length == 1;

@@ -24,17 +24,6 @@ struct Origin {
 // How much a value matters.
 enum class Use : uint8_t { Dead, Perhaps, Copied, Computed };
 
-// Calls visit(operand) for each register or other simple operand inside this one.
-void forEachLeaf(const ptx::Operand &operand, const auto &visit) {
-  if (operand.elements.empty()) return void(visit(operand));
-  for (const ptx::Operand &element : operand.elements) forEachLeaf(element, visit);
-}
-
-inline bool isResult(const ptx::Instruction &instruction, size_t operand) {
-  if (instruction.mnemonic->operation == ptx::Operation::Call) return operand == 0;
-  return instruction.mnemonic->operands[operand].isResult;
-}
-
 class Origins {
 public:
   Origins(const ptx::Module &module, const ptx::KernelLayout &layout,

@@ -10,6 +10,7 @@ add_library(cuweft_checker MODULE
   host/clock.cpp
   host/history.cpp
   host/interceptors.cpp
+  host/kept_buffers.cpp
   host/page_guard.cpp
   host/timeline.cpp
   kernel/access_pattern.cpp

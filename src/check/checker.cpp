@@ -3,6 +3,7 @@
 #include "check/base/script.h"
 #include "check/host/calls.h"
 #include "check/host/interceptors.h"
+#include "check/host/kept_buffers.h"
 #include "check/host/quarantine.h"
 #include "check/kernel/progress.h"
 #include "platform/mapped_pages.h"
@@ -70,6 +71,7 @@ public:
     CallChecker::examining({start, start + bytes});
   }
 
+  std::shared_ptr<const void> graphKeeps(uint64_t start) override { return keepBuffer(start); }
   void stagingCopy() override { Timeline::expectStagedCopy(); }
   void explain(std::string_view reason) override { CallChecker::explain(reason); }
   void leaveRuntime(const char *call) const { calls_.leaveRuntime(call); }

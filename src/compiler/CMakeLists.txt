@@ -9,7 +9,8 @@ add_library(cuweft_passes MODULE
   passes/addresses.cpp passes/alignment.cpp passes/debug_info.cpp
   passes/device_passes.cpp passes/host_passes.cpp passes/line_info.cpp passes/local_atomics.cpp
   passes/math_builtins.cpp passes/names.cpp passes/nested_launches.cpp passes/nvvm_ir.cpp
-  passes/parameters.cpp passes/plugin.cpp passes/speculation.cpp passes/unrolling.cpp)
+  passes/parameters.cpp passes/plugin.cpp passes/speculation.cpp passes/unrolling.cpp
+  passes/unset_variables.cpp)
 target_link_libraries(cuweft_passes PRIVATE cuweft_dialect cuweft_llvm cuweft_ptx cuweft_headers)
 set_target_properties(cuweft_passes PROPERTIES
   PREFIX "" OUTPUT_NAME passes LIBRARY_OUTPUT_DIRECTORY ${CUWEFT_PRIVATE_DIR})

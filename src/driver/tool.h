@@ -43,7 +43,8 @@ struct TaskFacts {
     Kernel,
     Copy,
     Fill,
-    Free, // Of `to.start`, in stream order.
+    Allocate, // Of `to.start`, in stream order.
+    Free,     // The same.
     HostCall,
     Library, // A call of cuBLAS, cuRAND or cuFFT.
     Other,   // It may wait for memory to change, or queue tasks of its own and wait for them.
@@ -52,6 +53,7 @@ struct TaskFacts {
     uint64_t start = 0; // A CUDA array's is in no allocation that the tool has been told of.
     uint64_t rowPitch = 0, slicePitch = 0;
     bool isOnHost = false, isPageable = false; // Managed memory is not on the host.
+    const void *keeper = nullptr;              // What Tool::graphKeeps has given for it.
   };
 
   Kind kind = Kind::Marker;
@@ -101,6 +103,8 @@ public:
   virtual void examining(uint64_t /*start*/, uint64_t /*bytes*/) {}
   // A copy from pageable memory is about to wait for its end, where a GPU may return sooner.
   virtual void stagingCopy() {}
+  // A graph's copy has an end in this pageable memory. The copy holds the result while it lasts.
+  virtual std::shared_ptr<const void> graphKeeps(uint64_t /*start*/) { return nullptr; }
   // A call is about to fail for this reason, which is a literal.
   virtual void explain(std::string_view /*reason*/) {}
   // The error is a CUresult, or with no call a cudaError_t that the runtime is about to return.

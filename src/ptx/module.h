@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/device.h"
+#include "abi/line_info.h"
 #include "ptx/error.h"
 #include "ptx/isa.h"
 
@@ -50,6 +51,26 @@ struct Instruction {
   uint32_t location = kNoIndex;    // In Module::locations.
   uint32_t usedBytes = UINT32_MAX; // A bit for each byte of a load that the compiler has widened.
 };
+
+// Calls visit(operand) for each register or other simple operand inside this one.
+void forEachLeaf(const Operand &operand, const auto &visit) {
+  if (operand.elements.empty()) return void(visit(operand));
+  for (const Operand &element : operand.elements) forEachLeaf(element, visit);
+}
+
+inline bool isResult(const Instruction &instruction, size_t operand) {
+  if (instruction.mnemonic->operation == Operation::Call) return operand == 0;
+  return instruction.mnemonic->operands[operand].isResult;
+}
+
+// Calls visit(register, operand's index) for its results, or for its inputs.
+void forEachRegister(const Instruction &instruction, bool results, const auto &visit) {
+  for (size_t index = 0; index < instruction.operands.size(); ++index)
+    if (isResult(instruction, index) == results)
+      forEachLeaf(instruction.operands[index], [&](const Operand &leaf) {
+        if (leaf.kind == Operand::Kind::Register) visit(leaf.index, index);
+      });
+}
 
 // A place in the source, from .loc.
 struct Location {
@@ -105,6 +126,7 @@ struct Function : Symbol {
   uint32_t aliasOf = kNoIndex;              // Its body then calls that function.
   std::vector<Operand> parameters, results; // Variables or registers.
   std::vector<Type> registers;              // Those that are used.
+  std::map<uint32_t, abi::Unset> unsetRegisters;
   std::vector<Instruction> body;
   std::vector<uint32_t> labels; // Positions in the body, up to its size.
   // Under `.target debug`, the name and position of each label: DWARF refers to them.

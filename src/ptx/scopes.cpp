@@ -2,6 +2,7 @@
 
 #include "ptx/bounds.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace cuweft::ptx {
@@ -70,6 +71,9 @@ const Operand *Scopes::find(std::string_view name, Function &function, unsigned 
     const Registers *registers = scope->findRegisters(name);
     if (!registers) continue;
     Operand &meaning = scope->names[name];
+    if (const auto *unset = std::ranges::find(abi::kUnsetRegisters, name);
+        unset != std::end(abi::kUnsetRegisters))
+      function.unsetRegisters[function.registers.size()] = abi::Unset(unset - abi::kUnsetRegisters);
     if (registers->vectorLength == 1)
       return &(meaning = addRegister(function, registers->type, line));
     meaning.kind = Operand::Kind::List;

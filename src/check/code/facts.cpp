@@ -42,7 +42,7 @@ void describeResult(SiteFacts &site, const ptx::Instruction &instruction,
   const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
   unsigned elements = 0;
   if (mnemonic.operands[0].isResult)
-    analysis::forEachLeaf(instruction.operands[0], [&](const ptx::Operand &leaf) {
+    forEachLeaf(instruction.operands[0], [&](const ptx::Operand &leaf) {
       const Use use =
           leaf.kind == ptx::Operand::Kind::Register ? analyses.uses[leaf.index] : Use::Dead;
       site.use = std::max(site.use, use);
@@ -123,6 +123,11 @@ void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analys
   site.isOutOfTurn = site.kind == EventKind::AsyncSourceRead ||
                      site.kind == EventKind::AsyncCompletion ||
                      (site.releases() && isAnyOf(ArriveAfterCopies, BulkCopy, TensorLoad));
+  if (site.kind == EventKind::UnsetValue)
+    site.purpose = isAnyOf(Store, StoreFragment, StoreMatrix) ? "is used by this write"
+                   : isAnyOf(Load)                            ? "is used by this read"
+                   : isAnyOf(Atomic, CompareAndSwap)          ? "is used by this atomic update"
+                                                              : "decides this branch";
   if (!site.isAccess()) return;
 
   site.isFragment = loadsFragment || storesFragment;
@@ -244,7 +249,8 @@ bool mayOrder(const SiteFacts &site, const KernelFacts &facts) {
     return site.observes() || (site.isStrong() && site.writes() && facts.mayRelease);
   if (site.kind == Barrier) return site.words > 0;
   if (site.kind == WarpDeparture) return site.ordersMemory;
-  return !(abi::setOf(site.kind) & abi::setOf(WarpArrival, Call, LocalVariable, Malloc, Free));
+  return !(abi::setOf(site.kind) &
+           abi::setOf(WarpArrival, Call, LocalVariable, UnsetValue, Malloc, Free));
 }
 
 void markShortcuts(KernelFacts &facts) {
@@ -254,6 +260,21 @@ void markShortcuts(KernelFacts &facts) {
     site.mayOrder = mayOrder(site, facts);
     site.mayBeFiltered = site.isAccess() && !site.mayOrder && !copies && !facts.waits;
     site.isPlainAccess = site.isAccess() && !site.isStrong() && !site.onlyWaits && !copies;
+  }
+}
+
+void findLines(KernelFacts &facts, const analysis::Kernel &kernel, const ptx::Function &function) {
+  const uint32_t index = &function - kernel.module.functions.data();
+  const Location *last = nullptr;
+  for (uint32_t position = 0; position < function.body.size(); ++position) {
+    const uint32_t given = function.body[position].location;
+    const analysis::SourcePlace place =
+        given != ptx::kNoIndex && kernel.module.locations[given].line
+            ? kernel.locate(function, position)
+            : analysis::SourcePlace();
+    if (!last || last->line != place.line || last->file != place.file)
+      last = &(
+          facts.lines[{index, position}] = {"", place.file, demangled(function.name), place.line});
   }
 }
 
@@ -288,6 +309,9 @@ KernelFacts::KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Si
     analyses.emplace(function,
                      Analyses{facts, analysis::findSources(*function, Operation::CompareAndSwap, 2),
                               analysis::findSources(*function, Operation::Call, 1)});
+
+  for (const ptx::Function *function : kernel.layout.functions)
+    if (!function->unsetRegisters.empty()) findLines(*this, kernel, *function);
 
   const ptx::Instruction *lastAccess = nullptr;
   for (const abi::Site &each : given) {

@@ -51,6 +51,8 @@ struct SiteFacts : abi::Site, Provenance {
   bool followsTrigger = false; // A dependent launch may have started by then.
   bool isOutOfTurn = false;    // It tells of an asynchronous operation, wherever its issuer is now.
 
+  const char *purpose = ""; // Of an unset value, as in "is stored".
+
   // Of a call.
   uint32_t callee = 0;
   std::vector<Provenance> arguments; // Empty unless the callee's caller is always known.
@@ -108,6 +110,8 @@ struct KernelFacts {
   std::vector<SiteFacts> sites;
   std::vector<VariableFacts> variables;
   Ranges staticShared;
+  // By function and position: where each line starts, in the functions that have unset variables.
+  std::map<std::pair<uint32_t, uint32_t>, Location> lines;
   bool polls = false, hasStrongWrites = false;
   bool waits = false; // Some loop does nothing but poll.
   bool passesLocalArrays = false;

@@ -112,6 +112,7 @@ void History::compare(const Trace &earlier, const Trace &later) const {
   const Trace *first = &earlier, *second = &later;
   if (first->task->ticket > second->task->ticket) std::swap(first, second);
   if (mpiAwaits(*second->task, *first->task)) return;
+  if (first->task->facts.kind == TaskKind::Allocate) return reportEarlyUse(*second, *offset);
   const bool isFree = second->task->facts.kind == TaskKind::Free;
   if (first->task->facts.kind == TaskKind::Free) return;
   Finding finding{isFree ? Kind::UseAfterFree : Kind::Race};
@@ -150,10 +151,21 @@ void History::compare(const Trace &earlier, const Trace &later) const {
   reporter_.report(finding);
 }
 
+void History::reportEarlyUse(const Trace &use, uint64_t offset) const {
+  if (!use.task->movesData() || !reporter_.isNew(Kind::Race, use.placeOf(offset))) return;
+  Finding finding{Kind::Race,
+                  fmt::format("a {} uses {} in a stream that does not wait for its allocation",
+                              nounOf(*use.task), region_->describe()),
+                  {use.locate(offset)},
+                  "memory from cudaMallocAsync exists only from that point of its stream on: order "
+                  "the streams with cudaEventRecord and cudaStreamWaitEvent"};
+  region_->addLocations(finding);
+  reporter_.report(finding);
+}
+
 void History::compare(const Trace &trace, const HostAccess &access) const {
   const Task &task = *trace.task;
-  if (task.ticket > access.ticket || task.isIn(access.known) || task.facts.kind == TaskKind::Free)
-    return;
+  if (task.ticket > access.ticket || task.isIn(access.known) || !task.movesData()) return;
   if (access.callback && access.callback->isIn(task.clock)) return;
   if (task.kernel && (task.kernel->polls || task.kernel->signalsHost)) return;
   if (!access.isWrite && trace.footprint.mode == AccessMode::Read) return;

@@ -62,6 +62,7 @@ private:
 
   void compare(const Trace &earlier, const Trace &later) const;
   void compare(const Trace &trace, const HostAccess &access) const;
+  void reportEarlyUse(const Trace &use, uint64_t offset) const;
 
   Reporter &reporter_;
   RegionPtr region_;

@@ -2,11 +2,13 @@
 // would also reach every other program that the user's starts.
 #include "check/host/interceptors.h"
 
-#include "check/base/range.h"
 #include "platform/mapped_pages.h"
 
 #include <cstdio>
+#include <cstdlib>
+#include <dlfcn.h>
 #include <link.h>
+#include <malloc.h>
 #include <map>
 #include <span>
 #include <string_view>
@@ -26,6 +28,7 @@ namespace cuweft::check {
 namespace {
 
 Redirect redirected = nullptr;
+void (*noticeBlock)(Range) = nullptr;
 
 void *reachable(void *buffer, size_t bytes) { return redirected(buffer, bytes, true); }
 const void *reachable(const void *buffer, size_t bytes) { return redirected(buffer, bytes, false); }
@@ -58,7 +61,13 @@ ssize_t randomBytes(void *buffer, size_t bytes, unsigned flags) {
   return getrandom(reachable(buffer, bytes), bytes, flags);
 }
 
-uint64_t interceptorOf(std::string_view name) {
+void noticedFree(void *block) {
+  const auto start = reinterpret_cast<uint64_t>(block);
+  if (block) noticeBlock({start, start + malloc_usable_size(block)});
+  std::free(block);
+}
+
+uint64_t transferInterceptorOf(std::string_view name) {
   const auto address = [](auto *function) { return reinterpret_cast<uint64_t>(function); };
   static const auto &interceptors = *new std::map<std::string_view, uint64_t>{
       {"read", address(withDescriptor<read, void>)},
@@ -87,7 +96,11 @@ uint64_t interceptorOf(std::string_view name) {
   return found == interceptors.end() ? 0 : found->second;
 }
 
-void patch(const dl_phdr_info &object) {
+uint64_t freeInterceptorOf(std::string_view name) {
+  return name == "free" ? reinterpret_cast<uint64_t>(noticedFree) : 0;
+}
+
+void patch(const dl_phdr_info &object, uint64_t (*interceptorOf)(std::string_view)) {
   const uint64_t base = object.dlpi_addr;
   std::map<int64_t, uint64_t> dynamic;
   Range readOnly;
@@ -125,21 +138,38 @@ void patch(const dl_phdr_info &object) {
     }
 }
 
-} // namespace
-
-void interceptTransfers(Redirect redirect) {
+template <auto kInterceptorOf> void patchNewObjects() {
   static uint64_t patchedLoads = 0; // The loader's lock guards it.
-  redirected = redirect;
   bool isFirst = true;
   dl_iterate_phdr(
       [](dl_phdr_info *object, size_t, void *isFirst) {
         if (std::exchange(*static_cast<bool *>(isFirst), false) &&
             std::exchange(patchedLoads, object->dlpi_adds) == object->dlpi_adds)
           return 1;
-        patch(*object);
+        patch(*object, kInterceptorOf);
         return 0;
       },
       &isFirst);
+}
+
+const void *objectOf(auto *function) {
+  Dl_info found{};
+  dladdr(reinterpret_cast<void *>(function), &found);
+  return found.dli_fbase;
+}
+
+} // namespace
+
+void interceptTransfers(Redirect redirect) {
+  redirected = redirect;
+  patchNewObjects<transferInterceptorOf>();
+}
+
+void interceptFrees(void (*notice)(Range)) {
+  // A program may bring an allocator that cannot tell the size of a block.
+  static const bool knowsSizes = objectOf(free) == objectOf(malloc_usable_size);
+  noticeBlock = notice;
+  if (knowsSizes) patchNewObjects<freeInterceptorOf>();
 }
 
 } // namespace cuweft::check

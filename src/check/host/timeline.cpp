@@ -1,5 +1,7 @@
 #include "check/host/timeline.h"
 
+#include "check/host/kept_buffers.h"
+
 #include <fmt/core.h>
 
 #include <chrono>
@@ -107,6 +109,7 @@ Task::Task(Timeline &timeline, const TaskFacts &facts,
 // A call checks its pointers, but a graph keeps those that it was built with.
 void Task::checkEndsAreLive() const {
   for (const TaskFacts::Box *box : {&facts.from, &facts.to}) {
+    if (box->keeper) checkBufferIsLive(timeline.reporter, *box, queuedBy);
     const RegionPtr region =
         box->start && !box->isPageable ? timeline.regions.holding(box->start) : nullptr;
     if (!region || !region->isFreedFor(ticket) || region->origin == driver::MemoryOrigin::Graph ||
@@ -115,8 +118,7 @@ void Task::checkEndsAreLive() const {
     Finding finding{.locations = {queuedBy.at("launched here")}};
     explainStrayAccess(finding, region.get(), ticket, {box->start, box->start + facts.rowBytes},
                        box == &facts.from ? "the source of a graph's copy" : "what a graph writes");
-    finding.help = "a graph keeps the addresses that it was built with: free them after its last "
-                   "launch, or update its nodes";
+    finding.help = kHelpForGraphs;
     timeline.reporter.report(finding);
   }
 }
@@ -180,7 +182,7 @@ void Task::transfer() {
     timeline.retire(ticket, to.region);
   if (from.tracksWrites())
     for (const Range row : from.ranges()) from.region->noticeHostWrites(*from.shadow, row);
-  if (facts.kind != TaskKind::Free && to.tracksWrites()) markWritten(to, from);
+  if (movesData() && to.tracksWrites()) markWritten(to, from);
   if (facts.to.isOnHost && from.tracksWrites() && !timeline.hasFailedCall)
     checkIsWritten(timeline.reporter, from, queuedBy, "a copy brings the host");
   if (from.region) touched(from.region, {AccessMode::Read, PackedBytes(from.ranges())});
@@ -316,7 +318,7 @@ void Timeline::guardMemoryOf(const std::shared_ptr<Task> &task) {
       if (!operand.isEmpty())
         guard(operand.start, (operand.rows - 1) * operand.pitch + operand.rowBytes,
               operand.use != abi::Region::Use::Read);
-  } else if (facts.rowBytes && facts.kind != TaskKind::Free) {
+  } else if (facts.rowBytes && task->movesData()) {
     for (const TaskFacts::Box *box : {&facts.from, &facts.to})
       guard(box->start,
             (facts.slices - 1) * box->slicePitch + (facts.rows - 1) * box->rowPitch +

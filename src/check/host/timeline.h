@@ -30,6 +30,11 @@ public:
   // Whether it is certain by now that no other task, nor the host, can race with this running one.
   bool isUnrivalled() const;
   void touched(const RegionPtr &region, Footprint footprint);
+  // An allocation or a free in a stream counts as a write, but makes none.
+  bool movesData() const {
+    using enum driver::TaskFacts::Kind;
+    return facts.kind != Allocate && facts.kind != Free;
+  }
   bool isIn(const Clock &past) const { return past[chain_] >= position_; }
 
   Timeline &timeline;

@@ -1,9 +1,14 @@
 #include "check/kernel/access_reports.h"
 
+#include "abi/line_info.h"
+
 #include <fmt/core.h>
 
 namespace cuweft::check {
 namespace {
+
+constexpr char kHelpForLocalVariables[] = "a local variable starts with any value: initialise it, "
+                                          "as in `float sum = 0;` or `int counts[10] = {};`";
 
 struct RaceAdvice {
   const char *between, *help;
@@ -67,6 +72,18 @@ void AccessReporter::reportMisaligned(const Access &access) {
 
 void AccessReporter::reportStray(const Access &access, unsigned lane, const Region *region) {
   const Range range = access.pattern.rangeOf(lane);
+  if (const VariableFacts *array =
+          grid_.kernel().variableOf(access.site, abi::MemorySpace::Shared)) {
+    auto finding = begin(Kind::OutOfBounds, access, lane);
+    if (!finding) return;
+    finding->message = fmt::format(
+        "a {}-byte {} of shared '{}' is outside the shared memory of the cluster, which has {}",
+        access.site.bytes, access.site.noun(), array->name,
+        counted(grid_.blocksInCluster(), "block"));
+    finding->help =
+        "check the index, and that a rank given to map_shared_rank is less than the cluster's size";
+    return grid_.report(*finding, precedence());
+  }
   auto finding = begin(kindOfStrayAccess(region, grid_.ticket(), range), access, lane);
   if (!finding) return;
   explainStrayAccess(*finding, region, grid_.ticket(), range,
@@ -105,12 +122,33 @@ void AccessReporter::reportUnwritten(const Access &access, unsigned lane, std::s
       : access.event.space == abi::MemorySpace::Shared
           ? "shared memory starts with any value: write every element that will be read, also in "
             "threads beyond the input's end"
-          : "a local variable starts with any value: initialise it, as in `float sum = 0;` or `int "
-            "counts[10] = {};`";
+          : kHelpForLocalVariables;
   finding->isUsualInCub = access.event.space == abi::MemorySpace::Shared;
   finding->isInCub = access.site.isInCub;
   if (region) region->addLocations(*finding);
   grid_.report(*finding, precedence());
+}
+
+void AccessReporter::reportUnset(const abi::Event &event, unsigned warp) {
+  const SiteFacts &site = grid_.kernel().sites[event.site];
+  const unsigned lane = lowestLane(event.lanes);
+  const uint32_t word = event.firstWord(lane);
+  Location source =
+      std::prev(grid_.kernel().lines.upper_bound({site.function, word % abi::kUnsetPositions}))
+          ->second;
+  if (!grid_.isNew(Kind::Uninitialized, site.place, 0, precedence())) return;
+  const bool isComputed = word >= abi::unsetWord(abi::Unset::Computed, 0);
+  Finding finding{Kind::Uninitialized,
+                  fmt::format("{}a variable that nothing has set {}",
+                              isComputed ? "a value from " : "", site.purpose),
+                  {grid_.locate(site, "used", ordering_.threadOf(warp, lane))},
+                  kHelpForLocalVariables};
+  source.label = isComputed ? "the variable is first used here" : "declared here";
+  if (source.line && (source.line != site.location.line || source.file != site.location.file))
+    finding.locations.push_back(std::move(source));
+  finding.isUsualInCub = true;
+  finding.isInCub = site.isInCub;
+  grid_.report(finding, precedence());
 }
 
 void AccessReporter::reportRace(const Race &race, const Region *region) {

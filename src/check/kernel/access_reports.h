@@ -16,6 +16,7 @@ public:
                      const char *help);
   void reportUnwritten(const Access &access, unsigned lane, std::string_view where,
                        const Region *region = nullptr);
+  void reportUnset(const abi::Event &event, unsigned warp);
   // Without a region, it is in shared memory.
   void reportRace(const Race &race, const Region *region);
   void reportBadFree(const SiteFacts &site, unsigned warp, unsigned lane, uint64_t pointer);

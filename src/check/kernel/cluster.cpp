@@ -76,6 +76,7 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
   case EventKind::Malloc: return accesses_.global.allocate(event);
   case EventKind::Free: return accesses_.global.free(event, warp);
   case EventKind::LocalVariable: return accesses_.local.beginVariable(event, warp);
+  case EventKind::UnsetValue: return accesses_.reporter.reportUnset(event, warp);
   case EventKind::Call: return accesses_.local.call(event, warp);
   case EventKind::BarrierState: return progress_.sawBarrier(event);
   case EventKind::DependencyWait: return accesses_.global.awaitDependencies();

@@ -68,8 +68,8 @@ abi::EventSet GridChecker::wantedEvents() const {
   using enum EventKind;
   return abi::setOf(Load, Store, StoredValue, Filtered, Atomic, Fence, Barrier, ClusterArrival,
                     ClusterWait, BarrierState, DependencyWait, Call, WarpArrival, WarpDeparture,
-                    Malloc, Free, LocalVariable, AsyncIssue, AsyncSourceRead, AsyncCompletion,
-                    ProxyFence);
+                    Malloc, Free, LocalVariable, UnsetValue, AsyncIssue, AsyncSourceRead,
+                    AsyncCompletion, ProxyFence);
 }
 
 void GridChecker::start(std::span<const abi::Site> sites) {

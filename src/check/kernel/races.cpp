@@ -9,9 +9,6 @@
 
 namespace cuweft::check {
 
-constexpr unsigned kWordBytes = RaceShadow::kWordBytes, kLineWords = RaceShadow::kLineWords,
-                   kLineBytes = RaceShadow::kLineBytes;
-
 // One access of one warp.
 class RaceDetector::Pass {
 public:

@@ -65,7 +65,6 @@ public:
       return {};
     LaneMask left = access.pattern.lanes;
     const auto [start, end] = access.pattern.hull().from(target.start);
-    constexpr unsigned kWordBytes = RaceShadow::kWordBytes;
     if (access.pattern.isLinear && site.bytes == kWordBytes && start % kWordBytes == 0 &&
         target.shadow.haveOneLock(start, end - 1) && !target.mayBeStale && !site.usesAsyncProxy)
       left = lines.recordWords(start / kWordBytes, left, access.event.furtherWords()[0]);

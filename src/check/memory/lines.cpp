@@ -10,8 +10,6 @@ namespace {
 using Line = RaceShadow::Line;
 using Span = RaceShadow::Span;
 
-constexpr unsigned kLineWords = RaceShadow::kLineWords, kWordBytes = RaceShadow::kWordBytes;
-
 // That of a word of a segment. It names the last lane that has touched the word.
 [[gnu::always_inline]] inline uint64_t recordOf(uint64_t warp, RaceShadow::LaneLayout lanes,
                                                 uint64_t word, const Bounds &bounds) {

@@ -13,7 +13,7 @@ namespace cuweft::check {
 struct LineAccess {
   [[gnu::always_inline]] RaceShadow::Line &lineOf(uint64_t word) const {
     if (locks) locks->cover(shadow, word);
-    return shadow.lines.data()[word / RaceShadow::kLineWords];
+    return shadow.lines.data()[word / kLineWords];
   }
 
   // Before the words' own records are used.
@@ -34,15 +34,13 @@ struct LineAccess {
 
   // See RaceShadow::Line::crowded.
   uint16_t crowdedIn(uint64_t word) const {
-    const uint64_t crowded =
-        std::atomic_ref(shadow.lines.data()[word / RaceShadow::kLineWords].crowded)
-            .load(std::memory_order_relaxed);
+    const uint64_t crowded = std::atomic_ref(shadow.lines.data()[word / kLineWords].crowded)
+                                 .load(std::memory_order_relaxed);
     return bounds.isStale(crowded, record) ? 0 : crowded;
   }
   [[gnu::always_inline]] bool isCrowded(Range offsets) const {
-    for (uint64_t word = offsets.start / RaceShadow::kWordBytes;
-         word * RaceShadow::kWordBytes < offsets.end;) {
-      const int count = std::countr_one(unsigned{crowdedIn(word)} >> word % RaceShadow::kLineWords);
+    for (uint64_t word = offsets.start / kWordBytes; word * kWordBytes < offsets.end;) {
+      const int count = std::countr_one(unsigned{crowdedIn(word)} >> word % kLineWords);
       if (!count) return false;
       word += count;
     }

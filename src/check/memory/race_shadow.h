@@ -8,6 +8,8 @@
 
 namespace cuweft::check {
 
+inline constexpr unsigned kWordBytes = 4, kLineWords = 16, kLineBytes = 64;
+
 struct Stamp {
   uint64_t thread, time;
 };
@@ -16,7 +18,6 @@ struct Stamp {
 // atomic updates since. The two are as far apart in the grid as any, so that a later write is
 // hardly ever ordered after both and not after a third.
 struct RaceShadow {
-  static constexpr unsigned kWordBytes = 4, kLineWords = 16, kLineBytes = 64;
 
   // How consecutive lanes lie in a line.
   struct LaneLayout {
@@ -81,7 +82,7 @@ private:
 // No mask at all says that consecutive threads, up to that one, have each touched a piece.
 class RecordFormat {
 public:
-  static constexpr unsigned kTagShift = 56, kTags = 255, kMaskBits = RaceShadow::kWordBytes;
+  static constexpr unsigned kTagShift = 56, kTags = 255, kMaskBits = kWordBytes;
   static constexpr uint64_t kWholeWord = (1U << kMaskBits) - 1;
 
   RecordFormat(uint64_t threads, uint64_t sites);

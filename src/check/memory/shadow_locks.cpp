@@ -18,8 +18,8 @@ void ShadowLocks::take(RaceShadow &shadow, uint64_t stretch) {
   if (state != kNeverTaken) return;
   // A fresh page that is read first takes a second fault, which interrupts every core.
   const uint64_t end = std::min((stretch + 1) << shadow.lockShift, shadow.words);
-  for (uint64_t line = (stretch << shadow.lockShift) / RaceShadow::kLineWords;
-       line < end / RaceShadow::kLineWords; line += kLinesInPage)
+  for (uint64_t line = (stretch << shadow.lockShift) / kLineWords; line < end / kLineWords;
+       line += kLinesInPage)
     shadow.lines.data()[line] = {};
 }
 

@@ -1,13 +1,8 @@
-// What -lineinfo does for the checker and the profiler, which see only PTX.
+// Gives the checker and the profiler, which see only PTX, the lines that users know.
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/SmallPtrSet.h>
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/Module.h>
+#include <llvm/IR/Instructions.h>
 
 #include "abi/line_info.h"
 #include "compiler/passes/passes.h"
@@ -17,18 +12,6 @@ using namespace llvm;
 
 namespace cuweft::compiler {
 namespace {
-
-bool hasOnlyLines(const Function &function) {
-  const DISubprogram *described = function.getSubprogram();
-  return !function.isDeclaration() && described &&
-         described->getUnit()->getEmissionKind() != DICompileUnit::FullDebug;
-}
-
-bool isInLibrary(const DIScope &scope) {
-  const std::string path = pathOf(scope);
-  return path.starts_with(toolkitRoot() + toolkit::kIncludeFolder + '/') ||
-         path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
-}
 
 const DILocation *usersPlaceOf(const DILocation *place) {
   bool isInCub = false;
@@ -57,71 +40,18 @@ void borrowLine(LoadInst &load) {
   }
 }
 
-struct Accesses {
-  SmallVector<LoadInst *> loads;
-  SmallPtrSet<const Instruction *, 8> stores;
-
-  // Returns false if the address escapes.
-  bool gather(Value &pointer) {
-    return all_of(pointer.users(), [&](User *user) {
-      if (auto *load = dyn_cast<LoadInst>(user)) return loads.push_back(load), true;
-      if (auto *store = dyn_cast<StoreInst>(user))
-        return stores.insert(store), store->getValueOperand() != &pointer;
-      if (isa<GetElementPtrInst, AddrSpaceCastInst>(user)) return gather(*user);
-      return cast<Instruction>(user)->isLifetimeStartOrEnd();
-    });
-  }
-
-  // Whether no store can run before the load first does.
-  bool precedesStores(const LoadInst &load) const {
-    using State = PointerIntPair<const BasicBlock *, 1, bool>;
-    SetVector<State> reached;
-    reached.insert({&load.getFunction()->getEntryBlock(), false});
-    for (size_t at = 0; at < reached.size(); ++at) {
-      const BasicBlock *block = reached[at].getPointer();
-      const bool isItsBlock = block == load.getParent();
-      const bool isStored =
-          reached[at].getInt() || any_of(stores, [&](const Instruction *store) {
-            return store->getParent() == block && (!isItsBlock || store->comesBefore(&load));
-          });
-      if (isItsBlock && isStored) return false;
-      if (!isItsBlock)
-        for (const BasicBlock *next : successors(block)) reached.insert({next, isStored});
-    }
-    return true;
-  }
-
-  // Programs pass unset variables around as dummies, and set them bit by bit.
-  bool isComputedWith(const LoadInst &load) const {
-    return any_of(load.users(), [&](const User *user) {
-      if (const auto *call = dyn_cast<CallInst>(user))
-        return !call->isInlineAsm() && any_of(call->users(), [&](const User *next) {
-          return stores.contains(cast<Instruction>(next));
-        });
-      return isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, GetElementPtrInst>(user)
-                 ? !cast<Instruction>(user)->isBitwiseLogicOp()
-                 : isa<StoreInst>(user) &&
-                       !isa<AllocaInst>(getUnderlyingObject(user->getOperand(1)));
-    });
-  }
-};
-
 } // namespace
 
-void keepUnsetVariables(Module &module) {
-  for (Function &function : module) {
-    if (!hasOnlyLines(function) || isInLibrary(*function.getSubprogram())) continue;
-    const DominatorTree dominators(function);
-    for (Instruction &variable : function.getEntryBlock()) {
-      Accesses accesses;
-      if (!isa<AllocaInst>(variable) || !accesses.gather(variable)) continue;
-      for (LoadInst *load : accesses.loads)
-        if (none_of(accesses.stores,
-                    [&](const Instruction *store) { return dominators.dominates(store, load); }) &&
-            accesses.isComputedWith(*load) && accesses.precedesStores(*load))
-          load->setVolatile(true);
-    }
-  }
+bool hasOnlyLines(const Function &function) {
+  const DISubprogram *described = function.getSubprogram();
+  return !function.isDeclaration() && described &&
+         described->getUnit()->getEmissionKind() != DICompileUnit::FullDebug;
+}
+
+bool isInLibrary(const DIScope &scope) {
+  const std::string path = pathOf(scope);
+  return path.starts_with(toolkitRoot() + toolkit::kIncludeFolder + '/') ||
+         path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
 }
 
 void preferUsersLines(Function &function) {

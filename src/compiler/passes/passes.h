@@ -34,6 +34,10 @@ bool isShared(const llvm::Value &pointer);
 const std::string &toolkitRoot();
 // Of the source file that holds the scope.
 std::string pathOf(const llvm::DIScope &scope);
+// Whether that file is the toolkit's or the system's.
+bool isInLibrary(const llvm::DIScope &scope);
+// Whether it is defined, and compiled with -lineinfo but not -G.
+bool hasOnlyLines(const llvm::Function &function);
 
 // Both sides. Clang lists the kernels and variables of other files that host code uses, to tell a
 // device linker. Ours needs no telling, and the list would declare a kernel as a function.
@@ -109,9 +113,9 @@ void hideDefinitions(llvm::Module &module);
 // The same for references and `this`, whose objects LLVM would take to be readable at any time.
 void distrustReferences(llvm::Module &module);
 
-// Under -lineinfo, keeps a variable in memory if it is surely used before it is set, as by
+// Under -lineinfo, marks the first value of each variable that has no initialiser, as in
 // `float sum; sum += x;`. LLVM would fold the mistake away, where the checker could not find it.
-void keepUnsetVariables(llvm::Module &module);
+void markUnsetVariables(llvm::Module &module);
 
 // Device code, while it is optimised.
 
@@ -120,6 +124,10 @@ void keepUnsetVariables(llvm::Module &module);
 // recognises such a loop. One over a small local array is unrolled, so the array becomes registers.
 // It also keeps a long loop around a barrier rolled.
 void planUnrolling(llvm::LoopInfo &loops, llvm::ScalarEvolution &evolution);
+
+// Takes that mark off the variables that have not become registers. To store it would take time,
+// and count as a write.
+void unmarkVariablesInMemory(llvm::Function &function);
 
 // Device code, after it is optimised.
 

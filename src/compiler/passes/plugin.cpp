@@ -58,7 +58,7 @@ struct BeforeOptimising : PassInfoMixin<BeforeOptimising> {
       widenAlignedCopies(module);
       alignLocalArrays(module);
       completeDebugInfo(module);
-      keepUnsetVariables(module);
+      markUnsetVariables(module);
       hideDefinitions(module);
       distrustReferences(module);
     } else {
@@ -77,6 +77,15 @@ struct WhileOptimising : PassInfoMixin<WhileOptimising> {
       planUnrolling(analyses.getResult<LoopAnalysis>(function),
                     analyses.getResult<ScalarEvolutionAnalysis>(function));
     return PreservedAnalyses::all();
+  }
+};
+
+struct BeforeVectorising : PassInfoMixin<BeforeVectorising> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    if (!isDevice(*function.getParent()) || !hasOnlyLines(function))
+      return PreservedAnalyses::all();
+    unmarkVariablesInMemory(function);
+    return PreservedAnalyses::none();
   }
 };
 
@@ -116,6 +125,8 @@ void extendPipeline(PassBuilder &builder) {
       [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(BeforeOptimising()); });
   builder.registerPeepholeEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(WhileOptimising()); });
+  builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(BeforeVectorising()); });
   builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
         passes.addPass(AfterOptimising());

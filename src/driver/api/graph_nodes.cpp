@@ -60,6 +60,7 @@ OperationPtr makeOperation(Parameters &p, const Graph &graph, const Operation *o
   case CU_GRAPH_NODE_TYPE_MEMCPY: {
     auto copy = std::make_shared<Copy>(p.memcpy.copyParams);
     require(copy->bytes());
+    copy->keepForGraph();
     return copy;
   }
   case CU_GRAPH_NODE_TYPE_MEMSET: {

@@ -16,17 +16,19 @@ bool isPolicy(CUmemPool_attribute attribute) {
   return attribute < CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
 }
 
-// Keeps the memory until its stream has come to the free.
-class QueuedFree final : public OperationOf<CU_GRAPH_NODE_TYPE_EMPTY> {
+// An allocation or a free. It keeps the memory until its stream has come to it.
+class QueuedChange final : public OperationOf<CU_GRAPH_NODE_TYPE_EMPTY> {
 public:
-  explicit QueuedFree(std::shared_ptr<Allocation> freed) : freed_(std::move(freed)) {}
+  QueuedChange(TaskFacts::Kind change, std::shared_ptr<Allocation> allocation)
+      : change_(change), allocation_(std::move(allocation)) {}
 
   TaskFacts describe() const override {
-    return {.kind = TaskFacts::Kind::Free, .to = {freed_->start}, .rowBytes = freed_->bytes};
+    return {.kind = change_, .to = {allocation_->start}, .rowBytes = allocation_->bytes};
   }
 
 private:
-  std::shared_ptr<Allocation> freed_;
+  TaskFacts::Kind change_;
+  std::shared_ptr<Allocation> allocation_;
 };
 
 uint64_t *highMarkOf(Device &device, CUgraphMem_attribute attribute) {
@@ -52,7 +54,8 @@ void api::cuMemAllocFromPoolAsync(CUdeviceptr *pointer, size_t bytes, CUmemoryPo
   if (!target->capture) {
     Capture::forbidUnsafeCall();
     *pointer = source.allocate(bytes, target->id());
-    return;
+    return target->submit(std::make_shared<QueuedChange>(
+        TaskFacts::Kind::Allocate, allocationAt(*pointer).shared_from_this()));
   }
   const auto node = std::make_shared<AllocationNode>(
       CUDA_MEM_ALLOC_NODE_PARAMS{.poolProps = source.properties(), .bytesize = bytes});
@@ -67,7 +70,7 @@ void api::cuMemFreeAsync(CUdeviceptr pointer, CUstream stream) {
   Capture::forbidUnsafeCall();
   const std::shared_ptr<Allocation> allocation = allocationAt(pointer).shared_from_this();
   allocation->free(target->id());
-  target->submit(std::make_shared<QueuedFree>(allocation));
+  target->submit(std::make_shared<QueuedChange>(TaskFacts::Kind::Free, allocation));
 }
 
 void api::cuMemGetDefaultMemPool(CUmemoryPool *pool, CUmemLocation *location,

@@ -68,6 +68,7 @@ void copy(const CUDA_MEMCPY3D &parameters, Order order) {
                            isAlwaysAwaited(from, *stream) || isAlwaysAwaited(to, *stream);
   if (stream->capture) {
     waits = !order;
+    operation->keepForGraph();
   } else if (!waits && from.isPageable()) {
     waits = operation->bytes() > kMaxStagedBytes;
     if (!waits) operation->stageSource();

@@ -20,6 +20,7 @@ class Stream;
 struct StreamTail {
   const bool isBlocking;
   TaskPtr task;
+  bool isListed = false; // Among the busy streams.
 };
 
 class Context final : public Handled<Context, CUcontext, CUDA_ERROR_INVALID_CONTEXT> {
@@ -32,6 +33,7 @@ public:
     std::shared_ptr<Stream> legacyStream; // Null until it is first used.
     // Includes every stream with unfinished work, destroyed or not.
     std::vector<std::shared_ptr<StreamTail>> busyStreams;
+    size_t busyStreamsAtSweep = 0;
     // What all later work waits for, in whatever stream.
     TaskPtr barrier;
     // The last copy or fill of a call without a stream, which may return before it is done.

@@ -1,6 +1,7 @@
 #include "driver/memory/transfers.h"
 
 #include "cpu/launch.h"
+#include "driver/core/active_tool.h"
 #include "driver/memory/array.h"
 #include "support/alignment.h"
 
@@ -114,10 +115,21 @@ void Copy::stageSource() {
   source_ = stage;
 }
 
+void Copy::keepForGraph() {
+  for (Box *box : {&source_, &destination_})
+    if (activeTool && box->start.isPageable())
+      box->keeper = activeTool->graphKeeps(asPointer(box->start.data));
+}
+
 TaskFacts Copy::describe() const {
+  const auto describeEnd = [](const Box &box) {
+    TaskFacts::Box end = box.start.describe(box.rowPitch, box.slicePitch);
+    end.keeper = box.keeper.get();
+    return end;
+  };
   return {.kind = TaskFacts::Kind::Copy,
-          .to = destination_.start.describe(destination_.rowPitch, destination_.slicePitch),
-          .from = source_.start.describe(source_.rowPitch, source_.slicePitch),
+          .to = describeEnd(destination_),
+          .from = describeEnd(source_),
           .rowBytes = parameters_.WidthInBytes,
           .rows = parameters_.Height,
           .slices = parameters_.Depth};

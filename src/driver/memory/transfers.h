@@ -17,6 +17,8 @@ public:
 
   // Reads the source now, so that the program may change it. Only before the copy is submitted.
   void stageSource();
+  // Tells a tool that the copy is for a graph, and so outlives its call.
+  void keepForGraph();
 
   TaskFacts describe() const override;
   void run(const Queue &queue) const override;
@@ -25,6 +27,7 @@ public:
     Reach start;
     size_t rowPitch = 0, slicePitch = 0;
     size_t extent = 0; // From its first byte to its last.
+    std::shared_ptr<const void> keeper;
   };
 
 private:

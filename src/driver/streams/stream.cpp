@@ -107,10 +107,16 @@ void Stream::forbidCapture() const {
 }
 
 void Stream::markBusy() {
-  auto &busy = context_->state().busyStreams;
-  if (!busy.empty() && busy.back() == tail_) return;
-  std::erase_if(busy, [&](const auto &tail) { return tail == tail_ || isSettled(tail->task); });
-  busy.push_back(tail_);
+  Context::State &state = context_->state();
+  // The legacy stream reads the whole list anyway.
+  if (isLegacy() || state.busyStreams.size() > 2 * state.busyStreamsAtSweep) {
+    std::erase_if(state.busyStreams, [](const auto &tail) {
+      tail->isListed = !isSettled(tail->task);
+      return !tail->isListed;
+    });
+    state.busyStreamsAtSweep = state.busyStreams.size();
+  }
+  if (!std::exchange(tail_->isListed, true)) state.busyStreams.push_back(tail_);
 }
 
 void Stream::limitBacklog() {

@@ -22,6 +22,7 @@ add_library(cuweft_jit_translate STATIC
   transcendentals.cpp
   translate.cpp
   translator.cpp
+  unset_values.cpp
   video.cpp
   warpgroups.cpp
   warps.cpp)

@@ -34,6 +34,11 @@ Translator::Translator(llvm::IRBuilderBase &builder, Observation &observation,
   for (const Type type : function.registers) registers_.push_back({type});
   for (const Type hidden : {Type::Pred, Type::U32}) registers_.push_back({hidden});
   findAccumulators();
+  if (observation.wants(EventKind::UnsetValue) && !function.unsetRegisters.empty())
+    unsetValues_.emplace(function, [&] {
+      registers_.push_back({Type::U32});
+      return uint32_t(registers_.size() - 1);
+    });
 
   llvm::Function *const code = kernel.functions.at(&function);
   const auto addBlock = [&] { return llvm::BasicBlock::Create(builder.getContext(), "", code); };
@@ -102,15 +107,18 @@ void Translator::translateBody(llvm::function_ref<void(const ptx::Instruction &)
 }
 
 void Translator::translateInstruction() {
-  const auto handler = kHandlers[unsigned(mnemonic().operation)];
-  if (instruction_->guard == ptx::kNoIndex) return handler(*this);
+  const auto translate = [&] {
+    if (unsetValues_) unsetValues_->follow(*this, *instruction_);
+    kHandlers[unsigned(mnemonic().operation)](*this);
+  };
+  if (instruction_->guard == ptx::kNoIndex) return translate();
+  if (unsetValues_) unsetValues_->checkGuard(*this, *instruction_);
   const Expr predicate = readRegister(instruction_->guard);
   const Expr guard = instruction_->guardIsNegated ? !predicate : predicate;
   if (observation().wants(EventKind::Guard)) ifThen(guard, [&] { announce(EventKind::Guard); });
-  if (describe(mnemonic().operation).effect == ptx::Effect::Acts)
-    return ifThen(guard, [&] { handler(*this); });
+  if (describe(mnemonic().operation).effect == ptx::Effect::Acts) return ifThen(guard, translate);
   guard_ = guard;
-  handler(*this);
+  translate();
   guard_.reset();
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "jit/translate/emitter.h"
+#include "jit/translate/unset_values.h"
 #include "ptx/layout.h"
 
 #include <algorithm>
@@ -49,6 +50,7 @@ public:
   const KernelContext &kernel() const { return kernel_; }
   const ptx::Function &function() const { return function_; }
 
+  uint32_t position() const { return instruction_ - function_.body.data(); }
   const ptx::Mnemonic &mnemonic() const { return *instruction_->mnemonic; }
   // The opcode is a word too.
   bool has(ptx::Word word) const { return mnemonic().has(word); }
@@ -92,6 +94,8 @@ public:
   Exprs readAll(const ptx::Operand &operand);
   // The value's bits, extended by the sign of the operand's type if the register is wider.
   void write(const ptx::Operand &operand, Expr value);
+  Expr readRegister(uint32_t index);
+  void writeRegister(uint32_t index, Expr value);
 
   // Where a variable is, in the space that holds it.
   Address locate(uint32_t variable);
@@ -138,8 +142,6 @@ private:
   llvm::Value *allocate(llvm::Type *type, unsigned alignment = 0);
   llvm::Value *allocateLocal(uint32_t bytes, unsigned alignment, uint32_t variable);
   llvm::Value *slotOf(Register &target);
-  Expr readRegister(uint32_t index);
-  void writeRegister(uint32_t index, Expr value);
   Expr localAddress(llvm::Value *memory) const;
   Address elementIn(const ptx::Operand &variable);
   Expr addressValue(const ptx::Operand &operand);
@@ -151,6 +153,7 @@ private:
   const ptx::Instruction *instruction_ = nullptr;
   std::optional<Expr> guard_; // Of a pure instruction, whose results are selected.
   std::vector<Register> registers_;
+  std::optional<UnsetValues> unsetValues_;
   std::unordered_map<uint32_t, llvm::Value *> variables_;
   llvm::Value *dynamicStack_ = nullptr;
   llvm::BasicBlock *entry_;
@@ -164,5 +167,11 @@ private:
 #include "ptx/isa.inc"
 
 Expr readSpecialRegister(Translator &t, ptx::SpecialRegister which, unsigned axis);
+
+struct Shuffled {
+  Expr value, isValid;
+};
+// What the instruction, a shfl, gives for this word.
+Shuffled shuffle(Translator &t, Expr word);
 
 } // namespace cuweft::jit

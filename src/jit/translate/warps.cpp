@@ -36,7 +36,7 @@ Expr waitAtBarrier(Translator &t, size_t first, Expr vote) {
 
 } // namespace
 
-void translateShuffle(Translator &t) {
+Shuffled shuffle(Translator &t, Expr word) {
   const Expr lane = t.lane().asSigned(), b = t.input(2).asSigned() & 31, c = t.input(3).asSigned();
   const Expr segment = c >> 8 & 31, first = lane & segment, bound = first | (c & 31 & ~segment);
   const Expr source = t.has("up")     ? lane - b
@@ -44,9 +44,13 @@ void translateShuffle(Translator &t) {
                       : t.has("bfly") ? lane ^ b
                                       : first | (b & ~segment);
   const Expr isValid = t.has("up") ? source >= bound : source <= bound;
-  t.outputWithPredicate(
-      t.primitive(Primitive::WarpRead, {membersOf(t), t.input(1), select(isValid, source, lane)}),
-      isValid);
+  return {t.primitive(Primitive::WarpRead, {membersOf(t), word, select(isValid, source, lane)}),
+          isValid};
+}
+
+void translateShuffle(Translator &t) {
+  const auto [value, isValid] = shuffle(t, t.input(1));
+  t.outputWithPredicate(value, isValid);
 }
 
 void translateVote(Translator &t) {

@@ -102,15 +102,15 @@ void AsyncUnit::awaitPhase(const Caller &caller, BlockState &block) {
     if ((count && barrier == barriers[count - 1]) || barrier % sizeof(uint64_t) ||
         !memory_.isInShared(barrier, sizeof(uint64_t)))
       continue;
-    if ((memory_.barrierAt(barrier) >> abi::mbarrier::kPhase & 1) == caller.argument(1, lane))
-      barriers[count++] = barrier;
+    if (memory_.parityAt(barrier) == caller.argument(1, lane)) barriers[count++] = barrier;
   }
   for (const uint32_t barrier : std::span(barriers, count)) {
     const uint64_t before = memory_.barrierAt(barrier);
+    const unsigned parity = memory_.parityAt(barrier);
     for (Warp &warp : block.warps)
       hasWorked_ |= !warp.copies.isEmpty() && warp.copies.awaitBarrier(memory_, barrier);
     caller.deliverEvents();
-    hasWorked_ |= bulkCopies_.awaitBarrier(memory_, barrier);
+    hasWorked_ |= bulkCopies_.awaitPhase(memory_, barrier, parity);
     if (memory_.barrierAt(barrier) == before) block.awaitedBarrier = barrier;
   }
 }

@@ -121,9 +121,11 @@ void BulkCopies::complete(const AsyncMemory &memory, const Copy &copy, Cause cau
 
 template <class Predicate>
 bool BulkCopies::completeIf(const AsyncMemory &memory, Cause cause, Predicate isDue) {
-  for (const Copy &copy : pending_)
-    if (isDue(copy)) complete(memory, copy, cause);
-  return std::erase_if(pending_, isDue);
+  return std::erase_if(pending_, [&](const Copy &copy) {
+    if (!isDue(copy)) return false;
+    complete(memory, copy, cause);
+    return true;
+  });
 }
 
 void BulkCopies::commit(const Caller &caller) {
@@ -153,9 +155,9 @@ void BulkCopies::awaitGroups(const AsyncMemory &memory, const Caller &caller, ui
   completeIf(memory, kAbandoned, [](const Copy &copy) { return !copy.source.empty(); });
 }
 
-bool BulkCopies::awaitBarrier(const AsyncMemory &memory, uint32_t barrier) {
+bool BulkCopies::awaitPhase(const AsyncMemory &memory, uint32_t barrier, unsigned parity) {
   return completeIf(memory, kAwaited, [&](const Copy &copy) {
-    return copy.form.toShared && copy.barrier == barrier;
+    return copy.form.toShared && copy.barrier == barrier && memory.parityAt(barrier) == parity;
   });
 }
 

@@ -17,8 +17,9 @@ public:
   void commit(const Caller &caller);
   void awaitGroups(const AsyncMemory &memory, const Caller &caller, uint64_t mostPending,
                    bool onlySources);
-  // Completes the copies that signal that barrier. Returns whether there are any.
-  bool awaitBarrier(const AsyncMemory &memory, uint32_t barrier);
+  // Completes the copies that signal that barrier, until its phase ends. Returns whether there are
+  // any.
+  bool awaitPhase(const AsyncMemory &memory, uint32_t barrier, unsigned parity);
   // Those that the block has issued.
   void completeAll(const AsyncMemory &memory, const abi::BlockContext *block);
 

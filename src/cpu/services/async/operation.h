@@ -26,6 +26,9 @@ struct AsyncMemory {
   }
 
   uint64_t &barrierAt(uint32_t address) const;
+  unsigned parityAt(uint32_t address) const {
+    return barrierAt(address) >> abi::mbarrier::kPhase & 1;
+  }
   // Ends the barrier's phase if nothing is outstanding after the change.
   void changeBarrier(uint32_t address, uint64_t change) const;
 };
