@@ -89,7 +89,17 @@ enum ProductWord : unsigned {
 // abi/observation.h has their order. The sites that are wanted follow one another.
 struct AsyncSites {
   // The first of two accesses has the size of a cp.async, or else kBulkUnit.
-  enum Role { kIssue, kLoad, kLoadByte, kStore, kStoreByte, kSourceRead, kCompletion, kSignal };
+  enum Role {
+    kIssue,
+    kLoad,
+    kLoadByte,
+    kStore,
+    kStoreByte,
+    kSourceRead,
+    kCompletion,
+    kSignal,
+    kPhaseEnd
+  };
 
   uint32_t first = 0, wanted = 0;
 

@@ -18,6 +18,7 @@ enum class EventKind : uint32_t {
   ClusterArrival,
   ClusterWait,
   BarrierState,   // (the mbarrier's word), after a test of it
+  PhaseEnd,       // (the shared address of an mbarrier), after the Atomic that has ended it
   DependencyWait, // griddepcontrol.wait
   Call,           // Of a function that the module defines.
   WarpArrival,    // (members, the lane to read or the lane's own)
@@ -38,7 +39,7 @@ enum class EventKind : uint32_t {
   //     A store's value is what its source holds now.
   //  3. Perhaps AsyncSourceRead: a wait with .read has let it read, but not yet write.
   //  4. AsyncCompletion, after it has taken effect. A cp.async may complete lane by lane.
-  //  5. If it signals an mbarrier, an Atomic on that.
+  //  5. If it signals an mbarrier, an Atomic on that, and perhaps a PhaseEnd.
   // The last three have the block, warp, lanes and instruction of the first, whichever thread's
   // wait has caused them. That wait's own events follow. The mbarrier of cp.async.mbarrier.arrive
   // gets its Atomic in the same way, after the lanes' earlier copies have completed.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <fstream>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
 
 namespace cuweft {
 namespace {
@@ -16,7 +18,7 @@ std::vector<bool> readTable(int table, uint64_t start, uint64_t end) {
   if (pread(table, entries.data(), bytes, first * sizeof(uint64_t)) != bytes) return {};
   std::vector<bool> areMapped;
   areMapped.reserve(entries.size());
-  for (const uint64_t entry : entries) areMapped.push_back(entry >> 63);
+  for (const uint64_t entry : entries) areMapped.push_back(entry >> 62); // Present, or being moved.
   return areMapped;
 }
 
@@ -37,6 +39,14 @@ uint64_t pageBytes() {
 std::vector<bool> findMappedPages(uint64_t start, uint64_t end) {
   static const int table = openTable();
   return readTable(table, start, end);
+}
+
+uint64_t mostSwapIns() {
+  struct sysinfo system{};
+  rusage usage{};
+  sysinfo(&system);
+  getrusage(RUSAGE_SELF, &usage);
+  return system.freeswap < system.totalswap ? usage.ru_majflt : 0;
 }
 
 void dropMappedPages(uint64_t start, uint64_t end) {

@@ -10,6 +10,9 @@ namespace cuweft {
 // tells which were touched without signals, which would make system calls on them fail.
 std::vector<bool> findMappedPages(uint64_t start, uint64_t end);
 
+// A count that rises whenever a page of this process comes back from swap, and at some other times.
+uint64_t mostSwapIns();
+
 // For shared mappings, which lose nothing by it. The next touch maps them again.
 void dropMappedPages(uint64_t start, uint64_t end);
 

@@ -49,6 +49,7 @@ __CUWEFT_DEVICE_INLINE bool isCooperative() {
 // No documented means gives a launch memory of its own, so a grid borrows a word of a table, chosen
 // by %gridid, from the first block's arrival until the last's. A grid that finds the word lent to
 // another waits for its turn. The word holds a phase, the grid's tag, and a count of blocks.
+// The checker knows the table by this class's name, and takes the exchange for the end of a phase.
 class GridBarrier {
 public:
   // Returns the phase to wait on, in the block's first thread.

@@ -121,7 +121,7 @@ void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analys
                                        : isAnyOf(WarpBarrier) || mnemonic.has("aligned");
   site.awaitsProducts = isAnyOf(AwaitProducts);
   site.isOutOfTurn = site.kind == EventKind::AsyncSourceRead ||
-                     site.kind == EventKind::AsyncCompletion ||
+                     site.kind == EventKind::AsyncCompletion || site.kind == EventKind::PhaseEnd ||
                      (site.releases() && isAnyOf(ArriveAfterCopies, BulkCopy, TensorLoad));
   if (site.kind == EventKind::UnsetValue)
     site.purpose = isAnyOf(Store, StoreFragment, StoreMatrix) ? "is used by this write"
@@ -131,6 +131,7 @@ void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analys
   if (!site.isAccess()) return;
 
   site.isFragment = loadsFragment || storesFragment;
+  site.isArrival = site.kind == EventKind::Atomic && !isAnyOf(Atomic, CompareAndSwap);
   site.isOfWarpgroup = isAnyOf(WarpgroupProduct);
   site.usesAsyncProxy = isAnyOf(BulkCopy, TensorLoad, TensorStore, WarpgroupProduct, AsyncStore);
   const bool reads = loadsFragment || isAnyOf(Load, Atomic, CompareAndSwap);
@@ -224,6 +225,17 @@ void markBitDefinitions(KernelFacts &facts, const ptx::Module &module) {
   for (SiteFacts *setter : setters)
     for (SiteFacts *clearer : clearers)
       if (setter->origin == clearer->origin) setter->needsValue = clearer->needsValue = false;
+}
+
+// See include/cuweft/groups/barriers.h.
+void markGridBarriers(KernelFacts &facts, const ptx::Module &module) {
+  for (SiteFacts &site : facts.sites)
+    if (site.kind == EventKind::Atomic && site.origin.kind == Origin::Kind::Variable &&
+        demangled(module.variables[site.origin.index].name).find("details::GridBarrier::") !=
+            std::string::npos) {
+      site.isArrival = true;
+      site.endsPhase = module.functions[site.function].body[site.instruction].mnemonic->has("exch");
+    }
 }
 
 // Loads do not race with loads, nor atomics with atomics.
@@ -347,6 +359,7 @@ KernelFacts::KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Si
   markPeeledPolls(*this, module);
   markReplicatedLoads(*this, module);
   markBitDefinitions(*this, module);
+  markGridBarriers(*this, module);
   markFollowersOfTrigger(*this, kernel);
   if (kernel.functions.size() == 1) markQuietAccesses(*this, kernel.entry);
   markShortcuts(*this);

@@ -6,12 +6,47 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <thread>
+#include <unwind.h>
 
 namespace cuweft::check {
 namespace {
 
+// One call of a function, known by where its frame ends and where it returns to.
+struct Activation {
+  uint64_t end = 0, returnAddress = 0;
+
+  bool operator==(const Activation &) const = default;
+};
+
+// Nothing unless a running function of this thread has that address in its frame.
+std::optional<Activation> activationHolding(uint64_t address) {
+  struct Search {
+    uint64_t address;
+    std::optional<Activation> found;
+  } search{address};
+  if (address < reinterpret_cast<uint64_t>(&search)) return std::nullopt;
+  _Unwind_Backtrace(
+      [](_Unwind_Context *context, void *state) {
+        auto &[address, found] = *static_cast<Search *>(state);
+        if (_Unwind_GetCFA(context) <= address) return _URC_NO_REASON;
+        found = {_Unwind_GetCFA(context), _Unwind_GetIP(context)};
+        return _URC_END_OF_STACK;
+      },
+      &search);
+  return search.found;
+}
+
+// Unwinding may stop short, and that proves nothing.
+bool hasGone(Activation owner, uint64_t address) {
+  return address < reinterpret_cast<uint64_t>(&owner) ||
+         activationHolding(address).value_or(owner) != owner;
+}
+
 struct KeptBuffer {
   HostStack keptBy;
+  std::optional<Activation> owner;
+  std::thread::id thread = std::this_thread::get_id();
   std::optional<HostStack> freedBy;
 };
 
@@ -38,11 +73,11 @@ void noticeFree(Range block) {
 std::shared_ptr<const void> keepBuffer(uint64_t start) {
   KeptBuffers &kept = immortal<KeptBuffers>();
   interceptFrees(noticeFree);
-  const HostStack stack = HostStack::capture();
+  const KeptBuffer buffer{HostStack::capture(), activationHolding(start)};
   const std::scoped_lock lock(kept.mutex);
   kept.first = std::min<uint64_t>(kept.first, start);
   kept.last = std::max<uint64_t>(kept.last, start);
-  const auto entry = kept.byStart.emplace(start, KeptBuffer{stack});
+  const auto entry = kept.byStart.emplace(start, buffer);
   return {&entry->second, [&kept, entry](const void *) {
             const std::scoped_lock lock(kept.mutex);
             // The node is freed once the map is whole again.
@@ -55,12 +90,19 @@ void checkBufferIsLive(Reporter &reporter, const driver::TaskFacts::Box &end,
   std::unique_lock lock(immortal<KeptBuffers>().mutex);
   const KeptBuffer buffer = *static_cast<const KeptBuffer *>(end.keeper);
   lock.unlock();
-  if (!buffer.freedBy || !reporter.isNew(Kind::UseAfterFree, buffer.keptBy.identity())) return;
-  reporter.report({Kind::UseAfterFree,
-                   "a graph's copy uses memory of the host that has been freed",
-                   {launch.at("launched here"), buffer.keptBy.at("the copy is added here"),
-                    buffer.freedBy->at("freed here")},
-                   kHelpForGraphs});
+  const bool hasReturned = buffer.owner && buffer.thread == std::this_thread::get_id() &&
+                           hasGone(*buffer.owner, end.start);
+  if (!(buffer.freedBy || hasReturned) ||
+      !reporter.isNew(Kind::UseAfterFree, buffer.keptBy.identity()))
+    return;
+  Finding finding{Kind::UseAfterFree,
+                  hasReturned
+                      ? "a graph's copy uses a local variable of a function that has returned"
+                      : "a graph's copy uses memory of the host that has been freed",
+                  {launch.at("launched here"), buffer.keptBy.at("the copy is added here")},
+                  kHelpForGraphs};
+  if (buffer.freedBy) finding.locations.push_back(buffer.freedBy->at("freed here"));
+  reporter.report(finding);
 }
 
 } // namespace cuweft::check

@@ -1,5 +1,5 @@
 // A graph keeps the addresses of the pageable memory that it copies. This notices when the program
-// gives such memory back to malloc.
+// gives such memory back to malloc, or returns from the function whose variable it is.
 #pragma once
 
 #include "check/base/reporter.h"

@@ -79,6 +79,10 @@ void ClusterChecker::observe(unsigned block, cpu::Events events) {
   case EventKind::UnsetValue: return accesses_.reporter.reportUnset(event, warp);
   case EventKind::Call: return accesses_.local.call(event, warp);
   case EventKind::BarrierState: return progress_.sawBarrier(event);
+  case EventKind::PhaseEnd:
+    for (const unsigned lane : Lanes{event.lanes})
+      ordering_.endPhase(ordering_.channelBase(abi::MemorySpace::Shared) + event.firstWord(lane));
+    return;
   case EventKind::DependencyWait: return accesses_.global.awaitDependencies();
   case EventKind::AsyncIssue: return async_.issue(event, warp);
   case EventKind::AsyncSourceRead: return async_.complete(event, true);
@@ -99,7 +103,7 @@ void ClusterChecker::observeClusterBarrier(const abi::Event &event, const SiteFa
   if (site.onlyArrives) {
     peers_.arrive(event, warp);
     if (isSplit && site.releases()) ordering_.release(warp, event.lanes, site.isNarrow);
-    if (isSplit) ordering_.strongWrite(warp, channel);
+    if (isSplit) ordering_.strongWrite(warp, channel, true);
     return;
   }
   peers_.wait(event, warp);
@@ -142,12 +146,20 @@ void ClusterChecker::observeStrongAccess(const abi::Event &event, const SiteFact
   std::optional<uint64_t> last;
   for (const unsigned lane : Lanes{event.lanes}) {
     const uint64_t channel = base + event.firstWord(lane);
-    if (publishes && std::exchange(last, channel) != channel) ordering_.strongWrite(warp, channel);
+    if (publishes && std::exchange(last, channel) != channel)
+      ordering_.strongWrite(warp, channel, site.isArrival);
+    if (site.endsPhase) ordering_.endPhase(channel);
     if (observes) ordering_.strongRead(warp, lane, channel, site);
   }
   if (last && observes && event.space == abi::MemorySpace::Global && !site.isPoll &&
       !site.isNarrow && !grid_.kernel().waits)
     ordering_.drawTicket(warp, *last);
+}
+
+void ClusterChecker::clusterBarrierCompleted() {
+  barriers_.completeClusterBarrier();
+  if (grid_.kernel().splitsClusterBarrier)
+    ordering_.endPhase(ordering_.channelBase(abi::MemorySpace::Shared));
 }
 
 void ClusterChecker::barrierCompleted(unsigned block, unsigned id) {

@@ -18,7 +18,7 @@ public:
   void finish(bool startsAnother) override;
   void observe(unsigned block, cpu::Events events) override;
   void barrierCompleted(unsigned block, unsigned id) override;
-  void clusterBarrierCompleted() override { barriers_.completeClusterBarrier(); }
+  void clusterBarrierCompleted() override;
   void blocked() override { barriers_.reportBlocked(); }
   bool pollsInVain() override { return progress_.pollsInVain(); }
 

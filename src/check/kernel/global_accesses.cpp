@@ -81,7 +81,8 @@ void GlobalChecker::checkIsWritten(const Access &access, const Recent &recent) {
       reporter_.reportUnwritten(access, *lane, {}, &region);
       break;
     }
-    region.noticeHostWrites(*recent.use->shadow, access.pattern.rangeOf(*lane).from(start));
+    region.noticeHostWrites(*recent.use->shadow, access.pattern.rangeOf(*lane).from(start),
+                            recent.use->raceShadow);
   }
   if (access.site.writes()) access.pattern.forEachRun(start, [&](Range run) { written.add(run); });
 }

@@ -67,9 +67,9 @@ GridChecker::GridChecker(Task &task, KernelAnalyses &analyses, Pollers &pollers)
 abi::EventSet GridChecker::wantedEvents() const {
   using enum EventKind;
   return abi::setOf(Load, Store, StoredValue, Filtered, Atomic, Fence, Barrier, ClusterArrival,
-                    ClusterWait, BarrierState, DependencyWait, Call, WarpArrival, WarpDeparture,
-                    Malloc, Free, LocalVariable, UnsetValue, AsyncIssue, AsyncSourceRead,
-                    AsyncCompletion, ProxyFence);
+                    ClusterWait, BarrierState, PhaseEnd, DependencyWait, Call, WarpArrival,
+                    WarpDeparture, Malloc, Free, LocalVariable, UnsetValue, AsyncIssue,
+                    AsyncSourceRead, AsyncCompletion, ProxyFence);
 }
 
 void GridChecker::start(std::span<const abi::Site> sites) {

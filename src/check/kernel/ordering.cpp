@@ -42,21 +42,28 @@ void Release::add(const Release &other) {
   known.add(other.known);
 }
 
-void Channel::publish(const Release &release) {
+void Channel::publish(const Release &release, bool isArrival) {
   const std::scoped_lock lock(mutex_);
-  ++version_;
+  ++latest_.version;
   for (const Release::Part &part : release.parts) {
     std::vector<Entry> &entries = entries_[part.key()];
     if (entries.empty() || entries.back().time < part.time)
-      entries.push_back({part.time, version_});
+      entries.push_back({part.time, latest_.version});
   }
-  inherited_.add(release.known);
+  latest_.inherited.add(release.known);
+  if (!isArrival) atPhaseEnd_.reset(); // The address has been put to another use.
+}
+
+void Channel::endPhase() {
+  const std::scoped_lock lock(mutex_);
+  atPhaseEnd_ = latest_;
 }
 
 void Channel::acquireInto(Knowledge &knowledge, bool isNarrow) {
   const std::scoped_lock lock(mutex_);
-  knowledge.add({this, version_, isNarrow});
-  knowledge.add(inherited_);
+  const State &state = atPhaseEnd_ ? *atPhaseEnd_ : latest_;
+  knowledge.add({this, state.version, isNarrow});
+  knowledge.add(state.inherited);
 }
 
 bool Channel::covers(uint64_t key, uint64_t time, uint64_t version) {
@@ -224,9 +231,9 @@ void Ordering::finishAcquiring(Warp &warp, LaneMask lanes) {
   std::erase_if(warp.acquiring, [](const Warp::Acquiring &read) { return !read.lanes; });
 }
 
-void Ordering::strongWrite(unsigned warp, uint64_t address) {
+void Ordering::strongWrite(unsigned warp, uint64_t address, bool isArrival) {
   for (const Release *release : {&warps_[warp].released, &blockOf(warp).released})
-    if (!release->parts.empty()) channels_.at(address).publish(*release);
+    if (!release->parts.empty()) channels_.at(address).publish(*release, isArrival);
 }
 
 void Ordering::drawTicket(unsigned warp, uint64_t address) {

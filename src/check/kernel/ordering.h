@@ -68,7 +68,10 @@ struct Release {
 
 class Channel {
 public:
-  void publish(const Release &release);
+  void publish(const Release &release, bool isArrival = false);
+  // For a barrier. A thread that is slow to leave it learns nothing from those that have arrived
+  // again.
+  void endPhase();
   void acquireInto(Knowledge &knowledge, bool isNarrow);
   // Whether, by that version, a part with this key had been released after the time.
   bool covers(uint64_t key, uint64_t time, uint64_t version);
@@ -78,10 +81,15 @@ private:
     uint64_t time, version;
   };
 
+  struct State {
+    uint64_t version = 0;
+    Knowledge inherited;
+  };
+
   std::mutex mutex_;
-  uint64_t version_ = 0;
+  State latest_;
+  std::optional<State> atPhaseEnd_;
   std::unordered_map<uint64_t, std::vector<Entry>> entries_;
-  Knowledge inherited_;
 };
 
 // Those of one grid.
@@ -151,7 +159,8 @@ public:
     if (!warps_[warp].acquiring.empty()) finishAcquiring(warps_[warp], lanes);
   }
   void strongRead(unsigned warp, unsigned lane, uint64_t address, const SiteFacts &site);
-  void strongWrite(unsigned warp, uint64_t address);
+  void strongWrite(unsigned warp, uint64_t address, bool isArrival);
+  void endPhase(uint64_t address) { channels_.at(address).endPhase(); }
   // For an atomic that passes on the warp's releases and whose result is used. By such a ticket a
   // block learns that it is the last to finish.
   void drawTicket(unsigned warp, uint64_t address);

@@ -71,12 +71,16 @@ void Shadow::takeBack(ByteSet empty) {
 Region::Region(const driver::AllocationFacts &facts)
     : origin(facts.origin), addresses{facts.start, facts.start + facts.bytes}, data(facts.data),
       isManaged(facts.isManaged), isHostVisible(facts.isHostVisible),
-      shadow_(std::make_shared<Shadow>(facts.bytes, startsWritten(facts))) {
+      shadow_(std::make_shared<Shadow>(facts.bytes, startsWritten(facts))),
+      swapInsAtStart_(isHostVisible ? mostSwapIns() : 0) {
   if (isHostVisible && !shadow_->isAllWritten()) dropMappedPages(addresses.start, addresses.end);
 }
 
-void Region::noticeHostWrites(Shadow &shadow, Range offsets) const {
+void Region::noticeHostWrites(Shadow &shadow, Range offsets, bool isInFlux) const {
   if (!isHostVisible || shadow.isAllWritten()) return;
+  // Linux may unmap a page again to swap it out, and another process may write through a view of
+  // its own.
+  const bool looksAtContents = !isInFlux || mostSwapIns() > swapInsAtStart_;
   // One system call serves the neighbours too.
   const uint64_t page = pageBytes(), stretch = 64 * page;
   uint64_t start = offsets.start / stretch * stretch;
@@ -86,13 +90,13 @@ void Region::noticeHostWrites(Shadow &shadow, Range offsets) const {
   for (size_t index = 0; start < end; start += page, ++index) {
     const Range whole{start, std::min(start + page, end)};
     const Range asked{std::max(start, offsets.start), std::min(whole.end, offsets.end)};
-    // Linux may unmap a page again, and another process may write through a view of its own.
     const auto hasContents = [&](Range gap) {
       return std::any_of(data + gap.start, data + gap.end,
                          [](std::byte byte) { return byte != std::byte{}; });
     };
     if (areMapped.empty() || areMapped[index] ||
-        std::ranges::any_of(without({asked}, shadow.written.rangesWithin(asked)), hasContents))
+        (looksAtContents &&
+         std::ranges::any_of(without({asked}, shadow.written.rangesWithin(asked)), hasContents)))
       shadow.written.add(whole);
   }
 }

@@ -61,7 +61,8 @@ struct Region {
   std::shared_ptr<Shadow> shadow() const;
   void dropShadow();
   // The host writes unseen. This marks what it may have written of these offsets, by whole pages.
-  void noticeHostWrites(Shadow &shadow, Range offsets) const;
+  // With `isInFlux`, a running kernel may have made writes there of which we have yet to hear.
+  void noticeHostWrites(Shadow &shadow, Range offsets, bool isInFlux = false) const;
   // Whether the host has a view of its own, whose pages can be protected or dropped.
   bool hasHostView() const {
     return isHostVisible && reinterpret_cast<uint64_t>(data) != addresses.start;
@@ -81,6 +82,7 @@ struct Region {
 
 private:
   std::shared_ptr<Shadow> shadow_;
+  const uint64_t swapInsAtStart_;
 };
 
 using RegionPtr = std::shared_ptr<Region>;

@@ -83,14 +83,18 @@ Expr asyncSites(const Translator &t, const AsyncAccesses &accesses) {
        .order = Order::AcquireRelease,
        .bytes = sizeof(uint64_t),
        .words = 1});
+  add(AsyncSites::kPhaseEnd, accesses.signals, {.kind = EventKind::PhaseEnd, .words = 1});
   return t.constant(Type::U64, std::bit_cast<uint64_t>(sites));
 }
 
-Expr sharedAddress(Translator &t, size_t operand) {
-  const Address address =
-      t.address(operand, t.mnemonic().spaces.empty() ? Space::Generic : Space::Shared);
+Expr sharedAddress(const Translator &t, const Address &address) {
   if (address.space == Space::Shared) return address.value;
   return t.fromGeneric(Space::Shared, address.value).to(Type::U32);
+}
+
+Expr sharedAddress(Translator &t, size_t operand) {
+  return sharedAddress(
+      t, t.address(operand, t.mnemonic().spaces.empty() ? Space::Generic : Space::Shared));
 }
 
 void issueBulkCopy(Translator &t, abi::BulkCopy copy, const Exprs &arguments) {

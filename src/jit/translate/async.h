@@ -21,6 +21,7 @@ Expr asyncSites(const Translator &t, const AsyncAccesses &accesses);
 
 // The shared address in that operand, which may hold a generic one.
 Expr sharedAddress(Translator &t, size_t operand);
+Expr sharedAddress(const Translator &t, const Address &address);
 
 // Sets the rest of `copy` by the mnemonic. The arguments are those from abi::kBulkTo on.
 void issueBulkCopy(Translator &t, abi::BulkCopy copy, const Exprs &arguments);

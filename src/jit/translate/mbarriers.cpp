@@ -12,6 +12,7 @@ Expr changeBarrier(Translator &t, const Address &barrier, Expr change) {
   const Expr before = t.atomic(AtomicOperation::Add, barrier, change, {Order::AcquireRelease});
   const Expr after = before + change;
   t.ifThen(endsPhase(after), [&] {
+    t.announce(EventKind::PhaseEnd, {sharedAddress(t, barrier)});
     t.atomic(AtomicOperation::Add, barrier, renewalOf(after), {Order::AcquireRelease});
   });
   return before;

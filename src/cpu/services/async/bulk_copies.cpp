@@ -112,10 +112,7 @@ void BulkCopies::complete(const AsyncMemory &memory, const Copy &copy, Cause cau
       std::memmove(to.data(), from, to.size());
   }
   copy.issuer.announce(AsyncSites::kCompletion, {copy.number, cause});
-  if (form.toShared) {
-    copy.issuer.announce(AsyncSites::kSignal, {copy.barrier});
-    memory.changeBarrier(copy.barrier, -done);
-  }
+  if (form.toShared) copy.issuer.signal(memory, copy.barrier, -done);
   if (copy.issuer.sites.wanted) copy.issuer.deliverEvents();
 }
 

@@ -13,10 +13,13 @@ uint64_t &AsyncMemory::barrierAt(uint32_t address) const {
   return *reinterpret_cast<uint64_t *>(at(true, address));
 }
 
-void AsyncMemory::changeBarrier(uint32_t address, uint64_t change) const {
-  uint64_t &word = barrierAt(address);
+void Caller::signal(const AsyncMemory &memory, uint32_t barrier, uint64_t change) const {
+  announce(abi::AsyncSites::kSignal, {barrier});
+  uint64_t &word = memory.barrierAt(barrier);
   word += change;
-  if (abi::mbarrier::endsPhase(word)) word += abi::mbarrier::renewalOf(word);
+  if (!abi::mbarrier::endsPhase(word)) return;
+  announce(abi::AsyncSites::kPhaseEnd, {barrier});
+  word += abi::mbarrier::renewalOf(word);
 }
 
 void Caller::announce(abi::AsyncSites::Role role, std::initializer_list<uint64_t> words) const {

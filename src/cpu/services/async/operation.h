@@ -29,8 +29,6 @@ struct AsyncMemory {
   unsigned parityAt(uint32_t address) const {
     return barrierAt(address) >> abi::mbarrier::kPhase & 1;
   }
-  // Ends the barrier's phase if nothing is outstanding after the change.
-  void changeBarrier(uint32_t address, uint64_t change) const;
 };
 
 // Some lanes of a warp, and the instruction that they have reached.
@@ -53,6 +51,8 @@ struct Caller {
 
   // Gives an event if it is wanted. Each lane has these words, or those that are in the context.
   void announce(abi::AsyncSites::Role role, std::initializer_list<uint64_t> words = {}) const;
+  // Changes an mbarrier, and ends its phase if nothing is outstanding after that.
+  void signal(const AsyncMemory &memory, uint32_t barrier, uint64_t change) const;
   // Lets the tool hear of the block's events so far, before another block gives any.
   void deliverEvents() const { block->callbacks.emptyLog(block); }
 };

@@ -104,8 +104,8 @@ void SmallCopies::completeDue(const AsyncMemory &memory, Cause cause) {
         read(memory, entry, lane, memory.at(true, entry.to[lane]));
         continue;
       }
-      entry.issuer.with(laneBit(lane)).announce(AsyncSites::kSignal, {entry.to[lane]});
-      memory.changeBarrier(entry.to[lane], -(uint64_t{1} << abi::mbarrier::kPending));
+      entry.issuer.with(laneBit(lane))
+          .signal(memory, entry.to[lane], -(uint64_t{1} << abi::mbarrier::kPending));
     }
     entry.issuer.with(entry.due).announce(AsyncSites::kCompletion, {entry.number, cause});
     entry.issuer.lanes &= ~entry.due;
