@@ -1,4 +1,5 @@
-// The barriers of clusters, of whole grids, and of tiles of several warps.
+// The barriers of clusters, of whole grids, and of tiles of several warps. The checker knows the
+// last two by the name `cuweft_barriers`, and takes an exchange there for the end of a phase.
 #pragma once
 
 #include "cuweft/groups/lanes.h"
@@ -49,7 +50,6 @@ __CUWEFT_DEVICE_INLINE bool isCooperative() {
 // No documented means gives a launch memory of its own, so a grid borrows a word of a table, chosen
 // by %gridid, from the first block's arrival until the last's. A grid that finds the word lent to
 // another waits for its turn. The word holds a phase, the grid's tag, and a count of blocks.
-// The checker knows the table by this class's name, and takes the exchange for the end of a phase.
 class GridBarrier {
 public:
   // Returns the phase to wait on, in the block's first thread.
@@ -80,8 +80,8 @@ private:
   }
 
   __CUWEFT_DEVICE_INLINE static Word *word() {
-    static Word table[kWords];
-    return &table[gridId() % kWords];
+    static Word cuweft_barriers[kWords];
+    return &cuweft_barriers[gridId() % kWords];
   }
 
   __CUWEFT_DEVICE_INLINE static Word peek() { return *static_cast<volatile Word *>(word()); }
@@ -130,8 +130,12 @@ public:
       // Tiles are numbered as the nodes of a binary heap.
       unsigned *const count = counts() + (kMaxBlockThreads + rankInBlock()) / tileThreads;
       __threadfence_block();
-      const unsigned phase = atomicAdd_block(count, 1u) / warps;
-      while (*static_cast<volatile unsigned *>(count) / warps == phase) {
+      const unsigned state = atomicAdd_block(count, 1u) + 1, phase = state >> kPhaseShift;
+      if (state - (phase << kPhaseShift) == warps) {
+        __threadfence_block();
+        atomicExch_block(count, (phase + 1) << kPhaseShift);
+      }
+      while (*static_cast<volatile unsigned *>(count) >> kPhaseShift == phase) {
       }
       __threadfence_block();
     }
@@ -139,11 +143,11 @@ public:
   }
 
 private:
-  static constexpr unsigned kMaxBlockThreads = 1024;
+  static constexpr unsigned kMaxBlockThreads = 1024, kPhaseShift = 8;
 
   __CUWEFT_DEVICE_INLINE static unsigned *counts() {
-    __shared__ unsigned arrivals[kMaxBlockThreads / kWarpSize];
-    return arrivals;
+    __shared__ unsigned cuweft_barriers[kMaxBlockThreads / kWarpSize];
+    return cuweft_barriers;
   }
 };
 

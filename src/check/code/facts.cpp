@@ -141,6 +141,8 @@ void describe(SiteFacts &site, const ptx::Instruction &instruction, const Analys
     for (const ptx::Operand &operand : instruction.operands)
       if (operand.kind == ptx::Operand::Kind::Address) site.origin = analyses.origins.of(operand);
   if (reads || isAnyOf(TestBarrier)) describeResult(site, instruction, analyses);
+  // A test may fail, so one whose answer is ignored tells of nothing.
+  if (isAnyOf(TestBarrier) && site.use == Use::Dead) site.order = abi::Order::Relaxed;
   site.needsValue |= isAnyOf(ArriveAtBarrier, TestBarrier);
   if (isAnyOf(ArriveAtBarrier)) site.elementBytes = site.bytes, site.computedElements = 1;
 }
@@ -227,12 +229,11 @@ void markBitDefinitions(KernelFacts &facts, const ptx::Module &module) {
       if (setter->origin == clearer->origin) setter->needsValue = clearer->needsValue = false;
 }
 
-// See include/cuweft/groups/barriers.h.
-void markGridBarriers(KernelFacts &facts, const ptx::Module &module) {
+// Those of include/cuweft/groups/barriers.h.
+void markGroupBarriers(KernelFacts &facts, const ptx::Module &module) {
   for (SiteFacts &site : facts.sites)
     if (site.kind == EventKind::Atomic && site.origin.kind == Origin::Kind::Variable &&
-        demangled(module.variables[site.origin.index].name).find("details::GridBarrier::") !=
-            std::string::npos) {
+        module.variables[site.origin.index].name.ends_with("cuweft_barriers")) {
       site.isArrival = true;
       site.endsPhase = module.functions[site.function].body[site.instruction].mnemonic->has("exch");
     }
@@ -359,7 +360,7 @@ KernelFacts::KernelFacts(const analysis::Kernel &kernel, std::span<const abi::Si
   markPeeledPolls(*this, module);
   markReplicatedLoads(*this, module);
   markBitDefinitions(*this, module);
-  markGridBarriers(*this, module);
+  markGroupBarriers(*this, module);
   markFollowersOfTrigger(*this, kernel);
   if (kernel.functions.size() == 1) markQuietAccesses(*this, kernel.entry);
   markShortcuts(*this);

@@ -37,7 +37,7 @@ bool BarrierChecker::completeBarrier(unsigned block, unsigned id) {
       waiting |= 1U << waiter.warp % warpsInBlock;
       ordering_.warpArrives(waiter.warp, barrier.arrivals);
     }
-    ordering_.syncWarps(block, waiting, barrier.arrivals);
+    ordering_.syncWarps(block, id, waiting, barrier.arrivals);
     barrier = {};
     return false;
   }

@@ -59,11 +59,11 @@ void Channel::endPhase() {
   atPhaseEnd_ = latest_;
 }
 
-void Channel::acquireInto(Knowledge &knowledge, bool isNarrow) {
+void Channel::acquireInto(Knowledge &direct, Knowledge &inherited, bool isNarrow) {
   const std::scoped_lock lock(mutex_);
   const State &state = atPhaseEnd_ ? *atPhaseEnd_ : latest_;
-  knowledge.add({this, state.version, isNarrow});
-  knowledge.add(state.inherited);
+  direct.add({this, state.version, isNarrow});
+  inherited.add(state.inherited);
 }
 
 bool Channel::covers(uint64_t key, uint64_t time, uint64_t version) {
@@ -93,6 +93,8 @@ void Ordering::Holder::observe(uint64_t address) {
 
 void Ordering::Holder::learnFrom(const Holder &other) {
   known.add(other.known);
+  unfenced.add(other.unfenced);
+  unfencedInherited.add(other.unfencedInherited);
   released.add(other.released);
   if (other.ticket) ticket = other.ticket;
   hasObservedMore |= other.hasObservedMore;
@@ -214,18 +216,20 @@ bool Ordering::isFencedFor(Stamp earlier, uint64_t thread) const {
 void Ordering::strongRead(unsigned warp, unsigned lane, uint64_t address, const SiteFacts &site) {
   hasHistory_ = true;
   warps_[warp].observe(address);
-  if (!site.acquires()) return;
+  if (!site.acquires() && warps_[warp].hasObservedMore) return;
   auto &acquiring = warps_[warp].acquiring;
   if (acquiring.empty() || acquiring.back().address != address ||
-      acquiring.back().isNarrow != site.isNarrow)
-    acquiring.push_back({address, 0, site.isNarrow});
+      acquiring.back().acquires != site.acquires() || acquiring.back().isNarrow != site.isNarrow)
+    acquiring.push_back({address, 0, site.acquires(), site.isNarrow});
   acquiring.back().lanes |= laneBit(lane);
 }
 
 void Ordering::finishAcquiring(Warp &warp, LaneMask lanes) {
   for (Warp::Acquiring &read : warp.acquiring) {
-    if (Channel *channel = read.lanes & lanes ? channels_.find(read.address) : nullptr)
-      channel->acquireInto(warp.known, read.isNarrow);
+    if (Channel *channel = read.lanes & lanes ? channels_.find(read.address) : nullptr) {
+      if (read.acquires) channel->acquireInto(warp.known, read.isNarrow);
+      channel->acquireInto(warp.unfenced, warp.unfencedInherited, false);
+    }
     read.lanes &= ~lanes;
   }
   std::erase_if(warp.acquiring, [](const Warp::Acquiring &read) { return !read.lanes; });
@@ -268,8 +272,9 @@ void Ordering::acquireObserved(unsigned warp, Knowledge &into, bool isNarrow) {
   for (const Holder *holder : {static_cast<Holder *>(&warps_[warp]), &blockOf(warp)}) {
     into.isBoundless |= holder->hasObservedMore;
     if (into.isBoundless) return;
-    for (const uint64_t address : holder->observed)
-      if (Channel *channel = channels_.find(address)) channel->acquireInto(into, isNarrow);
+    for (const Knowledge::Acquired &seen : holder->unfenced.channels)
+      into.add({seen.channel, seen.version, isNarrow});
+    into.add(holder->unfencedInherited);
   }
 }
 
@@ -309,9 +314,11 @@ void Ordering::warpArrives(unsigned warp, Release &arrivals) {
   addPast(arrivals, warp, abi::kAllLanes, false);
 }
 
-void Ordering::syncWarps(unsigned block, uint32_t waitingWarps, const Release &arrivals) {
-  // No memory has the address of a block's number.
-  Channel &channel = channels_.at(~(numbering_.blockOf(firstThread_) + block));
+void Ordering::syncWarps(unsigned block, unsigned barrier, uint32_t waitingWarps,
+                         const Release &arrivals) {
+  // No memory has such an address.
+  Channel &channel =
+      channels_.at(~((numbering_.blockOf(firstThread_) + block) * abi::kBarrierCount + barrier));
   channel.publish(arrivals);
   for (const unsigned warp : Lanes{waitingWarps})
     channel.acquireInto(warps_[block * warpsInBlock() + warp].known, false);

@@ -72,7 +72,11 @@ public:
   // For a barrier. A thread that is slow to leave it learns nothing from those that have arrived
   // again.
   void endPhase();
-  void acquireInto(Knowledge &knowledge, bool isNarrow);
+  void acquireInto(Knowledge &knowledge, bool isNarrow) {
+    acquireInto(knowledge, knowledge, isNarrow);
+  }
+  // Keeps the channel itself apart from what those who released into it had acquired.
+  void acquireInto(Knowledge &direct, Knowledge &inherited, bool isNarrow);
   // Whether, by that version, a part with this key had been released after the time.
   bool covers(uint64_t key, uint64_t time, uint64_t version);
 
@@ -171,7 +175,7 @@ public:
   void syncBlock(unsigned block);
   // For a barrier of some of a block's warps. The masks have a bit for each.
   void warpArrives(unsigned warp, Release &arrivals);
-  void syncWarps(unsigned block, uint32_t waitingWarps, const Release &arrivals);
+  void syncWarps(unsigned block, unsigned barrier, uint32_t waitingWarps, const Release &arrivals);
   void syncCluster();
 
 private:
@@ -185,15 +189,16 @@ private:
     Release released;
     std::vector<uint64_t> observed; // Addresses that strong reads have read.
     bool hasObservedMore = false;
-    std::optional<uint64_t> ticket; // The address of the last.
+    Knowledge unfenced, unfencedInherited; // What those reads have seen, for a fence to acquire.
+    std::optional<uint64_t> ticket;        // The address of the last.
   };
   struct Warp : Holder {
     struct Acquiring {
       uint64_t address;
       LaneMask lanes;
-      bool isNarrow;
+      bool acquires, isNarrow;
     };
-    // Acquiring reads whose events have come, but which may not have been made yet.
+    // Strong reads whose events have come, but which may not have been made yet.
     std::vector<Acquiring> acquiring;
     // For each pair of lanes, when the first last heard from the second. Empty until only some
     // synchronise.

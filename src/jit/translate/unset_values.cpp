@@ -18,9 +18,14 @@ bool passesOnInputs(const ptx::Instruction &instruction) {
 }
 
 // Programs set a word piece by piece, so the result of these is set if any piece is.
-bool combinesPieces(const ptx::Mnemonic &mnemonic) {
+bool combinesPieces(const ptx::Instruction &instruction) {
   using enum Operation;
-  if (mnemonic.operation == Logic) return mnemonic.has("and") || mnemonic.has("or");
+  const ptx::Mnemonic &mnemonic = *instruction.mnemonic;
+  if (mnemonic.has("and") && mnemonic.operation == Logic) {
+    const Operand &mask = instruction.operands[2];
+    return mask.kind != Operand::Kind::Immediate || mask.value != 1; // That reads a bool.
+  }
+  if (mnemonic.operation == Logic) return mnemonic.has("or");
   return llvm::is_contained(
       {LogicTable, FunnelShift, InsertField, PermuteBytes, ConvertPair, PackIntegers},
       mnemonic.operation);
@@ -135,7 +140,7 @@ Exprs UnsetValues::shadowsOfResult(Translator &t, const ptx::Instruction &instru
   for (size_t index = 0; index < instruction.operands.size(); ++index)
     if (!isResult(instruction, index)) inputs.push_back(of(index));
   if (inputs.empty()) return {t.constant(Type::U32, 0)};
-  if (!combinesPieces(t.mnemonic())) return {computed(greatest(inputs))};
+  if (!combinesPieces(instruction)) return {computed(greatest(inputs))};
   if (t.type() != Type::Pred) return {computed(least(inputs))};
   // One side that is set may settle && or ||.
   const auto settles = [&](size_t side) {

@@ -5,14 +5,16 @@ namespace cg = cooperative_groups;
 __global__ void __cluster_dims__(2) pass(int *out, int shift) {
   __shared__ int value[32], other[32];
   auto cluster = cg::this_cluster();
-  value[threadIdx.x] = blockIdx.x; other[threadIdx.x] = shift;
+  value[threadIdx.x] = blockIdx.x;
+  other[threadIdx.x] = shift;
   cluster.sync();
   const int *peer = cluster.map_shared_rank(value, cluster.block_rank() ^ 1);
-  out[blockIdx.x * 32 + threadIdx.x] = peer[threadIdx.x + shift] + other[31 - threadIdx.x]; // <- here
+  out[blockIdx.x * 32 + threadIdx.x] = peer[threadIdx.x + shift] + other[31 - threadIdx.x];  // <- here
   cluster.sync();
 }
 int main() {
-  int *out; cudaMalloc(&out, 512);
+  int *out;
+  cudaMalloc(&out, 512);
 #ifdef FIXED
   pass<<<2, 32>>>(out, 0);
 #else

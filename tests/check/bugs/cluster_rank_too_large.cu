@@ -12,11 +12,12 @@ __global__ void __cluster_dims__(4) pass(int *out) {
 #else
   const unsigned next = cluster.block_rank() + 1;
 #endif
-  out[blockIdx.x * 32 + threadIdx.x] = cluster.map_shared_rank(value, next)[threadIdx.x]; // <- here
+  out[blockIdx.x * 32 + threadIdx.x] = cluster.map_shared_rank(value, next)[threadIdx.x];  // <- here
   cluster.sync();
 }
 int main() {
-  int *out; cudaMalloc(&out, 512);
+  int *out;
+  cudaMalloc(&out, 512);
   pass<<<4, 32>>>(out);
   return cudaFree(out);
 }
