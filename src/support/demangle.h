@@ -3,12 +3,32 @@
 
 #include "support/python_names.h"
 
+#include <charconv>
 #include <cstdlib>
 #include <cxxabi.h>
 #include <memory>
 #include <string>
 
 namespace cuweft {
+
+// The C++ library refuses longer symbols, such as CUTLASS's.
+inline constexpr size_t kLongestSymbol = 1024;
+
+// Reads only the names before the template arguments, and gives "cutlass::device_kernel<...>".
+inline std::string outlineOf(const std::string &symbol) {
+  std::string name;
+  for (size_t at = symbol.starts_with("_ZN") ? 3 : 2; at < symbol.size();) {
+    at += symbol[at] == 'L'; // It is static.
+    size_t length = 0;
+    const auto [start, error] = std::from_chars(&symbol[at], &symbol[symbol.size()], length);
+    if (error != std::errc())
+      return name.empty() ? symbol : symbol[at] == 'I' ? name + "<...>" : name;
+    at = start - symbol.data();
+    name += (name.empty() ? "" : "::") + symbol.substr(at, length);
+    at += std::min(length, symbol.size());
+  }
+  return symbol;
+}
 
 // A symbol that is not mangled comes back as it is.
 inline std::string demangled(const std::string &symbol) {
@@ -19,7 +39,7 @@ inline std::string demangled(const std::string &symbol) {
       symbol.substr(0, std::min(symbol.find("__intern__"), symbol.find("__static__")));
   const std::unique_ptr<char, decltype(&std::free)> text(
       __cxxabiv1::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text ? text.get() : symbol;
+  return text ? text.get() : symbol.size() > kLongestSymbol ? outlineOf(symbol) : symbol;
 }
 
 // Without its result and parameters.

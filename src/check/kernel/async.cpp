@@ -63,6 +63,9 @@ void AsyncChecker::compare(const Operation &operation, const Side &side, const a
     const Range range = site.usedPartOf(rangeOf(event, site, lane));
     for (const Piece &piece : side.pieces) {
       if (!overlap(piece.addresses, range) || !(operation.lanes & laneBit(piece.lane))) continue;
+      // CUTLASS has all lanes of a warp issue one bulk store. They too are left to the race
+      // detector.
+      if (piece.site == &site && operation.warp == warp && piece.lane != lane) continue;
       const Precedence precedence = grid_.precedenceOf(first);
       if (!grid_.isNew(Kind::Race, site.place, piece.site->place, precedence)) return;
       const uint64_t address = std::max(range.start, piece.addresses.start);
