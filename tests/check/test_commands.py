@@ -55,6 +55,13 @@ class Commands(Workspace):
         done = self.attempt(CUWEFT, "check", "--suppress", "known", "fill.cu")
         self.assertEqual((done.returncode, done.stderr), (3, "cuweft: no findings, 3 suppressed\n"))
 
+    def test_a_kernel_with_a_huge_symbol_is_named_and_can_be_suppressed(self) -> None:
+        self.write("huge.cu", "namespace lib { template <int...> __global__ void fill(int *out) { *out = 1; } }\n"
+                              f"int main() {{ lib::fill<{str(list(range(300)))[1:-1]}><<<1, 1>>>(nullptr); }}\n")
+        self.assertIn("in lib::fill<...>\n", self.error(CUWEFT, "check", "huge.cu"))
+        self.write("known", "version 1\n* lib::fill\n")
+        self.assertEqual(self.attempt(CUWEFT, "check", "--suppress", "known", "huge.cu").returncode, 0)
+
     def test_readme_shows_the_report_of_its_example(self) -> None:
         done = subprocess.run([CUWEFT, "check", "examples/fill.cu"], cwd=SOURCE, env=self.env, text=True,
                               capture_output=True)
