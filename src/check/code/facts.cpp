@@ -278,16 +278,17 @@ void markShortcuts(KernelFacts &facts) {
 
 void findLines(KernelFacts &facts, const analysis::Kernel &kernel, const ptx::Function &function) {
   const uint32_t index = &function - kernel.module.functions.data();
-  const Location *last = nullptr;
+  const std::string name = demangled(function.name);
+  Location *last = nullptr;
   for (uint32_t position = 0; position < function.body.size(); ++position) {
     const uint32_t given = function.body[position].location;
     const analysis::SourcePlace place =
         given != ptx::kNoIndex && kernel.module.locations[given].line
             ? kernel.locate(function, position)
             : analysis::SourcePlace();
-    if (!last || last->line != place.line || last->file != place.file)
-      last = &(
-          facts.lines[{index, position}] = {"", place.file, demangled(function.name), place.line});
+    if (last && last->line == place.line && last->file == place.file) continue;
+    last = &facts.lines[{index, position}];
+    *last = {"", place.file, name, place.line};
   }
 }
 

@@ -49,12 +49,11 @@ struct SiteFacts : abi::Site, Provenance {
   bool isOfWarpgroup = false;  // A read by wgmma, for which any of four warps may wait.
   bool usesAsyncProxy = false; // Bulk copies and wgmma reach memory by another path than threads.
   bool followsTrigger = false; // A dependent launch may have started by then.
-  bool isArrival =
-      false; // It counts towards the phase of an mbarrier, or of a grid's or a tile's barrier.
-  bool endsPhase = false;   // Of one of the last two.
-  bool isOutOfTurn = false; // It tells of an asynchronous operation, wherever its issuer is now.
+  bool isArrival = false;      // At an mbarrier, or at a grid's or a tile's barrier.
+  bool endsPhase = false;      // Of one of the last two.
+  bool isOutOfTurn = false;    // It tells of an asynchronous operation, wherever its issuer is now.
 
-  const char *purpose = ""; // Of an unset value, as in "is stored".
+  const char *purpose = ""; // Of an unset value, as in "decides this branch".
 
   // Of a call.
   uint32_t callee = 0;
