@@ -131,12 +131,12 @@ void AccessReporter::reportUnwritten(const Access &access, unsigned lane, std::s
 
 void AccessReporter::reportUnset(const abi::Event &event, unsigned warp) {
   const SiteFacts &site = grid_.kernel().sites[event.site];
+  if (!grid_.isNew(Kind::Uninitialized, site.place, 0, precedence())) return;
   const unsigned lane = lowestLane(event.lanes);
   const uint32_t word = event.firstWord(lane);
   Location source =
       std::prev(grid_.kernel().lines.upper_bound({site.function, word % abi::kUnsetPositions}))
           ->second;
-  if (!grid_.isNew(Kind::Uninitialized, site.place, 0, precedence())) return;
   const bool isComputed = word >= abi::unsetWord(abi::Unset::Computed, 0);
   Finding finding{Kind::Uninitialized,
                   fmt::format("{}a variable that nothing has set {}",

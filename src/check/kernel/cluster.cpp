@@ -7,7 +7,8 @@ namespace cuweft::check {
 using abi::EventKind;
 
 ClusterChecker::ClusterChecker(GridChecker &grid)
-    : grid_(grid), ordering_(grid.numbering(), grid.blocksInCluster(), grid.channels),
+    : grid_(grid),
+      ordering_(grid.numbering(), grid.blocksInCluster(), grid.channels, grid.kernel().mayRelease),
       accesses_(grid, ordering_), barriers_(grid, ordering_), async_(grid, ordering_, accesses_),
       peers_(grid, ordering_), progress_(grid) {}
 

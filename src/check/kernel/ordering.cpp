@@ -101,9 +101,9 @@ void Ordering::Holder::learnFrom(const Holder &other) {
   for (const uint64_t address : other.observed) observe(address);
 }
 
-Ordering::Ordering(ThreadNumbering numbering, unsigned blocks, Channels &channels)
-    : numbering_(numbering), channels_(channels), fencedAt_(blocks * warpsInBlock()),
-      blocks_(blocks), warps_(blocks * warpsInBlock()) {}
+Ordering::Ordering(ThreadNumbering numbering, unsigned blocks, Channels &channels, bool mayRelease)
+    : numbering_(numbering), channels_(channels), mayRelease_(mayRelease),
+      fencedAt_(blocks * warpsInBlock()), blocks_(blocks), warps_(blocks * warpsInBlock()) {}
 
 void Ordering::start(uint64_t cluster) {
   firstThread_ = cluster << numbering_.clusterShift;
@@ -216,7 +216,7 @@ bool Ordering::isFencedFor(Stamp earlier, uint64_t thread) const {
 void Ordering::strongRead(unsigned warp, unsigned lane, uint64_t address, const SiteFacts &site) {
   hasHistory_ = true;
   warps_[warp].observe(address);
-  if (!site.acquires() && warps_[warp].hasObservedMore) return;
+  if (!site.acquires() && (!mayRelease_ || warps_[warp].hasObservedMore)) return;
   auto &acquiring = warps_[warp].acquiring;
   if (acquiring.empty() || acquiring.back().address != address ||
       acquiring.back().acquires != site.acquires() || acquiring.back().isNarrow != site.isNarrow)

@@ -110,7 +110,7 @@ private:
 // The order as one cluster's threads see it. A warp is named by its number within the cluster.
 class Ordering {
 public:
-  Ordering(ThreadNumbering numbering, unsigned blocks, Channels &channels);
+  Ordering(ThreadNumbering numbering, unsigned blocks, Channels &channels, bool mayRelease);
 
   void start(uint64_t cluster);
   uint64_t now() const { return now_; }
@@ -234,6 +234,7 @@ private:
 
   const ThreadNumbering numbering_;
   Channels &channels_;
+  const bool mayRelease_; // Or else a read that does not acquire has nothing to see.
   uint64_t firstThread_ = 0, now_ = 0, clusterSyncedAt_ = 0;
   uint64_t fencedUntil_ = 0;       // Just after the last barrier that a proxy fence has followed.
   std::vector<uint64_t> fencedAt_; // By warp.

@@ -18,7 +18,6 @@ struct Stamp {
 // atomic updates since. The two are as far apart in the grid as any, so that a later write is
 // hardly ever ordered after both and not after a third.
 struct RaceShadow {
-
   // How consecutive lanes lie in a line.
   struct LaneLayout {
     bool operator==(const LaneLayout &) const = default;

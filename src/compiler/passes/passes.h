@@ -126,8 +126,8 @@ void markUnsetVariables(llvm::Module &module);
 void planUnrolling(llvm::LoopInfo &loops, llvm::ScalarEvolution &evolution);
 
 // Takes that mark off the variables that have not become registers. To store it would take time,
-// and count as a write.
-void unmarkVariablesInMemory(llvm::Function &function);
+// and count as a write. Returns whether there were any.
+bool unmarkVariablesInMemory(llvm::Function &function);
 
 // Device code, after it is optimised.
 

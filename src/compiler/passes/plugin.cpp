@@ -82,10 +82,9 @@ struct WhileOptimising : PassInfoMixin<WhileOptimising> {
 
 struct BeforeVectorising : PassInfoMixin<BeforeVectorising> {
   static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
-    if (!isDevice(*function.getParent()) || !hasOnlyLines(function))
-      return PreservedAnalyses::all();
-    unmarkVariablesInMemory(function);
-    return PreservedAnalyses::none();
+    const bool hasChanged = isDevice(*function.getParent()) && hasOnlyLines(function) &&
+                            unmarkVariablesInMemory(function);
+    return hasChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
 

@@ -124,7 +124,7 @@ void markUnsetVariables(Module &module) {
   }
 }
 
-void unmarkVariablesInMemory(Function &function) {
+bool unmarkVariablesInMemory(Function &function) {
   SmallVector<WeakTrackingVH> values;
   for (Instruction &write : make_early_inc_range(instructions(function))) {
     if (!isa<StoreInst, MemSetInst>(write)) continue;
@@ -135,7 +135,9 @@ void unmarkVariablesInMemory(Function &function) {
     values.append({write.getOperand(0), write.getOperand(1)});
     write.eraseFromParent();
   }
+  if (values.empty()) return false;
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(values);
+  return true;
 }
 
 } // namespace cuweft::compiler
